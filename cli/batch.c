@@ -1,0 +1,140 @@
+#include "batch.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "paths.h"
+#include "pool.h"
+
+#define CLEAR_LINE "\r\x1b[K"
+
+enum { VERDICT_COUNT = 4, PROGRESS_INTERVAL_MS = 100 };
+
+typedef struct {
+  char *text;
+  size_t size;
+  nnvet_verdict verdict;
+} Result;
+
+typedef struct {
+  const Command *command;
+  nnvet_format format;
+  Paths paths;
+  Result *results;
+  size_t tally[VERDICT_COUNT];
+  nnvet_verdict verdict;
+  bool shows_progress;
+  bool shares_terminal; // results would be printed over the progress line
+  bool progress_visible;
+  int64_t progress_time;
+} Batch;
+
+nnvet_model *open_model(const char *path) {
+  return checked(strcmp(path, "-") == 0 ? nnvet_model_from_stream(stdin) : nnvet_model_open(path));
+}
+
+static bool is_capable_terminal(FILE *out) {
+  const char *terminal = getenv("TERM");
+  return isatty(fileno(out)) && !(terminal && strcmp(terminal, "dumb") == 0);
+}
+
+nnvet_format text_format_for(FILE *out) {
+  const char *no_colour = getenv("NO_COLOR");
+  bool colour = is_capable_terminal(out) && !(no_colour && no_colour[0] != '\0');
+  return colour ? NNVET_FORMAT_COLOURED_TEXT : NNVET_FORMAT_TEXT;
+}
+
+static nnvet_verdict graver(nnvet_verdict a, nnvet_verdict b) {
+  static const int gravity[] = {
+      [NNVET_VALID] = 0, [NNVET_UNPREDICTABLE] = 1, [NNVET_INVALID] = 2, [NNVET_UNREADABLE] = 3};
+  return gravity[a] >= gravity[b] ? a : b;
+}
+
+static void check_file(void *context, size_t index) {
+  const Batch *batch = context;
+  const char *path = batch->paths.items[index];
+  Result *result = &batch->results[index];
+  FILE *out = checked(open_memstream(&result->text, &result->size));
+  nnvet_model *model = open_model(path);
+  for (size_t target = 0; target < batch->command->target_count; target++) {
+    nnvet_report *report = checked(nnvet_check(model, batch->command->options[target]));
+    if (!nnvet_report_write(report, path, batch->format, out)) {
+      die("out of memory while reporting on", path, NULL);
+    }
+    result->verdict = graver(result->verdict, nnvet_report_verdict(report));
+    nnvet_report_free(report);
+  }
+  nnvet_model_free(model);
+  fclose(out);
+}
+
+static int64_t milliseconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static void hide_progress(Batch *batch) {
+  fputs(batch->progress_visible ? CLEAR_LINE : "", stderr);
+  batch->progress_visible = false;
+}
+
+static void show_progress(Batch *batch, size_t done) {
+  int64_t now = milliseconds();
+  if (!batch->progress_visible || now - batch->progress_time >= PROGRESS_INTERVAL_MS) {
+    fprintf(stderr, CLEAR_LINE "checked %zu of %zu files", done, batch->paths.count);
+    batch->progress_visible = true;
+    batch->progress_time = now;
+  }
+}
+
+static void print_result(void *context, size_t index) {
+  Batch *batch = context;
+  Result *result = &batch->results[index];
+  if (batch->shares_terminal) {
+    hide_progress(batch);
+  }
+  if (fwrite(result->text, 1, result->size, stdout) != result->size) {
+    die("cannot write to standard output", NULL, NULL);
+  }
+  free(result->text);
+  batch->tally[result->verdict]++;
+  batch->verdict = graver(batch->verdict, result->verdict);
+  if (batch->shows_progress) {
+    show_progress(batch, index + 1);
+  }
+}
+
+static void collect_paths(Batch *batch) {
+  size_t standard_inputs = 0;
+  for (size_t i = 0; i < batch->command->operand_count; i++) {
+    standard_inputs += strcmp(batch->command->operands[i], "-") == 0;
+    paths_add(&batch->paths, batch->command->operands[i]);
+  }
+  if (standard_inputs > 1) {
+    die("standard input can be read only once", NULL, NULL);
+  }
+}
+
+nnvet_verdict check_batch(const Command *command) {
+  Batch batch = {command, command->json ? NNVET_FORMAT_JSON : text_format_for(stdout)};
+  collect_paths(&batch);
+  size_t count = batch.paths.count;
+  batch.results = checked(calloc(count + 1, sizeof *batch.results));
+  batch.shows_progress = count > 1 && is_capable_terminal(stderr);
+  batch.shares_terminal = batch.shows_progress && isatty(STDOUT_FILENO);
+  if (batch.shows_progress) {
+    show_progress(&batch, 0);
+  }
+  run_jobs((Jobs){count, &batch, check_file, print_result});
+  hide_progress(&batch);
+  if (count > 1 && !command->json) {
+    printf("\n%zu files: %zu valid, %zu invalid, %zu unreadable\n", count, batch.tally[NNVET_VALID],
+           batch.tally[NNVET_INVALID], batch.tally[NNVET_UNREADABLE]);
+  }
+  free(batch.results);
+  paths_free(&batch.paths);
+  return batch.verdict;
+}

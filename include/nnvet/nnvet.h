@@ -1,0 +1,138 @@
+// nnvet: says whether a neural-network model is well formed, and whether a runtime will run it.
+//
+// Ownership: whatever a function ending in _open, _from_*, _new or _check returns is yours, and is
+// released with the matching _free, which accepts NULL. Those functions return NULL only when
+// memory runs out. Every other pointer is borrowed from the object that gave it, or is static.
+//
+// Threads: there is no global state. Models, options and reports do not change while they are
+// passed as const, so threads may share them.
+//
+// Structs that the library hands out by pointer may gain fields at their end.
+#ifndef NNVET_NNVET_H
+#define NNVET_NNVET_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#ifdef __GNUC__
+#pragma GCC visibility push(default)
+#endif
+
+// The library's version, such as "0.1.0".
+const char *nnvet_version(void);
+
+// Models. A file that is missing, damaged or no model still gives an nnvet_model; checking it
+// reports the cause.
+
+typedef struct nnvet_model nnvet_model;
+
+// Maps the file, which must not shrink until the model is freed.
+nnvet_model *nnvet_model_open(const char *path);
+// Reads the rest of the stream, which stays open and is not needed afterwards.
+nnvet_model *nnvet_model_from_stream(FILE *stream);
+// Borrows the bytes, at any alignment, until the model is freed.
+nnvet_model *nnvet_model_from_bytes(const void *bytes, size_t size);
+void nnvet_model_free(nnvet_model *model);
+
+// Whether reading gave a graph. If not, nnvet_check says why.
+bool nnvet_model_has_graph(const nnvet_model *model);
+// Prints the graph in text form. Returns false if there is none, or if writing failed.
+bool nnvet_model_write_text(const nnvet_model *model, FILE *out);
+// Whether a file in a folder is worth checking, going by its extension or its first bytes.
+bool nnvet_path_looks_like_model(const char *path);
+
+// Options. Setters copy what they need.
+
+typedef struct nnvet_options nnvet_options;
+
+nnvet_options *nnvet_options_new(void);
+void nnvet_options_free(nnvet_options *options);
+// Returns false if there is no such target. Without one, the model's format decides.
+bool nnvet_options_set_target(nnvet_options *options, const char *target);
+// Makes warnings give the verdict "invalid".
+void nnvet_options_set_strict(nnvet_options *options, bool strict);
+// Drops the findings of a rule: "ADD/rank", or "*/rank" or "rank" for every operator. Returns false
+// if there is no such rule, or memory ran out. A finding that leaves no graph is never dropped.
+bool nnvet_options_ignore(nnvet_options *options, const char *rule);
+
+// Reports.
+
+typedef struct nnvet_report nnvet_report;
+
+// The values are the command's exit codes.
+typedef enum {
+  NNVET_VALID = 0,
+  NNVET_INVALID = 1,
+  NNVET_UNREADABLE = 2,
+  NNVET_UNPREDICTABLE = 3,
+} nnvet_verdict;
+
+typedef enum {
+  NNVET_SEVERITY_ERROR,
+  NNVET_SEVERITY_UNPREDICTABLE,
+  NNVET_SEVERITY_WARNING,
+  NNVET_SEVERITY_NOTE,
+} nnvet_severity;
+
+// Strings are UTF-8 with no control characters, whatever the model holds. A field that does not
+// apply is NULL or -1.
+typedef struct {
+  const char *rule;
+  nnvet_severity severity;
+  const char *message;
+  const char *consequence; // what the target does with the model, or why this is only a warning
+  const char *help;        // the remedy
+  const char *op;
+  const char *name; // of the node or the value
+  int64_t graph;
+  int64_t node;
+  int64_t value;
+  int64_t line; // in a model in text form
+} nnvet_finding;
+
+// `options` may be NULL, and is not needed afterwards. The model must outlive the report.
+nnvet_report *nnvet_check(const nnvet_model *model, const nnvet_options *options);
+void nnvet_report_free(nnvet_report *report);
+
+nnvet_verdict nnvet_report_verdict(const nnvet_report *report);
+// How many nodes have an operator that nnvet has no rules for.
+size_t nnvet_report_unchecked(const nnvet_report *report);
+size_t nnvet_report_finding_count(const nnvet_report *report);
+// Errors come first. Returns NULL past the last finding.
+const nnvet_finding *nnvet_report_finding(const nnvet_report *report, size_t index);
+
+typedef enum {
+  NNVET_FORMAT_TEXT,
+  NNVET_FORMAT_COLOURED_TEXT,
+  NNVET_FORMAT_JSON, // one line
+} nnvet_format;
+
+// `file` is what the report calls the model. Returns false if writing failed.
+bool nnvet_report_write(const nnvet_report *report, const char *file, nnvet_format format,
+                        FILE *out);
+
+// The manual, printed from the tables that the checks use. Test `out` for write errors.
+
+// Explains a rule, or an operator's operands, types and options. Returns false if there is none.
+bool nnvet_write_explanation(const char *name, FILE *out);
+void nnvet_write_rules(FILE *out);
+void nnvet_write_targets(FILE *out);
+
+// Prints text from outside, such as a path, so that it cannot steer a terminal.
+void nnvet_write_escaped(const char *text, FILE *out);
+
+#ifdef __GNUC__
+#pragma GCC visibility pop
+#endif
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

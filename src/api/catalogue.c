@@ -1,0 +1,75 @@
+#include "api/catalogue.h"
+
+#include "formats/reading.h"
+#include "targets/targets.h"
+
+typedef bool (*Visitor)(Listing listing, void *context);
+
+static bool visit_list(const Rule *rules, Listing listing, Visitor visit, void *context) {
+  for (listing.rule = rules; listing.rule && listing.rule->name; listing.rule++) {
+    if (visit(listing, context)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static bool visit_dialect(const Target *target, Visitor visit, void *context) {
+  if (visit_list(target->dialect->rules, (Listing){.target = target}, visit, context)) {
+    return true;
+  }
+  for (const Op *const *const *family = target->dialect->families; *family; family++) {
+    for (const Op *const *op = *family; *op; op++) {
+      if (visit_list((*op)->rules, (Listing){NULL, *op, target}, visit, context)) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+bool visit_rules(Visitor visit, void *context) {
+  const Rule *shared[] = {file_rules, structure_rules, operator_rules};
+  for (size_t i = 0; i < COUNT_OF(shared); i++) {
+    if (visit_list(shared[i], (Listing){.target = targets[0]}, visit, context)) {
+      return true;
+    }
+  }
+  for (const Target *const *target = targets; *target; target++) {
+    if (*target == default_target((*target)->dialect) && visit_dialect(*target, visit, context)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+typedef struct {
+  const char *name;
+  Listing found;
+} Search;
+
+static bool matches(Listing listing, void *context) {
+  Search *search = context;
+  const char *slash = strchr(search->name, '/');
+  if (slash && !listing.op) {
+    // A shared rule goes by the name of any operator that breaks it.
+    Text prefix = {search->name, (size_t)(slash - search->name)};
+    listing.op = dialect_op(listing.target->dialect, prefix);
+  }
+  if (!rule_matches(search->name, listing.op, listing.rule)) {
+    return false;
+  }
+  search->found = listing;
+  // An operator's own rule takes the place of a shared one with the same name.
+  const Rule *own = listing.op ? rule_named(listing.op->rules, listing.rule->name) : NULL;
+  if (own) {
+    search->found.rule = own;
+  }
+  return true;
+}
+
+Listing find_rule(const char *name) {
+  Search search = {name};
+  visit_rules(matches, &search);
+  return search.found;
+}

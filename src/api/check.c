@@ -1,0 +1,101 @@
+// Checks a model and gives the verdict.
+#include <stdlib.h>
+
+#include "api/objects.h"
+#include "api/plain_locale.h"
+#include "check/engine.h"
+#include "targets/targets.h"
+
+static nnvet_verdict verdict_of(const Findings *findings) {
+  if (findings->counts[ERROR] > 0) {
+    return NNVET_INVALID;
+  }
+  return findings->counts[UNPREDICTABLE] > 0 ? NNVET_UNPREDICTABLE : NNVET_VALID;
+}
+
+// Replaces what was found so far, which is incomplete.
+static Findings refuse_at_limit(nnvet_report *self, const char *limit) {
+  heap_arena_free(&self->memory);
+  self->memory = heap_arena_new();
+  self->report.verdict = NNVET_UNREADABLE;
+  Findings findings = {&self->memory.arena};
+  findings_add(&findings, (Finding){rule_named(file_rules, "file/limit"), .place = in_file(),
+                                    .message = SAY("the model cannot be checked: {}", arg(limit))});
+  return findings;
+}
+
+static Findings find_faults(nnvet_report *self, const Reading *reading, const Policy *policy) {
+  static const char out_of_memory[] = "there is not enough memory";
+  if (reading->findings.arena->exhausted) {
+    return refuse_at_limit(self, out_of_memory);
+  }
+  Findings findings = {&self->memory.arena, reading->status == READ_WHOLE ? policy : NULL};
+  for (const Finding *finding = reading->findings.first; finding; finding = finding->next) {
+    findings_add(&findings, *finding);
+  }
+  Outcome outcome = {0};
+  if (reading->status == READ_WHOLE) {
+    outcome = check_model(&reading->model, &findings);
+  }
+  if (outcome.limit || findings.arena->exhausted) {
+    return refuse_at_limit(self, outcome.limit ? outcome.limit : out_of_memory);
+  }
+  self->report.unchecked = outcome.unchecked;
+  self->report.verdict = reading->status == READ_REFUSED ? NNVET_UNREADABLE : verdict_of(&findings);
+  return findings;
+}
+
+nnvet_report *nnvet_check(const nnvet_model *model, const nnvet_options *options) {
+  static const nnvet_options defaults = {0};
+  options = options ? options : &defaults;
+  nnvet_report *self = malloc(sizeof *self);
+  if (!self) {
+    return NULL;
+  }
+  const Reading *reading = &model->reading;
+  const Target *target = options->target ? options->target : default_target(reading->model.dialect);
+  *self = (nnvet_report){heap_arena_new(), {&reading->model, reading->format, target}};
+
+  Policy policy = {target, (const char *const *)options->ignored, options->ignored_count};
+  Findings findings = find_faults(self, reading, &policy);
+  if (options->strict && self->report.verdict == NNVET_VALID && findings.counts[WARNING] > 0) {
+    self->report.verdict = NNVET_INVALID;
+    self->report.failed_by_strictness = true;
+  }
+  locale_t previous = enter_plain_locale();
+  bool complete = report_add_words(&self->report, &findings);
+  leave_plain_locale(previous);
+  if (!complete || findings.arena->exhausted) {
+    nnvet_report_free(self);
+    return NULL;
+  }
+  return self;
+}
+
+void nnvet_report_free(nnvet_report *report) {
+  if (report) {
+    heap_arena_free(&report->memory);
+    free(report);
+  }
+}
+
+nnvet_verdict nnvet_report_verdict(const nnvet_report *report) { return report->report.verdict; }
+
+size_t nnvet_report_unchecked(const nnvet_report *report) { return report->report.unchecked; }
+
+size_t nnvet_report_finding_count(const nnvet_report *report) { return report->report.entry_count; }
+
+const nnvet_finding *nnvet_report_finding(const nnvet_report *report, size_t index) {
+  return index < report->report.entry_count ? &report->report.entries[index].words : NULL;
+}
+
+bool nnvet_report_write(const nnvet_report *report, const char *file, nnvet_format format,
+                        FILE *out) {
+  locale_t previous = enter_plain_locale();
+  bool written =
+      format == NNVET_FORMAT_JSON
+          ? write_report_json(out, &report->report, file)
+          : write_report_text(out, &report->report, file, format == NNVET_FORMAT_COLOURED_TEXT);
+  leave_plain_locale(previous);
+  return written && !ferror(out);
+}

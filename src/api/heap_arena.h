@@ -1,0 +1,18 @@
+// An arena that grows from the heap.
+#ifndef NNVET_API_HEAP_ARENA_H
+#define NNVET_API_HEAP_ARENA_H
+
+#include "graph/arena.h"
+
+typedef struct Block Block;
+
+typedef struct {
+  Arena arena; // first, so that a pointer to it is a pointer to the whole
+  Block *blocks;
+  size_t next_size;
+} HeapArena;
+
+HeapArena heap_arena_new(void);
+void heap_arena_free(HeapArena *self);
+
+#endif

@@ -1,0 +1,28 @@
+// What the public API's opaque types hold.
+#ifndef NNVET_API_OBJECTS_H
+#define NNVET_API_OBJECTS_H
+
+#include "api/heap_arena.h"
+#include "api/source.h"
+#include "formats/reading.h"
+#include "report/report.h"
+
+struct nnvet_model {
+  HeapArena memory;
+  Source source;
+  Reading reading;
+};
+
+struct nnvet_options {
+  const Target *target;
+  char **ignored;
+  size_t ignored_count;
+  bool strict;
+};
+
+struct nnvet_report {
+  HeapArena memory;
+  Report report;
+};
+
+#endif

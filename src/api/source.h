@@ -1,0 +1,23 @@
+// The bytes of a file: mapped where that is possible, so that weights are never read.
+#ifndef NNVET_API_SOURCE_H
+#define NNVET_API_SOURCE_H
+
+#include <stdio.h>
+
+#include "graph/base.h"
+
+typedef struct {
+  void *bytes; // NULL for an empty file
+  size_t size;
+  bool mapped;
+  int error; // an errno value, or 0. EFBIG means that a stream passed the limit.
+} Source;
+
+// A pipe has to be held in memory.
+#define LONGEST_STREAM ((size_t)INT32_MAX)
+
+Source source_from_stream(FILE *stream);
+Source source_open(const char *path);
+void source_close(Source *self);
+
+#endif

@@ -1,0 +1,121 @@
+// Shape arithmetic that operators of every dialect share.
+#include "check/checker.h"
+
+Shape shape_of_dims(Check *c, const Dim *dims, size_t count) {
+  Extent *extents = arena_take(c->checker->arena, count, sizeof *extents);
+  if (!extents) {
+    return unknown_shape();
+  }
+  for (size_t axis = 0; axis < count; axis++) {
+    extents[axis] = dims[axis].value;
+  }
+  return (Shape){extents, (int32_t)count, NO_OWNER};
+}
+
+Shape shape_of_list(Check *c, const DimList *list) {
+  if (list->unknown_length) {
+    return unknown_shape();
+  }
+  Extent *extents =
+      arena_copy(c->checker->arena, list->extents, (size_t)list->count, sizeof(Extent));
+  return extents ? (Shape){extents, list->count, NO_OWNER} : unknown_shape();
+}
+
+Shape shape_of_ints(Check *c, Ints sizes) {
+  DimList list = {0};
+  append_items(&list, sizes);
+  return shape_of_list(c, &list);
+}
+
+Shape shape_of_rank(Check *c, Dim count) {
+  Ints sizes = unknown_ints();
+  sizes.length = count.value < 0 ? UNKNOWN_EXTENT : count.value;
+  return shape_of_ints(c, sizes);
+}
+
+// Replaces `removed` axes, starting at `axis`, by `inserted` if that is not NULL.
+static Shape splice(Check *c, Shape shape, Dim axis, int32_t removed, const Dim *inserted) {
+  if (axis.value < 0 || axis.value + removed > shape.rank) {
+    return shape_of_rank(c, add(rank(shape), number((inserted != NULL) - removed)));
+  }
+  DimList list = {0};
+  append_dims(&list, shape, 0, axis.value);
+  if (inserted) {
+    append(&list, *inserted);
+  }
+  append_dims(&list, shape, axis.value + removed, MAX_RANK);
+  return shape_of_list(c, &list);
+}
+
+Shape with_dim(Check *c, Shape shape, Dim axis, Dim size) {
+  return splice(c, shape, axis, 1, &size);
+}
+
+Shape with_axis_inserted(Check *c, Shape shape, Dim axis, Dim size) {
+  return splice(c, shape, axis, 0, &size);
+}
+
+Shape with_axis_removed(Check *c, Shape shape, Dim axis) { return splice(c, shape, axis, 1, NULL); }
+
+Shape common_shape(Check *c, Shape a, Shape b) {
+  if (!equal(rank(a), rank(b))) {
+    return unknown_shape();
+  }
+  DimList list = {0};
+  for (int32_t axis = 0; axis < a.rank; axis++) {
+    append(&list, equal(dim(a, axis), dim(b, axis)) ? dim(a, axis) : unknown());
+  }
+  return shape_of_list(c, &list);
+}
+
+static Dim broadcast_dim(Dim a, Dim b) {
+  if (is(a, 1) || equal(a, b)) {
+    return b;
+  }
+  if (is(b, 1) || known(a)) {
+    return a;
+  }
+  return known(b) ? b : unknown();
+}
+
+Shape broadcast(Check *c, Shape a, Shape b) {
+  if (!ranked(a) || !ranked(b)) {
+    return unknown_shape();
+  }
+  if (shapes_identical(a, b)) {
+    return (Shape){a.extents, a.rank, NO_OWNER};
+  }
+  DimList list = {0};
+  for (int32_t from_end = a.rank > b.rank ? a.rank : b.rank; from_end > 0; from_end--) {
+    Dim left = from_end <= a.rank ? dim(a, -from_end) : number(1);
+    Dim right = from_end <= b.rank ? dim(b, -from_end) : number(1);
+    if (differ(left, right) && !is(left, 1) && !is(right, 1)) {
+      fail(c, "broadcast",
+           SAY("{} does not broadcast with {}: sizes {} and {} differ and neither is 1", arg(b),
+               arg(a), arg(right), arg(left)));
+      return unknown_shape();
+    }
+    append(&list, broadcast_dim(left, right));
+  }
+  return shape_of_list(c, &list);
+}
+
+Dim expect_axis(Check *c, Dim axis, Dim count) {
+  if (known(axis) && is(count, 0)) {
+    fail(c, "axis", SAY("{} is {}, but a scalar has no axes", name_of(axis), arg(axis)));
+    return unknown();
+  }
+  Dim checked = expect_between(c, "axis", axis, sub(number(0), count), sub(count, number(1)));
+  if (less(checked, number(0))) {
+    checked.value = add(checked, count).value;
+  }
+  return checked;
+}
+
+Dim window_span(Dim size, Dim dilation) {
+  return add(mul(sub(size, number(1)), dilation), number(1));
+}
+
+Dim window_positions(Dim padded_input, Dim span, Dim stride) {
+  return quotient(add(sub(padded_input, span), stride), stride);
+}

@@ -1,0 +1,87 @@
+// Follows a node into the graph that it calls.
+#include "check/checker.h"
+
+Callee callee(Check *c, Dim index) {
+  const Model *model = c->checker->model;
+  index = expect_between(c, "subgraph-index", index, number(0), number(model->graph_count - 1));
+  if (!known(index)) {
+    return (Callee){NULL, index};
+  }
+  if (c->checker->graphs[index.value].active) {
+    fail(c, "recursion",
+         SAY("{} is {}, a graph that is already running when this node is reached", name_of(index),
+             arg(index)));
+    return (Callee){NULL, unknown()};
+  }
+  return (Callee){&model->graphs[index.value], index};
+}
+
+static bool same_arguments(Check *c, Callee f, const char *arguments) {
+  const GraphState *state = &c->checker->graphs[f.index.value];
+  if (!arguments || tensor_count(c, arguments) != f.graph->input_count) {
+    return true;
+  }
+  for (uint32_t i = 0; i < f.graph->input_count; i++) {
+    ValueId id = f.graph->inputs[i];
+    Shape given = tensor_at(c, arguments, i).shape;
+    if (value_exists(id) && !shapes_identical(given, inferred_shape(&state->values[id]))) {
+      return false;
+    }
+  }
+  return true;
+}
+
+void call(Check *c, Callee f, const char *arguments) {
+  Checker *checker = c->checker;
+  if (!f.graph) {
+    return;
+  }
+  GraphState *state = &checker->graphs[f.index.value];
+  if (state->visits > 0) {
+    state->current = same_arguments(c, f, arguments);
+    if (state->current) {
+      return;
+    }
+    if (state->size > checker->revisits_left) {
+      checker->outcome.limit = "its graphs are called with too many different shapes";
+      return;
+    }
+    checker->revisits_left -= state->size;
+  }
+  if (checker->depth == MAX_CALL_DEPTH) {
+    checker->outcome.limit = "its graphs call each other more than 64 deep";
+    return;
+  }
+  checker->depth++;
+  visit_graph(checker, (uint32_t)f.index.value, c, arguments);
+  checker->depth--;
+}
+
+static Tensor callee_value(Check *c, Callee f, ValueId id, bool as_inferred) {
+  Tensor result = {.shape = unknown_shape(), .present = id != ABSENT_VALUE};
+  if (!value_exists(id)) {
+    return result;
+  }
+  const GraphState *state = &c->checker->graphs[f.index.value];
+  const Inferred *inferred = &state->values[id];
+  result.value = &f.graph->values[id];
+  if (as_inferred && state->visits > 0 && state->current) {
+    result.shape = inferred_shape(inferred);
+    result.type = type_of_element(inferred->element);
+  } else if (!as_inferred && !inferred->type_reported) {
+    result.shape = value_shape(result.value);
+    result.type = type_of_element(result.value->element);
+  }
+  result.quantization_known = result.type != 0 && !inferred->quantization_reported;
+  return result;
+}
+
+Tensor callee_input(Check *c, Callee f, uint32_t ordinal) {
+  bool exists = f.graph && ordinal < f.graph->input_count;
+  return callee_value(c, f, exists ? f.graph->inputs[ordinal] : BROKEN_VALUE, false);
+}
+
+Tensor callee_output(Check *c, Callee f, uint32_t ordinal) {
+  bool exists = f.graph && ordinal < f.graph->output_count;
+  return callee_value(c, f, exists ? f.graph->outputs[ordinal] : BROKEN_VALUE, true);
+}

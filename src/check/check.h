@@ -1,0 +1,121 @@
+// The vocabulary that operator functions are written in.
+//
+// Every accessor answers: an absent operand, or a rank or attribute that the row has refused, gives
+// an unknown. A failed expect_* reports once and returns an unknown. An unknown passes every later
+// check, so one fault gives one finding.
+#ifndef NNVET_CHECK_CHECK_H
+#define NNVET_CHECK_CHECK_H
+
+#include "check/message.h"
+
+// Operands, by the names in the operator's row (operands.c).
+
+Tensor tensor(Check *c, const char *name);
+// The n-th operand of a variadic row, and how many it has.
+Tensor tensor_at(Check *c, const char *name, uint32_t ordinal);
+uint32_t tensor_count(Check *c, const char *name);
+// Tensors that only carry quantization parameters for a kernel's inner steps.
+Tensor intermediate(Check *c, uint32_t ordinal);
+uint32_t intermediate_count(Check *c);
+
+// An input's shape, as inferred so far.
+Shape input(Check *c, const char *name);
+// A result's shape as the file declares it, for kernels that do not resize it.
+Shape declared_shape(Tensor result);
+
+// Whether its contents are stored in the file.
+static inline bool is_constant(Tensor t) { return t.value && t.value->constant; }
+// Whether nothing gives it contents. Only an operand marked `may_lack_data` can be so.
+bool lacks_data(Check *c, Tensor t);
+
+// After a finding about an operand's quantization: it is unknown from now on, to this node and to
+// later ones. A Tensor is a snapshot, and refreshed() brings it up to date.
+void forget_quantization(Check *c, Tensor t);
+Tensor refreshed(Check *c, Tensor t);
+
+// An integer or boolean tensor's contents, whether stored or computed from shapes.
+Ints ints(Check *c, Tensor t);
+// One element of a constant of any plain number type, or NaN if it is not known.
+double real_item(Check *c, Tensor t, int64_t index);
+
+// Attributes, by the names in the format's schema (attributes.c).
+
+Dim attr(Check *c, const char *name);
+double attr_real(Check *c, const char *name); // NaN if it is not known
+TypeSet attr_type(Check *c, const char *name);
+Ints attr_ints(Check *c, const char *name);
+// A list of floats, a string or bytes. Empty if it is not known.
+Array attr_array(Check *c, const char *name);
+// Whether the file has no options table for the node, so that every attribute is zero.
+bool options_absent(Check *c);
+
+// Results (results.c). One that is never inferred stays unknown.
+
+void infer(Check *c, const char *name, Shape shape);
+void infer_at(Check *c, const char *name, uint32_t ordinal, Shape shape);
+// For a result whose declared type the kernel overwrites with one that the row cannot name.
+void infer_type(Check *c, Tensor result, TypeSet type);
+// Lets a small integer result flow on to the operators that read it.
+void infer_contents(Check *c, Tensor result, const DimList *contents);
+
+// Making shapes (algebra.c).
+
+#define SHAPE(c, ...)                                                                              \
+  shape_of_dims((c), (const Dim[]){__VA_ARGS__}, COUNT_OF(((const Dim[]){__VA_ARGS__})))
+Shape shape_of_dims(Check *c, const Dim *dims, size_t count);
+Shape shape_of_list(Check *c, const DimList *list);
+Shape shape_of_ints(Check *c, Ints sizes);
+// So many unknown dimensions.
+Shape shape_of_rank(Check *c, Dim count);
+// The axis is not negative. If it is unknown, so is every dimension of the result.
+Shape with_dim(Check *c, Shape shape, Dim axis, Dim size);
+Shape with_axis_inserted(Check *c, Shape shape, Dim axis, Dim size);
+Shape with_axis_removed(Check *c, Shape shape, Dim axis);
+// What two shapes have in common.
+Shape common_shape(Check *c, Shape a, Shape b);
+
+// NumPy's broadcasting. Reports `broadcast`.
+Shape broadcast(Check *c, Shape a, Shape b);
+// Returns the axis counted from the front. Reports `axis` unless it is in [-count, count).
+Dim expect_axis(Check *c, Dim axis, Dim count);
+// The extent that a dilated window covers.
+Dim window_span(Dim size, Dim dilation);
+// How many times a window fits in an input that is already padded. Zero or less if it never does.
+Dim window_positions(Dim padded_input, Dim span, Dim stride);
+
+// Findings (expect.c). The messages name `actual` by its origin, so it must have one; for a number
+// that was calculated, word the message with fail().
+
+// Reports a rule of the operator, of its dialect or of the engine.
+void fail(Check *c, const char *rule, Message message);
+// Whether this node has an error already.
+bool failed(Check *c);
+
+Dim expect_equal(Check *c, const char *rule, Dim actual, Dim expected);
+Dim expect_at_least(Check *c, const char *rule, Dim actual, Dim least);
+Dim expect_at_most(Check *c, const char *rule, Dim actual, Dim most);
+Dim expect_between(Check *c, const char *rule, Dim actual, Dim least, Dim most);
+// Returns the quotient.
+Dim expect_divisible(Check *c, const char *rule, Dim actual, Dim divisor);
+Shape expect_shape(Check *c, const char *rule, Shape actual, Shape expected);
+// For ranks and types that depend on more than the row can say. They report `rank` and `type`.
+Shape expect_rank(Check *c, Shape actual, int32_t least, int32_t most);
+bool expect_type(Check *c, Tensor actual, TypeSet allowed);
+
+// Graphs that a node calls (calls.c).
+
+typedef struct {
+  const Graph *graph; // NULL if the index is unknown or has been reported
+  Dim index;
+} Callee;
+
+// Reports `subgraph-index` and `recursion`.
+Callee callee(Check *c, Dim index);
+// Checks the graph with the shapes of a variadic row as its inputs', or as declared if that is
+// NULL.
+void call(Check *c, Callee f, const char *arguments);
+// A callee's inputs as declared, and its outputs as the last call inferred them.
+Tensor callee_input(Check *c, Callee f, uint32_t ordinal);
+Tensor callee_output(Check *c, Callee f, uint32_t ordinal);
+
+#endif

@@ -1,0 +1,100 @@
+// The engine's state, shared by the files of this folder. Operator functions use check.h.
+#ifndef NNVET_CHECK_CHECKER_H
+#define NNVET_CHECK_CHECKER_H
+
+#include "check/check.h"
+#include "check/engine.h"
+
+// What is inferred about one value. Declared types stay in the graph, which a check never changes.
+typedef struct {
+  const Extent *extents;
+  const Extent *contents; // of a small computed tensor, or NULL
+  int32_t rank;
+  uint32_t producer; // the first node that writes it, or NO_INDEX
+  uint8_t element;
+  uint8_t content_count;
+  // Its shape differs from the declared one, or is a guess. Either explains what follows from it.
+  bool doubtful;
+  bool quantization_forgotten;
+  // The rest are set once, before any node is visited.
+  bool is_input;
+  bool is_output;
+  bool lacks_data;
+  bool type_reported;
+  bool quantization_reported;
+} Inferred;
+
+typedef struct {
+  Inferred *values;
+  bool *node_failed;
+  uint32_t visits;
+  uint64_t size; // values, nodes and operands: the cost of a visit
+  bool active;   // a visit has begun and not ended
+  bool current;  // `values` hold the outcome of the last call
+} GraphState;
+
+struct Checker {
+  const Model *model;
+  Arena *arena;
+  Findings *findings;
+  GraphState *graphs;
+  Outcome outcome;
+  uint64_t items_left;    // bounds the reading of constants that many nodes share
+  uint64_t revisits_left; // bounds the checking of graphs that many nodes call
+  uint32_t depth;
+  Caveat caveat;
+  bool may_assume; // take the file's word for sizes that are not fixed
+  bool assumed;
+};
+
+enum { RECENT_FINDINGS = 8 };
+
+struct Check {
+  Checker *checker;
+  const Graph *graph;
+  GraphState *state;
+  const Node *node;
+  const Op *op;
+  Place place;
+  // What the row has refused, so that accessors give unknowns.
+  uint64_t bad_attributes;
+  bool bad_operand_list;
+  bool bad_types;
+  bool failed;
+  // This node's latest findings, to recognise a second one about the same fault.
+  uint32_t recent_count;
+  const Finding **recent;
+};
+
+static inline Shape inferred_shape(const Inferred *value) {
+  return (Shape){value->extents, value->rank, NO_OWNER};
+}
+
+static inline Shape value_shape(const Value *value) {
+  return (Shape){value->extents, value->rank, NO_OWNER};
+}
+
+// Reports one of the structure rules, or a dialect's rule about values.
+void report(Checker *checker, const char *rule, Place place, Message message);
+// Returns false, and stops the check, once too much has been read.
+bool may_read(Checker *checker, uint64_t items);
+
+// The steps of a check, in order.
+void check_opcodes(Checker *checker);
+void check_values(Checker *checker, uint32_t graph);
+bool check_sparsity(Checker *checker, uint32_t graph, ValueId id);
+void check_dataflow(Checker *checker, uint32_t graph);
+void check_signatures(Checker *checker);
+// `caller` and `arguments` give the shapes of the graph's inputs; both may be NULL.
+void visit_graph(Checker *checker, uint32_t graph, Check *caller, const char *arguments);
+void check_row(Check *c);
+void check_attributes(Check *c);
+void check_types(Check *c);
+void settle_results(Check *c);
+
+// The operand at a position among the node's, which may be out of range.
+Tensor tensor_in_position(Check *c, uint32_t position);
+// NULL unless the tensor is an operand that exists.
+Inferred *inferred_operand(Check *c, Tensor t);
+
+#endif

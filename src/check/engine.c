@@ -1,0 +1,177 @@
+// The order of a check: structure first, then each node of each graph that can run.
+#include "check/checker.h"
+
+enum {
+  ITEMS_ALWAYS_ALLOWED = 1 << 27,
+  ITEMS_PER_FILE_BYTE = 16,
+  REVISITS_ALWAYS_ALLOWED = 1 << 20,
+  REVISITS_PER_GRAPH = 8,
+};
+
+void report(Checker *checker, const char *rule, Place place, Message message) {
+  const Rule *found = dialect_rule(checker->model->dialect, NULL, rule);
+  Finding finding = {found, .caveat = checker->caveat, .place = place, .message = message};
+  findings_add(checker->findings, finding);
+}
+
+bool may_read(Checker *checker, uint64_t items) {
+  if (items > checker->items_left) {
+    checker->items_left = 0;
+    checker->outcome.limit = "its nodes share constants so often that checking would take too long";
+    return false;
+  }
+  checker->items_left -= items;
+  return true;
+}
+
+static void start_value(Checker *checker, const Value *value, Inferred *inferred) {
+  inferred->contents = NULL;
+  inferred->doubtful = false;
+  inferred->quantization_forgotten = inferred->quantization_reported;
+  inferred->element = (uint8_t)(inferred->type_reported ? ELEMENT_UNKNOWN : value->element);
+  inferred->extents = value->extents;
+  inferred->rank = value->rank;
+  bool has_source = inferred->is_input || value->constant || value->variable;
+  if (inferred->type_reported || (inferred->producer != NO_INDEX && !has_source)) {
+    inferred->rank = UNKNOWN_RANK;
+  } else if (value->defaults && (checker->may_assume || !inferred->is_input)) {
+    inferred->extents = value->defaults;
+    checker->assumed |= inferred->is_input;
+  }
+}
+
+// A runtime resizes a called graph's inputs to its caller's arguments.
+static void bind_arguments(const Graph *graph, GraphState *state, Check *caller, const char *name) {
+  bool counts_agree = tensor_count(caller, name) == graph->input_count;
+  for (uint32_t i = 0; i < graph->input_count; i++) {
+    ValueId id = graph->inputs[i];
+    if (!value_exists(id) || graph->values[id].constant) {
+      continue;
+    }
+    Shape shape = counts_agree ? tensor_at(caller, name, i).shape : unknown_shape();
+    state->values[id].extents = shape.extents;
+    state->values[id].rank = shape.rank;
+    state->values[id].doubtful = shapes_differ(shape, value_shape(&graph->values[id]));
+  }
+}
+
+static void visit_node(Checker *checker, uint32_t graph_index, uint32_t node_index) {
+  const Finding *recent[RECENT_FINDINGS];
+  Check c = {
+      .checker = checker,
+      .graph = &checker->model->graphs[graph_index],
+      .state = &checker->graphs[graph_index],
+      .place = at_node(graph_index, node_index),
+      .recent = recent,
+  };
+  c.node = &c.graph->nodes[node_index];
+  c.op = c.node->opcode->op;
+  if (c.op) {
+    check_row(&c);
+    c.op->check(&c);
+  }
+  settle_results(&c);
+  c.state->node_failed[node_index] |= c.failed;
+}
+
+void visit_graph(Checker *checker, uint32_t index, Check *caller, const char *arguments) {
+  const Graph *graph = &checker->model->graphs[index];
+  GraphState *state = &checker->graphs[index];
+  state->visits++;
+  state->active = true;
+  for (ValueId id = 0; id < graph->value_count; id++) {
+    start_value(checker, &graph->values[id], &state->values[id]);
+  }
+  if (caller && arguments) {
+    bind_arguments(graph, state, caller, arguments);
+  }
+  for (uint32_t node = 0; node < graph->node_count && !checker->outcome.limit; node++) {
+    visit_node(checker, index, node);
+  }
+  state->active = false;
+  state->current = true;
+}
+
+static void visit_once(Checker *checker, uint32_t graph) {
+  if (checker->graphs[graph].visits == 0) {
+    visit_graph(checker, graph, NULL, NULL);
+  }
+}
+
+static void visit_model(Checker *checker) {
+  const Model *model = checker->model;
+  checker->revisits_left = REVISITS_ALWAYS_ALLOWED;
+  for (uint32_t graph = 0; graph < model->graph_count; graph++) {
+    GraphState *state = &checker->graphs[graph];
+    state->visits = 0;
+    memset(state->node_failed, 0, model->graphs[graph].node_count * sizeof(bool));
+    checker->revisits_left += REVISITS_PER_GRAPH * state->size;
+  }
+  visit_once(checker, 0);
+  for (uint32_t i = 0; i < model->signature_count; i++) {
+    visit_once(checker, model->signatures[i].graph);
+  }
+  checker->caveat = CAVEAT_NEVER_CALLED;
+  for (uint32_t graph = 0; graph < model->graph_count; graph++) {
+    visit_once(checker, graph);
+  }
+  checker->caveat = CAVEAT_NONE;
+}
+
+// The first visit takes the file's word for dynamic sizes, as a runtime does until its inputs are
+// resized. If that fails, a second visit with those sizes unknown tells which faults no resizing
+// can cure. The others become warnings.
+static void visit_nodes(Checker *checker) {
+  Findings *findings = checker->findings;
+  Findings tentative = {findings->arena, findings->policy};
+  checker->findings = &tentative;
+  checker->may_assume = true;
+  visit_model(checker);
+  checker->findings = findings;
+  if (!checker->assumed || tentative.counts[ERROR] == 0) {
+    findings_join(findings, &tentative);
+    return;
+  }
+  checker->may_assume = false;
+  visit_model(checker);
+  for (const Finding *finding = tentative.first; finding; finding = finding->next) {
+    const GraphState *state = &checker->graphs[finding->place.graph];
+    if (finding->severity == ERROR && !state->node_failed[finding->place.node]) {
+      Finding softened = *finding;
+      softened.caveat = CAVEAT_STORED_SHAPES;
+      findings_add(findings, softened);
+    }
+  }
+}
+
+static bool allocate_states(Checker *checker) {
+  const Model *model = checker->model;
+  checker->graphs = arena_take_zeroed(checker->arena, model->graph_count, sizeof(GraphState));
+  for (uint32_t i = 0; checker->graphs && i < model->graph_count; i++) {
+    const Graph *graph = &model->graphs[i];
+    GraphState *state = &checker->graphs[i];
+    state->values = arena_take_zeroed(checker->arena, graph->value_count, sizeof(Inferred));
+    state->node_failed = arena_take(checker->arena, graph->node_count, sizeof(bool));
+  }
+  return !checker->arena->exhausted;
+}
+
+Outcome check_model(const Model *model, Findings *findings) {
+  Checker checker = {
+      .model = model,
+      .arena = findings->arena,
+      .findings = findings,
+      .items_left = ITEMS_ALWAYS_ALLOWED + (uint64_t)ITEMS_PER_FILE_BYTE * model->file_size,
+  };
+  if (model->graph_count == 0 || !allocate_states(&checker)) {
+    return checker.outcome;
+  }
+  check_opcodes(&checker);
+  for (uint32_t graph = 0; graph < model->graph_count; graph++) {
+    check_values(&checker, graph);
+    check_dataflow(&checker, graph);
+  }
+  check_signatures(&checker);
+  visit_nodes(&checker);
+  return checker.outcome;
+}

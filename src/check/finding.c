@@ -1,0 +1,82 @@
+#include "check/finding.h"
+
+bool rule_matches(const char *pattern, const Op *op, const Rule *rule) {
+  if (strcmp(pattern, rule->name) == 0) {
+    return true;
+  }
+  const char *slash = strchr(pattern, '/');
+  if (!slash || strcmp(slash + 1, rule->name) != 0) {
+    return false;
+  }
+  Text prefix = {pattern, (size_t)(slash - pattern)};
+  return text_is(prefix, "*") || (op && text_is(prefix, op->name));
+}
+
+Severity severity_under(const Policy *policy, const Op *op, const Rule *rule) {
+  const Override *override = policy && policy->target ? policy->target->overrides : NULL;
+  for (; override && override->rule; override++) {
+    if (rule_matches(override->rule, op, rule)) {
+      return override->severity;
+    }
+  }
+  return rule->severity;
+}
+
+static bool is_ignored(const Policy *policy, const Finding *finding) {
+  for (size_t i = 0; policy && i < policy->ignored_count; i++) {
+    if (rule_matches(policy->ignored[i], finding->op, finding->rule)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static const Arg *copy_args(Arena *arena, const Arg *args) {
+  size_t count = 0;
+  while (args[count].kind != ARG_END) {
+    count++;
+  }
+  return arena_copy(arena, args, count + 1, sizeof *args);
+}
+
+static void link_after_last(Findings *self, Finding *first, Finding *last) {
+  if (self->last) {
+    self->last->next = first;
+  } else {
+    self->first = first;
+  }
+  self->last = last;
+}
+
+const Finding *findings_add(Findings *self, Finding finding) {
+  if (is_ignored(self->policy, &finding)) {
+    return NULL;
+  }
+  finding.severity = severity_under(self->policy, finding.op, finding.rule);
+  if (finding.caveat != CAVEAT_NONE && finding.severity < WARNING) {
+    finding.severity = WARNING;
+  }
+  // The first of each severity is always kept, so that a verdict never lacks its reason.
+  if (self->counts[finding.severity]++ > 0 && self->kept >= MAX_FINDINGS) {
+    return NULL;
+  }
+  finding.next = NULL;
+  finding.message.args = copy_args(self->arena, finding.message.args);
+  Finding *stored = arena_copy(self->arena, &finding, 1, sizeof finding);
+  if (!stored || !finding.message.args) {
+    return NULL;
+  }
+  link_after_last(self, stored, stored);
+  self->kept++;
+  return stored;
+}
+
+void findings_join(Findings *self, const Findings *later) {
+  if (later->first) {
+    link_after_last(self, later->first, later->last);
+  }
+  self->kept += later->kept;
+  for (Severity severity = ERROR; severity < SEVERITY_COUNT; severity++) {
+    self->counts[severity] += later->counts[severity];
+  }
+}

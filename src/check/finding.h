@@ -1,0 +1,78 @@
+// The findings of one read or one check.
+#ifndef NNVET_CHECK_FINDING_H
+#define NNVET_CHECK_FINDING_H
+
+#include "check/message.h"
+#include "check/target.h"
+#include "graph/arena.h"
+
+// Findings past this many are counted but not kept.
+enum { MAX_FINDINGS = 100000 };
+
+#define NO_INDEX UINT32_MAX
+
+typedef struct {
+  uint32_t graph;
+  uint32_t node;
+  uint32_t value;
+  uint32_t line; // only for faults in text that has not become a graph
+} Place;
+
+static inline Place in_file(void) { return (Place){NO_INDEX, NO_INDEX, NO_INDEX, 0}; }
+static inline Place in_graph(uint32_t graph) { return (Place){graph, NO_INDEX, NO_INDEX, 0}; }
+
+static inline Place at_node(uint32_t graph, uint32_t node) {
+  return (Place){graph, node, NO_INDEX, 0};
+}
+
+static inline Place at_value(uint32_t graph, ValueId value) {
+  return (Place){graph, NO_INDEX, value, 0};
+}
+
+// Why a fault that would be an error is only a warning.
+typedef enum {
+  CAVEAT_NONE,
+  CAVEAT_STORED_SHAPES, // it rests on sizes that the application or an unchecked operator may
+                        // change
+  CAVEAT_NEVER_CALLED,  // it is in a graph that nothing runs
+} Caveat;
+
+typedef struct Finding Finding;
+struct Finding {
+  const Rule *rule;
+  const Op *op; // gives an operator rule its full name
+  Severity severity;
+  Caveat caveat;
+  Place place;
+  Message message;
+  Finding *next;
+};
+
+// What the user and the target make of each rule.
+typedef struct {
+  const Target *target;
+  const char *const *ignored;
+  size_t ignored_count;
+} Policy;
+
+typedef struct {
+  Arena *arena;
+  const Policy *policy; // NULL keeps everything as its rule declares
+  Finding *first;
+  Finding *last;
+  size_t kept;
+  size_t counts[SEVERITY_COUNT];
+} Findings;
+
+// "ADD/rank" matches that rule, and "*/rank" or "rank" that rule of any operator.
+bool rule_matches(const char *pattern, const Op *op, const Rule *rule);
+
+Severity severity_under(const Policy *policy, const Op *op, const Rule *rule);
+
+// Sets the severity, and stores a copy with its own arguments. Returns NULL if it is not kept.
+const Finding *findings_add(Findings *self, Finding finding);
+
+// Moves all of `later` to the end of `self`.
+void findings_join(Findings *self, const Findings *later);
+
+#endif

@@ -1,0 +1,104 @@
+// An operator's row: all that data can say about it. The engine checks the row before it calls the
+// operator's function.
+#ifndef NNVET_CHECK_OP_H
+#define NNVET_CHECK_OP_H
+
+#include "check/rule.h"
+#include "graph/graph.h"
+
+typedef struct Check Check;
+typedef struct Checker Checker;
+
+// The zeroed range allows everything.
+typedef struct {
+  bool bounded;
+  int32_t min;
+  int32_t max; // INT32_MAX means no upper bound
+} Range;
+
+#define BETWEEN(min, max)                                                                          \
+  { true, (min), (max) }
+#define EXACTLY(n) BETWEEN(n, n)
+#define AT_LEAST(n) BETWEEN(n, INT32_MAX)
+#define AT_MOST(n) BETWEEN(0, n)
+
+static inline bool in_range(Range range, int64_t value) {
+  return !range.bounded || (value >= range.min && (value <= range.max || range.max == INT32_MAX));
+}
+
+// Type variables. Operands that name the same variable have the same type.
+enum { TYPE_VARIABLE_COUNT = 4, FIRST_TYPE_VARIABLE = 60 };
+#define T TYPE_BIT(FIRST_TYPE_VARIABLE)
+#define U TYPE_BIT(FIRST_TYPE_VARIABLE + 1)
+#define V TYPE_BIT(FIRST_TYPE_VARIABLE + 2)
+#define W TYPE_BIT(FIRST_TYPE_VARIABLE + 3)
+
+// One allowed combination of the variables. A variable that a row leaves out is free in it.
+typedef struct {
+  TypeSet t;
+  TypeSet u;
+  TypeSet v;
+  TypeSet w;
+} TypeRow;
+
+typedef struct {
+  const char *name;
+  TypeSet type; // a type variable, a set of types, or 0 for any
+  Range rank;
+  bool optional;      // its slot may hold "absent"
+  bool trailing;      // the list may end before it
+  bool variadic;      // one or more, or none if also trailing; only the last in a list
+  bool constant;      // must be stored in the file
+  bool variable;      // must be a variable, since the kernel keeps state in it
+  bool sparse;        // may be stored in a sparse format
+  bool may_lack_data; // the operator's function decides whether it needs a source
+  bool retyped;       // a result whose declared type the kernel overwrites with `type`
+} Operand;
+
+// A constraint on an attribute. Attributes with none need no row.
+typedef struct {
+  const char *name;
+  Range range;   // for a number, or for each number in a list
+  TypeSet types; // for an attribute that names a type
+} Attr;
+
+struct Op {
+  const char *name;
+  int32_t newest_version; // 1 if left out
+  int32_t oldest_version; // 1 if left out
+  const Operand *inputs;
+  const Operand *results;
+  const Attr *attrs;
+  const TypeRow *types;
+  const Rule *rules;
+  bool ignores_extra_inputs; // the kernel does not count its inputs, so spare ones are harmless
+  void (*check)(Check *c);
+};
+
+Range op_versions(const Op *op);
+
+// `rows` may be NULL.
+uint32_t operand_row_count(const Operand *rows);
+
+// The row for a position among a node's inputs and results, or NULL if the operator has none.
+// `ordinal` receives the operand's number within a variadic row.
+const Operand *operand_row(const Op *op, const Node *node, uint32_t position, uint32_t *ordinal);
+
+// An operator set, and what its format adds to the engine's rules.
+struct Dialect {
+  const char *name;
+  const Op *const *const *families; // lists of operators; each list ends in NULL
+  const Rule *rules;                // shared by its operators, or about its values
+  Extent largest_dimension;
+  bool scalar_result_may_mean_unknown;
+  // Checks what the engine cannot know about a constant's layout. Returns false after a finding.
+  bool (*check_constant)(Checker *checker, uint32_t graph, ValueId id);
+};
+
+// Returns NULL if the dialect has no rules for that operator.
+const Op *dialect_op(const Dialect *dialect, Text name);
+
+// Looks among the operator's own rules, the dialect's and the engine's. `op` may be NULL.
+const Rule *dialect_rule(const Dialect *dialect, const Op *op, const char *name);
+
+#endif

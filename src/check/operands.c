@@ -1,0 +1,173 @@
+// Finds a node's operands by name, and reads their contents.
+#include "check/checker.h"
+#include "check/real.h"
+
+typedef struct {
+  const Operand *row;
+  uint32_t first; // position of the row's first operand
+  uint32_t count;
+} Slot;
+
+static Slot slot_of_row(const Operand *rows, const Operand *row, uint32_t base, uint32_t given) {
+  uint32_t index = (uint32_t)(row - rows);
+  uint32_t rest = given > index ? given - index : 0;
+  return (Slot){row, base + index, row->variadic || rest == 0 ? rest : 1};
+}
+
+static const Operand *row_by_address(const Operand *rows, const char *name) {
+  for (const Operand *row = rows; row && row->name; row++) {
+    if (row->name == name) {
+      return row;
+    }
+  }
+  return NULL;
+}
+
+static const Operand *row_by_spelling(const Operand *rows, const char *name) {
+  for (const Operand *row = rows; row && row->name; row++) {
+    if (strcmp(row->name, name) == 0) {
+      return row;
+    }
+  }
+  return NULL;
+}
+
+static Slot find_slot(Check *c, const char *name) {
+  // Linkers merge equal literals, so the spelling rarely needs comparing.
+  const Operand *input_row = row_by_address(c->op->inputs, name);
+  const Operand *result_row = input_row ? NULL : row_by_address(c->op->results, name);
+  if (!input_row && !result_row) {
+    input_row = row_by_spelling(c->op->inputs, name);
+    result_row = row_by_spelling(c->op->results, name);
+  }
+  if (input_row) {
+    return slot_of_row(c->op->inputs, input_row, 0, c->node->input_count);
+  }
+  if (result_row) {
+    return slot_of_row(c->op->results, result_row, c->node->input_count, c->node->result_count);
+  }
+  fail(c, "internal", SAY("the operator has no operand called {}", arg(name)));
+  return (Slot){0};
+}
+
+Tensor tensor_in_position(Check *c, uint32_t position) {
+  Tensor result = {.shape = unknown_shape()};
+  if (position >= node_operand_count(c->node)) {
+    return result;
+  }
+  ValueId id = c->node->operands[position];
+  result.shape.owner = (int32_t)position;
+  result.present = id != ABSENT_VALUE;
+  if (!value_exists(id)) {
+    return result;
+  }
+  const Inferred *inferred = &c->state->values[id];
+  result.value = &c->graph->values[id];
+  if (c->bad_operand_list) {
+    return result;
+  }
+  result.shape.extents = inferred->extents;
+  result.shape.rank = inferred->rank;
+  result.type = c->bad_types ? 0 : type_of_element(inferred->element);
+  result.quantization_known = result.type != 0 && !inferred->quantization_forgotten;
+  return result;
+}
+
+Inferred *inferred_operand(Check *c, Tensor t) {
+  if (!t.value || t.shape.owner == NO_OWNER) {
+    return NULL;
+  }
+  return &c->state->values[c->node->operands[t.shape.owner]];
+}
+
+Tensor tensor_at(Check *c, const char *name, uint32_t ordinal) {
+  Slot slot = find_slot(c, name);
+  if (ordinal >= slot.count) {
+    return (Tensor){.shape = unknown_shape()};
+  }
+  Tensor result = tensor_in_position(c, slot.first + ordinal);
+  if (!in_range(slot.row->rank, result.shape.rank)) {
+    result.shape.rank = UNKNOWN_RANK;
+  }
+  return result;
+}
+
+Tensor tensor(Check *c, const char *name) { return tensor_at(c, name, 0); }
+
+uint32_t tensor_count(Check *c, const char *name) { return find_slot(c, name).count; }
+
+Tensor intermediate(Check *c, uint32_t ordinal) {
+  return tensor_in_position(c, c->node->input_count + c->node->result_count + ordinal);
+}
+
+uint32_t intermediate_count(Check *c) { return c->node->intermediate_count; }
+
+Shape input(Check *c, const char *name) { return tensor(c, name).shape; }
+
+Shape declared_shape(Tensor result) {
+  if (!result.value || result.value->damaged) {
+    return unknown_shape();
+  }
+  return (Shape){value_stored_extents(result.value), result.value->rank, result.shape.owner};
+}
+
+bool lacks_data(Check *c, Tensor t) {
+  const Inferred *inferred = inferred_operand(c, t);
+  return inferred && inferred->lacks_data;
+}
+
+void forget_quantization(Check *c, Tensor t) {
+  Inferred *inferred = inferred_operand(c, t);
+  if (inferred) {
+    inferred->quantization_forgotten = true;
+  }
+}
+
+Tensor refreshed(Check *c, Tensor t) {
+  const Inferred *inferred = inferred_operand(c, t);
+  t.quantization_known &= !inferred || !inferred->quantization_forgotten;
+  return t;
+}
+
+// The elements that the file stores for a tensor whose type and shape are sound; else none.
+static Array stored_elements(Tensor t) {
+  Array none = {0};
+  if (!is_constant(t) || !t.value->data || t.value->sparsity || !t.type || !ranked(t.shape)) {
+    return none;
+  }
+  Extent count = extents_product(value_stored_extents(t.value), t.value->rank);
+  if (count < 0 || count > UINT32_MAX || type_of_element(t.value->element) != t.type) {
+    return none;
+  }
+  return (Array){t.value->data, (uint32_t)count, t.value->element};
+}
+
+Ints ints(Check *c, Tensor t) {
+  Ints result = {.length = element_count(t.shape).value, .owner = t.shape.owner};
+  const Inferred *inferred = inferred_operand(c, t);
+  if (!inferred || !(t.type & (INTEGER_TYPES | BOOL))) {
+    return result;
+  }
+  if (inferred->contents && inferred->content_count == result.length) {
+    result.computed = inferred->contents;
+    result.count = inferred->content_count;
+    return result;
+  }
+  result.stored = stored_elements(t);
+  if (may_read(c->checker, result.stored.count)) {
+    result.count = result.stored.count;
+  }
+  return result;
+}
+
+double real_item(Check *c, Tensor t, int64_t index) {
+  if (!(t.type & (F32 | F64))) {
+    Dim value = item(ints(c, t), index);
+    return known(value) ? (double)value.value : unknown_real();
+  }
+  Array stored = stored_elements(t);
+  if (index < 0 || index >= stored.count || !may_read(c->checker, 1)) {
+    return unknown_real();
+  }
+  return array_real(stored, (size_t)index);
+}

@@ -1,0 +1,161 @@
+// Records what an operator infers, and weighs it against what the file declares.
+#include "check/checker.h"
+
+// No machine has a larger address space.
+#define LARGEST_TENSOR_BYTES (INT64_C(1) << 47)
+
+// NULL unless the tensor is a result that the node may write.
+static Inferred *writable(Check *c, Tensor result) {
+  Inferred *inferred = inferred_operand(c, result);
+  if (!inferred || is_constant(result) || inferred->type_reported) {
+    return NULL;
+  }
+  if ((uint32_t)result.shape.owner < c->node->input_count) {
+    fail(c, "internal", SAY("{} is an input, so it cannot be inferred", arg(result)));
+    return NULL;
+  }
+  return inferred;
+}
+
+void infer_at(Check *c, const char *name, uint32_t ordinal, Shape shape) {
+  Inferred *inferred = writable(c, tensor_at(c, name, ordinal));
+  if (inferred) {
+    inferred->extents = shape.extents;
+    inferred->rank = shape.rank;
+  }
+}
+
+void infer(Check *c, const char *name, Shape shape) { infer_at(c, name, 0, shape); }
+
+void infer_type(Check *c, Tensor result, TypeSet type) {
+  Inferred *inferred = writable(c, result);
+  if (!inferred || type == result.type) {
+    return;
+  }
+  inferred->element = (uint8_t)element_of_type(type);
+  if (result.type && inferred->element != ELEMENT_UNKNOWN) {
+    fail(c, "result-type",
+         SAY("{} is declared as {}, but the operator makes it {}", arg(result), types(result.type),
+             types(type)));
+  }
+}
+
+static bool type_holds(TypeSet type, Extent value) {
+  Element element = element_of_type(type);
+  if (type == I64 || type == U64) {
+    // A saturated value is not the one that the kernel would compute.
+    return value < LARGEST_EXTENT && value > (type == I64 ? -LARGEST_EXTENT : -1);
+  }
+  Extent limit = INT64_C(1) << element_bits(element);
+  if (type & (I8 | I16 | I32)) {
+    return value >= -limit / 2 && value < limit / 2;
+  }
+  return value >= 0 && value < (type == BOOL ? 2 : limit);
+}
+
+void infer_contents(Check *c, Tensor result, const DimList *contents) {
+  Inferred *inferred = writable(c, result);
+  TypeSet type = inferred ? type_of_element(inferred->element) : 0;
+  if (!(type & (INTEGER_TYPES | BOOL)) || contents->unknown_length) {
+    return;
+  }
+  Extent *items = arena_take(c->checker->arena, (size_t)contents->count, sizeof *items);
+  for (int32_t i = 0; items && i < contents->count; i++) {
+    Extent value = contents->extents[i];
+    items[i] = !extent_known(value) || type_holds(type, value) ? value : UNKNOWN_EXTENT;
+  }
+  inferred->contents = items;
+  inferred->content_count = (uint8_t)contents->count;
+}
+
+static Shape stated_shape(Check *c, Tensor result) {
+  const Value *value = result.value;
+  if (value->rank == 0 && c->checker->model->dialect->scalar_result_may_mean_unknown) {
+    return unknown_shape();
+  }
+  return (Shape){value->extents, value->rank, result.shape.owner};
+}
+
+static void expect_possible_size(Check *c, Shape shape, Element element) {
+  Extent largest = c->checker->model->dialect->largest_dimension;
+  for (int32_t axis = 0; axis < shape.rank; axis++) {
+    Dim size = dim(shape, axis);
+    if (known(size) && (size.value < 0 || size.value > largest)) {
+      fail(c, "result-size",
+           SAY("{} would be {}, expected 0 to {}", name_of(size), arg(size), arg(largest)));
+      return;
+    }
+  }
+  if (bytes_of_elements(element, element_count(shape).value) > LARGEST_TENSOR_BYTES) {
+    fail(c, "result-size",
+         SAY("{} would be {}, which no machine can allocate", owner_of(shape), arg(shape)));
+  }
+}
+
+static bool fully_known(Shape shape) {
+  for (int32_t axis = 0; axis < shape.rank; axis++) {
+    if (!extent_known(shape.extents[axis])) {
+      return false;
+    }
+  }
+  return ranked(shape);
+}
+
+// For shapes that do not differ.
+static Shape fill_unknowns(Check *c, Shape shape, Shape from) {
+  if (!ranked(shape) || !ranked(from)) {
+    return ranked(shape) ? shape : from;
+  }
+  DimList filled = {0};
+  for (int32_t axis = 0; axis < shape.rank; axis++) {
+    append(&filled, either(dim(shape, axis), dim(from, axis)));
+  }
+  return shape_of_list(c, &filled);
+}
+
+static bool has_doubtful_input(Check *c) {
+  for (uint32_t i = 0; i < c->node->input_count; i++) {
+    ValueId id = c->node->operands[i];
+    if (value_exists(id) && c->state->values[id].doubtful) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static void settle_result(Check *c, Tensor result, Inferred *inferred, bool explained) {
+  Shape shape = {inferred->extents, inferred->rank, result.shape.owner};
+  Shape stated = stated_shape(c, result);
+  bool stale = shapes_differ(shape, stated);
+  // A dynamic size that the file left static, or the reverse, would repeat at every later node.
+  inferred->doubtful = explained || stale;
+  if (!c->failed) {
+    expect_possible_size(c, shape, inferred->element);
+  }
+  if (stale && !explained && !c->failed) {
+    fail(c, "result-shape", SAY("{} is {}, expected {}", arg(result), arg(stated), arg(shape)));
+  }
+  if (c->failed) {
+    // What was inferred from a fault is unsound, but the declaration may still find later faults.
+    shape = stale || explained ? unknown_shape() : stated;
+    inferred->contents = NULL;
+  } else if (c->checker->may_assume && !stale && !fully_known(shape)) {
+    Shape guess = fill_unknowns(c, shape, stated);
+    inferred->doubtful |= !shapes_identical(guess, shape);
+    c->checker->assumed |= inferred->doubtful;
+    shape = guess;
+  }
+  inferred->extents = shape.extents;
+  inferred->rank = shape.rank;
+}
+
+void settle_results(Check *c) {
+  bool explained = has_doubtful_input(c);
+  for (uint32_t i = 0; i < c->node->result_count; i++) {
+    Tensor result = tensor_in_position(c, c->node->input_count + i);
+    Inferred *inferred = writable(c, result);
+    if (inferred) {
+      settle_result(c, result, inferred, explained);
+    }
+  }
+}

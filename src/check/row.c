@@ -1,0 +1,71 @@
+// Checks a node against its operator's row: counts, presence, ranks and storage.
+#include "check/checker.h"
+
+static Range allowed_count(const Operand *rows) {
+  Range range = EXACTLY(0);
+  bool may_end = false;
+  for (const Operand *row = rows; row && row->name; row++) {
+    may_end |= row->trailing;
+    range.min += !may_end;
+    range.max = row->variadic ? INT32_MAX : range.max + 1;
+  }
+  return range;
+}
+
+static void check_counts(Check *c) {
+  Range inputs = allowed_count(c->op->inputs);
+  uint32_t given = c->node->input_count;
+  if (!in_range(inputs, given)) {
+    Message message = SAY("input count is {}, expected {}", arg(given), arg(inputs));
+    bool too_few = given < (uint32_t)inputs.min;
+    fail(c, !too_few && c->op->ignores_extra_inputs ? "extra-input" : "input-count", message);
+    // With one missing, it is not known which input is which.
+    c->bad_operand_list = too_few;
+  }
+  Range results = allowed_count(c->op->results);
+  given = c->node->result_count;
+  if (!in_range(results, given)) {
+    fail(c, "result-count", SAY("result count is {}, expected {}", arg(given), arg(results)));
+  }
+}
+
+static void check_operand(Check *c, const Operand *row, uint32_t position) {
+  Tensor t = tensor_in_position(c, position);
+  if (!t.present && !row->optional) {
+    fail(c, "absent", SAY("{} is absent, but it is not optional", arg(t)));
+  }
+  if (!t.value || t.value->damaged) {
+    return;
+  }
+  if (row->rank.bounded && position < c->node->input_count) {
+    expect_rank(c, t.shape, row->rank.min, row->rank.max);
+  }
+  if (row->constant && !t.value->constant) {
+    fail(c, "constant", SAY("{} is computed at run time, expected a constant", arg(t)));
+  }
+  if (row->variable && !t.value->variable) {
+    fail(c, "state", SAY("{} holds the operator's state, but is not marked as a variable", arg(t)));
+  }
+  if (t.value->sparsity && !row->sparse) {
+    fail(c, "sparse", SAY("{} is stored in a sparse format, expected a dense tensor", arg(t)));
+  }
+}
+
+static void check_operands(Check *c, const Operand *rows, uint32_t first, uint32_t count) {
+  const Operand *row = rows;
+  for (uint32_t i = 0; i < count && row && row->name; i++) {
+    check_operand(c, row, first + i);
+    row += !row->variadic;
+  }
+}
+
+void check_row(Check *c) {
+  check_counts(c);
+  check_attributes(c);
+  if (c->bad_operand_list) {
+    return;
+  }
+  check_operands(c, c->op->inputs, 0, c->node->input_count);
+  check_operands(c, c->op->results, c->node->input_count, c->node->result_count);
+  check_types(c);
+}

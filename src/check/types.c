@@ -1,0 +1,160 @@
+// Checks a node's element types against its operator's type rows.
+#include "check/checker.h"
+
+// The type that each variable has taken, and from which operand.
+typedef struct {
+  TypeSet types[TYPE_VARIABLE_COUNT];
+  uint32_t positions[TYPE_VARIABLE_COUNT];
+} Bindings;
+
+enum { NOT_A_VARIABLE = -1 };
+
+static int variable_of(TypeSet constraint) {
+  for (int variable = 0; constraint >= T && variable < TYPE_VARIABLE_COUNT; variable++) {
+    if (constraint == T << variable) {
+      return variable;
+    }
+  }
+  return NOT_A_VARIABLE;
+}
+
+static TypeSet cell(const TypeRow *row, int variable) {
+  TypeSet cells[TYPE_VARIABLE_COUNT] = {row->t, row->u, row->v, row->w};
+  return cells[variable] ? cells[variable] : ANY_TYPE;
+}
+
+static bool row_admits(const TypeRow *row, const Bindings *bound) {
+  for (int variable = 0; variable < TYPE_VARIABLE_COUNT; variable++) {
+    if (bound->types[variable] & ~cell(row, variable)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+// The types that an operand may have, given those of the operands before it.
+static TypeSet allowed_types(const Op *op, TypeSet constraint, const Bindings *bound) {
+  int variable = variable_of(constraint);
+  if (variable == NOT_A_VARIABLE) {
+    return constraint ? constraint : ANY_TYPE;
+  }
+  if (bound->types[variable]) {
+    return bound->types[variable];
+  }
+  if (!op->types) {
+    return ANY_TYPE;
+  }
+  TypeSet allowed = 0;
+  for (const TypeRow *row = op->types; row->t; row++) {
+    if (row_admits(row, bound)) {
+      allowed |= cell(row, variable);
+    }
+  }
+  return allowed;
+}
+
+// Binds the variables in operand order, passing over `skipped`. Returns the first operand that does
+// not fit, or NO_INDEX.
+static uint32_t bind(Check *c, uint32_t skipped, Bindings *bound) {
+  const Node *node = c->node;
+  *bound = (Bindings){0};
+  const Operand *row = c->op->inputs;
+  for (uint32_t position = 0; position < node->input_count + node->result_count; position++) {
+    if (position == node->input_count) {
+      row = c->op->results;
+    }
+    if (!row || !row->name) {
+      continue;
+    }
+    ValueId id = node->operands[position];
+    TypeSet type = value_exists(id) ? type_of_element(c->state->values[id].element) : 0;
+    if (type && position != skipped && !row->retyped) {
+      if (!(type & allowed_types(c->op, row->type, bound))) {
+        return position;
+      }
+      int variable = variable_of(row->type);
+      if (variable != NOT_A_VARIABLE && !bound->types[variable]) {
+        bound->types[variable] = type;
+        bound->positions[variable] = position;
+      }
+    }
+    row += !row->variadic;
+  }
+  return NO_INDEX;
+}
+
+// The first misfit may be right and an earlier operand wrong. Prefers the one operand without which
+// all the others agree.
+static uint32_t find_culprit(Check *c, uint32_t misfit, Bindings *bound) {
+  Bindings before = *bound;
+  if (bind(c, misfit, bound) == NO_INDEX) {
+    return misfit;
+  }
+  for (int variable = 0; variable < TYPE_VARIABLE_COUNT; variable++) {
+    if (before.types[variable] && bind(c, before.positions[variable], bound) == NO_INDEX) {
+      return before.positions[variable];
+    }
+  }
+  *bound = before;
+  return misfit;
+}
+
+// The bound variable that does most to explain why `allowed` is all that an operand may be.
+static int deciding_variable(const Op *op, TypeSet constraint, const Bindings *bound) {
+  int own = variable_of(constraint);
+  if (own == NOT_A_VARIABLE || bound->types[own]) {
+    return own;
+  }
+  TypeSet allowed = allowed_types(op, constraint, bound);
+  for (int variable = 0; variable < TYPE_VARIABLE_COUNT; variable++) {
+    Bindings without = *bound;
+    without.types[variable] = 0;
+    if (allowed_types(op, constraint, &without) != allowed) {
+      return variable;
+    }
+  }
+  return NOT_A_VARIABLE;
+}
+
+static void report_type(Check *c, uint32_t position, const Bindings *bound) {
+  uint32_t ordinal = 0;
+  TypeSet constraint = operand_row(c->op, c->node, position, &ordinal)->type;
+  Tensor t = tensor_in_position(c, position);
+  TypeSet allowed = allowed_types(c->op, constraint, bound);
+  int variable = deciding_variable(c->op, constraint, bound);
+  if (variable == NOT_A_VARIABLE) {
+    expect_type(c, t, allowed);
+    return;
+  }
+  Tensor other = tensor_in_position(c, bound->positions[variable]);
+  fail(c, "type",
+       SAY("{} is {}, expected {} since {} is {}", arg(t), types(t.type), types(allowed),
+           arg(other), types(other.type)));
+}
+
+static void retype_results(Check *c, const Bindings *bound) {
+  const Operand *row = c->op->results;
+  for (uint32_t i = 0; i < c->node->result_count && row && row->name; i++) {
+    if (row->retyped) {
+      Tensor result = tensor_in_position(c, c->node->input_count + i);
+      infer_type(c, result, allowed_types(c->op, row->type, bound));
+    }
+    row += !row->variadic;
+  }
+}
+
+void check_types(Check *c) {
+  Bindings bound;
+  uint32_t misfit = bind(c, NO_INDEX, &bound);
+  if (misfit == NO_INDEX) {
+    retype_results(c, &bound);
+    return;
+  }
+  uint32_t culprit = find_culprit(c, misfit, &bound);
+  report_type(c, culprit, &bound);
+  c->bad_types = true;
+  if (culprit >= c->node->input_count) {
+    // Whatever reads this result would report the same fault again.
+    c->state->values[c->node->operands[culprit]].element = ELEMENT_UNKNOWN;
+  }
+}

@@ -1,0 +1,146 @@
+// Checks each value by itself: its dimensions, its data and its quantization parameters.
+#include "check/checker.h"
+
+// Each returns false after a finding that makes the rest unreliable.
+
+static bool check_dimensions(Checker *checker, Place place, const Value *value) {
+  Shape shape = {value_stored_extents(value), value->rank, NO_OWNER};
+  for (int32_t axis = 0; axis < shape.rank; axis++) {
+    if (less(dim(shape, axis), number(0))) {
+      report(
+          checker, "tensor/dimension", place,
+          SAY("{} has shape {}, but no size can be negative", value_arg(place.value), arg(shape)));
+      return false;
+    }
+  }
+  if (bytes_of_elements(value->element, element_count(shape).value) == LARGEST_EXTENT) {
+    report(checker, "tensor/dimension", place,
+           SAY("{} has shape {}, whose size overflows", value_arg(place.value), arg(shape)));
+    return false;
+  }
+  return true;
+}
+
+static bool check_data_size(Checker *checker, Place place, const Value *value) {
+  Shape shape = {value_stored_extents(value), value->rank, NO_OWNER};
+  Extent needed = bytes_of_elements(value->element, element_count(shape).value);
+  if (element_bits(value->element) == 0 || (uint64_t)needed == value->data_size) {
+    return true;
+  }
+  bool too_short = needed < 0 || value->data_size < (uint64_t)needed;
+  report(checker, too_short ? "tensor/data-size" : "tensor/spare-data", place,
+         SAY("{} has {} bytes of data, but {}{} takes {}", value_arg(place.value),
+             arg(value->data_size), arg(element_name(value->element)), arg(shape),
+             arg((Dim){needed})));
+  return !too_short;
+}
+
+static bool check_storage(Checker *checker, Place place, const Value *value) {
+  if (value->variable && value->constant) {
+    report(checker, "tensor/variable", place,
+           SAY("{} is a variable, but it has constant data", value_arg(place.value)));
+    return false;
+  }
+  if (value->variable && element_bits(value->element) == 0) {
+    report(checker, "tensor/variable", place,
+           SAY("{} is a variable of type {}, expected a number type", value_arg(place.value),
+               arg(element_name(value->element))));
+    return false;
+  }
+  if (!value->constant) {
+    return true;
+  }
+  if (value->sparsity) {
+    return check_sparsity(checker, place.graph, place.value);
+  }
+  const Dialect *dialect = checker->model->dialect;
+  return check_data_size(checker, place, value) &&
+         (!dialect->check_constant || dialect->check_constant(checker, place.graph, place.value));
+}
+
+static bool check_quantized_axis(Checker *checker, Place place, const Value *value, int64_t axis) {
+  // A scalar may stand for an unknown shape, so any axis could be right.
+  if (axis >= 0 && (axis < value->rank || value->rank <= 0)) {
+    return true;
+  }
+  report(checker, "tensor/quantized-dimension", place,
+         SAY("{} has rank {}, but it is quantized along dimension {}", value_arg(place.value),
+             arg(value->rank), arg(axis)));
+  return false;
+}
+
+static bool check_affine(Checker *checker, Place place, const Value *value) {
+  const Quantization *quantization = value->quantization;
+  uint32_t count = quantization->scales.count;
+  if (quantization->zero_points.count != count) {
+    report(checker, "tensor/zero-point-count", place,
+           SAY("{} has {} scales but {} zero points", value_arg(place.value), arg(count),
+               arg(quantization->zero_points.count)));
+    return false;
+  }
+  if (!check_quantized_axis(checker, place, value, quantization->axis)) {
+    return false;
+  }
+  Dim channels =
+      dim((Shape){value_stored_extents(value), value->rank, NO_OWNER}, quantization->axis);
+  if (count != 1 && differ(number(count), channels)) {
+    report(checker, "tensor/scale-count", place,
+           SAY("{} has {} scales, expected 1, or {} for its dimension {}", value_arg(place.value),
+               arg(count), arg(channels), arg(quantization->axis)));
+    return false;
+  }
+  return true;
+}
+
+static bool check_grouped(Checker *checker, Place place, const Value *value) {
+  const Quantization *quantization = value->quantization;
+  if (quantization->scales_value == BROKEN_VALUE ||
+      quantization->zero_points_value == BROKEN_VALUE) {
+    return false;
+  }
+  bool multi_axis = quantization->kind == QUANTIZATION_MULTI_AXIS;
+  Array axes = quantization->block_axes;
+  const char *fault = NULL;
+  if (quantization->scales_value == ABSENT_VALUE) {
+    fault = "names no tensor of scales";
+  } else if (quantization->block_size < 0) {
+    fault = "has a negative block size";
+  } else if (multi_axis && (axes.count == 0 || axes.count > MAX_RANK)) {
+    fault = "has no usable list of quantized dimensions";
+  }
+  if (fault) {
+    report(checker, "tensor/block-quantization", place,
+           SAY("the quantization of {} {}", value_arg(place.value), arg(fault)));
+    return false;
+  }
+  for (uint32_t i = 0; multi_axis && i < axes.count; i++) {
+    if (!check_quantized_axis(checker, place, value, array_integer(axes, i))) {
+      return false;
+    }
+  }
+  return true;
+}
+
+static bool check_quantization(Checker *checker, Place place, const Value *value) {
+  if (!value->quantization) {
+    return true;
+  }
+  if (value->quantization->kind == QUANTIZATION_AFFINE) {
+    return check_affine(checker, place, value);
+  }
+  return check_grouped(checker, place, value);
+}
+
+void check_values(Checker *checker, uint32_t graph_index) {
+  const Graph *graph = &checker->model->graphs[graph_index];
+  for (ValueId id = 0; id < graph->value_count; id++) {
+    const Value *value = &graph->values[id];
+    Inferred *inferred = &checker->graphs[graph_index].values[id];
+    Place place = at_value(graph_index, id);
+    inferred->producer = NO_INDEX;
+    inferred->type_reported = value->damaged || !check_dimensions(checker, place, value) ||
+                              !check_storage(checker, place, value);
+    inferred->quantization_reported =
+        inferred->type_reported || !check_quantization(checker, place, value);
+  }
+}

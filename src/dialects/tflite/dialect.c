@@ -1,0 +1,67 @@
+#include "dialects/tflite/dialect.h"
+
+#include "dialects/tflite/ops.h"
+#include "dialects/tflite/strings.h"
+
+static const Op *const *const families[] = {
+    tfl_activation_ops, tfl_arithmetic_ops,
+    tfl_comparison_ops, tfl_unary_ops,
+    tfl_conversion_ops, tfl_convolution_ops,
+    tfl_pooling_ops,    tfl_dense_ops,
+    tfl_recurrent_ops,  tfl_lstm_ops,
+    tfl_reshaping_ops,  tfl_joining_ops,
+    tfl_slicing_ops,    tfl_padding_ops,
+    tfl_spatial_ops,    tfl_gathering_ops,
+    tfl_scattering_ops, tfl_reduction_ops,
+    tfl_searching_ops,  tfl_generation_ops,
+    tfl_signal_ops,     tfl_detection_ops,
+    tfl_stablehlo_ops,  tfl_control_ops,
+    tfl_resources_ops,  NULL,
+};
+
+#define REQUANTIZE "quantize the model again with the converter"
+
+static const Rule rules[] = {
+    {"tensor/strings", "A string constant has one string for each element, inside its buffer.",
+     OUT_OF_BOUNDS, .help = "convert the model again, or mend the tool that wrote the strings"},
+    {"quantization",
+     "An operand that the kernel treats as quantized has one finite, positive scale. Kernels take "
+     "a "
+     "missing or per-channel scale as 0, and then refuse the model, abort or compute garbage.",
+     .help = REQUANTIZE ", using a representative dataset",
+     .symptom = "quantization.type != kTfLiteAffineQuantization; params.scale"},
+    {"zero-point", "A zero point has the value that the kernel assumes, such as 0 for int16.",
+     .help = REQUANTIZE, .symptom = "params.zero_point != 0"},
+    {"zero-point-range",
+     "A zero point is a value of the tensor's type, so that 0 can be represented.",
+     .severity = WARNING, .help = REQUANTIZE},
+    {"scale", "A scale has the value that the kernel's fixed-point arithmetic is built for.",
+     .help = REQUANTIZE, .symptom = "output->params.scale == 1. / 256"},
+    {"same-quantization",
+     "Operands whose numbers the kernel copies or compares unchanged have one scale and zero "
+     "point.",
+     .help = "put a QUANTIZE in front of the node, so that the parameters agree",
+     .symptom = "input->params.scale != output->params.scale; input->params.zero_point"},
+    {"not-rescaled",
+     "The kernel copies quantized numbers unchanged, so a result with other parameters than its "
+     "input stands for other real values.",
+     WRONG_RESULTS, WARNING,
+     .help = "give both the same parameters, and add a QUANTIZE after the node"},
+    {"multiplier", "The ratio of the scales fits the kernel's fixed-point multiplier.", CRASHES,
+     .help = "a range is far too wide or narrow; quantize again with a representative dataset"},
+    {"activation-range", "The bounds of a fused activation fit 32 bits at the result's scale.",
+     REFUSED_AT_ALLOCATE, .help = REQUANTIZE, .symptom = "no_integer_overflow_from_quantization"},
+    {"activation-ignored", "A fused activation is one that the kernel applies.", WRONG_RESULTS,
+     WARNING, .help = "write the activation as a node of its own"},
+    {0},
+};
+
+const Dialect tflite_dialect = {
+    .name = "tflite",
+    .families = families,
+    .rules = rules,
+    .largest_dimension = INT32_MAX,
+    // Converters write [] for a shape that they do not know.
+    .scalar_result_may_mean_unknown = true,
+    .check_constant = check_string_constant,
+};

@@ -1,0 +1,3 @@
+#include "dialects/tflite/ops.h"
+
+const Op *const tfl_padding_ops[] = {NULL};

@@ -1,0 +1,39 @@
+// Quantization parameters as LiteRT's kernels see them. The expect_* functions pass an operand that
+// is absent, or whose type or quantization has been reported.
+#ifndef NNVET_DIALECTS_TFLITE_QUANTIZATION_H
+#define NNVET_DIALECTS_TFLITE_QUANTIZATION_H
+
+#include "check/check.h"
+
+#define QUANTIZED_TYPES (I8 | U8 | I16)
+
+// NULL if the operand has none, or if it is not known.
+static inline const Quantization *quantization(Tensor t) {
+  return t.quantization_known ? t.value->quantization : NULL;
+}
+
+// Kernels read one scale and zero point, and find 0 for both unless the tensor has exactly one of
+// each. These give NaN and an unknown if the parameters are not known.
+double scale(Tensor t);
+Dim zero_point(Tensor t);
+
+// Returns the scale. Reports `quantization`, and returns NaN, unless there is one usable scale.
+// Also warns of `zero-point-range`.
+double expect_quantized(Check *c, Tensor t);
+// Reports `zero-point`.
+void expect_zero_point(Check *c, Tensor t, int64_t expected);
+// Reports `scale` if it is further than `tolerance` from the expected one.
+void expect_scale(Check *c, Tensor t, double expected, double tolerance);
+// For kernels that refuse a difference: reports `same-quantization`. `tolerance` is for the scale.
+void expect_same_quantization(Check *c, Tensor actual, Tensor like, double tolerance);
+// For kernels that copy quantized numbers without looking: warns of `not-rescaled`.
+void expect_rescale_unneeded(Check *c, Tensor actual, Tensor like);
+// Reports `multiplier` unless above < multiplier < below. `formula` says how the scales give it, as
+// in "input scale / output scale", and `culprit` is marked.
+void expect_multiplier(Check *c, Tensor culprit, const char *formula, double multiplier,
+                       double above, double below);
+// For kernels that clamp to fused_activation_function: warns of `activation-ignored` for one that
+// is no clamp, and reports `activation-range` for a quantized result.
+void expect_clamping_activation(Check *c, Tensor result);
+
+#endif

@@ -1,0 +1,40 @@
+#include "dialects/tflite/strings.h"
+
+#include "check/checker.h"
+
+bool check_string_constant(Checker *checker, uint32_t graph, ValueId id) {
+  const Value *value = &checker->model->graphs[graph].values[id];
+  if (value->element != ELEMENT_STRING || !value->data) {
+    return true;
+  }
+  Place place = at_value(graph, id);
+  Extent elements = extents_product(value_stored_extents(value), value->rank);
+  if (value->data_size == 0 && elements == 0) {
+    return true;
+  }
+  uint64_t count = value->data_size >= 4 ? load_u32(value->data) : 0;
+  uint64_t start = 4 * (count + 2);
+  if (start > value->data_size) {
+    report(checker, "tensor/strings", place,
+           SAY("{} has {} bytes, but the offsets of its {} strings take {}", value_arg(id),
+               arg(value->data_size), arg(count), arg(start)));
+    return false;
+  }
+  if (extent_known(elements) && count < (uint64_t)elements) {
+    report(checker, "tensor/strings", place,
+           SAY("{} holds {} strings, but its shape {} needs {}", value_arg(id), arg(count),
+               arg(value_shape(value)), arg(elements)));
+    return false;
+  }
+  for (size_t i = 0; i <= count && may_read(checker, 1); i++) {
+    uint64_t offset = load_u32(value->data + 4 * (i + 1));
+    if (offset < start || offset > value->data_size) {
+      report(checker, "tensor/strings", place,
+             SAY("offset {} of {} is {}, expected {} to {}", arg(i), value_arg(id), arg(offset),
+                 arg(start), arg(value->data_size)));
+      return false;
+    }
+    start = offset;
+  }
+  return true;
+}

@@ -1,0 +1,86 @@
+#include "formats/reading.h"
+
+#define FETCH_AGAIN "download or copy the file again, in binary mode, and compare checksums"
+
+const Rule file_rules[] = {
+    {"file/open", "The path names a file that can be read, or a folder with model files in it."},
+    {"file/empty", "The file has contents.",
+     .help = "the download or the export failed; check that the writer closed the file"},
+    {"file/lfs-pointer", "The file is the model, not Git LFS's placeholder for it.",
+     .help = "run `git lfs install` and `git lfs pull`",
+     .symptom = "Model provided has model identifier 'ion ', should be 'TFL3'"},
+    {"file/web-page", "The file is the model, not a web page about it.",
+     .help = "use the site's raw or direct download link, and sign in if it asks",
+     .symptom = "Model provided has model identifier 'CTYP', should be 'TFL3'"},
+    {"file/archive", "The file is the model, not an archive that holds it.",
+     .help = "unpack it, and check the model inside"},
+    {"file/unconverted", "The file is a converted model, not a training framework's own.",
+     .help = "convert it to .tflite first"},
+    {"file/format", "The file is in a format that nnvet reads: .tflite, or the text form.",
+     .symptom = "Model provided has model identifier, should be 'TFL3'"},
+    {"file/version", "The file has a version of its format that nnvet reads.",
+     .help = "convert the model again with a current converter, or use a newer nnvet",
+     .symptom = "Model provided is schema version 2 not equal to supported version 3"},
+    {"file/limit", "The file stays within nnvet's limits, and within the machine's memory."},
+    {"file/truncated", "Everything that the file points to lies inside it.", REFUSED_AT_LOAD,
+     .help = FETCH_AGAIN,
+     .symptom = "The model is not a valid Flatbuffer buffer; out of range offset"},
+    {"file/damaged", "The file's tables, vectors and strings are aligned and well formed.",
+     REFUSED_AT_LOAD, .help = FETCH_AGAIN, .symptom = "The model is not a valid Flatbuffer buffer"},
+    {"file/syntax", "A model in text form follows the grammar in docs/text-form.md."},
+    {"file/incomplete", "The file has the tables and names that a runtime cannot do without.",
+     REFUSED_AT_LOAD, .help = "mend the tool that wrote the file",
+     .symptom =
+         "No subgraph in the model; No buffers in the model; Did not get tensors in subgraph"},
+    {"file/index", "Each index names a tensor, buffer, operator code or graph that exists.",
+     .help = "a tool removed or reordered entries without renumbering; mend it and save again",
+     .symptom = "Invalid tensor index; specifies out of range buffer; Missing registration for "
+                "opcode_index"},
+    {"file/type", "Each type number is in the schema.", REFUSED_AT_LOAD,
+     .help = "if a newer converter wrote the file, it needs a runtime and an nnvet that are as new",
+     .symptom = "Unsupported data type in tensor"},
+    {"file/custom-options", "A known custom operator's options are a FlexBuffer map.",
+     OUT_OF_BOUNDS, .help = "convert the model again, keeping the operator's attributes"},
+    {"file/alignment", "Data stored after the FlatBuffer is aligned for its element type.",
+     .severity = WARNING,
+     .help = "pad the data to a multiple of 16; some processors fault otherwise"},
+    {"file/appended-archive", "An archive of metadata files after the model is complete.",
+     .severity = WARNING,
+     .help = "the model runs, but its labels or vocabulary are lost; " FETCH_AGAIN},
+    {"file/external-data", "Weights that are kept in other files are not checked.",
+     .severity = NOTE, .help = "ship those files too; the plain interpreter cannot load them"},
+    {0},
+};
+
+void reading_report(Reading *self, const char *rule, Place place, Message message) {
+  if (self->status == READ_WHOLE) {
+    Finding finding = {rule_named(file_rules, rule), .place = place, .message = message};
+    findings_add(&self->findings, finding);
+  }
+}
+
+void reading_stop(Reading *self, ReadStatus status, const char *rule, Place place,
+                  Message message) {
+  if (self->status == READ_WHOLE) {
+    self->findings = (Findings){self->findings.arena};
+    reading_report(self, rule, place, message);
+    self->status = status;
+  }
+}
+
+Attribute *reading_attributes(Reading *self, const Field *fields, bool presets, uint32_t *count) {
+  static const Array empty = {.element = ELEMENT_U8};
+  uint32_t field_count = 0;
+  while (fields && fields[field_count].name) {
+    field_count++;
+  }
+  Attribute *attributes = arena_take(self->findings.arena, field_count, sizeof *attributes);
+  *count = attributes ? field_count : 0;
+  for (uint32_t i = 0; i < *count; i++) {
+    attributes[i] = (Attribute){&fields[i], .integer = presets ? fields[i].preset : 0};
+    if (field_is_list(&fields[i])) {
+      attributes[i].list = &empty;
+    }
+  }
+  return attributes;
+}

@@ -1,0 +1,39 @@
+// What every reader shares: its result, and the rules about files.
+#ifndef NNVET_FORMATS_READING_H
+#define NNVET_FORMATS_READING_H
+
+#include "check/finding.h"
+
+typedef enum {
+  READ_WHOLE,   // there is a graph, though there may be findings too
+  READ_DAMAGED, // it is a model, but too damaged to have a graph
+  READ_REFUSED, // it is no model, has an unsupported version or passes a limit
+} ReadStatus;
+
+typedef struct {
+  Model model;
+  Findings findings; // its arena holds the model too
+  ReadStatus status;
+  const char *format; // NULL if it was not recognised
+} Reading;
+
+extern const Rule file_rules[];
+
+// Reports a fault after which reading goes on.
+void reading_report(Reading *self, const char *rule, Place place, Message message);
+
+// Ends reading with one finding in place of the graph and all earlier findings. Only the first call
+// has an effect.
+void reading_stop(Reading *self, ReadStatus status, const char *rule, Place place, Message message);
+
+static inline bool reading_goes_on(const Reading *self) {
+  return self->status == READ_WHOLE && !self->findings.arena->exhausted;
+}
+
+// Makes an attribute for each field, with its preset value or else zero. `fields` may be NULL.
+Attribute *reading_attributes(Reading *self, const Field *fields, bool presets, uint32_t *count);
+
+// Says what a file is that no reader recognises (wrong_file.c).
+void reading_refuse_unknown(Reading *self, const uint8_t *bytes, size_t size);
+
+#endif

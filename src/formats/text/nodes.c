@@ -1,0 +1,153 @@
+// Parses a node: results, operator, inputs and attributes.
+#include "formats/text/parser.h"
+#include "formats/tflite/schema.h"
+
+Opcode parse_opcode(Parser *parser) {
+  Scanner *scanner = &parser->scanner;
+  int32_t number = BUILTIN_CUSTOM;
+  Text custom_name = {0};
+  if (scan_keyword(scanner, "broken")) {
+    reading_report(scanner->reading, "file/index", in_graph(current_graph(parser)),
+                   SAY("a node's operator code could not be found"));
+    return (Opcode){.kind = OPCODE_BROKEN};
+  }
+  if (scan_keyword(scanner, "custom")) {
+    custom_name = scan_string(scanner);
+  } else if (scan_keyword(scanner, "builtin")) {
+    number = (int32_t)scan_integer(scanner, INT32_MIN, INT32_MAX);
+  } else {
+    Text name = scan_word(scanner);
+    number = tflite_builtin_number(name);
+    if (number < 0 || number == BUILTIN_CUSTOM) {
+      scanner->next = name.chars;
+      scan_expected(scanner, "an operator such as ADD or custom \"Name\"");
+    }
+  }
+  int64_t version = scan_accept(scanner, '@') ? scan_integer(scanner, INT32_MIN, INT32_MAX) : 1;
+  return tflite_opcode(number, custom_name, (int32_t)version);
+}
+
+static int64_t parse_choice(Scanner *scanner, const Field *field) {
+  for (int64_t i = 0; field->choices && field->choices[i]; i++) {
+    if (scan_keyword(scanner, field->choices[i])) {
+      return i;
+    }
+  }
+  if (field->kind == FIELD_BYTE) {
+    return scan_integer(scanner, 0, UINT8_MAX);
+  }
+  return scan_integer(scanner, INT32_MIN, INT32_MAX);
+}
+
+static int64_t parse_boolean(Scanner *scanner) {
+  if (scan_keyword(scanner, "true")) {
+    return 1;
+  }
+  return scan_keyword(scanner, "false") ? 0 : scan_integer(scanner, 0, 1);
+}
+
+static Array parse_list(Scanner *scanner, const Field *field) {
+  if (field_item_element(field) != ELEMENT_U8) {
+    return scan_array(scanner, field_item_element(field));
+  }
+  Text string = scan_string(scanner);
+  return (Array){(const uint8_t *)string.chars, (uint32_t)string.length, ELEMENT_U8};
+}
+
+static void parse_attribute_value(Parser *parser, Attribute *attribute) {
+  Scanner *scanner = &parser->scanner;
+  const Field *field = attribute->field;
+  if (field_is_list(field)) {
+    Array list = parse_list(scanner, field);
+    attribute->list = arena_copy(parser->arena, &list, 1, sizeof list);
+  } else if (field->kind == FIELD_BOOL) {
+    attribute->integer = parse_boolean(scanner);
+  } else if (field->kind == FIELD_FLOAT) {
+    attribute->real = (float)scan_real(scanner);
+  } else if (field->kind == FIELD_TYPE) {
+    attribute->integer = scan_type(scanner);
+  } else if (field->kind == FIELD_LONG) {
+    attribute->integer = scan_integer(scanner, INT64_MIN, INT64_MAX);
+  } else {
+    attribute->integer = parse_choice(scanner, field);
+  }
+}
+
+static void parse_attribute(Parser *parser, Attribute *attributes, uint32_t count) {
+  Scanner *scanner = &parser->scanner;
+  for (uint32_t i = 0; i < count; i++) {
+    if (scan_keyword(scanner, attributes[i].field->name)) {
+      scan_require(scanner, '=');
+      parse_attribute_value(parser, &attributes[i]);
+      return;
+    }
+  }
+  scan_expected(scanner, "one of the operator's options, which `nnvet explain OPERATOR` lists");
+}
+
+static OptionsState parse_options_state(Parser *parser, Place place) {
+  Scanner *scanner = &parser->scanner;
+  if (scan_keyword(scanner, "no_options")) {
+    return OPTIONS_ABSENT;
+  }
+  if (scan_keyword(scanner, "foreign_options")) {
+    return OPTIONS_FOREIGN;
+  }
+  if (scan_keyword(scanner, "damaged_options")) {
+    reading_report(scanner->reading, "file/custom-options", place,
+                   SAY("the node's options could not be read"));
+    return OPTIONS_DAMAGED;
+  }
+  return OPTIONS_PRESENT;
+}
+
+static void parse_attributes(Parser *parser, Node *node, const Field *fields, Place place) {
+  node->options = parse_options_state(parser, place);
+  bool present = node->options == OPTIONS_PRESENT;
+  Attribute *attributes =
+      reading_attributes(parser->scanner.reading, fields, present, &node->attribute_count);
+  node->attributes = attributes;
+  while (present && scan_peek(&parser->scanner) != '\n') {
+    parse_attribute(parser, attributes, node->attribute_count);
+  }
+}
+
+// An input that is declared in place, and has no contents of its own, is an input of the graph.
+static void add_graph_inputs(Parser *parser, size_t first_new) {
+  Draft *draft = &parser->draft;
+  for (ValueId id = (ValueId)first_new; id < draft->values.count; id++) {
+    const Value *value = (const Value *)draft->values.items + id;
+    if (!value->constant && !value->variable) {
+      scan_push(&parser->scanner, &draft->inputs, &id, 1, sizeof id);
+    }
+  }
+}
+
+void parse_node(Parser *parser) {
+  Scanner *scanner = &parser->scanner;
+  Draft *draft = &parser->draft;
+  Place place = at_node(current_graph(parser), (uint32_t)draft->nodes.count);
+  Node node = {0};
+  Vector results = {0};
+  node.result_count = parse_operands(parser, &results, place);
+  if (node.result_count > 0) {
+    scan_require(scanner, '=');
+  }
+  Opcode opcode = parse_opcode(parser);
+
+  Vector operands = {0};
+  size_t first_new = draft->values.count;
+  node.input_count = parse_operands(parser, &operands, place);
+  add_graph_inputs(parser, first_new);
+  scan_push(scanner, &operands, results.items, results.count, sizeof(ValueId));
+  if (scan_keyword(scanner, "intermediates")) {
+    node.intermediate_count = parse_operands(parser, &operands, place);
+  }
+  static const ValueId no_operands[1] = {ABSENT_VALUE};
+  node.operands = operands.items ? operands.items : no_operands;
+  parse_attributes(parser, &node, tflite_fields(&opcode), place);
+
+  scan_push(scanner, &parser->opcodes, &opcode, 1, sizeof opcode);
+  scan_push(scanner, &draft->nodes, &node, 1, sizeof node);
+  scan_push(scanner, &draft->node_lines, &scanner->line, 1, sizeof scanner->line);
+}

@@ -1,0 +1,130 @@
+// Parses operands: labels, and the types that declare them.
+#include "formats/text/parser.h"
+
+ValueId find_label(Parser *parser, Text label) {
+  uint32_t id = names_get(&parser->draft.ids, label);
+  if (id == NO_INDEX) {
+    scan_stop(&parser->scanner, READ_DAMAGED, "file/syntax",
+              SAY("label {} is not declared; give it a type where it first appears", arg(label)));
+    return BROKEN_VALUE;
+  }
+  return id;
+}
+
+static Extent parse_symbol(Parser *parser) {
+  Text name = scan_word(&parser->scanner);
+  uint32_t index = names_get(&parser->symbol_indices, name);
+  if (index == NO_INDEX) {
+    index = (uint32_t)parser->symbols.count;
+    names_set(&parser->symbol_indices, parser->arena, name, index);
+    scan_push(&parser->scanner, &parser->symbols, &name, 1, sizeof name);
+  }
+  return named_extent(index);
+}
+
+static Extent parse_size(Parser *parser) {
+  return scan_integer(&parser->scanner, INT32_MIN, INT32_MAX);
+}
+
+static Extent parse_extent(Parser *parser) {
+  char first = scan_peek(&parser->scanner);
+  if (scan_accept(&parser->scanner, '?')) {
+    return UNKNOWN_EXTENT;
+  }
+  bool is_letter = (first >= 'a' && first <= 'z') || (first >= 'A' && first <= 'Z');
+  return is_letter ? parse_symbol(parser) : parse_size(parser);
+}
+
+static void parse_shape(Parser *parser, Value *value) {
+  Scanner *scanner = &parser->scanner;
+  scan_require(scanner, '[');
+  if (scan_accept(scanner, '*')) {
+    value->rank = UNKNOWN_RANK;
+    scan_require(scanner, ']');
+    return;
+  }
+  Extent extents[MAX_RANK];
+  Extent defaults[MAX_RANK];
+  bool has_defaults = false;
+  size_t rank = 0;
+  for (; scan_more(scanner, ']'); rank++) {
+    if (rank == MAX_RANK) {
+      scan_stop(scanner, READ_REFUSED, "file/limit",
+                SAY("a shape has more than {} dimensions, which is nnvet's limit", arg(MAX_RANK)));
+      return;
+    }
+    extents[rank] = parse_extent(parser);
+    defaults[rank] = extents[rank];
+    if (!extent_known(extents[rank]) && scan_accept(scanner, '=')) {
+      defaults[rank] = parse_size(parser);
+      has_defaults = true;
+    }
+  }
+  value->rank = (int32_t)rank;
+  value->extents = arena_copy(parser->arena, extents, rank, sizeof(Extent));
+  value->defaults = has_defaults ? arena_copy(parser->arena, defaults, rank, sizeof(Extent)) : NULL;
+  if (!value->extents) {
+    value->rank = UNKNOWN_RANK;
+  }
+}
+
+static Element parse_element(Parser *parser, Place place) {
+  Scanner *scanner = &parser->scanner;
+  if (scan_keyword(scanner, element_name(ELEMENT_UNKNOWN))) {
+    reading_report(scanner->reading, "file/type", place,
+                   SAY("{} has a type that is not in the schema", value_arg(place.value)));
+    return ELEMENT_UNKNOWN;
+  }
+  return scan_type(scanner);
+}
+
+static ValueId parse_declaration(Parser *parser, Text label) {
+  Scanner *scanner = &parser->scanner;
+  Draft *draft = &parser->draft;
+  ValueId id = (ValueId)draft->values.count;
+  Value value = {.element = parse_element(parser, at_value(current_graph(parser), id))};
+  value.damaged = value.element == ELEMENT_UNKNOWN;
+  parse_shape(parser, &value);
+  if (scan_accept(scanner, '{')) {
+    parse_properties(parser, &value);
+  }
+  draft->labels_repeat |= names_get(&draft->ids, label) != NO_INDEX;
+  names_set(&draft->ids, parser->arena, label, id);
+  scan_push(scanner, &draft->values, &value, 1, sizeof value);
+  scan_push(scanner, &draft->labels, &label, 1, sizeof label);
+  scan_push(scanner, &draft->value_lines, &scanner->line, 1, sizeof scanner->line);
+  return id;
+}
+
+static bool at_operand(Parser *parser) {
+  scan_accept(&parser->scanner, ',');
+  char next = scan_peek(&parser->scanner);
+  return next == '%' || next == '_' || next == '!';
+}
+
+ValueId parse_operand(Parser *parser, Place place) {
+  Scanner *scanner = &parser->scanner;
+  if (scan_accept(scanner, '_')) {
+    return ABSENT_VALUE;
+  }
+  if (scan_accept(scanner, '!')) {
+    reading_report(scanner->reading, "file/index", place, SAY("a tensor index is out of range"));
+    return BROKEN_VALUE;
+  }
+  scan_require(scanner, '%');
+  Text label = scan_word(scanner);
+  if (label.length == 0) {
+    scan_expected(scanner, "a label after '%'");
+    return BROKEN_VALUE;
+  }
+  return scan_accept(scanner, ':') ? parse_declaration(parser, label) : find_label(parser, label);
+}
+
+uint32_t parse_operands(Parser *parser, Vector *ids, Place place) {
+  size_t before = ids->count;
+  while (at_operand(parser)) {
+    ValueId id = parse_operand(parser, place);
+    scan_push(&parser->scanner, ids, &id, 1, sizeof id);
+  }
+  return (uint32_t)(ids->count - before);
+}

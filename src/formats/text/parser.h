@@ -1,0 +1,57 @@
+// The text form parser's state, shared by the files of this folder.
+#ifndef NNVET_FORMATS_TEXT_PARSER_H
+#define NNVET_FORMATS_TEXT_PARSER_H
+
+#include "formats/text/names.h"
+#include "formats/text/scanner.h"
+
+// A label that is looked up when its graph ends, because it may be declared further down.
+typedef struct {
+  ValueId *target;
+  Text label;
+  uint32_t line;
+} Reference;
+
+// The graph being read.
+typedef struct {
+  Text name;
+  uint32_t line;
+  Names ids;
+  bool labels_repeat;
+  Vector values;      // Value
+  Vector labels;      // Text
+  Vector value_lines; // uint32_t
+  Vector nodes;       // Node
+  Vector node_lines;  // uint32_t
+  Vector inputs;      // ValueId
+  Vector outputs;     // ValueId
+  Vector references;  // Reference
+} Draft;
+
+typedef struct {
+  Scanner scanner;
+  Arena *arena;
+  Draft draft;
+  Vector graphs;         // Graph
+  Vector opcodes;        // Opcode: one for each node, in order
+  Vector unused_opcodes; // Opcode
+  Vector signatures;     // Signature
+  Vector symbols;        // Text
+  Names symbol_indices;
+} Parser;
+
+static inline uint32_t current_graph(const Parser *parser) {
+  return (uint32_t)parser->graphs.count;
+}
+
+// Stops the scanner if the label is not declared.
+ValueId find_label(Parser *parser, Text label);
+// A declaration, a label, `_` or `!`. `place` is where a `!` is reported.
+ValueId parse_operand(Parser *parser, Place place);
+// Appends as many as follow, and returns their number.
+uint32_t parse_operands(Parser *parser, Vector *ids, Place place);
+void parse_properties(Parser *parser, Value *value);
+Opcode parse_opcode(Parser *parser);
+void parse_node(Parser *parser);
+
+#endif

@@ -1,0 +1,183 @@
+// Parses the text form line by line, and assembles its graphs.
+#include "formats/text/text.h"
+
+#include "dialects/tflite/dialect.h"
+#include "formats/text/parser.h"
+
+bool is_text_form(const uint8_t *bytes, size_t size) {
+  static const char *const openers[] = {"nnvet", "graph", "input", "value", "opcode"};
+  if (size == 0) {
+    return false;
+  }
+  Scanner scanner = scan_open(NULL, bytes, size);
+  scan_statement(&scanner);
+  for (size_t i = 0; i < COUNT_OF(openers); i++) {
+    if (scan_keyword(&scanner, openers[i])) {
+      return true;
+    }
+  }
+  // A node: its first result, or its operator if it has no result.
+  if (scan_accept(&scanner, '%')) {
+    scan_word(&scanner);
+    return scan_accept(&scanner, ':') || scan_accept(&scanner, '=');
+  }
+  return dialect_op(&tflite_dialect, scan_word(&scanner)) != NULL;
+}
+
+static void parse_header(Scanner *scanner) {
+  int64_t version = scan_integer(scanner, 0, INT32_MAX);
+  if (version != TEXT_FORM_VERSION) {
+    scan_stop(
+        scanner, READ_REFUSED, "file/version",
+        SAY("the text form has version {}, expected {}", arg(version), arg(TEXT_FORM_VERSION)));
+  }
+  Text dialect = scan_word(scanner);
+  if (!text_is(dialect, tflite_dialect.name)) {
+    scan_stop(
+        scanner, READ_REFUSED, "file/format",
+        SAY("the text is in dialect {}, expected {}", arg(dialect), arg(tflite_dialect.name)));
+  }
+}
+
+static void finish_graph(Parser *parser) {
+  const Draft *draft = &parser->draft;
+  uint32_t line = parser->scanner.line;
+  const Reference *references = draft->references.items;
+  for (size_t i = 0; i < draft->references.count && reading_goes_on(parser->scanner.reading); i++) {
+    parser->scanner.line = references[i].line;
+    *references[i].target = find_label(parser, references[i].label);
+  }
+  parser->scanner.line = line;
+  SourceMap source = {draft->labels.items, draft->value_lines.items, draft->node_lines.items,
+                      draft->line, draft->labels_repeat};
+  Graph graph = {
+      .name = draft->name,
+      .values = draft->values.items,
+      .nodes = draft->nodes.items,
+      .inputs = draft->inputs.items,
+      .outputs = draft->outputs.items,
+      .source = arena_copy(parser->arena, &source, 1, sizeof source),
+      .value_count = (uint32_t)draft->values.count,
+      .node_count = (uint32_t)draft->nodes.count,
+      .input_count = (uint32_t)draft->inputs.count,
+      .output_count = (uint32_t)draft->outputs.count,
+  };
+  scan_push(&parser->scanner, &parser->graphs, &graph, 1, sizeof graph);
+}
+
+static uint32_t parse_bindings(Parser *parser, const char *keyword, Vector *bindings) {
+  Scanner *scanner = &parser->scanner;
+  size_t before = bindings->count;
+  bool listed = scan_keyword(scanner, keyword);
+  while (listed && scan_peek(scanner) == '"') {
+    Binding binding = {.name = scan_string(scanner)};
+    scan_require(scanner, '=');
+    binding.value = parse_operand(parser, in_graph(current_graph(parser)));
+    scan_push(scanner, bindings, &binding, 1, sizeof binding);
+    scan_accept(scanner, ',');
+  }
+  return (uint32_t)(bindings->count - before);
+}
+
+static void parse_signature(Parser *parser) {
+  Vector bindings = {0};
+  Signature signature = {.key = scan_string(&parser->scanner), .graph = current_graph(parser)};
+  signature.input_count = parse_bindings(parser, "input", &bindings);
+  signature.output_count = parse_bindings(parser, "output", &bindings);
+  signature.bindings = bindings.items;
+  scan_push(&parser->scanner, &parser->signatures, &signature, 1, sizeof signature);
+}
+
+static void parse_graph_statement(Parser *parser) {
+  Scanner *scanner = &parser->scanner;
+  Place place = in_graph(current_graph(parser));
+  if (scan_keyword(scanner, "input")) {
+    parse_operands(parser, &parser->draft.inputs, place);
+  } else if (scan_keyword(scanner, "output")) {
+    parse_operands(parser, &parser->draft.outputs, place);
+  } else if (scan_keyword(scanner, "value")) {
+    parse_operand(parser, place);
+  } else if (scan_keyword(scanner, "signature")) {
+    parse_signature(parser);
+  } else {
+    parse_node(parser);
+  }
+}
+
+static void start_graph(Parser *parser) {
+  if (parser->draft.line != 0) {
+    finish_graph(parser);
+  }
+  parser->draft = (Draft){.line = parser->scanner.line};
+}
+
+static void parse_statement(Parser *parser) {
+  Scanner *scanner = &parser->scanner;
+  if (scan_keyword(scanner, "graph")) {
+    start_graph(parser);
+    if (scan_peek(scanner) >= '0' && scan_peek(scanner) <= '9') {
+      scan_integer(scanner, current_graph(parser), current_graph(parser));
+    }
+    if (scan_peek(scanner) == '"') {
+      parser->draft.name = scan_string(scanner);
+    }
+  } else if (scan_keyword(scanner, "opcode")) {
+    Opcode opcode = parse_opcode(parser);
+    scan_push(scanner, &parser->unused_opcodes, &opcode, 1, sizeof opcode);
+  } else {
+    if (parser->draft.line == 0) {
+      start_graph(parser);
+    }
+    parse_graph_statement(parser);
+  }
+}
+
+static void assemble(Parser *parser, Model *model) {
+  scan_push(&parser->scanner, &parser->opcodes, parser->unused_opcodes.items,
+            parser->unused_opcodes.count, sizeof(Opcode));
+  model->graphs = parser->graphs.items;
+  model->graph_count = (uint32_t)parser->graphs.count;
+  model->opcodes = parser->opcodes.items;
+  model->opcode_count = (uint32_t)parser->opcodes.count;
+  model->signatures = parser->signatures.items;
+  model->signature_count = (uint32_t)parser->signatures.count;
+  model->symbols = parser->symbols.items;
+  model->symbol_count = (uint32_t)parser->symbols.count;
+  const Opcode *opcode = model->opcodes;
+  for (uint32_t graph = 0; graph < model->graph_count; graph++) {
+    for (uint32_t node = 0; node < model->graphs[graph].node_count; node++) {
+      model->graphs[graph].nodes[node].opcode = opcode++;
+    }
+  }
+}
+
+static void require_line_end(Scanner *scanner) {
+  if (scan_peek(scanner) != '\n') {
+    scan_expected(scanner, "the end of the line");
+  }
+}
+
+void read_text_form(Reading *reading, const uint8_t *bytes, size_t size) {
+  reading->format = "text";
+  reading->model = (Model){&tflite_dialect, .file_size = size};
+  Parser parser = {scan_open(reading, bytes, size), reading->findings.arena};
+  Scanner *scanner = &parser.scanner;
+  if (size > INT32_MAX) {
+    scan_stop(scanner, READ_REFUSED, "file/limit", SAY("the text is longer than 2 GiB"));
+  }
+  if (scan_statement(scanner) && scan_keyword(scanner, "nnvet")) {
+    parse_header(scanner);
+    require_line_end(scanner);
+  }
+  while (scan_statement(scanner) && reading_goes_on(reading)) {
+    parse_statement(&parser);
+    require_line_end(scanner);
+  }
+  if (parser.draft.line == 0) {
+    scan_stop(scanner, READ_DAMAGED, "file/incomplete", SAY("the model has no graph"));
+  }
+  finish_graph(&parser);
+  if (reading_goes_on(reading)) {
+    assemble(&parser, &reading->model);
+  }
+}

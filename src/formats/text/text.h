@@ -1,0 +1,11 @@
+// Reads the text form of a graph, which docs/text-form.md describes. Uses the C library's number
+// parsing, so it is not part of the freestanding core.
+#ifndef NNVET_FORMATS_TEXT_TEXT_H
+#define NNVET_FORMATS_TEXT_TEXT_H
+
+#include "formats/reading.h"
+
+bool is_text_form(const uint8_t *bytes, size_t size);
+void read_text_form(Reading *reading, const uint8_t *bytes, size_t size);
+
+#endif

@@ -1,0 +1,57 @@
+// Finds the data of each buffer: inside the FlatBuffer, after it, or in another file.
+#include "formats/tflite/reader.h"
+
+static Buffer read_buffer(Reader *reader, Table table, uint32_t index) {
+  Array data = flat_array(&reader->flat, table, BUFFER_DATA, ELEMENT_U8);
+  uint64_t offset = flat_u64(&reader->flat, table, BUFFER_OFFSET);
+  uint64_t size = flat_u64(&reader->flat, table, BUFFER_SIZE);
+  if (!reader_sound(reader, "buffer", index) || data.bytes) {
+    return (Buffer){data.bytes, data.count};
+  }
+  return reader_data_at(reader, offset, size, "buffer", index);
+}
+
+static void read_external_buffers(Reader *reader, Table root) {
+  FlatBuffer *flat = &reader->flat;
+  Tables groups = flat_tables(flat, root, MODEL_EXTERNAL_GROUPS);
+  for (uint32_t i = 0; i < groups.count; i++) {
+    flat_string(flat, flat_table_at(flat, groups, i), EXTERNAL_GROUP_NAME);
+  }
+  Tables tables = flat_tables(flat, root, MODEL_EXTERNAL_BUFFERS);
+  ExternalBuffer *externals = reader_take(reader, tables.count, sizeof *externals);
+  for (uint32_t i = 0; externals && i < tables.count; i++) {
+    Table table = flat_table_at(flat, tables, i);
+    externals[i].id = flat_u32(flat, table, EXTERNAL_ID, 0);
+    externals[i].length = flat_u64(flat, table, EXTERNAL_LENGTH);
+    flat_u64(flat, table, EXTERNAL_OFFSET);
+    flat_string(flat, table, EXTERNAL_PACKING);
+    uint32_t group = flat_u32(flat, table, EXTERNAL_GROUP, 0);
+    if (group >= groups.count) {
+      reading_report(reader->reading, "file/index", in_file(),
+                     SAY("external buffer {} is in group {}, but the model has {} groups", arg(i),
+                         arg(group), arg(groups.count)));
+    }
+  }
+  reader->externals = externals;
+  reader->external_count = tables.count;
+  if (reader_sound(reader, "the list of external buffers", NO_INDEX) && tables.count > 0) {
+    reading_report(
+        reader->reading, "file/external-data", in_file(),
+        SAY("{} buffers are kept in other files, which were not read", arg(tables.count)));
+  }
+}
+
+void read_buffers(Reader *reader, Table root) {
+  Tables tables = flat_tables(&reader->flat, root, MODEL_BUFFERS);
+  if (reader_sound(reader, "the list of buffers", NO_INDEX) && !tables.position) {
+    reading_report(reader->reading, "file/incomplete", in_file(),
+                   SAY("the model has no list of buffers; it needs one, even if empty"));
+  }
+  Buffer *buffers = reader_take(reader, tables.count, sizeof *buffers);
+  for (uint32_t i = 0; i < tables.count && reading_goes_on(reader->reading); i++) {
+    buffers[i] = read_buffer(reader, flat_table_at(&reader->flat, tables, i), i);
+  }
+  reader->buffers = buffers;
+  reader->buffer_count = tables.count;
+  read_external_buffers(reader, root);
+}

@@ -1,0 +1,56 @@
+// Verifies the metadata entries, and the zip archive that metadata tools append to a model.
+#include "formats/tflite/reader.h"
+
+enum {
+  ZIP_END_RECORD_SIZE = 22,
+  ZIP_LONGEST_COMMENT = 65535,
+  // Tables with no vector or string of their own, and padding, may follow the last one.
+  ARCHIVE_SEARCH_LENGTH = 256,
+};
+
+static bool has_marker(const Reader *reader, uint64_t from, uint64_t length, const char *marker) {
+  for (uint64_t at = from; at < from + length && at + 4 <= reader->file_size; at++) {
+    if (reader->flat.bytes[at] == 'P' && memcmp(reader->flat.bytes + at, marker, 4) == 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static bool ends_as_archive(const Reader *reader) {
+  size_t size = reader->file_size;
+  for (size_t comment = 0; comment <= ZIP_LONGEST_COMMENT && comment + ZIP_END_RECORD_SIZE <= size;
+       comment++) {
+    if (has_marker(reader, size - ZIP_END_RECORD_SIZE - comment, 1, "PK\x05\x06")) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static void check_appended_archive(Reader *reader) {
+  uint64_t end = reader->data_end > reader->flat.reached ? reader->data_end : reader->flat.reached;
+  if (has_marker(reader, end, ARCHIVE_SEARCH_LENGTH, "PK\x03\x04") && !ends_as_archive(reader)) {
+    reading_report(reader->reading, "file/appended-archive", in_file(),
+                   SAY("the zip archive after byte {} is cut short", arg(end)));
+  }
+}
+
+void read_metadata(Reader *reader, Table root) {
+  FlatBuffer *flat = &reader->flat;
+  flat_array(flat, root, MODEL_METADATA_BUFFERS, ELEMENT_I32);
+  Tables entries = flat_tables(flat, root, MODEL_METADATA);
+  for (uint32_t i = 0; i < entries.count; i++) {
+    Table entry = flat_table_at(flat, entries, i);
+    Text name = flat_string(flat, entry, METADATA_NAME);
+    uint32_t buffer = flat_u32(flat, entry, METADATA_BUFFER, 0);
+    if (buffer >= reader->buffer_count) {
+      reading_report(reader->reading, "file/index", in_file(),
+                     SAY("metadata {} is in buffer {}, but the model has {} buffers", arg(name),
+                         arg(buffer), arg(reader->buffer_count)));
+    }
+  }
+  if (reader_sound(reader, "the metadata", NO_INDEX)) {
+    check_appended_archive(reader);
+  }
+}

@@ -1,0 +1,83 @@
+// Reads the operator codes, and a subgraph's operators as nodes.
+#include "formats/tflite/reader.h"
+
+static Opcode read_opcode(Reader *reader, Table table, uint32_t index) {
+  FlatBuffer *flat = &reader->flat;
+  // Old files have only the byte-sized number, and some new ones only the wide one.
+  int32_t old_number = flat_u8(flat, table, OPCODE_OLD_NUMBER, 0);
+  int32_t number = flat_i32(flat, table, OPCODE_NUMBER, 0);
+  if (old_number > INT8_MAX) {
+    old_number -= UINT8_MAX + 1;
+  }
+  if (old_number > number) {
+    number = old_number;
+  }
+  Text name = flat_string(flat, table, OPCODE_CUSTOM_NAME);
+  if (number == BUILTIN_CUSTOM && !name.chars) {
+    reading_report(reader->reading, "file/incomplete", in_file(),
+                   SAY("operator code {} is custom, but has no name", arg(index)));
+    return (Opcode){.kind = OPCODE_BROKEN};
+  }
+  return tflite_opcode(number, name, flat_i32(flat, table, OPCODE_VERSION, 1));
+}
+
+void read_opcodes(Reader *reader, Table root) {
+  Tables tables = flat_tables(&reader->flat, root, MODEL_OPCODES);
+  Opcode *opcodes = reader_take(reader, tables.count, sizeof *opcodes);
+  reader->reading->model.opcodes = opcodes;
+  reader->reading->model.opcode_count = tables.count;
+  bool sound = reader_sound(reader, "the list of operator codes", NO_INDEX);
+  for (uint32_t i = 0; sound && i < tables.count; i++) {
+    opcodes[i] = read_opcode(reader, flat_table_at(&reader->flat, tables, i), i);
+    sound = reader_sound(reader, "operator code", i);
+  }
+}
+
+static const Opcode *find_opcode(Reader *reader, Table table, Place place) {
+  static const Opcode broken = {.kind = OPCODE_BROKEN};
+  const Model *model = &reader->reading->model;
+  uint32_t index = flat_u32(&reader->flat, table, OPERATOR_OPCODE, 0);
+  if (index < model->opcode_count) {
+    return &model->opcodes[index];
+  }
+  reading_report(reader->reading, "file/index", place,
+                 SAY("the node uses operator code {}, but the model has {}", arg(index),
+                     arg(model->opcode_count)));
+  return &broken;
+}
+
+static void read_operator(Reader *reader, Table table, Node *node, Place place) {
+  FlatBuffer *flat = &reader->flat;
+  Array inputs = flat_array(flat, table, OPERATOR_INPUTS, ELEMENT_I32);
+  Array results = flat_array(flat, table, OPERATOR_OUTPUTS, ELEMENT_I32);
+  Array intermediates = flat_array(flat, table, OPERATOR_INTERMEDIATES, ELEMENT_I32);
+  flat_array(flat, table, OPERATOR_MUTATING_INPUTS, ELEMENT_U8);
+  flat_field(flat, table, OPERATOR_DEBUG_INDEX, 4);
+  *node = (Node){
+      .opcode = find_opcode(reader, table, place),
+      .input_count = inputs.count,
+      .result_count = results.count,
+      .intermediate_count = intermediates.count,
+  };
+  ValueId *operands = reader_take(reader, node_operand_count(node), sizeof *operands);
+  if (!operands) {
+    return;
+  }
+  node->operands = operands;
+  reader_value_ids(reader, inputs, place, "input", operands);
+  operands += inputs.count;
+  reader_value_ids(reader, results, place, "result", operands);
+  operands += results.count;
+  reader_value_ids(reader, intermediates, place, "intermediate", operands);
+  read_options(reader, table, node, place);
+}
+
+void read_operators(Reader *reader, Tables operators, uint32_t graph) {
+  Node *nodes = reader_take(reader, operators.count, sizeof *nodes);
+  reader->reading->model.graphs[graph].nodes = nodes;
+  bool sound = reading_goes_on(reader->reading);
+  for (uint32_t i = 0; sound && i < operators.count; i++) {
+    read_operator(reader, flat_table_at(&reader->flat, operators, i), &nodes[i], at_node(graph, i));
+    sound = reader_sound(reader, "node", i);
+  }
+}

@@ -1,0 +1,156 @@
+// Reads an operator's options as attributes: from a table for builtins, from a map for the rest.
+#include "formats/flexbuffer.h"
+#include "formats/tflite/reader.h"
+
+static void set_list(Reader *reader, Attribute *attribute, Array list) {
+  const Array *stored = arena_copy(reader->arena, &list, 1, sizeof list);
+  if (stored) {
+    attribute->list = stored;
+  }
+}
+
+static void read_type(Reader *reader, Table table, uint32_t slot, Attribute *attribute) {
+  uint32_t at = flat_field(&reader->flat, table, slot, 1);
+  if (at) {
+    attribute->integer = tflite_element(reader->flat.bytes[at]);
+  }
+}
+
+static void read_field(Reader *reader, Table table, uint32_t slot, Attribute *attribute) {
+  FlatBuffer *flat = &reader->flat;
+  const Field *field = attribute->field;
+  switch (field->kind) {
+  case FIELD_BOOL:
+    attribute->integer = flat_u8(flat, table, slot, (uint8_t)field->preset) != 0;
+    break;
+  case FIELD_BYTE:
+    attribute->integer = flat_u8(flat, table, slot, (uint8_t)field->preset);
+    break;
+  case FIELD_INT:
+    attribute->integer = flat_i32(flat, table, slot, field->preset);
+    break;
+  case FIELD_LONG:
+    attribute->integer = (int64_t)flat_u64(flat, table, slot);
+    break;
+  case FIELD_FLOAT:
+    attribute->real = flat_f32(flat, table, slot);
+    break;
+  case FIELD_TYPE:
+    read_type(reader, table, slot, attribute);
+    break;
+  case FIELD_STRING:
+    flat_string(flat, table, slot);
+    set_list(reader, attribute, flat_array(flat, table, slot, ELEMENT_U8));
+    break;
+  case FIELD_RETIRED:
+    break;
+  default:
+    set_list(reader, attribute, flat_array(flat, table, slot, field_item_element(field)));
+    break;
+  }
+}
+
+static void read_table(Reader *reader, Table table, Node *node, const Field *fields, Place place) {
+  Attribute *attributes =
+      reading_attributes(reader->reading, fields, table.position != 0, &node->attribute_count);
+  node->attributes = attributes;
+  for (uint32_t slot = 0; slot < node->attribute_count && slot < table.slot_count; slot++) {
+    read_field(reader, table, slot, &attributes[slot]);
+    if (fields[slot].kind == FIELD_TYPE && attributes[slot].integer == ELEMENT_UNKNOWN) {
+      node->options = OPTIONS_DAMAGED;
+      reading_report(reader->reading, "file/type", place,
+                     SAY("{} is type number {}, which is not in the schema", arg(fields[slot].name),
+                         arg((int)flat_u8(&reader->flat, table, slot, 0))));
+    }
+  }
+}
+
+static void read_flex_list(Reader *reader, FlexBuffer *flex, Flex list, Attribute *attribute) {
+  size_t count = flex_length(flex, list);
+  uint8_t *bytes = arena_take(reader->arena, count, sizeof(uint64_t));
+  for (size_t i = 0; bytes && i < count; i++) {
+    store_u64(bytes + i * sizeof(uint64_t),
+              (uint64_t)flex_integer(flex, flex_element(flex, list, i)));
+  }
+  if (bytes) {
+    set_list(reader, attribute, (Array){bytes, (uint32_t)count, ELEMENT_I64});
+  }
+}
+
+static void read_key(Reader *reader, FlexBuffer *flex, Flex value, Attribute *attribute) {
+  switch (attribute->field->kind) {
+  case FIELD_BOOL:
+    attribute->integer = flex_integer(flex, value) != 0;
+    break;
+  case FIELD_INT:
+    attribute->integer = (int32_t)flex_integer(flex, value);
+    break;
+  case FIELD_FLOAT:
+    attribute->real = flex_real(flex, value);
+    break;
+  case FIELD_LONGS:
+    read_flex_list(reader, flex, value, attribute);
+    break;
+  default:
+    attribute->integer = flex_integer(flex, value);
+    break;
+  }
+}
+
+static void read_map(Reader *reader, Buffer data, Node *node, const Field *keys, Place place) {
+  if (!reader_may_visit(reader, data.size / 4)) {
+    return;
+  }
+  Attribute *attributes = reading_attributes(reader->reading, keys, true, &node->attribute_count);
+  node->attributes = attributes;
+  FlexBuffer flex = {data.bytes, (size_t)data.size};
+  Flex map = flex_root(&flex);
+  for (uint32_t i = 0; i < node->attribute_count && flex_is_map(map); i++) {
+    Flex value = flex_lookup(&flex, map, keys[i].name);
+    if (!flex_is_null(value)) {
+      read_key(reader, &flex, value, &attributes[i]);
+    }
+  }
+  if (flex.damaged || !flex_is_map(map)) {
+    node->options = OPTIONS_DAMAGED;
+    reading_report(reader->reading, "file/custom-options", place,
+                   SAY("the node's {} bytes of options are not a FlexBuffer map", arg(data.size)));
+  }
+}
+
+static Buffer custom_options(Reader *reader, Table table, Place place) {
+  FlatBuffer *flat = &reader->flat;
+  Array data = flat_array(flat, table, OPERATOR_CUSTOM_OPTIONS, ELEMENT_U8);
+  uint64_t offset = flat_u64(flat, table, OPERATOR_LARGE_OPTIONS_OFFSET);
+  uint64_t size = flat_u64(flat, table, OPERATOR_LARGE_OPTIONS_SIZE);
+  if (data.bytes || offset == 0) {
+    return (Buffer){data.bytes, data.count};
+  }
+  return reader_data_at(reader, offset, size, "the options of node", place.node);
+}
+
+void read_options(Reader *reader, Table table, Node *node, Place place) {
+  FlatBuffer *flat = &reader->flat;
+  int32_t first_kind = flat_u8(flat, table, OPERATOR_OPTIONS_KIND, 0);
+  int32_t second_kind = flat_u8(flat, table, OPERATOR_SECOND_OPTIONS_KIND, 0);
+  Table first = first_kind ? flat_table(flat, table, OPERATOR_OPTIONS) : (Table){0};
+  Table second = second_kind ? flat_table(flat, table, OPERATOR_SECOND_OPTIONS) : (Table){0};
+  Buffer custom = custom_options(reader, table, place);
+  const Field *fields = tflite_fields(node->opcode);
+  if (!fields) {
+    return;
+  }
+  if (node->opcode->kind == OPCODE_CUSTOM) {
+    read_map(reader, custom, node, fields, place);
+    return;
+  }
+  int32_t member = tflite_builtin(node->opcode->number)->options->member;
+  Table own = member == first_kind ? first : (Table){0};
+  if (member == SECOND_UNION + second_kind) {
+    own = second;
+  }
+  if (!own.position) {
+    node->options = first.position || second.position ? OPTIONS_FOREIGN : OPTIONS_ABSENT;
+  }
+  read_table(reader, own, node, fields, place);
+}

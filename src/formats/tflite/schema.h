@@ -1,0 +1,116 @@
+// Facts of the TFLite schema: field slots, type numbers, operators and their options.
+#ifndef NNVET_FORMATS_TFLITE_SCHEMA_H
+#define NNVET_FORMATS_TFLITE_SCHEMA_H
+
+#include "graph/graph.h"
+
+enum { TFLITE_SCHEMA_VERSION = 3, BUILTIN_CUSTOM = 32 };
+
+enum {
+  MODEL_VERSION,
+  MODEL_OPCODES,
+  MODEL_SUBGRAPHS,
+  MODEL_DESCRIPTION,
+  MODEL_BUFFERS,
+  MODEL_METADATA_BUFFERS,
+  MODEL_METADATA,
+  MODEL_SIGNATURES,
+  MODEL_EXTERNAL_GROUPS,
+  MODEL_EXTERNAL_BUFFERS,
+};
+enum { OPCODE_OLD_NUMBER, OPCODE_CUSTOM_NAME, OPCODE_VERSION, OPCODE_NUMBER };
+enum {
+  SUBGRAPH_TENSORS,
+  SUBGRAPH_INPUTS,
+  SUBGRAPH_OUTPUTS,
+  SUBGRAPH_OPERATORS,
+  SUBGRAPH_NAME,
+  SUBGRAPH_DEBUG_INDEX
+};
+enum {
+  TENSOR_SHAPE,
+  TENSOR_TYPE,
+  TENSOR_BUFFER,
+  TENSOR_NAME,
+  TENSOR_QUANTIZATION,
+  TENSOR_IS_VARIABLE,
+  TENSOR_SPARSITY,
+  TENSOR_SHAPE_SIGNATURE,
+  TENSOR_HAS_RANK,
+  TENSOR_VARIANTS,
+  TENSOR_EXTERNAL_BUFFER,
+};
+enum { VARIANT_SHAPE };
+enum {
+  QUANTIZED_MIN,
+  QUANTIZED_MAX,
+  QUANTIZED_SCALES,
+  QUANTIZED_ZERO_POINTS,
+  QUANTIZED_DETAILS_KIND,
+  QUANTIZED_DETAILS,
+  QUANTIZED_DIMENSION,
+};
+enum { DETAILS_CUSTOM = 1, DETAILS_BLOCKWISE, DETAILS_MULTI_AXIS };
+enum { DETAILS_CUSTOM_BYTES };
+enum { DETAILS_SCALES, DETAILS_ZERO_POINTS, DETAILS_BLOCK_SIZE, DETAILS_AXES };
+enum { SPARSITY_ORDER, SPARSITY_BLOCK_MAP, SPARSITY_LEVELS };
+enum {
+  LEVEL_FORMAT,
+  LEVEL_DENSE_SIZE,
+  LEVEL_SEGMENTS_KIND,
+  LEVEL_SEGMENTS,
+  LEVEL_INDICES_KIND,
+  LEVEL_INDICES
+};
+enum { LEVEL_IS_DENSE, LEVEL_IS_COMPRESSED };
+enum { INDEX_VECTOR_VALUES };
+enum {
+  OPERATOR_OPCODE,
+  OPERATOR_INPUTS,
+  OPERATOR_OUTPUTS,
+  OPERATOR_OPTIONS_KIND,
+  OPERATOR_OPTIONS,
+  OPERATOR_CUSTOM_OPTIONS,
+  OPERATOR_CUSTOM_OPTIONS_FORMAT,
+  OPERATOR_MUTATING_INPUTS,
+  OPERATOR_INTERMEDIATES,
+  OPERATOR_LARGE_OPTIONS_OFFSET,
+  OPERATOR_LARGE_OPTIONS_SIZE,
+  OPERATOR_SECOND_OPTIONS_KIND,
+  OPERATOR_SECOND_OPTIONS,
+  OPERATOR_DEBUG_INDEX,
+};
+enum { BUFFER_DATA, BUFFER_OFFSET, BUFFER_SIZE };
+enum { EXTERNAL_GROUP_NAME };
+enum { EXTERNAL_ID, EXTERNAL_GROUP, EXTERNAL_OFFSET, EXTERNAL_LENGTH, EXTERNAL_PACKING };
+enum { METADATA_NAME, METADATA_BUFFER };
+enum { SIGNATURE_INPUTS, SIGNATURE_OUTPUTS, SIGNATURE_KEY, SIGNATURE_TAG, SIGNATURE_SUBGRAPH };
+enum { BINDING_NAME, BINDING_TENSOR };
+
+// An operator's options are a member of one of two unions.
+enum { SECOND_UNION = 256 };
+
+typedef struct {
+  int32_t member;
+  const Field *fields;
+} OptionsTable;
+
+typedef struct {
+  const char *name;
+  const OptionsTable *options; // NULL if the runtime reads none
+} Builtin;
+
+// NULL for a number that the schema does not have.
+const Builtin *tflite_builtin(int32_t number);
+// -1 for a name that the schema does not have.
+int32_t tflite_builtin_number(Text name);
+
+// ELEMENT_UNKNOWN for a number that the schema does not have.
+Element tflite_element(int32_t number);
+Element tflite_sparse_index_element(int32_t kind);
+
+Opcode tflite_opcode(int32_t number, Text custom_name, int32_t version);
+// A builtin's option fields, or a custom operator's keys. NULL if it has none that are known.
+const Field *tflite_fields(const Opcode *opcode);
+
+#endif

@@ -1,0 +1,225 @@
+// Reads a subgraph's tensors as values.
+#include "formats/tflite/reader.h"
+
+static void mark_damaged(Reader *reader, Value *value, const char *rule, Place place,
+                         Message message) {
+  reading_report(reader->reading, rule, place, message);
+  value->damaged = true;
+}
+
+static bool has_dynamic_size(Array signature) {
+  for (uint32_t axis = 0; axis < signature.count; axis++) {
+    if (array_integer(signature, axis) == -1) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static void read_shape(Reader *reader, Table table, Value *value, Place place) {
+  Array shape = flat_array(&reader->flat, table, TENSOR_SHAPE, ELEMENT_I32);
+  Array signature = flat_array(&reader->flat, table, TENSOR_SHAPE_SIGNATURE, ELEMENT_I32);
+  if (shape.count > MAX_RANK) {
+    reading_stop(reader->reading, READ_REFUSED, "file/limit", in_file(),
+                 SAY("tensor {} of graph {} has rank {}; nnvet's limit is {}", arg(place.value),
+                     arg(place.graph), arg(shape.count), arg(MAX_RANK)));
+    return;
+  }
+  // The runtime reads only `shape`. The signature says which of its sizes an application may
+  // change.
+  bool dynamic = !value->constant && signature.count == shape.count && has_dynamic_size(signature);
+  Extent *stored =
+      arena_take(reader->arena, dynamic ? 2 * shape.count : shape.count, sizeof *stored);
+  if (!stored) {
+    return;
+  }
+  Extent *declared = dynamic ? stored + shape.count : stored;
+  for (uint32_t axis = 0; axis < shape.count; axis++) {
+    Extent size = array_integer(shape, axis);
+    // Strings and handles are sized when they are written, so the runtime lets -1 pass for them.
+    stored[axis] = size < 0 && element_bits(value->element) == 0 ? UNKNOWN_EXTENT : size;
+    declared[axis] =
+        dynamic && array_integer(signature, axis) == -1 ? UNKNOWN_EXTENT : stored[axis];
+  }
+  value->rank = (int32_t)shape.count;
+  value->extents = declared;
+  value->defaults = dynamic ? stored : NULL;
+}
+
+static void read_external_data(Reader *reader, uint32_t id, Value *value, Place place) {
+  // Writers number their buffers in order, so the search starts where the id should be.
+  uint32_t count = reader->external_count;
+  uint32_t start = count > 0 ? id - reader->externals[0].id : 0;
+  for (uint32_t step = 0; step < count && reader_may_visit(reader, step % 256 == 255); step++) {
+    const ExternalBuffer *external = &reader->externals[(start % count + step) % count];
+    if (external->id == id) {
+      value->constant = true;
+      value->data_size = external->length;
+      return;
+    }
+  }
+  mark_damaged(reader, value, "file/index", place,
+               SAY("{} uses external buffer {}, which the model does not list",
+                   value_arg(place.value), arg(id)));
+}
+
+static void check_alignment(Reader *reader, const Value *value, Place place) {
+  // Data inside the FlatBuffer is always aligned to 4, which is all that converters promise.
+  uint64_t offset = (uint64_t)(value->data - reader->flat.bytes);
+  if (offset % 4 == 0) {
+    return;
+  }
+  unsigned bits = element_bits(value->element);
+  if (bits > 16 || (bits == 16 && offset % 2 != 0)) {
+    reading_report(reader->reading, "file/alignment", place,
+                   SAY("the {} data of {} starts at byte {}, which is misaligned",
+                       arg(element_name(value->element)), value_arg(place.value), arg(offset)));
+  }
+}
+
+static void read_data(Reader *reader, Table table, Value *value, Place place) {
+  uint32_t index = flat_u32(&reader->flat, table, TENSOR_BUFFER, 0);
+  uint32_t external = flat_u32(&reader->flat, table, TENSOR_EXTERNAL_BUFFER, 0);
+  // Buffer 0 means "no data", whatever it holds.
+  if (index != 0 && index >= reader->buffer_count) {
+    mark_damaged(reader, value, "file/index", place,
+                 SAY("{} uses buffer {}, but the model has {} buffers", value_arg(place.value),
+                     arg(index), arg(reader->buffer_count)));
+  } else if (index != 0 && reader->buffers[index].bytes) {
+    value->constant = true;
+    value->data = reader->buffers[index].bytes;
+    value->data_size = reader->buffers[index].size;
+    check_alignment(reader, value, place);
+    if (external != 0) {
+      mark_damaged(reader, value, "file/index", place,
+                   SAY("{} uses both buffer {} and external buffer {}", value_arg(place.value),
+                       arg(index), arg(external)));
+    }
+  } else if (external != 0) {
+    read_external_data(reader, external, value, place);
+  }
+}
+
+static void read_details(Reader *reader, Table details, Quantization *quantization, Place place) {
+  FlatBuffer *flat = &reader->flat;
+  int32_t scales = details.position ? flat_i32(flat, details, DETAILS_SCALES, 0) : -1;
+  int32_t zero_points = details.position ? flat_i32(flat, details, DETAILS_ZERO_POINTS, 0) : -1;
+  const char *scales_role = "the source of scales for tensor";
+  const char *zero_points_role = "the source of zero points for tensor";
+  quantization->scales_value = reader_value_id(reader, scales, place, scales_role, place.value);
+  quantization->zero_points_value =
+      reader_value_id(reader, zero_points, place, zero_points_role, place.value);
+  quantization->block_size = flat_i32(flat, details, DETAILS_BLOCK_SIZE, 0);
+  quantization->block_axes = flat_array(flat, details, DETAILS_AXES, ELEMENT_I32);
+}
+
+static const Quantization *read_quantization(Reader *reader, Table table, Place place) {
+  if (table.slot_count == 0) {
+    return NULL;
+  }
+  FlatBuffer *flat = &reader->flat;
+  flat_array(flat, table, QUANTIZED_MIN, ELEMENT_F32);
+  flat_array(flat, table, QUANTIZED_MAX, ELEMENT_F32);
+  Quantization quantization = {
+      .kind = QUANTIZATION_AFFINE,
+      .axis = flat_i32(flat, table, QUANTIZED_DIMENSION, 0),
+      .scales = flat_array(flat, table, QUANTIZED_SCALES, ELEMENT_F32),
+      .zero_points = flat_array(flat, table, QUANTIZED_ZERO_POINTS, ELEMENT_I64),
+  };
+  uint8_t kind = flat_u8(flat, table, QUANTIZED_DETAILS_KIND, 0);
+  Table details = kind ? flat_table(flat, table, QUANTIZED_DETAILS) : (Table){0};
+  if (kind == DETAILS_CUSTOM) {
+    flat_array(flat, details, DETAILS_CUSTOM_BYTES, ELEMENT_U8);
+  }
+  if (kind == DETAILS_BLOCKWISE || kind == DETAILS_MULTI_AXIS) {
+    quantization.kind =
+        kind == DETAILS_BLOCKWISE ? QUANTIZATION_BLOCKWISE : QUANTIZATION_MULTI_AXIS;
+    read_details(reader, details, &quantization, place);
+  } else if (quantization.scales.count == 0) {
+    return NULL;
+  }
+  return arena_copy(reader->arena, &quantization, 1, sizeof quantization);
+}
+
+static Array read_sparse_indices(FlatBuffer *flat, Table level, uint32_t kind_slot, uint32_t slot) {
+  Element element = tflite_sparse_index_element(flat_u8(flat, level, kind_slot, 0));
+  if (element == ELEMENT_UNKNOWN) {
+    return (Array){.element = ELEMENT_I32};
+  }
+  return flat_array(flat, flat_table(flat, level, slot), INDEX_VECTOR_VALUES, element);
+}
+
+static void read_sparsity(Reader *reader, Table table, Value *value, Place place) {
+  FlatBuffer *flat = &reader->flat;
+  Tables tables = flat_tables(flat, table, SPARSITY_LEVELS);
+  SparseLevel *levels = reader_take(reader, tables.count, sizeof *levels);
+  for (uint32_t i = 0; levels && i < tables.count; i++) {
+    Table level = flat_table_at(flat, tables, i);
+    uint8_t format = flat_u8(flat, level, LEVEL_FORMAT, LEVEL_IS_DENSE);
+    levels[i] = (SparseLevel){
+        .compressed = format == LEVEL_IS_COMPRESSED,
+        .dense_size = flat_i32(flat, level, LEVEL_DENSE_SIZE, 0),
+        .segments = read_sparse_indices(flat, level, LEVEL_SEGMENTS_KIND, LEVEL_SEGMENTS),
+        .indices = read_sparse_indices(flat, level, LEVEL_INDICES_KIND, LEVEL_INDICES),
+    };
+    if (format > LEVEL_IS_COMPRESSED && value->constant) {
+      mark_damaged(reader, value, "file/type", place,
+                   SAY("level {} of {} has sparse format {}, expected 0 or 1", arg(i),
+                       value_arg(place.value), arg((int)format)));
+    }
+  }
+  Sparsity sparsity = {flat_array(flat, table, SPARSITY_ORDER, ELEMENT_I32),
+                       flat_array(flat, table, SPARSITY_BLOCK_MAP, ELEMENT_I32), levels,
+                       tables.count};
+  // The runtime ignores the sparsity of a tensor that has no data.
+  if (value->constant) {
+    value->sparsity = arena_copy(reader->arena, &sparsity, 1, sizeof sparsity);
+  }
+}
+
+static void verify_variants(Reader *reader, Table table) {
+  Tables variants = flat_tables(&reader->flat, table, TENSOR_VARIANTS);
+  for (uint32_t i = 0; i < variants.count && reader_may_visit(reader, 1); i++) {
+    flat_array(&reader->flat, flat_table_at(&reader->flat, variants, i), VARIANT_SHAPE,
+               ELEMENT_I32);
+  }
+}
+
+static void read_tensor(Reader *reader, Table table, Value *value, Place place) {
+  FlatBuffer *flat = &reader->flat;
+  int type = flat_u8(flat, table, TENSOR_TYPE, 0);
+  *value = (Value){
+      .name = flat_string(flat, table, TENSOR_NAME),
+      .element = tflite_element(type),
+      .variable = flat_u8(flat, table, TENSOR_IS_VARIABLE, 0) != 0,
+  };
+  if (value->element == ELEMENT_UNKNOWN) {
+    mark_damaged(reader, value, "file/type", place,
+                 SAY("{} has type number {}, which is not in the schema", value_arg(place.value),
+                     arg(type)));
+  }
+  read_data(reader, table, value, place);
+  read_shape(reader, table, value, place);
+  value->quantization =
+      read_quantization(reader, flat_table(flat, table, TENSOR_QUANTIZATION), place);
+  Table sparsity = flat_table(flat, table, TENSOR_SPARSITY);
+  if (sparsity.position) {
+    read_sparsity(reader, sparsity, value, place);
+  }
+  flat_field(flat, table, TENSOR_HAS_RANK, 1);
+  if (table.slot_count > TENSOR_VARIANTS) {
+    verify_variants(reader, table);
+  }
+}
+
+void read_tensors(Reader *reader, Tables tensors, uint32_t graph) {
+  Value *values = reader_take(reader, tensors.count, sizeof *values);
+  reader->reading->model.graphs[graph].values = values;
+  for (ValueId id = 0; values && id < tensors.count; id++) {
+    read_tensor(reader, flat_table_at(&reader->flat, tensors, id), &values[id],
+                at_value(graph, id));
+    if (!reader_sound(reader, "tensor", id)) {
+      return;
+    }
+  }
+}

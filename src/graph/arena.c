@@ -1,0 +1,17 @@
+#include "graph/arena.h"
+
+void *arena_take_zeroed(Arena *self, size_t count, size_t item_size) {
+  void *taken = arena_take(self, count, item_size);
+  if (taken) {
+    memset(taken, 0, count * item_size);
+  }
+  return taken;
+}
+
+void *arena_copy(Arena *self, const void *items, size_t count, size_t item_size) {
+  void *taken = arena_take(self, count, item_size);
+  if (taken && count > 0) {
+    memcpy(taken, items, count * item_size);
+  }
+  return taken;
+}

@@ -1,0 +1,53 @@
+#include "graph/element.h"
+
+static const struct {
+  const char *name;
+  unsigned bits;
+} elements[ELEMENT_COUNT] = {
+    [ELEMENT_UNKNOWN] = {"unknown", 0},
+    [ELEMENT_F32] = {"f32", 32},
+    [ELEMENT_F16] = {"f16", 16},
+    [ELEMENT_BF16] = {"bf16", 16},
+    [ELEMENT_F64] = {"f64", 64},
+    [ELEMENT_F8E4M3] = {"f8e4m3", 8},
+    [ELEMENT_F8E5M2] = {"f8e5m2", 8},
+    [ELEMENT_I2] = {"i2", 2},
+    [ELEMENT_I4] = {"i4", 4},
+    [ELEMENT_I8] = {"i8", 8},
+    [ELEMENT_I16] = {"i16", 16},
+    [ELEMENT_I32] = {"i32", 32},
+    [ELEMENT_I64] = {"i64", 64},
+    [ELEMENT_U4] = {"u4", 4},
+    [ELEMENT_U8] = {"u8", 8},
+    [ELEMENT_U16] = {"u16", 16},
+    [ELEMENT_U32] = {"u32", 32},
+    [ELEMENT_U64] = {"u64", 64},
+    [ELEMENT_BOOL] = {"bool", 8},
+    [ELEMENT_C64] = {"c64", 64},
+    [ELEMENT_C128] = {"c128", 128},
+    [ELEMENT_STRING] = {"string", 0},
+    [ELEMENT_RESOURCE] = {"resource", 0},
+    [ELEMENT_VARIANT] = {"variant", 0},
+};
+
+Element element_of_type(TypeSet type) {
+  for (Element element = ELEMENT_F32; element < ELEMENT_COUNT; element++) {
+    if (type == TYPE_BIT(element)) {
+      return element;
+    }
+  }
+  return ELEMENT_UNKNOWN;
+}
+
+const char *element_name(Element element) { return elements[element].name; }
+
+Element element_named(Text name) {
+  for (Element element = ELEMENT_F32; element < ELEMENT_COUNT; element++) {
+    if (text_is(name, elements[element].name)) {
+      return element;
+    }
+  }
+  return ELEMENT_UNKNOWN;
+}
+
+unsigned element_bits(Element element) { return elements[element].bits; }

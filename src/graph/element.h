@@ -1,0 +1,116 @@
+// Element types, sets of them, and arrays of numbers that stay in the file.
+#ifndef NNVET_GRAPH_ELEMENT_H
+#define NNVET_GRAPH_ELEMENT_H
+
+#include "graph/base.h"
+
+typedef enum {
+  ELEMENT_UNKNOWN,
+  ELEMENT_F32,
+  ELEMENT_F16,
+  ELEMENT_BF16,
+  ELEMENT_F64,
+  ELEMENT_F8E4M3,
+  ELEMENT_F8E5M2,
+  ELEMENT_I2,
+  ELEMENT_I4,
+  ELEMENT_I8,
+  ELEMENT_I16,
+  ELEMENT_I32,
+  ELEMENT_I64,
+  ELEMENT_U4,
+  ELEMENT_U8,
+  ELEMENT_U16,
+  ELEMENT_U32,
+  ELEMENT_U64,
+  ELEMENT_BOOL,
+  ELEMENT_C64,
+  ELEMENT_C128,
+  ELEMENT_STRING,
+  ELEMENT_RESOURCE,
+  ELEMENT_VARIANT,
+  ELEMENT_COUNT
+} Element;
+
+// One bit per element type. A single type is a set of one, and an unknown type is the empty set.
+typedef uint64_t TypeSet;
+
+#define TYPE_BIT(element) ((TypeSet)1 << (element))
+#define F32 TYPE_BIT(ELEMENT_F32)
+#define F16 TYPE_BIT(ELEMENT_F16)
+#define BF16 TYPE_BIT(ELEMENT_BF16)
+#define F64 TYPE_BIT(ELEMENT_F64)
+#define F8E4M3 TYPE_BIT(ELEMENT_F8E4M3)
+#define F8E5M2 TYPE_BIT(ELEMENT_F8E5M2)
+#define I2 TYPE_BIT(ELEMENT_I2)
+#define I4 TYPE_BIT(ELEMENT_I4)
+#define I8 TYPE_BIT(ELEMENT_I8)
+#define I16 TYPE_BIT(ELEMENT_I16)
+#define I32 TYPE_BIT(ELEMENT_I32)
+#define I64 TYPE_BIT(ELEMENT_I64)
+#define U4 TYPE_BIT(ELEMENT_U4)
+#define U8 TYPE_BIT(ELEMENT_U8)
+#define U16 TYPE_BIT(ELEMENT_U16)
+#define U32 TYPE_BIT(ELEMENT_U32)
+#define U64 TYPE_BIT(ELEMENT_U64)
+#define BOOL TYPE_BIT(ELEMENT_BOOL)
+#define C64 TYPE_BIT(ELEMENT_C64)
+#define C128 TYPE_BIT(ELEMENT_C128)
+#define STRING TYPE_BIT(ELEMENT_STRING)
+#define RESOURCE TYPE_BIT(ELEMENT_RESOURCE)
+#define VARIANT TYPE_BIT(ELEMENT_VARIANT)
+
+#define INTEGER_TYPES (I8 | I16 | I32 | I64 | U8 | U16 | U32 | U64)
+// Types whose elements an Array can give as numbers.
+#define LISTED_TYPES (INTEGER_TYPES | BOOL | F32 | F64)
+#define ANY_TYPE (TYPE_BIT(ELEMENT_COUNT) - F32)
+
+static inline TypeSet type_of_element(Element element) {
+  return element == ELEMENT_UNKNOWN ? 0 : TYPE_BIT(element);
+}
+
+// ELEMENT_UNKNOWN unless the set has exactly one member.
+Element element_of_type(TypeSet type);
+const char *element_name(Element element);
+// ELEMENT_UNKNOWN if no type has that name.
+Element element_named(Text name);
+// 0 for types whose elements have no fixed size.
+unsigned element_bits(Element element);
+
+// Little-endian numbers, at any alignment.
+typedef struct {
+  const uint8_t *bytes;
+  uint32_t count;
+  Element element;
+} Array;
+
+// For arrays of INTEGER_TYPES or BOOL. `index` must be in range.
+static inline int64_t array_integer(Array array, size_t index) {
+  switch (array.element) {
+  case ELEMENT_I32:
+    return (int32_t)load_u32(array.bytes + 4 * index);
+  case ELEMENT_I64:
+  case ELEMENT_U64:
+    return (int64_t)load_u64(array.bytes + 8 * index);
+  case ELEMENT_U32:
+    return load_u32(array.bytes + 4 * index);
+  case ELEMENT_I16:
+    return (int16_t)load_u16(array.bytes + 2 * index);
+  case ELEMENT_U16:
+    return load_u16(array.bytes + 2 * index);
+  case ELEMENT_I8:
+    return (int8_t)array.bytes[index];
+  default:
+    return array.bytes[index];
+  }
+}
+
+// For arrays of F32 or F64. `index` must be in range.
+static inline double array_real(Array array, size_t index) {
+  if (array.element == ELEMENT_F64) {
+    return load_f64(array.bytes + 8 * index);
+  }
+  return load_f32(array.bytes + 4 * index);
+}
+
+#endif

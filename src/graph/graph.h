@@ -1,0 +1,236 @@
+// The typed graph that every format is read into. Names and constants point into the file.
+// It holds what the file declares; what a check infers lives in check/checker.h.
+#ifndef NNVET_GRAPH_GRAPH_H
+#define NNVET_GRAPH_GRAPH_H
+
+#include "graph/element.h"
+
+typedef struct Op Op;
+typedef struct Dialect Dialect;
+
+enum { MAX_RANK = 32, UNKNOWN_RANK = -1 };
+
+// The version of the text form that is written, and the newest that is read.
+enum { TEXT_FORM_VERSION = 1 };
+
+// A dimension's size or a small constant's element. The lowest values stand for an unknown and for
+// the model's named dimensions.
+typedef int64_t Extent;
+
+#define UNKNOWN_EXTENT INT64_MIN
+#define LARGEST_EXTENT (INT64_C(1) << 62)
+
+static inline bool extent_known(Extent extent) { return extent >= -LARGEST_EXTENT; }
+static inline Extent named_extent(uint32_t symbol) { return UNKNOWN_EXTENT + 1 + symbol; }
+static inline uint32_t extent_symbol(Extent named) {
+  return (uint32_t)(named - UNKNOWN_EXTENT - 1);
+}
+
+static inline bool extent_named(Extent extent) {
+  return !extent_known(extent) && extent != UNKNOWN_EXTENT;
+}
+
+// An index into a graph's values.
+typedef uint32_t ValueId;
+
+#define ABSENT_VALUE UINT32_MAX       // an optional operand that is left out
+#define BROKEN_VALUE (UINT32_MAX - 1) // an index that the reader has reported
+
+static inline bool value_exists(ValueId id) { return id < BROKEN_VALUE; }
+
+typedef enum {
+  QUANTIZATION_AFFINE,     // one scale, or one per index of `axis`
+  QUANTIZATION_BLOCKWISE,  // scales in another value, one per block
+  QUANTIZATION_MULTI_AXIS, // scales in another value, over several axes
+} QuantizationKind;
+
+typedef struct {
+  QuantizationKind kind;
+  int32_t axis;
+  Array scales;      // F32
+  Array zero_points; // I64
+  // The rest is for the kinds that keep their parameters in other values.
+  ValueId scales_value;
+  ValueId zero_points_value;
+  int32_t block_size;
+  Array block_axes; // the block's shape if blockwise, the quantized axes if multi-axis
+} Quantization;
+
+typedef struct {
+  bool compressed;
+  int32_t dense_size;
+  Array segments;
+  Array indices;
+} SparseLevel;
+
+// A tensor stored level by level, each dense or in compressed sparse rows.
+typedef struct {
+  Array order;
+  Array block_map;
+  const SparseLevel *levels;
+  uint32_t level_count;
+} Sparsity;
+
+typedef struct {
+  Text name;
+  const Extent *extents;
+  // The sizes that a runtime starts with where `extents` are not known, or NULL.
+  const Extent *defaults;
+  const Quantization *quantization;
+  const Sparsity *sparsity;
+  // NULL for a constant whose contents are elided or kept in another file.
+  const uint8_t *data;
+  uint64_t data_size;
+  int32_t rank;
+  Element element;
+  bool constant;
+  bool variable; // keeps its contents from one run to the next
+  bool damaged;  // the reader has reported it, so rules stay quiet
+} Value;
+
+typedef enum {
+  FIELD_BOOL,
+  FIELD_BYTE,
+  FIELD_INT,
+  FIELD_LONG,
+  FIELD_FLOAT,
+  FIELD_TYPE,
+  FIELD_INTS,
+  FIELD_LONGS,
+  FIELD_FLOATS,
+  FIELD_STRING,
+  FIELD_BYTES,
+  FIELD_RETIRED, // holds a slot that is no longer read
+} FieldKind;
+
+// An attribute as a format's schema defines it.
+typedef struct {
+  const char *name;
+  FieldKind kind;
+  int32_t preset;             // the value when the file gives none
+  const char *const *choices; // names of an enumeration's values, ending in NULL
+} Field;
+
+static inline bool field_is_list(const Field *field) { return field->kind >= FIELD_INTS; }
+// The type of a list field's items.
+Element field_item_element(const Field *field);
+
+typedef struct {
+  const Field *field;
+  union {
+    int64_t integer; // an Element for FIELD_TYPE
+    double real;
+    const Array *list;
+  };
+} Attribute;
+
+typedef enum {
+  OPCODE_BUILTIN, // in the format's schema
+  OPCODE_NEWER,   // a builtin number that this schema does not have
+  OPCODE_CUSTOM,
+  OPCODE_BROKEN, // the reader has reported it
+} OpcodeKind;
+
+// What a node computes. Nodes of the same operator and version share one.
+typedef struct {
+  Text name;
+  const Op *op; // NULL if there are no rules for it
+  OpcodeKind kind;
+  int32_t number;
+  int32_t version;
+} Opcode;
+
+typedef enum {
+  OPTIONS_PRESENT,
+  OPTIONS_ABSENT,  // the file has no table for the attributes, so all are zero
+  OPTIONS_FOREIGN, // likewise, since the table is another operator's
+  OPTIONS_DAMAGED, // the reader has reported them
+} OptionsState;
+
+typedef struct {
+  const Opcode *opcode;
+  const ValueId *operands; // inputs, then results, then intermediates
+  const Attribute *attributes;
+  uint32_t input_count;
+  uint32_t result_count;
+  uint32_t intermediate_count;
+  uint32_t attribute_count;
+  OptionsState options;
+} Node;
+
+static inline const ValueId *node_results(const Node *node) {
+  return node->operands + node->input_count;
+}
+
+static inline uint32_t node_operand_count(const Node *node) {
+  return node->input_count + node->result_count + node->intermediate_count;
+}
+
+// Where a graph that was read from the text form came from.
+typedef struct {
+  const Text *labels;
+  const uint32_t *value_lines;
+  const uint32_t *node_lines;
+  uint32_t line;
+  bool labels_repeat;
+} SourceMap;
+
+typedef struct {
+  Text name;
+  Value *values;
+  Node *nodes;
+  const ValueId *inputs;
+  const ValueId *outputs;
+  const SourceMap *source;
+  uint32_t value_count;
+  uint32_t node_count;
+  uint32_t input_count;
+  uint32_t output_count;
+} Graph;
+
+typedef struct {
+  Text name;
+  ValueId value;
+} Binding;
+
+// A named entry point.
+typedef struct {
+  Text key;
+  const Binding *bindings; // inputs, then outputs
+  uint32_t input_count;
+  uint32_t output_count;
+  uint32_t graph;
+} Signature;
+
+typedef struct {
+  const Dialect *dialect;
+  Graph *graphs; // the first is the main one
+  const Opcode *opcodes;
+  const Signature *signatures;
+  const Text *symbols; // the names of named dimensions
+  uint32_t graph_count;
+  uint32_t opcode_count;
+  uint32_t signature_count;
+  uint32_t symbol_count;
+  size_t file_size;
+} Model;
+
+// Sets the flag of each operator code that some node uses.
+void mark_used_opcodes(const Model *model, bool *used);
+
+// Both saturate at plus or minus LARGEST_EXTENT, which no rule accepts as a size.
+Extent extent_add(Extent a, Extent b);
+Extent extent_multiply(Extent a, Extent b);
+
+// The product of the extents; unknown if one is, unless another is zero.
+Extent extents_product(const Extent *extents, int32_t rank);
+
+// The bytes that `count` packed elements take.
+Extent bytes_of_elements(Element element, Extent count);
+
+// The declared shape with unknowns replaced by their defaults.
+static inline const Extent *value_stored_extents(const Value *value) {
+  return value->defaults ? value->defaults : value->extents;
+}
+
+#endif

@@ -1,0 +1,96 @@
+#include "report/excerpt.h"
+
+#include "report/message_text.h"
+#include "report/notation.h"
+
+// A longer list shows its first operand and those that the message names.
+enum { MOST_OPERANDS_SHOWN = 6, MOST_ITEMS_SHOWN = 16 };
+
+typedef struct {
+  FILE *out;
+  const Model *model;
+  const Graph *graph;
+  const Node *node;
+  const Arg *args;
+  Excerpt excerpt;
+} Writer;
+
+static bool names(const Arg *arg, bool attribute, uint32_t owner) {
+  return arg->origin.kind != FROM_NOWHERE && origin_is_attribute(arg->origin) == attribute &&
+         (uint32_t)arg->origin.owner == owner;
+}
+
+static bool is_mentioned(const Writer *writer, bool attribute, uint32_t owner) {
+  for (const Arg *arg = writer->args; arg->kind != ARG_END; arg++) {
+    if (names(arg, attribute, owner)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static void mark_if_subject(Writer *writer, bool attribute, uint32_t owner, long start) {
+  const Arg *subject = writer->args;
+  while (subject->kind != ARG_END && subject->origin.kind == FROM_NOWHERE) {
+    subject++;
+  }
+  if (names(subject, attribute, owner)) {
+    writer->excerpt.mark_start = (size_t)start;
+    writer->excerpt.mark_end = (size_t)ftell(writer->out);
+  }
+}
+
+static void write_operands(Writer *writer, uint32_t first, uint32_t count) {
+  bool skipping = false;
+  for (uint32_t position = first; position < first + count; position++) {
+    if (count > MOST_OPERANDS_SHOWN && position > first && !is_mentioned(writer, false, position)) {
+      fputs(skipping ? "" : ", ...", writer->out);
+      skipping = true;
+      continue;
+    }
+    skipping = false;
+    fputs(position > first ? ", " : "", writer->out);
+    long start = ftell(writer->out);
+    write_typed_label(writer->out, writer->model, writer->graph, writer->node->operands[position]);
+    mark_if_subject(writer, false, position, start);
+  }
+}
+
+static void write_node(Writer *writer) {
+  const Node *node = writer->node;
+  write_operands(writer, node->input_count, node->result_count);
+  fputs(node->result_count > 0 ? " = " : "", writer->out);
+  write_opcode(writer->out, node->opcode);
+  fputs(node->input_count > 0 ? " " : "", writer->out);
+  write_operands(writer, 0, node->input_count);
+  fputs(node->intermediate_count > 0 ? " intermediates " : "", writer->out);
+  write_operands(writer, node->input_count + node->result_count, node->intermediate_count);
+  for (uint32_t i = 0; i < node->attribute_count; i++) {
+    if (is_mentioned(writer, true, i)) {
+      fputc(' ', writer->out);
+      long start = ftell(writer->out);
+      write_attribute(writer->out, &node->attributes[i], MOST_ITEMS_SHOWN);
+      mark_if_subject(writer, true, i, start);
+    }
+  }
+}
+
+Excerpt make_excerpt(const Model *model, const Finding *finding) {
+  Writer writer = {NULL, model, finding_graph(model, finding), finding_node(model, finding),
+                   finding->message.args};
+  if (!writer.node && finding->place.value == NO_INDEX) {
+    return writer.excerpt;
+  }
+  size_t size = 0;
+  writer.out = open_memstream(&writer.excerpt.line, &size);
+  if (!writer.out) {
+    return writer.excerpt;
+  }
+  if (writer.node) {
+    write_node(&writer);
+  } else {
+    write_typed_label(writer.out, model, writer.graph, finding->place.value);
+  }
+  fclose(writer.out);
+  return writer.excerpt;
+}

@@ -1,0 +1,15 @@
+// Prints a model in the text form that docs/text-form.md describes.
+#ifndef NNVET_REPORT_GRAPH_TEXT_H
+#define NNVET_REPORT_GRAPH_TEXT_H
+
+#include <stdio.h>
+
+#include "graph/graph.h"
+
+// Returns false if memory ran out.
+bool write_graph_text(FILE *out, const Model *model);
+
+// A value's label, type and properties.
+void write_declaration(FILE *out, const Model *model, const Graph *graph, ValueId id);
+
+#endif

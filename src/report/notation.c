@@ -1,0 +1,156 @@
+#include "report/notation.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "report/escape.h"
+
+enum { MOST_CHOICES_LISTED = 6 };
+
+void write_real(FILE *out, double value, bool single) {
+  char digits[32];
+  for (int precision = FLT_DIG; precision <= DBL_DECIMAL_DIG; precision++) {
+    snprintf(digits, sizeof digits, "%.*g", precision, value);
+    double read_back = strtod(digits, NULL);
+    if (single ? (float)read_back == (float)value : read_back == value) {
+      break;
+    }
+  }
+  fputs(digits, out);
+}
+
+void write_extent(FILE *out, const Model *model, Extent extent) {
+  if (extent_known(extent)) {
+    fprintf(out, "%" PRId64, extent);
+  } else if (extent_named(extent) && extent_symbol(extent) < model->symbol_count) {
+    write_escaped(out, model->symbols[extent_symbol(extent)]);
+  } else {
+    fputc('?', out);
+  }
+}
+
+void write_extents(FILE *out, const Model *model, const Extent *extents, const Extent *defaults,
+                   int32_t rank) {
+  fputs(rank == UNKNOWN_RANK ? "[*" : "[", out);
+  for (int32_t axis = 0; axis < rank; axis++) {
+    fputs(axis > 0 ? "," : "", out);
+    write_extent(out, model, extents[axis]);
+    if (defaults && defaults[axis] != extents[axis]) {
+      fprintf(out, "=%" PRId64, defaults[axis]);
+    }
+  }
+  fputc(']', out);
+}
+
+void write_types(FILE *out, TypeSet set) {
+  if (set == ANY_TYPE || set == 0) {
+    fputs(set ? "any type" : "no type", out);
+    return;
+  }
+  const char *separator = "";
+  for (Element element = ELEMENT_F32; element < ELEMENT_COUNT; element++) {
+    if (set & TYPE_BIT(element)) {
+      fprintf(out, "%s%s", separator, element_name(element));
+      separator = "|";
+    }
+  }
+}
+
+void write_array(FILE *out, Array array, size_t most) {
+  fputc('[', out);
+  for (size_t i = 0; i < array.count && i < most; i++) {
+    fputs(i > 0 ? "," : "", out);
+    if (TYPE_BIT(array.element) & (F32 | F64)) {
+      write_real(out, array_real(array, i), array.element == ELEMENT_F32);
+    } else {
+      fprintf(out, "%" PRId64, array_integer(array, i));
+    }
+  }
+  fputs(array.count > most ? ",...]" : "]", out);
+}
+
+void write_label(FILE *out, const Graph *graph, ValueId id) {
+  if (!value_exists(id)) {
+    fputc(id == ABSENT_VALUE ? '_' : '!', out);
+  } else if (graph->source) {
+    fputc('%', out);
+    write_escaped(out, graph->source->labels[id]);
+  } else {
+    fprintf(out, "%%%" PRIu32, id);
+  }
+}
+
+void write_typed_label(FILE *out, const Model *model, const Graph *graph, ValueId id) {
+  write_label(out, graph, id);
+  if (value_exists(id)) {
+    const Value *value = &graph->values[id];
+    fprintf(out, ":%s", element_name(value->element));
+    write_extents(out, model, value->extents, value->defaults, value->rank);
+  }
+}
+
+void write_opcode(FILE *out, const Opcode *opcode) {
+  if (opcode->kind == OPCODE_BUILTIN) {
+    write_escaped(out, opcode->name);
+  } else if (opcode->kind == OPCODE_CUSTOM) {
+    fputs("custom ", out);
+    write_quoted(out, opcode->name);
+  } else if (opcode->kind == OPCODE_NEWER) {
+    fprintf(out, "builtin %" PRId32, opcode->number);
+  } else {
+    fputs("broken", out);
+  }
+}
+
+void write_field_number(FILE *out, const Field *field, int64_t value) {
+  if (field && field->kind == FIELD_TYPE) {
+    fputs(element_name((Element)value), out);
+    return;
+  }
+  if (field && field->kind == FIELD_BOOL) {
+    fputs(value ? "true" : "false", out);
+    return;
+  }
+  for (int64_t i = 0; field && field->choices && field->choices[i]; i++) {
+    if (i == value) {
+      fputs(field->choices[i], out);
+      return;
+    }
+  }
+  fprintf(out, "%" PRId64, value);
+}
+
+void write_range(FILE *out, const Field *field, Range range) {
+  int64_t span = (int64_t)range.max - range.min;
+  if (span <= 1 || (field && field->choices && span < MOST_CHOICES_LISTED)) {
+    for (int64_t value = range.min; value <= range.max; value++) {
+      if (value > range.min) {
+        fputs(value == range.max ? " or " : ", ", out);
+      }
+      write_field_number(out, field, value);
+    }
+  } else if (range.max == INT32_MAX) {
+    fprintf(out, "at least %" PRId32, range.min);
+  } else if (range.min == 0) {
+    fprintf(out, "at most %" PRId32, range.max);
+  } else {
+    fprintf(out, "%" PRId32 " to %" PRId32, range.min, range.max);
+  }
+}
+
+void write_attribute(FILE *out, const Attribute *attribute, size_t most_items) {
+  const Field *field = attribute->field;
+  fprintf(out, "%s=", field->name);
+  if (field->kind == FIELD_FLOAT) {
+    write_real(out, attribute->real, true);
+  } else if (!field_is_list(field)) {
+    write_field_number(out, field, attribute->integer);
+  } else if (field_item_element(field) != ELEMENT_U8) {
+    write_array(out, *attribute->list, most_items);
+  } else {
+    size_t count = attribute->list->count;
+    write_quoted(
+        out, (Text){(const char *)attribute->list->bytes, count < most_items ? count : most_items});
+  }
+}

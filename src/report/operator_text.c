@@ -1,0 +1,83 @@
+#include "report/operator_text.h"
+
+#include "report/notation.h"
+
+static const char variable_names[TYPE_VARIABLE_COUNT] = {'T', 'U', 'V', 'W'};
+
+static void write_constraint(FILE *out, TypeSet constraint) {
+  for (int variable = 0; variable < TYPE_VARIABLE_COUNT; variable++) {
+    if (constraint == T << variable) {
+      fputc(variable_names[variable], out);
+      return;
+    }
+  }
+  write_types(out, constraint ? constraint : ANY_TYPE);
+}
+
+static void write_operands(FILE *out, const char *heading, const Operand *rows) {
+  for (const Operand *row = rows; row && row->name; row++) {
+    fprintf(out, "  %-8s %s: ", row == rows ? heading : "", row->name);
+    write_constraint(out, row->type);
+    if (row->rank.bounded) {
+      fputs(", rank ", out);
+      write_range(out, NULL, row->rank);
+    }
+    fputs(row->variadic ? ", repeats" : "", out);
+    fputs(row->optional ? ", may be absent" : "", out);
+    fputs(row->trailing ? ", may be left off" : "", out);
+    fputs(row->constant ? ", constant" : "", out);
+    fputs(row->variable ? ", variable" : "", out);
+    fputs(row->sparse ? ", may be sparse" : "", out);
+    fputc('\n', out);
+  }
+}
+
+static void write_type_rows(FILE *out, const TypeRow *rows) {
+  for (const TypeRow *row = rows; row && row->t; row++) {
+    TypeSet cells[TYPE_VARIABLE_COUNT] = {row->t, row->u, row->v, row->w};
+    fprintf(out, "  %-8s", row == rows ? "types" : "");
+    for (int variable = 0; variable < TYPE_VARIABLE_COUNT; variable++) {
+      if (cells[variable]) {
+        fprintf(out, "%s %c = ", variable > 0 ? "," : "", variable_names[variable]);
+        write_types(out, cells[variable]);
+      }
+    }
+    fputc('\n', out);
+  }
+}
+
+static void write_option(FILE *out, const Op *op, const Field *field) {
+  fputs(field->name, out);
+  for (const Attr *row = op->attrs; row && row->name; row++) {
+    if (strcmp(row->name, field->name) != 0) {
+      continue;
+    }
+    fputs(": ", out);
+    if (row->types) {
+      write_types(out, row->types);
+    } else {
+      write_range(out, field, row->range);
+    }
+  }
+  fputc('\n', out);
+}
+
+void write_operator(FILE *out, const Op *op, const Field *fields) {
+  fprintf(out, "%s, version ", op->name);
+  write_range(out, NULL, op_versions(op));
+  fputc('\n', out);
+  write_operands(out, "inputs", op->inputs);
+  write_operands(out, "results", op->results);
+  write_type_rows(out, op->types);
+  const char *heading = "options";
+  for (const Field *field = fields; field && field->name; field++) {
+    if (field->kind != FIELD_RETIRED) {
+      fprintf(out, "  %-8s ", heading);
+      write_option(out, op, field);
+      heading = "";
+    }
+  }
+  for (const Rule *rule = op->rules; rule && rule->name; rule++) {
+    fprintf(out, "  %-8s %s: %s\n", rule == op->rules ? "rules" : "", rule->name, rule->summary);
+  }
+}

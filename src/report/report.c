@@ -1,0 +1,130 @@
+#include "report/report.h"
+
+#include <stdlib.h>
+
+#include "report/escape.h"
+#include "report/message_text.h"
+
+const char *verdict_name(nnvet_verdict verdict) {
+  static const char *const names[] = {"valid", "invalid", "unreadable", "unpredictable"};
+  return names[verdict];
+}
+
+const char *severity_name(Severity severity) {
+  static const char *const names[] = {"error", "unpredictable", "warning", "note"};
+  return names[severity];
+}
+
+const char *effect_phrase(Effect effect) {
+  static const char *const phrases[] = {
+      [REFUSED_AT_LOAD] = "refuses to load this model",
+      [REFUSED_AT_ALLOCATE] = "refuses this model when it allocates tensors",
+      [REFUSED_AT_INVOKE] = "fails when this model is invoked",
+      [CRASHES] = "can crash or abort on this model",
+      [OUT_OF_BOUNDS] = "can read or write out of bounds, with no error",
+      [WRONG_RESULTS] = "can compute wrong results, with no error",
+  };
+  return phrases[effect];
+}
+
+// Collects one string at a time.
+typedef struct {
+  Arena *arena;
+  FILE *out;
+  char *buffer;
+  size_t size;
+} Scribe;
+
+// Returns what has been written since the last call, or NULL if nothing has.
+static const char *take_string(Scribe *scribe) {
+  fputc('\0', scribe->out);
+  scribe->arena->exhausted |= fflush(scribe->out) != 0;
+  rewind(scribe->out);
+  if (scribe->arena->exhausted || scribe->buffer[0] == '\0') {
+    return NULL;
+  }
+  return arena_copy(scribe->arena, scribe->buffer, strlen(scribe->buffer) + 1, 1);
+}
+
+static void write_consequence(FILE *out, const Target *target, const Finding *finding) {
+  if (finding->caveat == CAVEAT_STORED_SHAPES) {
+    fputs("only a warning: it rests on dynamic sizes as the file stores them, so resizing the "
+          "inputs before allocating may cure it",
+          out);
+  } else if (finding->caveat == CAVEAT_NEVER_CALLED) {
+    fputs("no node or signature calls this graph, so it does not stop the model from running", out);
+  } else if (target && effect_phrase(finding->rule->effect)) {
+    fprintf(out, "%s %s", target->name, effect_phrase(finding->rule->effect));
+  }
+}
+
+// Formats that do not name nodes have users who know a node by its first result.
+static Text subject_name(const Graph *graph, const Node *node, ValueId id) {
+  if (node && node->result_count > 0) {
+    id = node_results(node)[0];
+  }
+  return graph && value_exists(id) ? graph->values[id].name : (Text){0};
+}
+
+static int64_t source_line(const Graph *graph, Place place) {
+  if (!graph || !graph->source) {
+    return place.line ? (int64_t)place.line : -1;
+  }
+  if (place.node != NO_INDEX) {
+    return graph->source->node_lines[place.node];
+  }
+  return place.value != NO_INDEX ? graph->source->value_lines[place.value] : graph->source->line;
+}
+
+static int64_t public_index(uint32_t index) { return index == NO_INDEX ? -1 : (int64_t)index; }
+
+static Entry make_entry(Scribe *scribe, const Report *report, const Finding *finding) {
+  const Graph *graph = finding_graph(report->model, finding);
+  const Node *node = finding_node(report->model, finding);
+  nnvet_finding words = {
+      .severity = (nnvet_severity)finding->severity,
+      .help = finding->rule->help,
+      .graph = public_index(finding->place.graph),
+      .node = public_index(finding->place.node),
+      .value = public_index(finding->place.value),
+      .line = source_line(graph, finding->place),
+  };
+  if (finding->op && !strchr(finding->rule->name, '/')) {
+    fprintf(scribe->out, "%s/", finding->op->name);
+  }
+  fputs(finding->rule->name, scribe->out);
+  words.rule = take_string(scribe);
+  write_message(scribe->out, report->model, finding);
+  words.message = take_string(scribe);
+  write_consequence(scribe->out, report->target, finding);
+  words.consequence = take_string(scribe);
+  write_brief(scribe->out, node ? node->opcode->name : (Text){0});
+  words.op = take_string(scribe);
+  write_brief(scribe->out, subject_name(graph, node, finding->place.value));
+  words.name = take_string(scribe);
+  return (Entry){words, finding};
+}
+
+bool report_add_words(Report *report, const Findings *findings) {
+  memcpy(report->counts, findings->counts, sizeof report->counts);
+  if (findings->kept == 0) {
+    return true;
+  }
+  Entry *entries = arena_take(findings->arena, findings->kept, sizeof *entries);
+  Scribe scribe = {findings->arena};
+  scribe.out = entries ? open_memstream(&scribe.buffer, &scribe.size) : NULL;
+  if (!scribe.out) {
+    return false;
+  }
+  report->entries = entries;
+  for (Severity severity = ERROR; severity < SEVERITY_COUNT; severity++) {
+    for (const Finding *finding = findings->first; finding; finding = finding->next) {
+      if (finding->severity == severity) {
+        entries[report->entry_count++] = make_entry(&scribe, report, finding);
+      }
+    }
+  }
+  fclose(scribe.out);
+  free(scribe.buffer);
+  return !findings->arena->exhausted;
+}

@@ -1,0 +1,35 @@
+// The outcome of checking one model for one target, in words.
+#ifndef NNVET_REPORT_REPORT_H
+#define NNVET_REPORT_REPORT_H
+
+#include "check/finding.h"
+#include "nnvet/nnvet.h"
+
+typedef struct {
+  nnvet_finding words;
+  const Finding *finding;
+} Entry;
+
+typedef struct {
+  const Model *model;
+  const char *format;   // NULL if it was not recognised
+  const Target *target; // NULL if neither the user nor the format named one
+  nnvet_verdict verdict;
+  bool failed_by_strictness;
+  size_t unchecked;
+  size_t counts[SEVERITY_COUNT];
+  const Entry *entries; // by severity, then in the order found
+  size_t entry_count;
+} Report;
+
+const char *verdict_name(nnvet_verdict verdict);
+const char *severity_name(Severity severity);
+// Completes "litert ...". NULL if the effect is unstated.
+const char *effect_phrase(Effect effect);
+
+// Fills in the entries, from the findings' arena. Each of these returns false if memory ran out.
+bool report_add_words(Report *report, const Findings *findings);
+bool write_report_text(FILE *out, const Report *report, const char *file, bool colour);
+bool write_report_json(FILE *out, const Report *report, const char *file);
+
+#endif

@@ -1,0 +1,14 @@
+// The runtimes that nnvet knows.
+#ifndef NNVET_TARGETS_TARGETS_H
+#define NNVET_TARGETS_TARGETS_H
+
+#include "check/target.h"
+
+// Ends in NULL. The first target of each dialect is its default.
+extern const Target *const targets[];
+
+// Both return NULL if there is none.
+const Target *target_named(const char *name);
+const Target *default_target(const Dialect *dialect);
+
+#endif

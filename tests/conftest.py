@@ -1,0 +1,23 @@
+import os
+from collections import Counter
+
+# Forking is only safe while NumPy has started no threads.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--update", action="store_true", help="rewrite the golden files' findings")
+    parser.addoption("--rounds", type=int, default=5, help="differential models per operator")
+    parser.addoption("--mutants", type=int, default=10, help="mistakes tried on each of them")
+    parser.addoption("--seed", default="0", help="seed of the differential test")
+    parser.addoption("--stricter", action="store_true", help="list allowed strictness as failures")
+
+
+def pytest_terminal_summary(terminalreporter):
+    reports = terminalreporter.getreports("passed") + terminalreporter.getreports("failed")
+    trials = Counter(
+        value for report in reports for key, value in report.user_properties if key == "trial"
+    )
+    if trials:
+        counts = ", ".join(f"{outcome} {count}" for outcome, count in trials.most_common())
+        terminalreporter.write_line(f"differential: {trials.total()} models: {counts}")

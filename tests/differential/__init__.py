@@ -1,0 +1,1 @@
+"""Compares nnvet's verdicts with LiteRT's on generated models, right and wrong."""

@@ -1,0 +1,1 @@
+"""A generator of working models for each operator, in a module per family."""

@@ -1,0 +1,163 @@
+"""nnvet's verdicts and result shapes agree with LiteRT's, on generated models and their mutants."""
+
+import copy
+import random
+from dataclasses import dataclass
+
+import pytest
+from ai_edge_litert import schema_py_generated as fb
+
+from command import check_all, errors, is_silent_fault, run, summaries
+from differential.generators import load_generators
+from differential.mistakes import Mutant, make_mistake
+from modelkit.judge import Ruling, judge
+from modelkit.schema import members, pack
+from modelkit.text import build
+
+GENERATORS = load_generators()
+BUILTIN_NAMES = {number: name for name, number in members(fb.BuiltinOperator).items()}
+EXAMPLES_SHOWN = 3
+
+# By whether LiteRT runs the model, and whether nnvet accepts it.
+OUTCOMES = {
+    (True, True): "both accept",
+    (False, False): "both refuse",
+    (True, False): "only nnvet refuses",
+    (False, True): "only LiteRT refuses",
+}
+
+STRICTER_EVERYWHERE = {
+    "result-count": "a spare result is never written, and a missing one is written out of bounds",
+    "input-count": "a kernel that does not count reads past the end of the list of inputs",
+}
+
+
+@dataclass
+class Trial:
+    mutant: Mutant
+    content: bytes
+    ruling: Ruling
+
+
+def try_out(mutant):
+    content = pack(mutant.model)
+    return Trial(mutant, content, judge(content, mutant.feeds))
+
+
+def with_shapes(model, shapes):
+    """Returns a copy whose computed outputs are declared with these shapes."""
+    model = copy.deepcopy(model)
+    graph = model.subgraphs[0]
+    results = {index for operator in graph.operators for index in operator.outputs}
+    for index in results & shapes.keys():
+        graph.tensors[index].shape = shapes[index]
+        graph.tensors[index].shapeSignature = None
+    return model
+
+
+def node_of(model, operator):
+    """Returns the index of the last node of the main graph that has this operator."""
+    codes = [model.operatorCodes[node.opcodeIndex] for node in model.subgraphs[0].operators]
+    names = [
+        code.customCode.decode() if code.customCode else BUILTIN_NAMES[code.builtinCode]
+        for code in codes
+    ]
+    return max(index for index, name in enumerate(names) if name == operator)
+
+
+def make_trials(operator, settings):
+    rng = random.Random(f"{settings.seed} {operator}")
+    for _ in range(settings.rounds):
+        model = build(GENERATORS[operator].write(rng, operator))
+        model = with_shapes(model, judge(pack(model)).output_shapes)
+        node = node_of(model, operator)
+        original = try_out(Mutant(model, node, rng))
+        yield original
+        for _ in range(settings.mutants if original.ruling.runs else 0):
+            yield try_out(make_mistake(model, node, rng))
+
+
+def may_be_stricter(generator, kind, finding):
+    rule = finding["rule"].removeprefix(f"{finding['op']}/")
+    excused = generator.stricter | STRICTER_EVERYWHERE
+    if kind == "none":
+        return False
+    return (
+        is_silent_fault(finding)
+        or f"{rule}@{kind}" in excused
+        or (rule in excused and kind != "all-types")
+    )
+
+
+def compare_verdicts(generator, trial, report, list_stricter):
+    """Returns what is wrong, or None."""
+    found = errors(report)
+    if report["unchecked"] or any(finding["rule"].endswith("/internal") for finding in found):
+        return "unchecked or internal error"
+    if not trial.ruling.runs:
+        if trial.mutant.kind == "none":
+            return "the generated model does not run"
+        excused = any(words in trial.ruling.message for words in generator.undecidable)
+        return None if found or excused else "missed"
+    if not all(may_be_stricter(generator, trial.mutant.kind, finding) for finding in found):
+        return f"false alarm by {found[0]['rule']}"
+    return f"stricter by {found[0]['rule']}" if found and list_stricter else None
+
+
+def is_stale(report):
+    findings = report["diagnostics"]
+    return any(item["rule"].endswith("/result-shape") and item["graph"] == 0 for item in findings)
+
+
+def compare_shapes(generator, trials, folder):
+    """Declares the runtime's shapes, which must pass, and then larger ones, which must not."""
+    exact = [pack(with_shapes(t.mutant.model, t.ruling.output_shapes)) for t in trials]
+    for trial, report in zip(trials, check_all(folder, exact), strict=True):
+        if is_stale(report):
+            yield "inferred another shape than the runtime", trial, report
+    for trial in trials:
+        if trial.mutant.kind != "none" or generator.dynamic:
+            continue
+        for index, shape in trial.ruling.output_shapes.items():
+            larger = [size + 1 for size in shape] or [2]
+            report = check_all(folder, [pack(with_shapes(trial.mutant.model, {index: larger}))])[0]
+            if not is_stale(report) and not errors(report):
+                yield "did not infer the shape", trial, report
+
+
+def describe(problems):
+    groups = {}
+    for problem, trial, report in problems:
+        groups.setdefault((problem, trial.mutant.kind), []).append((trial, report))
+    lines = []
+    for (problem, kind), cases in groups.items():
+        lines.append(f"\n== {problem}, after {kind}: {len(cases)} times")
+        for trial, report in cases[:EXAMPLES_SHOWN]:
+            shapes = list(trial.ruling.output_shapes.values())
+            lines.append(
+                f"{trial.mutant.change} | LiteRT {trial.ruling} {shapes} | {summaries(report)}"
+            )
+        lines += run("show", "-", input=cases[0][0].content).stdout.decode().splitlines()[3:]
+    return "\n".join(lines)
+
+
+@pytest.mark.parametrize("operator", GENERATORS)
+def test_agrees_with_litert(operator, tmp_path, request):
+    settings = request.config.option
+    generator = GENERATORS[operator]
+    trials = list(make_trials(operator, settings))
+    reports = check_all(tmp_path, [trial.content for trial in trials])
+    problems = []
+    accepted = []
+    for trial, report in zip(trials, reports, strict=True):
+        problem = compare_verdicts(generator, trial, report, settings.stricter)
+        request.node.user_properties.append(
+            ("trial", OUTCOMES[trial.ruling.runs, not errors(report)])
+        )
+        if problem:
+            problems.append((problem, trial, report))
+        elif trial.ruling.runs and not errors(report):
+            accepted.append(trial)
+    problems += compare_shapes(generator, accepted, tmp_path) if accepted else []
+    if problems:
+        pytest.fail(describe(problems), pytrace=False)

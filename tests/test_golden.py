@@ -1,0 +1,80 @@
+"""Each golden case gives exactly its findings, and LiteRT agrees with its verdict."""
+
+import re
+
+import pytest
+
+from command import check_all, errors, is_silent_fault, run, summaries, summary
+from golden_files import GOLDEN_FILES, model_cases, read_cases
+from modelkit.judge import judge
+from modelkit.schema import pack
+from modelkit.text import build
+
+each_file = pytest.mark.parametrize("path", GOLDEN_FILES, ids=lambda path: path.stem)
+
+# What a .tflite file cannot say, or says with a default that changes the case.
+TEXT_ONLY = re.compile(r"\?(?!=)|\[\*\]|!|\b(damaged|broken|unknown)|:\w+\[[^\]]*[A-Za-z]")
+
+
+def annotate(case, report):
+    """Returns the case's text with the findings that were really made."""
+    lines = case.model_lines
+    findings = {}
+    for finding in report["diagnostics"]:
+        line = min(finding["line"] or len(lines), len(lines))
+        findings.setdefault(line, []).append(f"#> {summary(finding)}")
+    return "\n".join(
+        text for number, line in enumerate(lines, 1) for text in [line, *findings.get(number, [])]
+    )
+
+
+def binary_cases(path):
+    def fits(case):
+        statements = [line for line in case.model_lines if not line.startswith("#")]
+        about_text = {"file/syntax", "file/version", "file/format", "file/limit", "file/incomplete"}
+        unquoted = re.sub(r'"(\\.|[^"\\])*"', "", "\n".join(statements))
+        return not TEXT_ONLY.search(unquoted) and not about_text & set(case.expected_rules)
+
+    return [case for case in model_cases(path) if fits(case)]
+
+
+@each_file
+def test_findings(path, tmp_path, request):
+    cases = read_cases(path)
+    reports = check_all(tmp_path, [case.model for case in cases])
+    texts = [
+        case.text if case.is_comment else annotate(case, report)
+        for case, report in zip(cases, reports, strict=True)
+    ]
+    actual = "\n\n".join(texts) + "\n"
+    if request.config.option.update:
+        path.write_text(actual, encoding="utf-8")
+    assert actual == path.read_text(encoding="utf-8")
+    assert "/internal:" not in actual
+    assert "a derived value" not in actual
+
+
+@each_file
+def test_litert_agrees(path, tmp_path):
+    cases = binary_cases(path)
+    models = [pack(build(case.model)) for case in cases]
+    disagreements = []
+    for case, model, report in zip(cases, models, check_all(tmp_path, models), strict=True):
+        if "\n#!" in "\n" + case.text:
+            continue
+        ruling = judge(model)
+        refusals = [finding for finding in errors(report) if not is_silent_fault(finding)]
+        if refusals if ruling.runs else not errors(report):
+            disagreements.append(f"{path.name}:{case.line}: LiteRT: {ruling}; {summaries(report)}")
+    assert not disagreements, "\n".join(disagreements)
+
+
+@each_file
+def test_binary_and_shown_forms_give_the_same_rules(path, tmp_path):
+    cases = binary_cases(path)
+    models = [pack(build(case.model)) for case in cases]
+    shown = [run("show", "-", input=model).stdout for model in models]
+    for form in models, shown:
+        for case, report in zip(cases, check_all(tmp_path, form), strict=True):
+            rules = [finding["rule"] for finding in report["diagnostics"]]
+            assert sorted(rules) == sorted(case.expected_rules), f"{path.name}:{case.line}"

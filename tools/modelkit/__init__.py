@@ -1,0 +1,1 @@
+"""Builds .tflite models for examples, tests and benchmarks, and runs them on LiteRT."""
