@@ -23,38 +23,42 @@ static bool same_arguments(Check *c, Callee f, const char *arguments) {
   }
   for (uint32_t i = 0; i < f.graph->input_count; i++) {
     ValueId id = f.graph->inputs[i];
-    Shape given = tensor_at(c, arguments, i).shape;
-    if (value_exists(id) && !shapes_identical(given, inferred_shape(&state->values[id]))) {
+    Tensor given = tensor_at(c, arguments, i);
+    if (value_exists(id) && (given.type != type_of_element(state->values[id].element) ||
+                             !shapes_identical(given.shape, inferred_shape(&state->values[id])))) {
       return false;
     }
   }
   return true;
 }
 
-void call(Check *c, Callee f, const char *arguments) {
-  Checker *checker = c->checker;
-  if (!f.graph) {
-    return;
-  }
-  GraphState *state = &checker->graphs[f.index.value];
-  if (state->visits > 0) {
-    state->current = same_arguments(c, f, arguments);
-    if (state->current) {
-      return;
-    }
-    if (state->size > checker->revisits_left) {
-      checker->outcome.limit = "its graphs are called with too many different shapes";
-      return;
-    }
-    checker->revisits_left -= state->size;
+static bool may_visit(Checker *checker, const GraphState *state) {
+  uint64_t cost = state->visits > 0 ? state->size : 0;
+  if (cost > checker->revisits_left) {
+    checker->outcome.limit = "its graphs are called with too many different shapes";
+    return false;
   }
   if (checker->depth == MAX_CALL_DEPTH) {
     checker->outcome.limit = "its graphs call each other more than 64 deep";
-    return;
+    return false;
   }
-  checker->depth++;
-  visit_graph(checker, (uint32_t)f.index.value, c, arguments);
-  checker->depth--;
+  checker->revisits_left -= cost;
+  return true;
+}
+
+bool call(Check *c, Callee f, const char *arguments) {
+  Checker *checker = c->checker;
+  if (!f.graph) {
+    return false;
+  }
+  const GraphState *state = &checker->graphs[f.index.value];
+  if ((state->visits == 0 || !same_arguments(c, f, arguments)) && may_visit(checker, state)) {
+    checker->depth++;
+    visit_graph(checker, (uint32_t)f.index.value, c, arguments);
+    checker->depth--;
+  }
+  c->failed |= state->failed;
+  return !state->failed;
 }
 
 static Tensor callee_value(Check *c, Callee f, ValueId id, bool as_inferred) {
@@ -65,7 +69,7 @@ static Tensor callee_value(Check *c, Callee f, ValueId id, bool as_inferred) {
   const GraphState *state = &c->checker->graphs[f.index.value];
   const Inferred *inferred = &state->values[id];
   result.value = &f.graph->values[id];
-  if (as_inferred && state->visits > 0 && state->current) {
+  if (as_inferred && state->visits > 0 && !state->failed) {
     result.shape = inferred_shape(inferred);
     result.type = type_of_element(inferred->element);
   } else if (!as_inferred && !inferred->type_reported) {
@@ -85,3 +89,13 @@ Tensor callee_output(Check *c, Callee f, uint32_t ordinal) {
   bool exists = f.graph && ordinal < f.graph->output_count;
   return callee_value(c, f, exists ? f.graph->outputs[ordinal] : BROKEN_VALUE, true);
 }
+
+bool callee_uses_input(Check *c, Callee f, uint32_t ordinal) {
+  if (!callee_input(c, f, ordinal).value) {
+    return false;
+  }
+  const Inferred *inferred = &c->checker->graphs[f.index.value].values[f.graph->inputs[ordinal]];
+  return inferred->is_read || inferred->is_output;
+}
+
+const Model *checked_model(Check *c) { return c->checker->model; }

@@ -111,11 +111,32 @@ typedef struct {
 
 // Reports `subgraph-index` and `recursion`.
 Callee callee(Check *c, Dim index);
-// Checks the graph with the shapes of a variadic row as its inputs', or as declared if that is
-// NULL.
-void call(Check *c, Callee f, const char *arguments);
+// Checks the graph with the types and shapes of a variadic row as its inputs', or as declared if
+// that is NULL. Returns false, and fails this node without a finding, if the graph has an error.
+bool call(Check *c, Callee f, const char *arguments);
 // A callee's inputs as declared, and its outputs as the last call inferred them.
 Tensor callee_input(Check *c, Callee f, uint32_t ordinal);
 Tensor callee_output(Check *c, Callee f, uint32_t ordinal);
+// Whether a node of the callee reads that input, or the callee returns it.
+bool callee_uses_input(Check *c, Callee f, uint32_t ordinal);
+const Model *checked_model(Check *c);
+
+// State that nodes share through handles (resources.c).
+
+// What the nodes visited so far have stored under one identity.
+typedef struct {
+  TypeSet keys;
+  TypeSet values;
+  Shape shape;
+  bool written;
+} Resource;
+
+// Makes the result a handle to the resource with that identity, and returns the resource.
+Resource *infer_handle(Check *c, Tensor result, uint64_t identity);
+// Both return NULL if the handle cannot be traced. After such a write, no resource is known.
+const Resource *resource_to_read(Check *c, Tensor handle);
+Resource *resource_to_write(Check *c, Tensor handle);
+// Whether this node is certain to run, and only after the nodes visited so far.
+bool runs_in_visit_order(Check *c);
 
 #endif

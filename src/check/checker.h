@@ -9,6 +9,7 @@
 typedef struct {
   const Extent *extents;
   const Extent *contents; // of a small computed tensor, or NULL
+  Resource *resource;     // what a handle refers to, or NULL
   int32_t rank;
   uint32_t producer; // the first node that writes it, or NO_INDEX
   uint8_t element;
@@ -19,6 +20,7 @@ typedef struct {
   // The rest are set once, before any node is visited.
   bool is_input;
   bool is_output;
+  bool is_read;
   bool lacks_data;
   bool type_reported;
   bool quantization_reported;
@@ -30,8 +32,10 @@ typedef struct {
   uint32_t visits;
   uint64_t size; // values, nodes and operands: the cost of a visit
   bool active;   // a visit has begun and not ended
-  bool current;  // `values` hold the outcome of the last call
+  bool failed;   // some node has an error
 } GraphState;
+
+typedef struct ResourceNode ResourceNode;
 
 struct Checker {
   const Model *model;
@@ -41,6 +45,9 @@ struct Checker {
   Outcome outcome;
   uint64_t items_left;    // bounds the reading of constants that many nodes share
   uint64_t revisits_left; // bounds the checking of graphs that many nodes call
+  ResourceNode *resources;
+  bool resources_untraced;
+  bool single_entry; // the main graph is the only one that an application can run
   uint32_t depth;
   Caveat caveat;
   bool may_assume; // take the file's word for sizes that are not fixed

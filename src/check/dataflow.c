@@ -153,8 +153,11 @@ static void check_reads(Flow *flow) {
     const Node *node = &flow->graph->nodes[index];
     for (uint32_t position = 0; position < node->input_count; position++) {
       ValueId id = node->operands[position];
-      if (!value_exists(id) || flow->values[id].producer < index ||
-          has_contents_at_start(flow, id)) {
+      if (!value_exists(id)) {
+        continue;
+      }
+      flow->values[id].is_read = true;
+      if (flow->values[id].producer < index || has_contents_at_start(flow, id)) {
         continue;
       }
       if (flow->values[id].producer != NO_INDEX) {

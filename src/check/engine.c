@@ -26,6 +26,7 @@ bool may_read(Checker *checker, uint64_t items) {
 
 static void start_value(Checker *checker, const Value *value, Inferred *inferred) {
   inferred->contents = NULL;
+  inferred->resource = NULL;
   inferred->doubtful = false;
   inferred->quantization_forgotten = inferred->quantization_reported;
   inferred->element = (uint8_t)(inferred->type_reported ? ELEMENT_UNKNOWN : value->element);
@@ -40,7 +41,7 @@ static void start_value(Checker *checker, const Value *value, Inferred *inferred
   }
 }
 
-// A runtime resizes a called graph's inputs to its caller's arguments.
+// A runtime gives a called graph's inputs the types and shapes of its caller's arguments.
 static void bind_arguments(const Graph *graph, GraphState *state, Check *caller, const char *name) {
   bool counts_agree = tensor_count(caller, name) == graph->input_count;
   for (uint32_t i = 0; i < graph->input_count; i++) {
@@ -48,7 +49,9 @@ static void bind_arguments(const Graph *graph, GraphState *state, Check *caller,
     if (!value_exists(id) || graph->values[id].constant) {
       continue;
     }
-    Shape shape = counts_agree ? tensor_at(caller, name, i).shape : unknown_shape();
+    Tensor argument = tensor_at(caller, name, counts_agree ? i : NO_INDEX);
+    Shape shape = argument.shape;
+    state->values[id].element = (uint8_t)element_of_type(argument.type);
     state->values[id].extents = shape.extents;
     state->values[id].rank = shape.rank;
     state->values[id].doubtful = shapes_differ(shape, value_shape(&graph->values[id]));
@@ -72,6 +75,7 @@ static void visit_node(Checker *checker, uint32_t graph_index, uint32_t node_ind
   }
   settle_results(&c);
   c.state->node_failed[node_index] |= c.failed;
+  c.state->failed |= c.failed;
 }
 
 void visit_graph(Checker *checker, uint32_t index, Check *caller, const char *arguments) {
@@ -89,7 +93,6 @@ void visit_graph(Checker *checker, uint32_t index, Check *caller, const char *ar
     visit_node(checker, index, node);
   }
   state->active = false;
-  state->current = true;
 }
 
 static void visit_once(Checker *checker, uint32_t graph) {
@@ -101,9 +104,13 @@ static void visit_once(Checker *checker, uint32_t graph) {
 static void visit_model(Checker *checker) {
   const Model *model = checker->model;
   checker->revisits_left = REVISITS_ALWAYS_ALLOWED;
+  checker->resources = NULL;
+  // An operator with no rules could write any resource.
+  checker->resources_untraced = checker->outcome.unchecked > 0;
   for (uint32_t graph = 0; graph < model->graph_count; graph++) {
     GraphState *state = &checker->graphs[graph];
     state->visits = 0;
+    state->failed = false;
     memset(state->node_failed, 0, model->graphs[graph].node_count * sizeof(bool));
     checker->revisits_left += REVISITS_PER_GRAPH * state->size;
   }
@@ -156,6 +163,15 @@ static bool allocate_states(Checker *checker) {
   return !checker->arena->exhausted;
 }
 
+static bool has_single_entry(const Model *model) {
+  for (uint32_t i = 0; i < model->signature_count; i++) {
+    if (model->signatures[i].graph != 0) {
+      return false;
+    }
+  }
+  return true;
+}
+
 Outcome check_model(const Model *model, Findings *findings) {
   Checker checker = {
       .model = model,
@@ -172,6 +188,7 @@ Outcome check_model(const Model *model, Findings *findings) {
     check_dataflow(&checker, graph);
   }
   check_signatures(&checker);
+  checker.single_entry = has_single_entry(model);
   visit_nodes(&checker);
   return checker.outcome;
 }
