@@ -3,7 +3,7 @@ project(nnvet VERSION 0.1.0 LANGUAGES C)
 
 option(NNVET_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(NNVET_WERROR "Treat warnings as errors" OFF)
-option(NNVET_TESTS "Build the C tests and the benchmark's timer" OFF)
+option(NNVET_TESTS "Build the C tests" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
@@ -52,3 +52,11 @@ set_target_properties(nnvet_shared PROPERTIES OUTPUT_NAME nnvet SOVERSION 0)
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(nnvet ${command_sources})
 target_link_libraries(nnvet PRIVATE nnvet_objects Threads::Threads)
+
+add_executable(timer EXCLUDE_FROM_ALL bench/timer.c)
+target_link_libraries(timer PRIVATE nnvet_objects)
+
+if(NNVET_TESTS)
+  enable_testing()
+  add_subdirectory(tests/unit)
+endif()

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from command import ROOT
 
 GOLDEN_FILES = sorted((ROOT / "tests" / "golden").glob("*.nnvet"))
+FILE_FINDINGS = ROOT / "tests" / "golden" / "files.txt"
 
 
 @dataclass

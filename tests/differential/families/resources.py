@@ -16,11 +16,12 @@ def variable(rng, operator):
 @generates("HASHTABLE", "HASHTABLE_IMPORT", "HASHTABLE_FIND", "HASHTABLE_SIZE")
 def table(rng, operator):
     keys, values = rng.choice([("i64", "string"), ("string", "i64")])
-    pairs = sizes(rng, 1)
+    count = sizes(rng, 1)
+    pairs = f"{value('k', keys, count, 'const')}, {value('v', values, count, 'const')}"
     wanted = value("wanted", keys, sizes(rng, rng.randint(1, 2)))
     return f"""
         %t:resource[1] = HASHTABLE table_id=3 key_dtype={keys} value_dtype={values}
-        HASHTABLE_IMPORT %t, {value("k", keys, pairs, "const")}, {value("v", values, pairs, "const")}
+        HASHTABLE_IMPORT %t, {pairs}
         {value("found", values)} = HASHTABLE_FIND %t, {wanted}, {value("d", values, [1], "const")}
         %size:i64[] = HASHTABLE_SIZE %t
     """

@@ -1,0 +1,69 @@
+# A thin front for CMake and the tests. Each target installs what it lacks.
+
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+VENV := .venv
+PYTHON := PYTHONPATH=tools $(VENV)/bin/python
+PYTEST := $(VENV)/bin/pytest -q -n $(JOBS)
+EXAMPLES := $(patsubst %.nnvet,build/%.tflite,$(wildcard examples/*.nnvet))
+C_FILES = $(shell find include src cli tests bench -name '*.[ch]')
+
+.PHONY: all run test test-long bench lint format clean sanitized
+
+all:
+	@tools/install-packages build
+	@cmake -S . -B build --log-level=WARNING $(CMAKE_FLAGS)
+	@cmake --build build --parallel $(JOBS) -- --no-print-directory
+
+ifdef MODEL
+run: all
+	build/nnvet "$(MODEL)"
+else
+# One example is faulty on purpose, so the expected exit status is 1.
+run: all $(EXAMPLES)
+	build/nnvet build/examples || [ $$? -eq 1 ]
+endif
+
+test: all sanitized $(EXAMPLES)
+	cd build/sanitized && ctest --output-on-failure --parallel $(JOBS)
+	NNVET=build/sanitized/nnvet $(PYTEST)
+
+SEED ?= $(shell date +%Y%m%d)
+test-long: all sanitized $(EXAMPLES)
+	build/sanitized/tests/unit/test_damage --every-value $(EXAMPLES)
+	$(PYTEST) tests/test_differential.py --rounds 20 --mutants 25 --seed $(SEED)
+
+MODELS ?= $(filter-out %faulty.tflite,$(EXAMPLES))
+bench: all $(EXAMPLES)
+	@cmake --build build --target timer -- --no-print-directory
+	$(PYTHON) bench/bench.py --timer build/timer --cache build/bench $(MODELS)
+
+lint: sanitized $(VENV)/installed
+	@tools/install-packages lint
+	clang-format --dry-run --Werror $(C_FILES)
+	printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P $(JOBS) -n 8 clang-tidy --quiet -p build/sanitized
+	$(VENV)/bin/ruff format --check
+	$(VENV)/bin/ruff check
+	$(VENV)/bin/mypy
+
+format: $(VENV)/installed
+	@tools/install-packages lint
+	clang-format -i $(C_FILES)
+	$(VENV)/bin/ruff format
+
+clean:
+	rm -rf build
+
+sanitized:
+	@tools/install-packages build test
+	@cmake -S . -B build/sanitized --log-level=WARNING -DCMAKE_BUILD_TYPE=Debug \
+		-DCMAKE_C_FLAGS_DEBUG='-g -O1' -DNNVET_SANITIZE=ON -DNNVET_TESTS=ON $(CMAKE_FLAGS)
+	@cmake --build build/sanitized --parallel $(JOBS) -- --no-print-directory
+
+$(VENV)/installed: tools/requirements.txt
+	@tools/install-packages python
+	python3 -m venv $(VENV)
+	$(VENV)/bin/pip install --quiet --disable-pip-version-check -r $<
+	@touch $@
+
+build/examples/%.tflite: examples/%.nnvet $(VENV)/installed $(wildcard tools/modelkit/*.py)
+	$(PYTHON) -m modelkit --into build/examples $<

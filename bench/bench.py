@@ -1,0 +1,106 @@
+"""Times nnvet beside LiteRT, and shows how it scales with nodes and with weights."""
+
+from __future__ import annotations
+
+import argparse
+import statistics
+import subprocess
+import time
+from pathlib import Path
+
+from ai_edge_litert import schema_py_generated as fb
+
+from modelkit.judge import construct
+from modelkit.large import chain, write_weighty
+
+# The two sides take turns, so that a busy moment cannot favour one.
+ROUNDS = 9
+SECONDS_PER_ROUND = 0.1
+
+
+def time_nnvet(timer: Path, mode: str, model: Path, runs: int) -> tuple[float, int]:
+    """Returns the median in microseconds, and the peak memory in KiB, from a fresh process."""
+    output = subprocess.check_output([str(timer), mode, str(model), str(runs)], text=True)
+    nanoseconds, kibibytes = output.split()
+    return float(nanoseconds) / 1e3, int(kibibytes)
+
+
+def time_litert(content: bytes, runs: int) -> float:
+    """Returns the median in microseconds. Destroying the interpreter is not counted."""
+    times = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        interpreter = construct(content)
+        interpreter.allocate_tensors()
+        times.append(time.perf_counter() - start)
+        del interpreter
+    return statistics.median(times) * 1e6
+
+
+def compare(timer: Path, models: list[Path]) -> None:
+    print(f"{'Bytes in memory':40}{'nodes':>8}{'nnvet us':>12}{'LiteRT us':>12}{'ratio':>8}")
+    for model in models:
+        content = model.read_bytes()
+        root = fb.Model.GetRootAs(content)
+        nodes = sum(root.Subgraphs(i).OperatorsLength() for i in range(root.SubgraphsLength()))
+        runs = max(3, int(SECONDS_PER_ROUND * 1e6 / time_litert(content, 3)))
+        pairs = [
+            (time_nnvet(timer, "bytes", model, runs)[0], time_litert(content, runs))
+            for _ in range(ROUNDS)
+        ]
+        ours, theirs = map(statistics.median, zip(*pairs, strict=True))
+        print(f"{model.stem[:39]:40}{nodes:8}{ours:12.1f}{theirs:12.1f}{theirs / ours:8.1f}")
+
+
+def measure(timer: Path, models: dict[str, Path], runs: int) -> list[tuple[float, float]]:
+    rounds = [
+        [time_nnvet(timer, "file", path, runs) for path in models.values()] for _ in range(ROUNDS)
+    ]
+    medians = []
+    for label, samples in zip(models, zip(*rounds, strict=True), strict=True):
+        microseconds, kibibytes = map(statistics.median, zip(*samples, strict=True))
+        print(f"{label:40}{microseconds:20.1f}{kibibytes:12}")
+        medians.append((microseconds, kibibytes))
+    return medians
+
+
+def scale_nodes(timer: Path, cache: Path) -> None:
+    models = {}
+    for nodes in 100_000, 1_000_000:
+        path = cache / f"chain-{nodes}.tflite"
+        if not path.exists():
+            path.write_bytes(chain(nodes))
+        models[f"{nodes:,} nodes"] = path
+    small, large = measure(timer, models, runs=1)
+    print(f"{'ratio':40}{large[0] / small[0]:20.1f}{large[1] / small[1]:12.1f}")
+
+
+def scale_weights(timer: Path, cache: Path) -> None:
+    models = {}
+    for label, size, inside in (
+        ("64 KiB of weights", 64 << 10, True),
+        ("256 MiB of weights", 256 << 20, True),
+        ("3 GiB of weights after the FlatBuffer", 3 << 30, False),
+    ):
+        models[label] = cache / f"weights-{size}.tflite"
+        write_weighty(models[label], size, inside=inside)
+    measure(timer, models, runs=1000)
+    for path in models.values():
+        path.unlink()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("models", type=Path, nargs="+", help="valid .tflite files")
+    parser.add_argument("--timer", type=Path, required=True, help="the program of timer.c")
+    parser.add_argument("--cache", type=Path, required=True, help="a folder for generated models")
+    arguments = parser.parse_args()
+    arguments.cache.mkdir(parents=True, exist_ok=True)
+    compare(arguments.timer, arguments.models)
+    print(f"\n{'From a file':40}{'nnvet us':>20}{'peak KiB':>12}", flush=True)
+    scale_nodes(arguments.timer, arguments.cache)
+    scale_weights(arguments.timer, arguments.cache)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,76 @@
+// Times reading and checking one model through the public API.
+// Usage: timer bytes|file PATH RUNS. Prints the median in nanoseconds, and the peak memory in KiB.
+#include <nnvet/nnvet.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+static double nanoseconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
+}
+
+static int compare(const void *left, const void *right) {
+  double a = *(const double *)left;
+  double b = *(const double *)right;
+  return (a > b) - (a < b);
+}
+
+static void *read_whole(const char *path, size_t *size) {
+  FILE *stream = fopen(path, "rb");
+  if (!stream) {
+    return NULL;
+  }
+  fseek(stream, 0, SEEK_END);
+  *size = (size_t)ftell(stream);
+  rewind(stream);
+  void *bytes = malloc(*size);
+  *size = fread(bytes, 1, *size, stream);
+  fclose(stream);
+  return bytes;
+}
+
+// getrusage() would count the parent's memory from before exec.
+static long peak_kibibytes(void) {
+  FILE *status = fopen("/proc/self/status", "r");
+  char line[256];
+  long peak = 0;
+  while (status && fgets(line, sizeof line, status)) {
+    if (strncmp(line, "VmHWM:", 6) == 0) {
+      peak = strtol(line + 6, NULL, 10);
+    }
+  }
+  if (status) {
+    fclose(status);
+  }
+  return peak;
+}
+
+int main(int argc, char **argv) {
+  size_t runs = argc == 4 ? strtoul(argv[3], NULL, 10) : 0;
+  if (runs == 0) {
+    fputs("usage: timer bytes|file PATH RUNS\n", stderr);
+    return EXIT_FAILURE;
+  }
+  size_t size = 0;
+  void *bytes = strcmp(argv[1], "bytes") == 0 ? read_whole(argv[2], &size) : NULL;
+  double *times = calloc(runs, sizeof *times);
+  long before = peak_kibibytes();
+  bool valid = true;
+  for (size_t run = 0; run < runs; run++) {
+    double start = nanoseconds();
+    nnvet_model *model = bytes ? nnvet_model_from_bytes(bytes, size) : nnvet_model_open(argv[2]);
+    nnvet_report *report = nnvet_check(model, NULL);
+    valid = nnvet_report_verdict(report) == NNVET_VALID && nnvet_report_unchecked(report) == 0;
+    nnvet_report_free(report);
+    nnvet_model_free(model);
+    times[run] = nanoseconds() - start;
+  }
+  qsort(times, runs, sizeof *times, compare);
+  printf("%.0f %ld\n", times[runs / 2], peak_kibibytes() - before);
+  free(times);
+  free(bytes);
+  fputs(valid ? "" : "timer: the model is not valid, so the time says nothing\n", stderr);
+  return valid ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,238 @@
+"""The command, as a user or a script meets it."""
+
+import contextlib
+import json
+import os
+import pty
+import subprocess
+
+import pytest
+
+from command import NNVET, check, run, summaries
+from modelkit.schema import pack
+from modelkit.text import build
+
+VALID = "%y:f32[2] = ABS %x:f32[2]\n"
+STALE = "%y:f32[3] = ABS %x:f32[2]\n"
+INVALID = "%y:f32[2] = ADD %a:f32[2], %b:f32[3]\n"
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    for name, text in ("valid", VALID), ("stale", STALE), ("invalid", INVALID):
+        (tmp_path / f"{name}.tflite").write_bytes(pack(build(text)))
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def text_of(model, *flags):
+    return run(*flags, "-", input=model.encode()).stdout.decode()
+
+
+def files_checked(*paths):
+    lines = run("--format", "json", *paths).stdout.splitlines()
+    return [(report["file"], report["verdict"]) for report in map(json.loads, lines)]
+
+
+def on_terminal(*arguments, **environment):
+    ours, theirs = pty.openpty()
+    variables = {"TERM": "xterm", **environment}
+    process = subprocess.Popen([NNVET, *arguments], stdout=theirs, stderr=theirs, env=variables)
+    os.close(theirs)
+    output = b""
+    # Linux reports the end of a terminal's output as an error.
+    with contextlib.suppress(OSError):
+        while chunk := os.read(ours, 4096):
+            output += chunk
+    os.close(ours)
+    process.wait()
+    return output
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [
+        ("valid.tflite", 0),
+        ("check valid.tflite stale.tflite", 0),
+        ("--strict valid.tflite", 0),
+        ("stale.tflite --strict", 1),
+        ("--strict --ignore result-shape stale.tflite", 0),
+        ("invalid.tflite valid.tflite", 1),
+        ("--ignore ADD/broadcast invalid.tflite", 0),
+        ("--ignore */broadcast invalid.tflite", 0),
+        ("--ignore MUL/broadcast invalid.tflite", 1),
+        ("invalid.tflite missing.tflite valid.tflite", 2),
+        ("--ignore file/open missing.tflite", 2),
+        ("show invalid.tflite", 0),
+        ("show missing.tflite", 2),
+    ],
+)
+def test_exit_status(folder, arguments, status):
+    assert run(*arguments.split()).returncode == status
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        ("", "no model given"),
+        ("--frobnicate x", "unknown option '--frobnicate'"),
+        ("-q x", "unknown option '-q'"),
+        ("x --target", "a value must follow '--target'"),
+        ("--target abacus x", "unknown target 'abacus'"),
+        ("--format yaml x", "unsupported format 'yaml'"),
+        ("--ignore ADD/nothing x", "unknown rule 'ADD/nothing'"),
+        ("--ignore NOTHING/rank x", "unknown rule 'NOTHING/rank'"),
+        ("explain nothing", "unknown rule or operator 'nothing'"),
+        ("show a b", "unexpected argument 'b'"),
+        ("show --strict a", "options of check"),
+        ("- -", "only once"),
+    ],
+)
+def test_bad_usage_names_its_cause(arguments, complaint):
+    process = run(*arguments.split())
+    assert (process.returncode, process.stdout) == (2, b"")
+    assert complaint in process.stderr.decode()
+
+
+def test_json_has_the_documented_fields(folder):
+    assert json.loads(run("--format", "json", "./stale.tflite").stdout) == {
+        "file": "./stale.tflite",
+        "format": "tflite",
+        "target": "litert",
+        "verdict": "valid",
+        "unchecked": 0,
+        "errors": 0,
+        "warnings": 1,
+        "diagnostics": [
+            {
+                "rule": "ABS/result-shape",
+                "severity": "warning",
+                "graph": 0,
+                "node": 0,
+                "op": "ABS",
+                "message": "output is [3], expected [2]",
+                "value": None,
+                "name": None,
+                "line": None,
+                "consequence": None,
+                "help": "convert the model again to refresh it; runtimes that trust the file need it right",
+            }
+        ],
+    }
+
+
+def test_each_target_gets_a_line(folder):
+    flags = ["--target", "litert"] * 2
+    assert files_checked(*flags, "valid.tflite") == [("valid.tflite", "valid")] * 2
+
+
+def test_text_marks_the_operand_and_folds_repeats():
+    node = '%y:f32[]{{name="up"}} = DEPTH_TO_SPACE %x:f32[1,2,3,{}] block_size=2\n'
+    model = 'graph "main"\n' + node.format(6) * 12 + node.format(7) + 'custom "Mine" %x\n'
+    assert text_of(model, "--ignore", "operator/custom").splitlines() == [
+        "error[DEPTH_TO_SPACE/depth]: input[3] is 6, expected a multiple of 4",
+        '  --> -:2, graph 0 "main", node 0 "up", and 11 more nodes',
+        "   |  %y:f32[] = DEPTH_TO_SPACE %x:f32[1,2,3,6]",
+        "   |                            ^^^^^^^^^^^^^^^",
+        "   = also node 12: input[3] is 7, expected a multiple of 4",
+        "   = litert refuses this model when it allocates tensors",
+        "   = help: change block_size, or the channels before it",
+        "",
+        "-: invalid for litert: 13 errors of 1 kind, 1 node unchecked",
+    ]
+
+
+def test_findings_past_the_limit_are_counted():
+    report = check("value %x:f32[-1]\n" * 100_005)
+    assert (report["errors"], len(report["diagnostics"])) == (100_005, 100_000)
+
+
+def test_calls_may_nest_64_deep():
+    def nested(depth):
+        node = "%y:f32[2] = STABLEHLO_COMPOSITE %x:f32[2] decomposition_subgraph_index={}"
+        lines = [node.format(level + 1) for level in range(depth)] + [VALID]
+        return "".join(f"graph\n{line}\noutput %y\n" for line in lines)
+
+    assert summaries(check(nested(64))) == []
+    assert check(nested(65))["verdict"] == "unreadable"
+
+
+def test_a_folder_gives_its_models_in_order(folder):
+    (folder / "deep" / ".git").mkdir(parents=True)
+    (folder / "deep" / "model.bin").write_bytes(pack(build(VALID)))
+    (folder / "deep" / "EMPTY.TFLITE").touch()
+    (folder / "deep" / ".git" / "hidden.tflite").touch()
+    (folder / "deep" / "loop").symlink_to(folder)
+    (folder / "deep" / "gone.tflite").symlink_to("nowhere")
+    (folder / "notes.txt").write_text("not a model")
+    os.mkfifo(folder / "pipe.tflite")
+    assert files_checked("./") == [
+        ("./deep/EMPTY.TFLITE", "unreadable"),
+        ("./deep/gone.tflite", "unreadable"),
+        ("./deep/model.bin", "valid"),
+        ("./invalid.tflite", "invalid"),
+        ("./stale.tflite", "valid"),
+        ("./valid.tflite", "valid"),
+    ]
+    assert run(".").stdout.endswith(b"6 files: 3 valid, 1 invalid, 2 unreadable\n")
+
+
+def test_a_folder_with_no_model_does_not_pass(tmp_path):
+    assert files_checked(str(tmp_path)) == [(str(tmp_path), "unreadable")]
+
+
+def test_a_batch_keeps_its_order_whatever_each_file_costs(folder):
+    (folder / "slow.nnvet").write_text(VALID * 5000)
+    names = ["slow.nnvet", "missing", *["valid.tflite", "invalid.tflite"] * 50] * 3
+    assert [name for name, _ in files_checked(*names)] == names
+
+
+def test_standard_input_may_be_a_file(folder):
+    with (folder / "invalid.tflite").open("rb") as stream:
+        assert run("-", stdin=stream).returncode == 1
+
+
+def test_colour_and_progress_are_for_terminals_only(folder):
+    red, progress = b"\x1b[1;31merror[", b"checked 3 of 3 files"
+    assert red in on_terminal("invalid.tflite")
+    assert progress in on_terminal(".")
+    assert b"\x1b" not in on_terminal("invalid.tflite", NO_COLOR="1")
+    assert b"\x1b" not in on_terminal(".", TERM="dumb")
+    piped = run(".")
+    assert b"\x1b" not in piped.stdout
+    assert piped.stderr == b""
+
+
+def test_text_from_a_model_stays_text(folder):
+    name = r"\x1b[2J\x0a\"\xff\xc2\x9b\xe2\x80\xaeé"
+    model = f'graph "{name}"\n%y:f32[2]{{name="{name}"}} = custom "{name}" %x:f32[2]\n'
+    path = os.fsdecode(b"bad\x1b\xff.tflite")
+    (folder / path).write_bytes(pack(build(model)))
+    for arguments in [path], ["--format", "json", path], ["show", path]:
+        output = run(*arguments).stdout.decode("utf-8")
+        assert all(line.isprintable() for line in output.split("\n"))
+        assert "é" in output
+    assert name in run("show", path).stdout.decode()
+
+
+def test_a_full_disk_is_an_error(folder):
+    with open("/dev/full", "wb") as full:
+        process = subprocess.run([NNVET, "valid.tflite"], stdout=full, stderr=subprocess.PIPE)
+    assert process.returncode == 2
+    assert b"cannot write" in process.stderr
+
+
+def test_explain_gives_the_rule_the_runtimes_words_and_the_row():
+    page = run("explain", "DEPTH_TO_SPACE/depth").stdout.decode()
+    assert page.startswith("DEPTH_TO_SPACE/depth (error for litert)")
+    assert "input_channels != output_channels * block_size * block_size" in page
+    assert page.endswith(run("explain", "DEPTH_TO_SPACE").stdout.decode())
+    assert "input: T, rank 4" in page
+    assert "block_size: at least 1" in page
+    assert run("explain", "ABS/result-shape").stdout.startswith(b"ABS/result-shape (warning")
+
+
+def test_help_version_and_targets():
+    assert b"nnvet [check]" in run("--help").stdout
+    assert run("--version").stdout.startswith(b"nnvet 0.")
+    assert run("targets").stdout.startswith(b"litert ")

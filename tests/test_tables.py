@@ -1,0 +1,95 @@
+"""Properties of the rule and operator tables as a whole."""
+
+import random
+import re
+import subprocess
+
+from ai_edge_litert import schema_py_generated as fb
+
+from command import ROOT, check_all, run
+from differential.generators import load_generators
+from golden_files import FILE_FINDINGS, GOLDEN_FILES, model_cases
+from modelkit.judge import construct
+from modelkit.schema import members, pack
+from modelkit.text import build
+
+BUILTINS = [name for name in members(fb.BuiltinOperator) if name != "CUSTOM"]
+HOSTILE_NUMBERS = ["0", "-1", "1", "2", "7", "33", "65536", "2147483647", "-2147483648", "?"]
+
+
+def listed_rules():
+    return [line.split()[0] for line in run("rules").stdout.decode().splitlines()]
+
+
+def loads(content):
+    try:
+        construct(content)
+    except ValueError:
+        return False
+    return True
+
+
+def test_every_rule_fires_in_a_golden_case():
+    texts = [path.read_text(encoding="utf-8") for path in [*GOLDEN_FILES, FILE_FINDINGS]]
+    fired = set(re.findall(r"^#> \w+ (\S+):", "\n".join(texts), re.MULTILINE))
+    rules = set(listed_rules())
+    shared = {"*/" + rule.split("/")[1] for rule in fired - rules}
+    # No model can make nnvet's tables disagree with its code.
+    assert rules - fired - shared == {"*/internal"}
+    assert shared <= rules
+
+
+def test_every_rule_is_listed_once_and_explained():
+    rules = listed_rules()
+    assert len(rules) == len(set(rules))
+    for rule in rules:
+        assert re.fullmatch(r"[\w.*]+/[a-z0-9-]+", rule)
+    for rule in rules[::10]:
+        assert run("explain", rule).stdout.decode().startswith(f"{rule} (")
+
+
+def test_operators_and_versions_are_those_that_litert_registers(tmp_path):
+    codes = [f"{name}@{version}" for name in BUILTINS for version in range(20)]
+    models = [pack(build(f"opcode {code}\ngraph")) for code in codes]
+    reports = check_all(tmp_path, models)
+    ours = {
+        code for code, report in zip(codes, reports, strict=True) if report["verdict"] == "valid"
+    }
+    theirs = {code for code, model in zip(codes, models, strict=True) if loads(model)}
+    assert ours == theirs
+    assert {code.split("@")[0] for code in theirs} <= load_generators().keys()
+
+
+def test_hostile_numbers_in_golden_cases_raise_no_internal_error(tmp_path):
+    rng = random.Random(0)
+    number = re.compile(r"(?<=[\[,=])-?\d+(?![\d.e])")
+
+    def changed(case):
+        chance = 2 / (len(number.findall(case.model)) + 1)
+        return number.sub(
+            lambda m: rng.choice(HOSTILE_NUMBERS) if rng.random() < chance else m[0], case.model
+        )
+
+    cases = [case for path in GOLDEN_FILES for case in model_cases(path)]
+    for _ in range(10):
+        models = [changed(case) for case in cases]
+        for model, report in zip(models, check_all(tmp_path, models), strict=True):
+            for finding in report["diagnostics"]:
+                assert not finding["rule"].endswith("/internal"), model
+                assert "a derived value" not in finding["message"], model
+
+
+def test_the_core_is_freestanding(tmp_path):
+    source = ROOT / "src"
+    folders = ["graph", "check", "dialects", "targets", "formats/tflite"]
+    files = [path for folder in folders for path in (source / folder).rglob("*.c")]
+    files += (source / "formats").glob("*.c")
+    core = tmp_path / "core.o"
+    flags = ["-std=c11", "-ffreestanding", "-fno-pic", "-fno-stack-protector", "-nostdlib", "-r"]
+    subprocess.run(["gcc", *flags, "-I", source, *files, "-o", core], check=True)
+    symbols = [
+        line.split()[-2:] for line in subprocess.check_output(["nm", core], text=True).splitlines()
+    ]
+    needed = {name for kind, name in symbols if kind == "U"}
+    assert needed <= {"memcmp", "memcpy", "memmove", "memset", "strchr", "strcmp", "strlen"}
+    assert [name for kind, name in symbols if kind in "bBC"] == []

@@ -1,0 +1,26 @@
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+
+function(add_unit_test name library)
+  add_executable(test_${name} test_${name}.c)
+  target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(test_${name} PRIVATE ${library} PkgConfig::cmocka)
+  add_test(NAME ${name} COMMAND test_${name} ${ARGN})
+endfunction()
+
+add_unit_test(api nnvet_shared)
+add_unit_test(arithmetic nnvet_objects)
+add_unit_test(fixed_arena nnvet_objects ${PROJECT_SOURCE_DIR}/build/examples/inventory.tflite)
+add_unit_test(random_nodes nnvet_objects)
+
+add_executable(test_damage test_damage.c)
+target_link_libraries(test_damage PRIVATE nnvet_shared PkgConfig::cmocka)
+file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.nnvet)
+foreach(example ${examples})
+  get_filename_component(name ${example} NAME_WE)
+  add_test(NAME damage_${name}
+           COMMAND test_damage ${PROJECT_SOURCE_DIR}/build/examples/${name}.tflite ${example})
+endforeach()
+
+# Linking proves that the command needs nothing but the public API.
+add_executable(nnvet_on_public_api ${command_sources})
+target_link_libraries(nnvet_on_public_api PRIVATE nnvet_shared Threads::Threads)

@@ -1,0 +1,185 @@
+// Names in rows and functions are strings, so the compiler cannot catch a typo. Random nodes of
+// every operator must raise no internal error, and upset no sanitizer.
+#include <inttypes.h>
+
+#include "dialects/tflite/dialect.h"
+#include "formats/tflite/schema.h"
+#include "nnvet/nnvet.h"
+#include "testing.h"
+
+enum { NODES_PER_OPERATOR = 400 };
+
+typedef struct {
+  FILE *out;
+  uint64_t seed;
+  TypeRow types;
+} Writer;
+
+static uint32_t below(Writer *writer, size_t bound) {
+  writer->seed = writer->seed * UINT64_C(6364136223846793005) + 1;
+  return (uint32_t)((writer->seed >> 33) % bound);
+}
+
+static bool rarely(Writer *writer) { return below(writer, 16) == 0; }
+
+static int32_t any_number(Writer *writer) {
+  static const int32_t odd[] = {0, 0, -1, -1, -2, 5, 31, 32, 64, 65536, INT32_MAX, INT32_MIN};
+  return below(writer, 4) == 0 ? odd[below(writer, COUNT_OF(odd))] : 1 + (int32_t)below(writer, 2);
+}
+
+static Element any_element(Writer *writer, TypeSet allowed) {
+  Element element = ELEMENT_UNKNOWN;
+  while (!(type_of_element(element) & (allowed ? allowed : ANY_TYPE))) {
+    element = (Element)below(writer, ELEMENT_COUNT);
+  }
+  return element;
+}
+
+static void choose_types(Writer *writer, const Op *op) {
+  size_t count = 0;
+  while (op->types && op->types[count].t) {
+    count++;
+  }
+  TypeRow row = count > 0 ? op->types[below(writer, count)] : (TypeRow){0};
+  writer->types.t = TYPE_BIT(any_element(writer, row.t));
+  writer->types.u = TYPE_BIT(any_element(writer, row.u));
+  writer->types.v = TYPE_BIT(any_element(writer, row.v));
+  writer->types.w = TYPE_BIT(any_element(writer, row.w));
+}
+
+static TypeSet resolve(const Writer *writer, TypeSet constraint) {
+  const TypeSet cells[] = {writer->types.t, writer->types.u, writer->types.v, writer->types.w};
+  for (int variable = 0; variable < TYPE_VARIABLE_COUNT; variable++) {
+    if (constraint == T << variable) {
+      return cells[variable];
+    }
+  }
+  return constraint;
+}
+
+static void write_numbers(Writer *writer, int64_t count) {
+  fputc('[', writer->out);
+  for (int64_t i = 0; i < count; i++) {
+    fprintf(writer->out, "%" PRId32 " ", any_number(writer));
+  }
+  fputc(']', writer->out);
+}
+
+// Returns the number of elements.
+static Extent write_shape(Writer *writer, Range ranks) {
+  uint32_t rank = below(writer, rarely(writer) ? MAX_RANK + 1 : 5);
+  if (!in_range(ranks, rank) && !rarely(writer)) {
+    rank = (uint32_t)ranks.min;
+  }
+  Extent count = 1;
+  fputc('[', writer->out);
+  for (uint32_t axis = 0; axis < rank; axis++) {
+    Extent size = rarely(writer) ? UNKNOWN_EXTENT : any_number(writer) & INT32_MAX;
+    count = extent_multiply(count, size);
+    fprintf(writer->out, extent_known(size) ? "%" PRId64 " " : "? ", size);
+  }
+  fputc(']', writer->out);
+  return count;
+}
+
+static void write_operand(Writer *writer, const Operand *row, bool is_input) {
+  static const char *const scales[] = {"0.5",   "0.00390625", "0",   "-1",
+                                       "1e-30", "1e30",       "nan", "inf"};
+  if (below(writer, row->optional ? 3 : 100) == 0) {
+    fputs(" _", writer->out);
+    return;
+  }
+  Element element = any_element(writer, resolve(writer, row->type));
+  fprintf(writer->out, " %%v:%s", element_name(element));
+  Extent count = write_shape(writer, row->rank);
+  fputs(row->variable ? "{variable " : "{", writer->out);
+  bool holds_indices = element == ELEMENT_I32 || element == ELEMENT_I64;
+  if (is_input && !row->variable && holds_indices && count >= 0 && count < 100 && !rarely(writer)) {
+    fputs("data=", writer->out);
+    write_numbers(writer, count);
+  } else if (below(writer, 4) > 0) {
+    fprintf(writer->out, "scale=%s zero=%" PRId32, scales[below(writer, COUNT_OF(scales))],
+            any_number(writer) & ~3);
+  }
+  fputc('}', writer->out);
+}
+
+static uint32_t write_operands(Writer *writer, const Operand *rows, bool is_input) {
+  uint32_t count = 0;
+  for (const Operand *row = rows; row && row->name && below(writer, row->trailing ? 4 : 100) > 0;
+       row++) {
+    for (uint32_t left = row->variadic ? 1 + below(writer, 3) : 1; left > 0; left--) {
+      write_operand(writer, row, is_input);
+      count++;
+    }
+  }
+  return count;
+}
+
+static void write_option(Writer *writer, const Field *field) {
+  if (field->kind >= FIELD_STRING) {
+    return;
+  }
+  fprintf(writer->out, " %s=", field->name);
+  if (field_is_list(field)) {
+    write_numbers(writer, below(writer, 6));
+  } else if (field->kind == FIELD_TYPE) {
+    fputs(element_name(any_element(writer, I32 | I64 | F32 | STRING)), writer->out);
+  } else if (field->kind == FIELD_BOOL || field->kind == FIELD_BYTE) {
+    fprintf(writer->out, "%" PRIu32, below(writer, 2));
+  } else {
+    fprintf(writer->out, "%" PRId32, any_number(writer));
+  }
+}
+
+static void write_node(Writer *writer, const Op *op) {
+  int32_t number = tflite_builtin_number(text_of(op->name));
+  Opcode opcode = tflite_opcode(number < 0 ? BUILTIN_CUSTOM : number, text_of(op->name), 1);
+  choose_types(writer, op);
+  fputs("graph\n", writer->out);
+  fputs(write_operands(writer, op->results, false) > 0 ? " = " : "", writer->out);
+  fprintf(writer->out, number < 0 ? "custom \"%s\"@%d" : "%s@%d", op->name, op_versions(op).min);
+  write_operands(writer, op->inputs, true);
+  for (const Field *field = tflite_fields(&opcode); field && field->name; field++) {
+    write_option(writer, field);
+  }
+  fputs("\ngraph\n%c:f32[] = ADD %a:f32[], %b:f32[]\noutput %c\n", writer->out);
+}
+
+static void check_random_node(Writer *writer, const Op *op) {
+  char *text = NULL;
+  size_t size = 0;
+  writer->out = open_memstream(&text, &size);
+  write_node(writer, op);
+  fclose(writer->out);
+  nnvet_model *model = nnvet_model_from_bytes(text, size);
+  nnvet_report *report = nnvet_check(model, NULL);
+  for (size_t i = 0; i < nnvet_report_finding_count(report); i++) {
+    const nnvet_finding *finding = nnvet_report_finding(report, i);
+    bool unnamed = strstr(finding->message, "a derived value") || strstr(finding->message, "{}");
+    if (unnamed || strstr(finding->rule, "/internal") || strstr(finding->rule, "file/")) {
+      fail_msg("%s: %s\n%s", finding->rule, finding->message, text);
+    }
+  }
+  assert_int_equal(nnvet_report_unchecked(report), 0);
+  nnvet_report_free(report);
+  nnvet_model_free(model);
+  free(text);
+}
+
+static void every_operator_takes_any_node(void **state) {
+  (void)state;
+  Writer writer = {.seed = 1};
+  for (const Op *const *const *family = tflite_dialect.families; *family; family++) {
+    for (const Op *const *op = *family; *op; op++) {
+      for (int i = 0; i < NODES_PER_OPERATOR; i++) {
+        check_random_node(&writer, *op);
+      }
+    }
+  }
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {cmocka_unit_test(every_operator_takes_any_node)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
