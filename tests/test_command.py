@@ -115,7 +115,8 @@ def test_json_has_the_documented_fields(folder):
                 "name": None,
                 "line": None,
                 "consequence": None,
-                "help": "convert the model again to refresh it; runtimes that trust the file need it right",
+                "help": "convert the model again to refresh it; "
+                "runtimes that trust the file need it right",
             }
         ],
     }

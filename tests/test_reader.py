@@ -74,7 +74,7 @@ def spectrogram_with_options(options):
 
 
 def shared_graphs():
-    """Returns a small file whose 2,000 graphs are one table, with 2,000 tensors that are one too."""
+    """Returns a small file that lists one graph 2,000 times, and one tensor as often in it."""
 
     class Shared:
         def __init__(self, table):
@@ -123,6 +123,7 @@ FAULTY = {
     "misaligned root": (struct.pack("<I", 30) + WHOLE[4:], "invalid"),
     "unterminated string": (WHOLE.replace(b"serve\0", b"serve!"), "invalid"),
     "no graph": (edited("model", subgraphs=[]), "invalid"),
+    "no buffers": (pack(fb.ModelT(3, [], [fb.SubGraphT([])])), "invalid"),
     "no tensors": (edited("graph", tensors=None), "invalid"),
     "nameless custom code": (edited("code", builtinCode=32), "invalid"),
     "nameless signature": (edited("signature", signatureKey=None), "invalid"),
@@ -131,7 +132,7 @@ FAULTY = {
     "graph input index": (edited("graph", inputs=[9]), "invalid"),
     "buffer index": (edited("constant", buffer=2), "invalid"),
     "code index": (edited("node", opcodeIndex=1), "invalid"),
-    "metadata index": (edited("model", metadata=[fb.MetadataT("notes", 5)]), "invalid"),
+    "metadata index": (edited("model", metadata=[fb.MetadataT("notes", 5)]), "valid"),
     "signature graph": (edited("signature", subgraphIndex=1), "invalid"),
     "signature tensor": (edited("signature", outputs=[fb.TensorMapT("y", 3)]), "invalid"),
     "type number": (edited("constant", type=99), "invalid"),

@@ -24,6 +24,11 @@ bool may_read(Checker *checker, uint64_t items) {
   return true;
 }
 
+// A model with a dynamic batch has to work with the batch that it stores, which is usually 1.
+static bool only_batch_is_dynamic(const Value *value) {
+  return value->rank >= 2 && extent_known(extents_product(value->extents + 1, value->rank - 1));
+}
+
 static void start_value(Checker *checker, const Value *value, Inferred *inferred) {
   inferred->contents = NULL;
   inferred->resource = NULL;
@@ -35,9 +40,11 @@ static void start_value(Checker *checker, const Value *value, Inferred *inferred
   bool has_source = inferred->is_input || value->constant || value->variable;
   if (inferred->type_reported || (inferred->producer != NO_INDEX && !has_source)) {
     inferred->rank = UNKNOWN_RANK;
-  } else if (value->defaults && (checker->may_assume || !inferred->is_input)) {
+  } else if (value->defaults && (!inferred->is_input || only_batch_is_dynamic(value))) {
     inferred->extents = value->defaults;
-    checker->assumed |= inferred->is_input;
+  } else if (value->defaults && checker->may_assume) {
+    inferred->extents = value->defaults;
+    checker->assumed = true;
   }
 }
 

@@ -44,11 +44,14 @@ const Rule file_rules[] = {
     {"file/alignment", "Data stored after the FlatBuffer is aligned for its element type.",
      .severity = WARNING,
      .help = "pad the data to a multiple of 16; some processors fault otherwise"},
+    {"file/metadata", "Each metadata entry names a buffer that exists.", .severity = WARNING,
+     .help = "the model runs, but tools that read the entry fail; remove it or write it again"},
     {"file/appended-archive", "An archive of metadata files after the model is complete.",
      .severity = WARNING,
      .help = "the model runs, but its labels or vocabulary are lost; " FETCH_AGAIN},
-    {"file/external-data", "Weights that are kept in other files are not checked.",
-     .severity = NOTE, .help = "ship those files too; the plain interpreter cannot load them"},
+    {"file/external-data", "The weights are in the file. Those in other files are not checked.",
+     .severity = WARNING,
+     .help = "ship those files too, and load the model as a CompiledModel; Interpreter cannot"},
     {0},
 };
 

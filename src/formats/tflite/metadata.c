@@ -45,7 +45,7 @@ void read_metadata(Reader *reader, Table root) {
     Text name = flat_string(flat, entry, METADATA_NAME);
     uint32_t buffer = flat_u32(flat, entry, METADATA_BUFFER, 0);
     if (buffer >= reader->buffer_count) {
-      reading_report(reader->reading, "file/index", in_file(),
+      reading_report(reader->reading, "file/metadata", in_file(),
                      SAY("metadata {} is in buffer {}, but the model has {} buffers", arg(name),
                          arg(buffer), arg(reader->buffer_count)));
     }
