@@ -93,7 +93,7 @@ bool check_sparsity(Checker *checker, uint32_t graph, ValueId id);
 void check_dataflow(Checker *checker, uint32_t graph);
 void check_signatures(Checker *checker);
 // `caller` and `arguments` give the shapes of the graph's inputs; both may be NULL.
-void visit_graph(Checker *checker, uint32_t graph, Check *caller, const char *arguments);
+void visit_graph(Checker *checker, uint32_t graph_index, Check *caller, const char *arguments);
 void check_row(Check *c);
 void check_attributes(Check *c);
 void check_types(Check *c);

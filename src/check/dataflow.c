@@ -64,7 +64,7 @@ static void mark_result(Flow *flow, uint32_t node, uint32_t position, ValueId id
 
 static bool lacks_results(const Node *node) {
   const Operand *rows = node->opcode->op ? node->opcode->op->results : NULL;
-  return node->result_count < operand_row_count(rows) && !rows[node->result_count].trailing;
+  return rows && node->result_count < operand_row_count(rows) && !rows[node->result_count].trailing;
 }
 
 static void mark_results(Flow *flow) {

@@ -85,9 +85,9 @@ static void visit_node(Checker *checker, uint32_t graph_index, uint32_t node_ind
   c.state->failed |= c.failed;
 }
 
-void visit_graph(Checker *checker, uint32_t index, Check *caller, const char *arguments) {
-  const Graph *graph = &checker->model->graphs[index];
-  GraphState *state = &checker->graphs[index];
+void visit_graph(Checker *checker, uint32_t graph_index, Check *caller, const char *arguments) {
+  const Graph *graph = &checker->model->graphs[graph_index];
+  GraphState *state = &checker->graphs[graph_index];
   state->visits++;
   state->active = true;
   for (ValueId id = 0; id < graph->value_count; id++) {
@@ -97,7 +97,7 @@ void visit_graph(Checker *checker, uint32_t index, Check *caller, const char *ar
     bind_arguments(graph, state, caller, arguments);
   }
   for (uint32_t node = 0; node < graph->node_count && !checker->outcome.limit; node++) {
-    visit_node(checker, index, node);
+    visit_node(checker, graph_index, node);
   }
   state->active = false;
 }

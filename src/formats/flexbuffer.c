@@ -63,7 +63,7 @@ size_t flex_length(FlexBuffer *self, Flex vector) {
     return 0;
   }
   uint64_t length = read_unsigned(self, word_before(self, vector, 1), target_width(vector));
-  self->damaged |= length > self->size / target_width(vector);
+  self->damaged |= length > self->size || length * target_width(vector) > self->size;
   return self->damaged ? 0 : (size_t)length;
 }
 

@@ -36,14 +36,14 @@ static Text after(Text text, size_t count) {
   return count <= text.length ? (Text){text.chars + count, text.length - count} : (Text){0};
 }
 
-static char first_visible(Text text) {
+static Text without_leading_space(Text text) {
   if (text_starts_with(text, "\xef\xbb\xbf")) {
     text = after(text, 3);
   }
   while (text.length > 0 && text.chars[0] != '\0' && strchr(" \t\r\n", text.chars[0])) {
     text = after(text, 1);
   }
-  return text.length > 0 ? text.chars[0] : '\0';
+  return text;
 }
 
 static void refuse(Reading *self, const char *rule, const char *description) {
@@ -59,9 +59,9 @@ void reading_refuse_unknown(Reading *self, const uint8_t *bytes, size_t size) {
   if (size < 8) {
     reading_stop(self, READ_REFUSED, "file/truncated", in_file(),
                  SAY("the file has only {} bytes, too few for any model's header", arg(size)));
-  } else if (first_visible(text) == '<') {
+  } else if (text_starts_with(without_leading_space(text), "<")) {
     refuse(self, "file/web-page", "an HTML or XML page, not a model");
-  } else if (first_visible(text) == '{') {
+  } else if (text_starts_with(without_leading_space(text), "{")) {
     refuse(self, "file/format", "JSON, such as a server's error reply or a TensorFlow.js model");
   }
   for (size_t i = 0; i < COUNT_OF(signposts); i++) {

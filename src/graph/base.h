@@ -30,7 +30,7 @@ static inline bool text_is(Text text, const char *string) {
 
 static inline bool text_starts_with(Text text, const char *prefix) {
   size_t length = strlen(prefix);
-  return text.length >= length && memcmp(text.chars, prefix, length) == 0;
+  return text.chars && text.length >= length && memcmp(text.chars, prefix, length) == 0;
 }
 
 // Little-endian loads at any alignment. Compilers turn each into one instruction.

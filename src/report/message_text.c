@@ -28,7 +28,6 @@ static const Field *origin_field(const Context *context, Origin origin) {
   return has_field ? context->node->attributes[origin.owner].field : NULL;
 }
 
-// Returns whether the name ends in a number.
 static bool has_numbered_name(const Node *node, uint32_t position) {
   uint32_t ordinal = 0;
   const Operand *row = operand_row(node->opcode->op, node, position, &ordinal);
@@ -105,6 +104,9 @@ static void write_ints(const Context *context, Ints ints) {
 }
 
 static void write_value(const Context *context, ValueId id) {
+  if (!context->graph) {
+    return;
+  }
   write_label(context->out, context->graph, id);
   if (value_exists(id) && context->graph->values[id].name.length > 0) {
     fputc(' ', context->out);
