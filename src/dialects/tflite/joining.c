@@ -1,3 +1,362 @@
+// Operators that join tensors along an axis, or part one into several.
+#include "dialects/tflite/copying.h"
 #include "dialects/tflite/ops.h"
 
-const Op *const tfl_joining_ops[] = {NULL};
+#define SPLIT_TYPES (F32 | I8 | U8 | I16 | I32 | I64)
+
+enum { NO_AXIS = -1, OPEN_SIZE = -1 };
+
+// The rank that all the inputs have.
+static Dim common_rank(Check *c) {
+  Dim common = unknown();
+  uint32_t count = tensor_count(c, "input");
+  for (uint32_t i = 0; i < count; i++) {
+    Dim own = rank(tensor_at(c, "input", i).shape);
+    if (differ(own, common)) {
+      return expect_equal(c, "rank", own, common);
+    }
+    common = either(common, own);
+  }
+  return common;
+}
+
+// The inputs' sizes, which are added up along `axis` and agree elsewhere.
+static Shape joined_shape(Check *c, Dim axis_count, int64_t axis) {
+  if (!known(axis_count)) {
+    return unknown_shape();
+  }
+  Dim sizes[MAX_RANK];
+  for (int64_t d = 0; d < axis_count.value; d++) {
+    sizes[d] = d == axis ? number(0) : unknown();
+  }
+  uint32_t count = tensor_count(c, "input");
+  for (uint32_t i = 0; i < count; i++) {
+    Shape shape = tensor_at(c, "input", i).shape;
+    for (int64_t d = 0; d < axis_count.value; d++) {
+      Dim size = dim(shape, d);
+      if (d == axis) {
+        sizes[d] = is(sizes[d], 0) ? size : add(sizes[d], size);
+      } else if (differ(size, sizes[d])) {
+        expect_equal(c, "shapes", size, sizes[d]);
+        return unknown_shape();
+      } else {
+        sizes[d] = either(sizes[d], size);
+      }
+    }
+  }
+  return shape_of_dims(c, sizes, (size_t)axis_count.value);
+}
+
+// For each index of the axes before `axis`, the output has a part of each input in turn.
+static void infer_joined(Check *c, Shape shape, Dim axis) {
+  infer(c, "output", shape);
+  Tensor output = tensor(c, "output");
+  Dim total = element_count(shape);
+  if (!(output.type & FOLLOWED_TYPES) || !is_set(total) || total.value > MAX_RANK || !known(axis) ||
+      failed(c)) {
+    return;
+  }
+  int64_t rounds = extents_product(shape.extents, (int32_t)axis.value);
+  uint32_t count = tensor_count(c, "input");
+  DimList items = {0};
+  for (int64_t round = 0; round < rounds; round++) {
+    for (uint32_t i = 0; i < count; i++) {
+      Ints part = ints(c, tensor_at(c, "input", i));
+      if (part.length < 0 || part.length > MAX_RANK) {
+        return;
+      }
+      int64_t share = part.length / rounds;
+      for (int64_t j = 0; j < share; j++) {
+        append(&items, item(part, round * share + j));
+      }
+    }
+  }
+  infer_contents(c, output, &items);
+}
+
+// Only u8 numbers are converted to the output's parameters.
+static void expect_rescalable(Check *c, Tensor x, Tensor output) {
+  if (!reals_differ(scale(x), scale(output)) && !differ(zero_point(x), zero_point(output))) {
+    return;
+  }
+  if (real_known(expect_quantized(c, output)) && scale(x) == 0) {
+    fail(c, "unscaled-input",
+         SAY("{} has no scale of its own, but {} has one, so all its numbers become 0", arg(x),
+             arg(output)));
+  }
+}
+
+static void check_concatenated_quantization(Check *c) {
+  Tensor output = tensor(c, "output");
+  uint32_t count = output.type & QUANTIZED_TYPES ? tensor_count(c, "input") : 0;
+  if (output.type == I16) {
+    expect_zero_point(c, output, 0);
+  }
+  for (uint32_t i = 0; i < count && !failed(c); i++) {
+    Tensor x = tensor_at(c, "input", i);
+    if (output.type == I8) {
+      expect_same_quantization(c, x, output, 0);
+    } else if (output.type == U8) {
+      expect_rescalable(c, x, output);
+    } else {
+      expect_zero_point(c, x, 0);
+      expect_rescale_unneeded(c, x, output);
+    }
+  }
+}
+
+// Scalars are joined into a vector, but only if their values are there before the model runs.
+static void concatenate_scalars(Check *c) {
+  uint32_t count = tensor_count(c, "input");
+  for (uint32_t i = 0; i < count && !failed(c); i++) {
+    Tensor x = tensor_at(c, "input", i);
+    bool ready = is_constant(x) || ints(c, x).count > 0;
+    if (x.type && ranked(x.shape) && (!ready || x.type == I4)) {
+      fail(c, "scalars", SAY("{} is a scalar, which has no axis to join along", arg(x)));
+    }
+  }
+  if (!failed(c)) {
+    Dim axis = expect_equal(c, "axis", attr(c, "axis"), number(0));
+    infer_joined(c, SHAPE(c, number(count)), axis);
+  }
+}
+
+static void concatenation(Check *c) {
+  Dim axis_count = common_rank(c);
+  if (is(axis_count, 0)) {
+    concatenate_scalars(c);
+    return;
+  }
+  Dim axis = expect_axis(c, attr(c, "axis"), axis_count);
+  Shape shape = known(axis) ? joined_shape(c, axis_count, axis.value) : unknown_shape();
+  check_concatenated_quantization(c);
+  infer_joined(c, shape, axis);
+}
+
+static const Operand joined_inputs[] = {{"input", .type = T, .variadic = true}, {0}};
+
+static const Op concatenation_op = {
+    .name = "CONCATENATION",
+    .newest_version = 7,
+    .inputs = joined_inputs,
+    .results = LIST(Operand, {"output", .type = T}),
+    .attrs = LIST(Attr, {"fused_activation_function", EXACTLY(ACTIVATION_NONE)}),
+    .types = LIST(TypeRow, {.t = F32 | F16 | BF16 | I4 | I8 | U8 | I16 | I32 | U32 | I64 | BOOL}),
+    .rules = LIST(
+        Rule,
+        {"shapes", "The inputs have the same sizes, except along the axis.", REFUSED_AT_ALLOCATE,
+         .help = "correct the axis, or pad, crop or resize the input that differs",
+         .symptom = "t->dims->data[d] != t0->dims->data[d]"},
+        {"scalars", "The inputs have at least one dimension, unless all are constants.",
+         REFUSED_AT_ALLOCATE, .help = "join scalars with PACK",
+         .symptom = "t0->dims->size > 0 was not true"},
+        {"unscaled-input",
+         "If a u8 output has a scale, so has each input. The kernel takes a missing one as 0.",
+         WRONG_RESULTS, WARNING, .help = "give the input one scale and zero point"}),
+    .check = concatenation,
+};
+
+// Returns the option, or an unknown if it is not the number of operands in the row.
+static Dim expect_count(Check *c, const char *rule, const char *row, Dim option) {
+  uint32_t count = tensor_count(c, row);
+  if (count > 0 && differ(option, number(count))) {
+    fail(c, rule,
+         SAY("{} is {}, but the node has {} {}{}", name_of(option), arg(option), arg(count),
+             arg(row), arg(count == 1 ? "" : "s")));
+    return unknown();
+  }
+  return count > 0 ? option : unknown();
+}
+
+static void pack(Check *c) {
+  Dim count = expect_count(c, "input-count", "input", attr(c, "values_count"));
+  Dim axis_count = common_rank(c);
+  Dim axis = expect_axis(c, attr(c, "axis"), add(axis_count, number(1)));
+  Shape each = joined_shape(c, axis_count, NO_AXIS);
+  Tensor output = tensor(c, "output");
+  for (uint32_t i = 0; i < count.value && !failed(c); i++) {
+    expect_same_quantization(c, tensor_at(c, "input", i), output, 0);
+  }
+  infer_joined(c, with_axis_inserted(c, each, axis, count), axis);
+}
+
+static const Op pack_op = {
+    .name = "PACK",
+    .newest_version = 5,
+    .inputs = joined_inputs,
+    .results = LIST(Operand, {"output", .type = T}),
+    .attrs = LIST(Attr, {"values_count", AT_LEAST(1)}),
+    .types = LIST(TypeRow, {.t = F32 | I8 | U8 | I16 | I32 | U32 | I64}),
+    .rules = LIST(Rule, {"shapes", "The inputs have the same shape.", REFUSED_AT_ALLOCATE,
+                         .help = "pad or crop the input that differs, or use CONCATENATION",
+                         .symptom = "HaveSameShapes(input0, input)"}),
+    .check = pack,
+};
+
+// Gives an output its shape, and the elements of the input that a run takes along the axis.
+static void infer_part(Check *c, uint32_t ordinal, Shape shape, Dim axis, Run run) {
+  Tensor x = tensor(c, "input");
+  infer_at(c, "output", ordinal, shape);
+  if (x.type & FOLLOWED_TYPES) {
+    DimList items = small_contents(c, x);
+    take_along(&items, x.shape, axis, run);
+    infer_contents(c, tensor_at(c, "output", ordinal), &items);
+  }
+}
+
+static void unpack(Check *c) {
+  Tensor x = tensor(c, "input");
+  Dim count = expect_count(c, "result-count", "output", attr(c, "num"));
+  Dim axis = expect_axis(c, attr(c, "axis"), rank(x.shape));
+  expect_equal(c, "num", dim(x.shape, axis.value), count);
+  if (is(element_count(x.shape), 0) && !failed(c)) {
+    fail(c, "empty", SAY("{} is {}, which has no elements", arg(x), arg(x.shape)));
+  }
+  Shape each = known(axis) ? with_axis_removed(c, x.shape, axis) : unknown_shape();
+  for (uint32_t i = 0; i < count.value; i++) {
+    expect_same_quantization(c, tensor_at(c, "output", i), x, 0);
+    infer_part(c, i, each, axis, run_of(number(i), number(1)));
+  }
+}
+
+static const Op unpack_op = {
+    .name = "UNPACK",
+    .newest_version = 6,
+    .inputs = LIST(Operand, {"input", .type = T}),
+    .results = LIST(Operand, {"output", .type = T, .variadic = true}),
+    .attrs = LIST(Attr, {"num", AT_LEAST(1)}),
+    .types = LIST(TypeRow, {.t = F32 | F16 | BF16 | I8 | U8 | I16 | I32 | BOOL}),
+    .rules = LIST(Rule,
+                  {"num", "The input's size along the axis is num.", REFUSED_AT_ALLOCATE,
+                   .help = "correct the axis, or give the node one result for each index along it",
+                   .symptom = "data->num != input_shape->data[axis]"},
+                  {"empty", "The input has at least one element.", REFUSED_AT_ALLOCATE,
+                   .help = "use SPLIT and SQUEEZE, which take an empty tensor",
+                   .symptom = "NumElements(input) > 0"}),
+    .check = unpack,
+};
+
+// The kernels read the first element, and do not look how many there are.
+static Dim split_axis(Check *c, Shape x) {
+  Ints axes = ints(c, tensor(c, "axis"));
+  Dim count = expect_at_least(c, "axis-count", length(axes), number(1));
+  expect_at_most(c, "spare-axes", count, number(1));
+  return expect_axis(c, item(axes, 0), rank(x));
+}
+
+static void split(Check *c) {
+  Tensor x = tensor(c, "input");
+  Dim count = expect_count(c, "result-count", "output", attr(c, "num_splits"));
+  Dim axis = split_axis(c, x.shape);
+  Dim size = expect_divisible(c, "even", dim(x.shape, axis.value), count);
+  Shape each = with_dim(c, x.shape, axis, size);
+  for (uint32_t i = 0; i < count.value; i++) {
+    expect_rescale_unneeded(c, tensor_at(c, "output", i), x);
+    infer_part(c, i, each, axis, run_of(mul(number(i), size), size));
+  }
+}
+
+#define AXIS_COUNT_RULE                                                                            \
+  {                                                                                                \
+    "axis-count", "The axis operand has an element, which the kernel reads without looking.",      \
+        OUT_OF_BOUNDS, .help = "make the axis a scalar"                                            \
+  }
+#define SPARE_AXES_RULE                                                                            \
+  {                                                                                                \
+    "spare-axes", "The axis operand has only one element. The kernel ignores the others.",         \
+        WRONG_RESULTS, WARNING, .help = "make the axis a scalar"                                   \
+  }
+
+static const Operand split_results[] = {{"output", .type = T, .variadic = true, .retyped = true},
+                                        {0}};
+
+static const Op split_op = {
+    .name = "SPLIT",
+    .newest_version = 5,
+    // The kernel reads the axis as i32, which is also the low half of an i64.
+    .inputs = LIST(Operand, {"axis", .type = I32 | I64}, {"input", .type = T}),
+    .results = split_results,
+    .attrs = LIST(Attr, {"num_splits", AT_LEAST(1)}),
+    .types = LIST(TypeRow, {.t = SPLIT_TYPES}),
+    .rules =
+        LIST(Rule,
+             {"even", "The input's size along the axis is a multiple of num_splits.",
+              REFUSED_AT_ALLOCATE, .help = "correct the axis, or use SPLIT_V for unequal parts",
+              .symptom = "Not an even split"},
+             AXIS_COUNT_RULE, SPARE_AXES_RULE),
+    .check = split,
+};
+
+// Checks the sizes against the whole, and returns the size that a -1 among them stands for.
+static Dim open_split_size(Check *c, Ints sizes, Dim whole) {
+  Dim sum = sizes.count == sizes.length ? number(0) : unknown();
+  Dim open = unknown();
+  for (int64_t i = 0; i < sizes.count; i++) {
+    Dim size = item(sizes, i);
+    if (!is(size, OPEN_SIZE)) {
+      sum = add(sum, expect_at_least(c, "size", size, number(OPEN_SIZE)));
+    } else if (known(open)) {
+      fail(c, "open-sizes",
+           SAY("{} and {} are both -1, but only one size can be left open", name_of(size),
+               name_of(open)));
+      return unknown();
+    } else {
+      open = size;
+    }
+  }
+  if (known(open) ? less(whole, sum) : differ(whole, sum)) {
+    fail(c, "sum",
+         SAY("size_splits is {}, which takes {}{}, but {} is {}", arg(sizes),
+             arg(known(open) ? "at least " : ""), arg(sum), name_of(whole), arg(whole)));
+  }
+  return sub(whole, sum);
+}
+
+static void split_v(Check *c) {
+  Tensor x = tensor(c, "input");
+  Ints sizes = ints(c, tensor(c, "size_splits"));
+  Dim count = expect_count(c, "result-count", "output", attr(c, "num_splits"));
+  Dim axis = split_axis(c, x.shape);
+  if (differ(length(sizes), count)) {
+    expect_equal(c, "sizes-length", length(sizes), count);
+    return;
+  }
+  Dim rest = open_split_size(c, sizes, dim(x.shape, axis.value));
+  Dim first = number(0);
+  for (uint32_t i = 0; i < count.value; i++) {
+    Dim size = is(item(sizes, i), OPEN_SIZE) ? rest : item(sizes, i);
+    expect_rescale_unneeded(c, tensor_at(c, "output", i), x);
+    infer_part(c, i, with_dim(c, x.shape, axis, size), axis, run_of(first, size));
+    first = add(first, size);
+  }
+}
+
+static const Op split_v_op = {
+    .name = "SPLIT_V",
+    .newest_version = 3,
+    .inputs =
+        LIST(Operand, {"input", .type = T}, {"size_splits", .type = I32 | I64, .rank = EXACTLY(1)},
+             {"axis", .type = I32 | I64}),
+    .results = split_results,
+    .attrs = LIST(Attr, {"num_splits", AT_LEAST(1)}),
+    .types = LIST(TypeRow, {.t = SPLIT_TYPES}),
+    .rules = LIST(
+        Rule,
+        {"sizes-length", "size_splits has one element for each result.", REFUSED_AT_ALLOCATE,
+         .help = "list the size of every part",
+         .symptom = "NumOutputs(node) != NumElements(size_splits)"},
+        {"size", "Each element of size_splits is -1 or more.", REFUSED_AT_ALLOCATE,
+         .help = "correct size_splits", .symptom = "BytesRequired number of elements overflowed"},
+        {"open-sizes", "At most one element of size_splits is -1.", REFUSED_AT_ALLOCATE,
+         .help = "write out all sizes but one",
+         .symptom = "The size_splits contains more than one -1"},
+        {"sum", "size_splits adds up to the input's size along the axis.", REFUSED_AT_ALLOCATE,
+         .help = "correct the sizes or the axis; write -1 for the part that takes the rest",
+         .symptom = "The size_splits must sum to the dimension of value along axis"},
+        AXIS_COUNT_RULE, SPARE_AXES_RULE),
+    .check = split_v,
+};
+
+const Op *const tfl_joining_ops[] = {
+    &concatenation_op, &pack_op, &unpack_op, &split_op, &split_v_op, NULL,
+};

@@ -1,0 +1,50 @@
+#include "dialects/tflite/copying.h"
+
+DimList small_contents(Check *c, Tensor t) {
+  DimList items = {.unknown_length = true};
+  if (!(t.type & FOLLOWED_TYPES) || less(number(MAX_RANK), element_count(t.shape))) {
+    return items;
+  }
+  Ints contents = ints(c, t);
+  items.unknown_length = contents.count != contents.length;
+  append_items(&items, contents);
+  return items;
+}
+
+static Dim elements_after(Shape shape, int64_t axis) {
+  Dim product = number(1);
+  for (int64_t later = axis + 1; later < shape.rank; later++) {
+    product = mul(product, dim(shape, later));
+  }
+  return product;
+}
+
+void take_along(DimList *items, Shape source, Dim axis, Run run) {
+  if (items->unknown_length || items->count == 0) {
+    return;
+  }
+  Dim size = dim(source, axis.value);
+  Dim inner = known(size) ? elements_after(source, axis.value) : unknown();
+  Dim block = mul(size, inner);
+  DimList taken = {0};
+  taken.unknown_length =
+      !less(number(0), block) || !known(run.count) || !is(modulo(number(items->count), block), 0);
+  for (int64_t start = 0; start < items->count && !taken.unknown_length; start += block.value) {
+    for (int64_t i = 0; i < run.count.value && !taken.unknown_length; i++) {
+      Dim index = modulo(add(run.first, mul(run.step, number(i))), size);
+      for (int64_t j = 0; j < inner.value; j++) {
+        bool found = index.value >= 0;
+        append(&taken,
+               found ? (Dim){items->extents[start + index.value * inner.value + j]} : unknown());
+      }
+    }
+  }
+  *items = taken;
+}
+
+void pass_contents(Check *c, Tensor result, Tensor source) {
+  if (source.type & FOLLOWED_TYPES) {
+    DimList items = small_contents(c, source);
+    infer_contents(c, result, &items);
+  }
+}

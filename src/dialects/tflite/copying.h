@@ -1,0 +1,31 @@
+// What the operators that only copy elements have in common.
+#ifndef NNVET_DIALECTS_TFLITE_COPYING_H
+#define NNVET_DIALECTS_TFLITE_COPYING_H
+
+#include "check/check.h"
+
+// Kernels that choose their loop by the size of an element take every type of 1, 2, 4 or 8 bytes.
+#define WORD_TYPES (INTEGER_TYPES | BOOL | F8E4M3 | F8E5M2 | F16 | BF16 | F32 | F64 | C64)
+// Types whose contents are followed from node to node, since shapes are computed in them.
+#define FOLLOWED_TYPES (I32 | I64 | BOOL)
+
+// The indices that are taken along one axis.
+typedef struct {
+  Dim first;
+  Dim step;
+  Dim count;
+} Run;
+
+static inline Run run_of(Dim first, Dim count) { return (Run){first, number(1), count}; }
+
+// The elements of a small tensor of a followed type. Otherwise a list of unknown length.
+DimList small_contents(Check *c, Tensor t);
+
+// Keeps the elements that a run takes along an axis, going round again after the last. `items` have
+// the shape `source`, apart from earlier axes, so work from the first axis to the last.
+void take_along(DimList *items, Shape source, Dim axis, Run run);
+
+// Gives a result the elements of an input, in the same order.
+void pass_contents(Check *c, Tensor result, Tensor source);
+
+#endif

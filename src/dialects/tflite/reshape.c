@@ -1,0 +1,215 @@
+// RESHAPE: where the new shape comes from, and how its open size is found.
+#include "dialects/tflite/reshape.h"
+
+#include "dialects/tflite/copying.h"
+#include "dialects/tflite/ops.h"
+
+enum { LONGEST_OPTION = 8, OPEN_SIZE = -1 };
+
+static Ints sizes_in_option(Check *c) {
+  Ints sizes = attr_ints(c, "new_shape");
+  if (!known(expect_at_most(c, "attr", length(sizes), number(LONGEST_OPTION)))) {
+    return unknown_ints();
+  }
+  // Old converters wrote [0] for a scalar.
+  if (sizes.count == 1 && is(item(sizes, 0), 0)) {
+    sizes.count = 0;
+    sizes.length = 0;
+  }
+  return sizes;
+}
+
+// The kernel reads the operand if that is a vector of i32, and the option otherwise.
+static Ints requested_sizes(Check *c) {
+  Ints option = sizes_in_option(c);
+  Tensor shape = tensor(c, "shape");
+  if (tensor_count(c, "shape") == 0) {
+    return option;
+  }
+  if (!shape.type || !ranked(shape.shape)) {
+    return unknown_ints();
+  }
+  Ints operand = ints(c, shape);
+  bool sourceless = lacks_data(c, shape) && is_set(length(operand));
+  if (shape.shape.rank == 1 && sourceless) {
+    fail(c, "graph/no-source",
+         SAY("{} is read, but it is not an input, a constant or any node's result", arg(shape)));
+    return unknown_ints();
+  }
+  if (shape.shape.rank == 1 && shape.type == I32) {
+    return operand;
+  }
+  if (is(length(option), 0) && differ(element_count(input(c, "input")), number(1))) {
+    fail(c, "shape-operand",
+         SAY("{} is {}{}, expected a vector of i32 since new_shape is empty", arg(shape),
+             types(shape.type), arg(shape.shape)));
+    return unknown_ints();
+  }
+  if (shapes_differ(shape_of_ints(c, option), shape_of_ints(c, operand)) && operand.count > 0) {
+    fail(c, "shape-ignored",
+         SAY("{} holds {}, but it is {}{} and no vector of i32, so new_shape {} is used",
+             arg(shape), arg(operand), types(shape.type), arg(shape.shape), arg(option)));
+  }
+  return option;
+}
+
+// Returns false after a finding.
+static bool expect_sizes(Check *c, Ints sizes) {
+  Dim open = unknown();
+  for (int64_t i = 0; i < sizes.count; i++) {
+    Dim size = item(sizes, i);
+    if (less(size, number(OPEN_SIZE))) {
+      fail(c, "size",
+           SAY("{} is {}, expected a size, or -1 for what remains", name_of(size), arg(size)));
+      return false;
+    }
+    if (is(size, OPEN_SIZE) && known(open)) {
+      fail(c, "open-sizes",
+           SAY("{} and {} are both -1, but only one size can be left open", name_of(size),
+               name_of(open)));
+      return false;
+    }
+    open = is(size, OPEN_SIZE) ? size : open;
+  }
+  return true;
+}
+
+// An element count: a product of known sizes, and of some that are not known.
+typedef struct {
+  Dim fixed; // without the zeros
+  bool empty;
+  int32_t free_count;
+  int32_t free_axis; // the last of those that are not known
+} Product;
+
+static Product product_of(const DimList *sizes) {
+  Product product = {.fixed = number(1)};
+  for (int32_t axis = 0; axis < sizes->count; axis++) {
+    Dim size = {sizes->extents[axis]};
+    if (size.value < 0) {
+      product.free_count++;
+      product.free_axis = axis;
+    } else if (is(size, 0)) {
+      product.empty = true;
+    } else {
+      product.fixed = mul(product.fixed, size);
+    }
+  }
+  return product;
+}
+
+// A named dimension that both sides have does not bear on whether their products agree.
+static void cancel_names(DimList *from, DimList *to) {
+  for (int32_t i = 0; i < to->count; i++) {
+    for (int32_t j = 0; j < from->count && extent_named(to->extents[i]); j++) {
+      if (from->extents[j] == to->extents[i]) {
+        from->extents[j] = 1;
+        to->extents[i] = 1;
+      }
+    }
+  }
+}
+
+static bool counts_differ(Product from, Product to) {
+  if (from.empty || to.empty) {
+    Product other = from.empty ? to : from;
+    return !other.empty && other.free_count == 0;
+  }
+  if (from.free_count > 0) {
+    return to.free_count == 0 && is_set(modulo(to.fixed, from.fixed));
+  }
+  return to.free_count == 0 ? differ(from.fixed, to.fixed) : is_set(modulo(from.fixed, to.fixed));
+}
+
+static Dim count_of(Product product) { return product.empty ? number(0) : product.fixed; }
+
+static void report_counts(Check *c, Shape x, Ints sizes, Product from, Product to) {
+  const char *some = "a multiple of ";
+  Arg shape = arg(shape_of_ints(c, sizes));
+  shape.origin = length(sizes).origin;
+  fail(c, "element-count",
+       SAY("the new shape {} holds {}{} elements, but {} is {} and has {}{}", shape,
+           arg(to.free_count > 0 && !to.empty ? some : ""), arg(count_of(to)), owner_of(x), arg(x),
+           arg(from.free_count > 0 && !from.empty ? some : ""), arg(count_of(from))));
+}
+
+// The size that makes the counts agree, where `to` has one size that is open or unknown.
+static Dim remaining_size(const DimList *sizes, Product from, Product to, bool open) {
+  if (to.empty) {
+    // Any size would do, and for -1 the kernel leaves out the zeros on both sides.
+    return open && from.free_count == 0 ? quotient(from.fixed, to.fixed) : unknown();
+  }
+  if (from.empty || from.free_count == 0) {
+    return quotient(count_of(from), to.fixed);
+  }
+  bool alike = from.free_count == 1 && equal(from.fixed, to.fixed);
+  return alike ? (Dim){sizes->extents[from.free_axis]} : unknown();
+}
+
+static Shape reshaped(Check *c, Shape x, Ints sizes) {
+  DimList result = {0};
+  append_items(&result, sizes);
+  if (result.unknown_length) {
+    return unknown_shape();
+  }
+  DimList from_sizes = {0};
+  DimList to_sizes = result;
+  append_dims(&from_sizes, x, 0, MAX_RANK);
+  if (!ranked(x)) {
+    append(&from_sizes, unknown());
+  }
+  Product whole_from = product_of(&from_sizes);
+  Product whole_to = product_of(&to_sizes);
+  cancel_names(&from_sizes, &to_sizes);
+  Product from = product_of(&from_sizes);
+  Product to = product_of(&to_sizes);
+  if (counts_differ(from, to)) {
+    report_counts(c, x, sizes, whole_from, whole_to);
+    return unknown_shape();
+  }
+  for (int32_t axis = 0; axis < result.count; axis++) {
+    bool open = result.extents[axis] == OPEN_SIZE;
+    if (open || result.extents[axis] == UNKNOWN_EXTENT) {
+      Dim size = to.free_count == 1 ? remaining_size(&from_sizes, from, to, open) : unknown();
+      result.extents[axis] = size.value;
+    }
+  }
+  return shape_of_list(c, &result);
+}
+
+static void reshape(Check *c) {
+  Tensor x = tensor(c, "input");
+  Tensor output = tensor(c, "output");
+  Ints sizes = requested_sizes(c);
+  if (expect_sizes(c, sizes)) {
+    infer(c, "output", reshaped(c, x.shape, sizes));
+  }
+  expect_rescale_unneeded(c, output, x);
+  pass_contents(c, output, x);
+}
+
+const Op tfl_reshape_op = {
+    .name = "RESHAPE",
+    .inputs =
+        LIST(Operand, {"input", .type = T}, {"shape", .trailing = true, .may_lack_data = true}),
+    .results = LIST(Operand, {"output", .type = T}),
+    .rules = LIST(
+        Rule,
+        {"element-count", "The new shape holds as many elements as the input.", REFUSED_AT_ALLOCATE,
+         .help = "correct the new shape; write -1 for a size that follows from the input's",
+         .symptom = "num_input_elements != num_output_elements"},
+        {"size", "Each size of the new shape is -1 or more.", REFUSED_AT_ALLOCATE,
+         .help = "correct the new shape", .symptom = "output shape contains negative dimension"},
+        {"open-sizes", "At most one size of the new shape is -1.", REFUSED_AT_ALLOCATE,
+         .help = "fix the input's sizes before converting, or compute the new shape from SHAPE",
+         .symptom = "stretch_dim != -1"},
+        {"shape-operand",
+         "The shape operand is a vector of i32, unless the new_shape option gives the shape.",
+         REFUSED_AT_ALLOCATE, .help = "cast the shape to int32 and flatten it",
+         .symptom = "num_input_elements != num_output_elements"},
+        {"shape-ignored",
+         "A shape operand that is no vector of i32 agrees with the new_shape option, which the "
+         "kernel reads in its place.",
+         WRONG_RESULTS, WARNING, .help = "cast the shape to int32 and flatten it"}),
+    .check = reshape,
+};
