@@ -28,6 +28,10 @@ static inline bool is_constant(Tensor t) { return t.value && t.value->constant; 
 // Whether nothing gives it contents. Only an operand marked `may_lack_data` can be so.
 bool lacks_data(Check *c, Tensor t);
 
+// A value that an operand's quantization refers to, as the file declares it. NULL if it is absent
+// or has been reported.
+const Value *graph_value(Check *c, ValueId id);
+
 // After a finding about an operand's quantization: it is unknown from now on, to this node and to
 // later ones. A Tensor is a snapshot, and refreshed() brings it up to date.
 void forget_quantization(Check *c, Tensor t);

@@ -116,6 +116,10 @@ bool lacks_data(Check *c, Tensor t) {
   return inferred && inferred->lacks_data;
 }
 
+const Value *graph_value(Check *c, ValueId id) {
+  return value_exists(id) && !c->state->values[id].type_reported ? &c->graph->values[id] : NULL;
+}
+
 void forget_quantization(Check *c, Tensor t) {
   Inferred *inferred = inferred_operand(c, t);
   if (inferred) {
