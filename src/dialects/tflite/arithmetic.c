@@ -1,3 +1,284 @@
+// Arithmetic on two or more tensors, element by element. Sums and products are in rescaling.c.
+#include "dialects/tflite/binary.h"
 #include "dialects/tflite/ops.h"
+#include "dialects/tflite/rescaling.h"
 
-const Op *const tfl_arithmetic_ops[] = {NULL};
+#define ZERO_DIVISOR_HELP "correct the constant, or the sizes that the divisor is computed from"
+
+// `zero` is the stored integer that stands for 0.
+static void expect_no_zero(Check *c, Tensor divisor, Dim zero) {
+  Ints items = ints(c, divisor);
+  for (int64_t i = 0; known(zero) && i < items.count; i++) {
+    Dim found = item(items, i);
+    if (equal(found, zero)) {
+      fail(c, "zero-divisor",
+           SAY("{} is {}{}, so the node divides by zero", name_of(found), arg(found),
+               arg(is(zero, 0) ? "" : ", its zero point")));
+      return;
+    }
+  }
+}
+
+static void division(Check *c) {
+  Binary node = binary(c);
+  const Quantization *parameters = quantization(node.second);
+  if (node.first.type & QUANTIZED_TYPES) {
+    expect_quantized(c, node.first);
+    expect_quantized(c, node.second);
+    expect_quantized(c, node.result);
+  } else if (node.second.type == I32 && parameters && parameters->scales.count > 1) {
+    // The search for zeros reads the divisor's zero point whatever its type.
+    expect_quantized(c, node.second);
+  }
+  if (node.second.type != F32) {
+    expect_no_zero(c, node.second, zero_point(refreshed(c, node.second)));
+  }
+  expect_clamping_activation(c, node.result);
+  expect_broadcast_rank(c, node, (Shortcuts){.leading_ones = QUANTIZED_TYPES});
+  if (node.first.type == I32 && is(attr(c, "fused_activation_function"), ACTIVATION_NONE)) {
+    combine_contents(c, node, quotient);
+  }
+}
+
+static const Op div_op = {
+    .name = "DIV",
+    .newest_version = 2,
+    .inputs = binary_inputs,
+    .results = binary_results,
+    .types = LIST(TypeRow, {.t = F32 | QUANTIZED_TYPES | I32}),
+    .rules = LIST(Rule, {"zero-divisor", "No element of an integer or quantized divisor is zero.",
+                         REFUSED_AT_INVOKE, .help = ZERO_DIVISOR_HELP,
+                         .symptom = "data[i] != zero_point; data[i] != 0"}),
+    .check = division,
+};
+
+// Has the divisor's sign.
+static Dim floor_modulo(Dim a, Dim b) {
+  Dim rest = modulo(a, b);
+  return is_set(rest) && (rest.value < 0) != (b.value < 0) ? add(rest, b) : rest;
+}
+
+static Dim floor_quotient(Dim a, Dim b) {
+  return is(b, 1) ? a : quotient(sub(a, floor_modulo(a, b)), b);
+}
+
+static Binary floored_division(Check *c, Combine *combine) {
+  Binary node = binary(c);
+  expect_no_zero(c, node.second, number(0));
+  expect_plain_integers(c, node.first);
+  expect_plain_integers(c, node.second);
+  expect_plain_integers(c, node.result);
+  expect_broadcast_rank(c, node, (Shortcuts){0});
+  combine_contents(c, node, combine);
+  return node;
+}
+
+static void floor_div(Check *c) {
+  Tensor divisor = floored_division(c, floor_quotient).second;
+  // Unlike the other divisions, this one refuses a float zero too.
+  bool stored = divisor.type == F32 && is_constant(divisor) && divisor.value->data;
+  int64_t count = stored ? element_count(divisor.shape).value : 0;
+  for (int64_t i = 0; i < count; i++) {
+    if (real_item(c, divisor, i) == 0) {
+      fail(c, "zero-divisor",
+           SAY("element {} of {} is 0, so the node divides by zero", arg(i), arg(divisor)));
+      return;
+    }
+  }
+}
+
+static const Op floor_div_op = {
+    .name = "FLOOR_DIV",
+    .newest_version = 3,
+    .inputs = binary_inputs,
+    .results = binary_results,
+    .types = LIST(TypeRow, {.t = F32 | I8 | I16 | I32}),
+    .rules = LIST(Rule,
+                  {"zero-divisor", "No element of the divisor is zero, even for floats.",
+                   REFUSED_AT_INVOKE, .help = ZERO_DIVISOR_HELP, .symptom = "Division by 0"},
+                  SCALE_IGNORED_RULE),
+    .check = floor_div,
+};
+
+static void floor_mod(Check *c) { floored_division(c, floor_modulo); }
+
+static const Op floor_mod_op = {
+    .name = "FLOOR_MOD",
+    .newest_version = 2,
+    .inputs = binary_inputs,
+    .results = binary_results,
+    .types = LIST(TypeRow, {.t = F32 | I8 | I16 | I32 | I64}),
+    .rules = LIST(Rule,
+                  {"zero-divisor", "No element of an integer divisor is zero.", REFUSED_AT_INVOKE,
+                   .help = ZERO_DIVISOR_HELP, .symptom = "Division by 0"},
+                  SCALE_IGNORED_RULE),
+    .check = floor_mod,
+};
+
+// One exponent that is a whole number from 1 up is applied by repeated multiplication.
+static bool may_multiply_out(Check *c, Tensor exponent) {
+  if (differ(element_count(exponent.shape), number(1))) {
+    return false;
+  }
+  const double tolerance = 1e-5;
+  double value = real_item(c, exponent, 0) + tolerance;
+  return !real_known(value) ||
+         (value > 1 && value < INT32_MAX && value - (int32_t)value < 2 * tolerance);
+}
+
+static void power(Check *c) {
+  Binary node = binary(c);
+  Ints exponents = ints(c, node.second);
+  for (int64_t i = 0; i < exponents.count && !failed(c); i++) {
+    expect_at_least(c, "negative-exponent", item(exponents, i), number(0));
+  }
+  if (node.result.shape.rank > LARGEST_BROADCAST_RANK && !may_multiply_out(c, node.second)) {
+    expect_broadcast_rank(c, node, (Shortcuts){0});
+  }
+}
+
+static const Op pow_op = {
+    .name = "POW",
+    .inputs = binary_inputs,
+    .results = binary_results,
+    .types = LIST(TypeRow, {.t = F32 | I32}),
+    .rules = LIST(Rule, {"negative-exponent", "No integer exponent is negative.", REFUSED_AT_INVOKE,
+                         .help = "cast both inputs to float",
+                         .symptom = "POW does not support negative value for int32"}),
+    .check = power,
+};
+
+static void extremum(Check *c, Combine *choose) {
+  Binary node = binary(c);
+  expect_rescale_unneeded(c, node.second, node.first);
+  expect_rescale_unneeded(c, node.result, node.first);
+  // The kernel returns early from an empty result.
+  if (node.result.shape.rank > LARGEST_BROADCAST_RANK && !is(element_count(node.result.shape), 0)) {
+    expect_broadcast_rank(c, node, (Shortcuts){.two_runs = I8});
+  }
+  combine_contents(c, node, choose);
+}
+
+static void larger(Check *c) { extremum(c, maximum); }
+static void smaller(Check *c) { extremum(c, minimum); }
+
+static const TypeRow extremum_types[] = {{.t = F32 | F16 | BF16 | QUANTIZED_TYPES | I32 | I64},
+                                         {0}};
+
+static const Op maximum_op = {
+    .name = "MAXIMUM",
+    .newest_version = 4,
+    .inputs = binary_inputs,
+    .results = binary_results,
+    .types = extremum_types,
+    .check = larger,
+};
+
+static const Op minimum_op = {
+    .name = "MINIMUM",
+    .newest_version = 4,
+    .inputs = binary_inputs,
+    .results = binary_results,
+    .types = extremum_types,
+    .check = smaller,
+};
+
+static void arc_tangent(Check *c) {
+  Shape y = input(c, "y");
+  Shape x = input(c, "x");
+  if (differ(rank(x), rank(y))) {
+    expect_equal(c, "rank", rank(x), rank(y));
+  } else if (less(element_count(x), element_count(y))) {
+    expect_shape(c, "no-broadcast", x, y);
+  } else {
+    expect_shape(c, "same-shape", x, y);
+  }
+  infer(c, "output", y);
+}
+
+static const Op atan2_op = {
+    .name = "ATAN2",
+    .inputs = LIST(Operand, {"y", .type = T}, {"x", .type = T}),
+    .results = LIST(Operand, {"output", .type = T}),
+    .types = LIST(TypeRow, {.t = F32 | F16 | BF16 | F64}),
+    .rules = LIST(Rule,
+                  {"no-broadcast",
+                   "x has an element for each of y's. The kernel does not broadcast, and reads "
+                   "past the end of a smaller x.",
+                   OUT_OF_BOUNDS, .help = "put a BROADCAST_TO in front of the smaller input"},
+                  {"same-shape",
+                   "x has the shape of y. The kernel pairs their elements in storage order.",
+                   WRONG_RESULTS, WARNING, .help = "broadcast or reshape the inputs to one shape"}),
+    .check = arc_tangent,
+};
+
+static void add_contents(Check *c, Tensor result) {
+  int64_t count = flowing_count(result);
+  if (count == 0) {
+    return;
+  }
+  DimList sums = {0};
+  append_items(&sums, ints(c, tensor(c, "first")));
+  for (uint32_t ordinal = 0; ordinal < tensor_count(c, "others"); ordinal++) {
+    Ints terms = ints(c, tensor_at(c, "others", ordinal));
+    for (int32_t i = 0; i < sums.count; i++) {
+      sums.extents[i] = combine_exactly(add, (Dim){sums.extents[i]}, item(terms, i)).value;
+    }
+  }
+  infer_contents(c, result, &sums);
+}
+
+// The first input is the odd one out if the next two agree.
+static Shape usual_shape(Check *c) {
+  Shape second = tensor_at(c, "others", 0).shape;
+  Shape third = tensor_at(c, "others", 1).shape;
+  Shape first = input(c, "first");
+  return !ranked(first) || (ranked(second) && shapes_identical(second, third)) ? second : first;
+}
+
+static void add_n(Check *c) {
+  Shape shape = usual_shape(c);
+  expect_shape(c, "same-shape", input(c, "first"), shape);
+  for (uint32_t ordinal = 0; ordinal < tensor_count(c, "others"); ordinal++) {
+    expect_shape(c, "same-shape", tensor_at(c, "others", ordinal).shape, shape);
+  }
+  infer(c, "output", shape);
+  add_contents(c, tensor(c, "output"));
+}
+
+static const Op add_n_op = {
+    .name = "ADD_N",
+    .inputs = LIST(Operand, {"first", .type = T}, {"others", .type = T, .variadic = true}),
+    .results = binary_results,
+    .types = LIST(TypeRow, {.t = F32 | I32}),
+    .rules = LIST(Rule, {"same-shape", "All inputs have one shape.", REFUSED_AT_ALLOCATE,
+                         .help = "use ADD, which broadcasts",
+                         .symptom = "HaveSameShapes(input1, input)"}),
+    .check = add_n,
+};
+
+static void bitwise(Check *c) { expect_broadcast_rank(c, binary(c), (Shortcuts){0}); }
+
+static const TypeRow bitwise_types[] = {{.t = I8 | I16 | I32 | U8 | U16 | U32}, {0}};
+
+static const Op bitwise_xor_op = {
+    .name = "BITWISE_XOR",
+    .inputs = binary_inputs,
+    .results = binary_results,
+    .types = bitwise_types,
+    .check = bitwise,
+};
+
+static const Op right_shift_op = {
+    .name = "RIGHT_SHIFT",
+    .inputs = binary_inputs,
+    .results = binary_results,
+    .types = bitwise_types,
+    .check = bitwise,
+};
+
+const Op *const tfl_arithmetic_ops[] = {
+    &tfl_add,      &tfl_sub,  &tfl_mul,        &div_op,         &floor_div_op,
+    &floor_mod_op, &pow_op,   &maximum_op,     &minimum_op,     &tfl_squared_difference,
+    &atan2_op,     &add_n_op, &bitwise_xor_op, &right_shift_op, NULL,
+};

@@ -1,0 +1,70 @@
+// What the operators share that combine two broadcast inputs element by element.
+#ifndef NNVET_DIALECTS_TFLITE_BINARY_H
+#define NNVET_DIALECTS_TFLITE_BINARY_H
+
+#include "check/check.h"
+
+// The kernels' general broadcasting loop keeps its strides in arrays of this length.
+enum { LARGEST_BROADCAST_RANK = 8 };
+
+// The types that shape computations use, and whose contents therefore flow.
+#define SHAPE_TYPES (I32 | I64 | BOOL)
+
+// "input1" and "input2" of type T, and an "output" that the kernel makes a T.
+extern const Operand binary_inputs[];
+extern const Operand binary_results[];
+
+typedef struct {
+  Tensor first;
+  Tensor second;
+  Tensor result; // with the broadcast shape
+} Binary;
+
+// Broadcasts the inputs, and infers the result's shape.
+Binary binary(Check *c);
+
+// The types for which a kernel can do without its general loop.
+typedef struct {
+  TypeSet leading_ones; // if the shapes differ only by leading 1s
+  TypeSet two_runs;     // if each input is repeated along at most one run of axes
+} Shortcuts;
+
+// Reports `rank` if the general loop is needed and cannot hold the shapes.
+void expect_broadcast_rank(Check *c, Binary node, Shortcuts shortcuts);
+
+// Warns of `scale-ignored` unless the operand's stored integers are its real values.
+void expect_plain_integers(Check *c, Tensor t);
+
+#define SCALE_IGNORED_RULE                                                                         \
+  {                                                                                                \
+    "scale-ignored",                                                                               \
+        "Where the kernel computes on the stored integers, that gives the result which the "       \
+        "operands' scales and zero points call for.",                                              \
+        WRONG_RESULTS, WARNING, .help = "dequantize the inputs, and compute in float"              \
+  }
+
+typedef Dim Combine(Dim a, Dim b);
+
+// 1 or 0, whichever is proved.
+static inline Dim truth(bool holds, bool fails) {
+  return holds || fails ? number(holds) : unknown();
+}
+
+static inline Dim both_true(Dim a, Dim b) {
+  return truth(is_set(a) && is_set(b), is(a, 0) || is(b, 0));
+}
+
+static inline Dim either_true(Dim a, Dim b) {
+  return truth(is_set(a) || is_set(b), is(a, 0) && is(b, 0));
+}
+
+// Gives an unknown if either number is saturated, since the kernel has the exact one.
+Dim combine_exactly(Combine *combine, Dim a, Dim b);
+// The number of elements of a result whose contents can flow, or 0.
+int64_t flowing_count(Tensor result);
+// The item that goes into one of `count` broadcast elements.
+Dim broadcast_item(Ints items, int64_t index, int64_t count);
+// Lets the contents of a small result flow.
+void combine_contents(Check *c, Binary node, Combine *combine);
+
+#endif

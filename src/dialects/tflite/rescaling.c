@@ -1,0 +1,274 @@
+#include "dialects/tflite/rescaling.h"
+
+#include "dialects/tflite/binary.h"
+#include "dialects/tflite/ops.h"
+
+// 2^0.001: the runtime takes a scale for a power of two if it is within this factor of one.
+#define POWER_OF_TWO_TOLERANCE 1.000693387
+
+#define POWER_OF_TWO_RULE                                                                          \
+  {                                                                                                \
+    "power-of-two",                                                                                \
+        "If pot_scale_int16 is set and all three int16 scales are powers of two, the output has "  \
+        "the larger input scale.",                                                                 \
+        REFUSED_AT_ALLOCATE, .help = "set pot_scale_int16 to false, which allows any scales",      \
+                             .symptom = "input1_shift == 0 || data->input2_shift == 0; "           \
+                                        "input1_shift <= 0"                                        \
+  }
+
+#define ZERO_POINT_RANGE_RULE                                                                      \
+  {                                                                                                \
+    "zero-point-range", "Each zero point is a value of its tensor's type.", REFUSED_AT_ALLOCATE,   \
+        .help = "quantize the model again with the converter",                                     \
+        .symptom = "zero_point >= integer_type_min; zero_point <= integer_type_max"                \
+  }
+
+// Each is NaN if it is unknown or has been reported.
+typedef struct {
+  double first;
+  double second;
+  double result;
+} Scales;
+
+static double expect_rescalable(Check *c, Tensor t) {
+  if (t.type == I16) {
+    expect_zero_point(c, t, 0);
+  }
+  return expect_quantized(c, t);
+}
+
+static Scales expect_scales(Check *c, Binary node) {
+  Scales scales;
+  scales.first = expect_rescalable(c, node.first);
+  scales.second = expect_rescalable(c, node.second);
+  scales.result = expect_rescalable(c, node.result);
+  return scales;
+}
+
+static double larger_input_scale(Scales scales) {
+  return scales.first > scales.second || !real_known(scales.first) ? scales.first : scales.second;
+}
+
+// Plain int16 has bounds that need no scale.
+static void expect_plain_activation(Check *c, Tensor result) {
+  result.quantization_known = false;
+  expect_clamping_activation(c, result);
+}
+
+static void combine_unless_clamped(Check *c, Binary node, Combine *combine) {
+  if ((node.first.type & SHAPE_TYPES) &&
+      is(attr(c, "fused_activation_function"), ACTIVATION_NONE)) {
+    combine_contents(c, node, combine);
+  }
+}
+
+// For kernels that walk both inputs in step. `kernel` says which one is meant.
+static void expect_no_broadcast(Check *c, Binary node, const char *kernel) {
+  Dim count = element_count(node.result.shape);
+  bool first_repeated = differ(element_count(node.first.shape), count);
+  if (first_repeated || differ(element_count(node.second.shape), count)) {
+    Tensor repeated = first_repeated ? node.first : node.second;
+    fail(c, "no-broadcast",
+         SAY("{} is {}, expected {}: the kernel for {} does not broadcast", arg(repeated),
+             arg(repeated.shape), arg(node.result.shape), arg(kernel)));
+  }
+}
+
+// The power of two that the runtime takes a scale for, or NaN.
+static double as_power_of_two(double step) {
+  if (!real_known(step)) {
+    return step;
+  }
+  double power = power_of_two(real_exponent(step * POWER_OF_TWO_TOLERANCE));
+  return step < power * POWER_OF_TWO_TOLERANCE ? power : unknown_real();
+}
+
+// Returns whether ADD or SUB takes its int16 kernel that only shifts one input to the right.
+static bool expect_shiftable(Check *c, Binary node, Scales scales) {
+  if (node.first.type != I16 || !is_set(attr(c, "pot_scale_int16"))) {
+    return false;
+  }
+  Scales powers = {as_power_of_two(scales.first), as_power_of_two(scales.second),
+                   as_power_of_two(scales.result)};
+  double larger = larger_input_scale(powers);
+  if (reals_differ(powers.result, larger)) {
+    fail(c, "power-of-two",
+         SAY("scale of {} is {}, expected {}, the larger input scale, since all scales are powers "
+             "of two",
+             arg(node.result), arg(scales.result), arg(larger)));
+  }
+  return real_known(larger) && real_known(powers.result);
+}
+
+// The ratio of the larger input scale to the output scale at which the multiplier of a sum is 1.
+static double unit_multiplier_ratio(TypeSet type) { return type == I16 ? 0x1p14 : 0x1p19; }
+
+static void add_plain(Check *c, Binary node) {
+  expect_plain_activation(c, node.result);
+  expect_plain_integers(c, node.second);
+  if (node.first.type == I16 && node.result.shape.rank > LARGEST_BROADCAST_RANK) {
+    // This kernel takes the general loop even for equal shapes.
+    expect_rank(c, node.first.shape, 0, LARGEST_BROADCAST_RANK);
+    expect_rank(c, node.second.shape, 0, LARGEST_BROADCAST_RANK);
+    return;
+  }
+  TypeSet if_single = less(number(1), element_count(node.result.shape)) ? 0 : I32 | I64;
+  expect_broadcast_rank(c, node, (Shortcuts){F32 | F16 | if_single, F32});
+  combine_unless_clamped(c, node, add);
+}
+
+static void add_quantized(Check *c, Binary node) {
+  Scales scales = expect_scales(c, node);
+  expect_clamping_activation(c, node.result);
+  if (expect_shiftable(c, node, scales)) {
+    expect_no_broadcast(c, node, "int16 with pot_scale_int16 and power-of-two scales");
+    return;
+  }
+  expect_multiplier(c, node.result, "larger input scale / output scale",
+                    larger_input_scale(scales) / scales.result, 0,
+                    unit_multiplier_ratio(node.first.type));
+  expect_broadcast_rank(c, node, (Shortcuts){QUANTIZED_TYPES, I8 | U8});
+}
+
+static void addition(Check *c) {
+  Binary node = binary(c);
+  bool has_scales = quantization(node.first) || quantization(node.result);
+  if ((node.first.type & (I8 | U8)) || (node.first.type == I16 && has_scales)) {
+    add_quantized(c, node);
+  } else {
+    add_plain(c, node);
+  }
+}
+
+const Op tfl_add = {
+    .name = "ADD",
+    .newest_version = 6,
+    .inputs = binary_inputs,
+    .results = binary_results,
+    .types = LIST(TypeRow, {.t = F32 | F16 | QUANTIZED_TYPES | I32 | I64}),
+    .rules = LIST(Rule, POWER_OF_TWO_RULE,
+                  {"no-broadcast",
+                   "If pot_scale_int16 is set and all three int16 scales are powers of two, "
+                   "neither input needs broadcasting.",
+                   CRASHES, .help = "set pot_scale_int16 to false"},
+                  SCALE_IGNORED_RULE),
+    .check = addition,
+};
+
+static void subtract_quantized(Check *c, Binary node) {
+  Scales scales = expect_scales(c, node);
+  if (expect_shiftable(c, node, scales)) {
+    expect_broadcast_rank(c, node, (Shortcuts){.leading_ones = I16});
+    return;
+  }
+  // The kernel has a branch for multipliers below 1, and one for those above.
+  double fatal = unit_multiplier_ratio(node.first.type);
+  if (larger_input_scale(scales) / scales.result == fatal) {
+    fail(c, "multiplier",
+         SAY("the scale of {} makes larger input scale / output scale come to exactly {}, expected "
+             "less",
+             arg(node.result), arg(fatal)));
+  }
+  expect_broadcast_rank(c, node, (Shortcuts){QUANTIZED_TYPES, I16});
+}
+
+static void subtraction(Check *c) {
+  Binary node = binary(c);
+  if (node.first.type & QUANTIZED_TYPES) {
+    subtract_quantized(c, node);
+  } else {
+    expect_broadcast_rank(c, node, (Shortcuts){0});
+    combine_unless_clamped(c, node, sub);
+  }
+  expect_clamping_activation(c, node.result);
+}
+
+const Op tfl_sub = {
+    .name = "SUB",
+    .newest_version = 5,
+    .inputs = binary_inputs,
+    .results = binary_results,
+    .types = LIST(TypeRow, {.t = F32 | QUANTIZED_TYPES | I32 | I64}),
+    .rules = LIST(Rule, POWER_OF_TWO_RULE, ZERO_POINT_RANGE_RULE),
+    .check = subtraction,
+};
+
+// From int16 to 8 bits, the kernel drops the product's low 23 bits whatever the scales are.
+static void multiply_narrowing(Check *c, Binary node) {
+  double implied = scale(node.first) * scale(node.second) * 0x1p23;
+  double found = expect_quantized(c, node.result);
+  if (implied > 0 && real_abs(found - implied) > implied / 256) {
+    fail(c, "scale-ignored",
+         SAY("scale of {} is {}, but the kernel from int16 to 8 bits computes at scale {}",
+             arg(node.result), arg(found), arg(implied)));
+  }
+  expect_no_broadcast(c, node, "int16 inputs and an 8-bit output");
+  expect_clamping_activation(c, node.result);
+}
+
+static void multiply_plain(Check *c, Binary node) {
+  Dim activation = attr(c, "fused_activation_function");
+  // The runtime reads a value beyond the schema's as NONE.
+  if (node.result.type == C64 && is_set(activation) && activation.value <= ACTIVATION_SIGN_BIT) {
+    fail(c, "complex-activation",
+         SAY("{} is {}, expected NONE for complex numbers", name_of(activation), arg(activation)));
+  }
+  expect_plain_activation(c, node.result);
+  expect_plain_integers(c, node.first);
+  expect_plain_integers(c, node.second);
+  expect_broadcast_rank(c, node, (Shortcuts){ANY_TYPE, F32});
+  combine_unless_clamped(c, node, mul);
+}
+
+static void multiplication(Check *c) {
+  Binary node = binary(c);
+  bool eight_bits = node.result.type & (I8 | U8);
+  if (eight_bits && node.first.type == I16) {
+    multiply_narrowing(c, node);
+  } else if (eight_bits || (node.result.type == I16 && quantization(node.result))) {
+    expect_scales(c, node);
+    expect_clamping_activation(c, node.result);
+    expect_broadcast_rank(c, node, (Shortcuts){QUANTIZED_TYPES, I8 | U8});
+  } else {
+    multiply_plain(c, node);
+  }
+}
+
+const Op tfl_mul = {
+    .name = "MUL",
+    .newest_version = 8,
+    .inputs = binary_inputs,
+    .results = LIST(Operand, {"output", .type = U}),
+    .types = LIST(TypeRow, {F32, F32}, {F16, F16}, {I8, I8}, {U8, U8}, {I16, I16 | I8 | U8},
+                  {I32, I32}, {I64, I64}, {U32, U32}, {C64, C64}),
+    .rules = LIST(Rule,
+                  {"complex-activation", "A product of complex numbers has no fused activation.",
+                   REFUSED_AT_ALLOCATE, .help = "set fused_activation_function to NONE",
+                   .symptom = "Activation is not allowed for COMPLEX64 input"},
+                  {"no-broadcast",
+                   "With int16 inputs and an 8-bit output, neither input needs broadcasting.",
+                   CRASHES, .help = "make the output int16, and add a QUANTIZE after the node"},
+                  SCALE_IGNORED_RULE),
+    .check = multiplication,
+};
+
+static void squared_difference(Check *c) {
+  Binary node = binary(c);
+  if (node.first.type == I8) {
+    Scales scales = expect_scales(c, node);
+    double larger = larger_input_scale(scales);
+    expect_multiplier(c, node.result, "larger input scale squared / output scale",
+                      larger * larger / scales.result, 0, 0x1p12);
+  }
+  expect_broadcast_rank(c, node, (Shortcuts){0});
+}
+
+const Op tfl_squared_difference = {
+    .name = "SQUARED_DIFFERENCE",
+    .newest_version = 2,
+    .inputs = binary_inputs,
+    .results = binary_results,
+    .types = LIST(TypeRow, {.t = F32 | I8 | I32}),
+    .rules = LIST(Rule, ZERO_POINT_RANGE_RULE),
+    .check = squared_difference,
+};
