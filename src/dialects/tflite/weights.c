@@ -1,0 +1,286 @@
+#include "dialects/tflite/weights.h"
+
+#include <float.h>
+
+#include "dialects/tflite/window.h"
+
+// The share of the output scale by which kernels let a bias scale be off.
+#define BIAS_SCALE_TOLERANCE 0.02
+// A relative error of the bias scale that no rounding in a converter explains.
+#define GROSS_DIFFERENCE 0.25
+
+#define NO_CHANNEL UINT32_MAX
+
+// The first channel with each kind of flaw.
+typedef struct {
+  uint32_t scale;
+  uint32_t zero_point;
+  uint32_t bias_scale;
+} Flaws;
+
+Layer layer_operands(Check *c, int32_t channel_axis) {
+  return (Layer){tensor(c, "input"), tensor(c, "filter"), tensor(c, "bias"), tensor(c, "output"),
+                 channel_axis};
+}
+
+Layer convolution_operands(Check *c, int32_t channel_axis) {
+  Layer layer = layer_operands(c, channel_axis);
+  layer.input.shape = expect_not_empty(c, layer.input.shape, 1);
+  layer.filter.shape = expect_not_empty(c, layer.filter.shape, 0);
+  return layer;
+}
+
+void expect_input_channels(Check *c, const Layer *layer, int32_t filter_axis) {
+  Dim given = dim(layer->input.shape, -1);
+  Dim taken = dim(layer->filter.shape, filter_axis);
+  if (differ(given, taken)) {
+    fail(c, "channels",
+         SAY("{} has {} channels, but the filter takes {}", arg(layer->input), arg(given),
+             arg(taken)));
+  }
+}
+
+void expect_bias_length(Check *c, const Layer *layer) {
+  Dim count = element_count(layer->bias.shape);
+  Dim channels = output_channels(layer);
+  if (differ(count, channels)) {
+    fail(c, "bias-length",
+         SAY("{} has {} elements, but the filter has {} output channels", arg(layer->bias),
+             arg(count), arg(channels)));
+  }
+}
+
+void expect_declared_bias_type(Check *c, const Layer *layer) {
+  if (layer->input.type != I16) {
+    return;
+  }
+  if (options_absent(c) && !failed(c)) {
+    fail(c, "options",
+         SAY("the node has no options table of its own kind, but with an i16 input it needs "
+             "quantized_bias_type"));
+    return;
+  }
+  TypeSet declared = attr_type(c, "quantized_bias_type");
+  TypeSet allowed = layer->bias.type ? layer->bias.type : I32 | I64;
+  if (declared & ~(allowed | F32)) {
+    Dim option = attr(c, "quantized_bias_type");
+    fail(c, "bias-type",
+         SAY("{} is {}, expected {}", name_of(option), types(declared), types(allowed)));
+  }
+}
+
+static void refuse_filter(Check *c, Layer *layer, const char *rule, Message message) {
+  fail(c, rule, message);
+  forget_quantization(c, layer->filter);
+  layer->filter.quantization_known = false;
+}
+
+void expect_filter_scales(Check *c, Layer *layer) {
+  Tensor filter = layer->filter;
+  if (!filter.quantization_known || scale_count(filter) > 0) {
+    return;
+  }
+  const char *fault = quantization(filter) ? "is quantized in blocks or along several axes"
+                                           : "has no scale and zero point";
+  refuse_filter(c, layer, "quantization",
+                SAY("{} is {}, but it {}", arg(filter), types(filter.type), arg(fault)));
+}
+
+void expect_scale_axis(Check *c, Layer *layer) {
+  Tensor filter = layer->filter;
+  if (scale_count(filter) > 0 && ranked(filter.shape) &&
+      quantization(filter)->axis != layer->channel_axis) {
+    refuse_filter(
+        c, layer, "channel-scales",
+        SAY("{} is quantized along dimension {}, but its output channels are dimension {}",
+            arg(filter), arg(quantization(filter)->axis), arg(layer->channel_axis)));
+  }
+}
+
+void expect_channel_scales(Check *c, Layer *layer) {
+  uint32_t count = scale_count(layer->filter);
+  Dim channels = output_channels(layer);
+  if (count > 0 && differ(number(count), channels)) {
+    refuse_filter(c, layer, "channel-scales",
+                  SAY("scale count of {} is {}, expected one for each of its {} output channels",
+                      arg(layer->filter), arg(count), arg(channels)));
+  }
+}
+
+static double scale_at(const Quantization *parameters, uint32_t channel) {
+  size_t index = parameters->scales.count == 1 ? 0 : channel;
+  return load_f32(parameters->scales.bytes + sizeof(float) * index);
+}
+
+// The file has 64 bits, of which the runtime keeps the low 32.
+static int32_t zero_point_at(const Quantization *parameters, uint32_t channel) {
+  return (int32_t)load_u32(parameters->zero_points.bytes + sizeof(int64_t) * channel);
+}
+
+// `input_scale` is NaN if the bias is not to be compared.
+static Flaws find_flaws(const Layer *layer, double input_scale) {
+  const Quantization *filter = quantization(layer->filter);
+  uint32_t count = filter->scales.count;
+  uint32_t bias_count = scale_count(layer->bias);
+  bool comparable = real_known(input_scale) && (bias_count == 1 || bias_count == count);
+  const Quantization *bias = comparable ? quantization(layer->bias) : NULL;
+  Flaws flaws = {NO_CHANNEL, NO_CHANNEL, NO_CHANNEL};
+  // Backwards, so that the first flaw is the one that stays.
+  for (uint32_t channel = count; channel-- > 0;) {
+    double filter_scale = scale_at(filter, channel);
+    if (!(filter_scale >= 0 && filter_scale <= FLT_MAX)) {
+      flaws.scale = channel;
+    }
+    if (zero_point_at(filter, channel) != 0) {
+      flaws.zero_point = channel;
+    }
+    double product = input_scale * filter_scale;
+    if (bias && real_abs(scale_at(bias, channel) - product) > GROSS_DIFFERENCE * product &&
+        product > 0) {
+      flaws.bias_scale = channel;
+    }
+  }
+  if (count == 1 && scale_at(filter, 0) == 0) {
+    flaws.scale = 0;
+  }
+  return flaws;
+}
+
+static void report_scale(Check *c, const char *rule, Tensor filter, uint32_t channel) {
+  double found = scale_at(quantization(filter), channel);
+  if (scale_count(filter) == 1) {
+    fail(c, rule,
+         SAY("scale of {} is {}, expected a finite number above 0", arg(filter), arg(found)));
+  } else {
+    fail(c, rule,
+         SAY("scale of {} is {} in channel {}, expected a finite number above 0", arg(filter),
+             arg(found), arg(channel)));
+  }
+}
+
+static void report_zero_point(Check *c, Tensor filter, uint32_t channel, Demands demands) {
+  const char *rule = demands.symmetric_filter ? "zero-point" : "zero-point-ignored";
+  int32_t found = zero_point_at(quantization(filter), channel);
+  if (scale_count(filter) == 1) {
+    fail(c, rule, SAY("zero point of {} is {}, expected 0", arg(filter), arg(found)));
+  } else {
+    fail(c, rule,
+         SAY("zero point of {} is {} in channel {}, expected 0", arg(filter), arg(found),
+             arg(channel)));
+  }
+}
+
+static void report_bias_scale(Check *c, const Layer *layer, double input_scale, uint32_t channel) {
+  fail(c, "bias-scale-ignored",
+       SAY("scale of {} is {} in channel {}, but input scale times filter scale is {}",
+           arg(layer->bias), arg(scale_at(quantization(layer->bias), channel)), arg(channel),
+           arg(input_scale * scale_at(quantization(layer->filter), channel))));
+}
+
+// Most kernels count the scales, but do not look at their axis.
+static void warn_of_scale_axis(Check *c, const Layer *layer) {
+  const Quantization *filter = quantization(layer->filter);
+  if (filter->scales.count > 1 && ranked(layer->filter.shape) &&
+      filter->axis != layer->channel_axis) {
+    fail(c, "filter-scale",
+         SAY("{} is quantized along dimension {}, but the kernel applies the scales along {}",
+             arg(layer->filter), arg(filter->axis), arg(layer->channel_axis)));
+  }
+}
+
+// For kernels with one multiplier. Returns false after a finding.
+static bool check_single_multiplier(Check *c, const Layer *layer, double input_scale,
+                                    double output_scale) {
+  double filter_scale = scale(layer->filter);
+  if (!(filter_scale >= 0 && real_finite(filter_scale))) {
+    report_scale(c, "quantization", layer->filter, 0);
+    return false;
+  }
+  double product = input_scale * filter_scale;
+  double found = scale(layer->bias);
+  if (!layer->bias.quantization_known || !real_known(product * output_scale) ||
+      real_abs(found - product) / output_scale <= BIAS_SCALE_TOLERANCE) {
+    return true;
+  }
+  if (scale_count(layer->bias) == 1) {
+    fail(c, "bias-scale",
+         SAY("scale of {} is {}, but input scale times filter scale is {}", arg(layer->bias),
+             arg(found), arg(product)));
+  } else {
+    fail(c, "bias-scale",
+         SAY("{} has no single scale, expected {}, which is input scale times filter scale",
+             arg(layer->bias), arg(product)));
+  }
+  return false;
+}
+
+static void check_scale_layout(Check *c, Layer *layer, Demands demands) {
+  expect_filter_scales(c, layer);
+  uint32_t count = scale_count(layer->filter);
+  if (count <= 1) {
+    return;
+  }
+  if (layer->input.type == U8) {
+    refuse_filter(
+        c, layer, "quantization",
+        SAY("{} has {} scales, expected 1 since the input is u8", arg(layer->filter), arg(count)));
+  }
+  if (demands.scale_axis) {
+    expect_scale_axis(c, layer);
+  }
+  expect_channel_scales(c, layer);
+}
+
+void check_integer_layer(Check *c, Layer *layer, Demands demands) {
+  double input_scale = expect_quantized(c, layer->input);
+  double output_scale = expect_quantized(c, layer->output);
+  if (layer->input.type == I16) {
+    expect_zero_point(c, layer->input, 0);
+    expect_zero_point(c, layer->output, 0);
+  }
+  if (demands.symmetric_bias) {
+    expect_zero_point(c, layer->bias, 0);
+  }
+  check_scale_layout(c, layer, demands);
+  uint32_t count = scale_count(layer->filter);
+  if (count == 0) {
+    return;
+  }
+  bool one_multiplier = count == 1 && demands.bias_scale;
+  if (one_multiplier && !check_single_multiplier(c, layer, input_scale, output_scale)) {
+    return;
+  }
+  Flaws flaws = find_flaws(layer, input_scale);
+  // Only the kernels with one multiplier subtract a zero point from the filter.
+  if (flaws.zero_point != NO_CHANNEL && (demands.symmetric_filter || !one_multiplier)) {
+    report_zero_point(c, layer->filter, flaws.zero_point, demands);
+  }
+  warn_of_scale_axis(c, layer);
+  if (flaws.scale != NO_CHANNEL) {
+    report_scale(c, "filter-scale", layer->filter, flaws.scale);
+  } else if (flaws.bias_scale != NO_CHANNEL && !failed(c)) {
+    report_bias_scale(c, layer, input_scale, flaws.bias_scale);
+  }
+}
+
+void check_hybrid_filter(Check *c, const Layer *layer, Demands demands) {
+  Tensor filter = layer->filter;
+  if (!filter.quantization_known) {
+    return;
+  }
+  if (scale_count(filter) == 0) {
+    fail(c, "filter-scale",
+         SAY("{} is {}, but it has no scale of its own, so every product is 0", arg(filter),
+             types(filter.type)));
+    return;
+  }
+  Flaws flaws = find_flaws(layer, unknown_real());
+  // Old converters stored symmetric int8 weights as u8, with any zero point.
+  if (flaws.zero_point != NO_CHANNEL && (demands.symmetric_filter || filter.type != U8)) {
+    report_zero_point(c, filter, flaws.zero_point, demands);
+  }
+  warn_of_scale_axis(c, layer);
+  if (flaws.scale != NO_CHANNEL) {
+    report_scale(c, "filter-scale", filter, flaws.scale);
+  }
+}

@@ -1,0 +1,57 @@
+#include "dialects/tflite/window.h"
+
+const Attr window_3d_attrs[] = {
+    {"padding", KNOWN_PADDING},         {"stride_d", AT_LEAST(1)},
+    {"stride_w", AT_LEAST(1)},          {"stride_h", AT_LEAST(1)},
+    {"dilation_d_factor", AT_LEAST(1)}, {"dilation_w_factor", AT_LEAST(1)},
+    {"dilation_h_factor", AT_LEAST(1)}, {0},
+};
+
+Window window_along(Check *c, Dim size, const char *stride, const char *dilation) {
+  return (Window){size, attr(c, stride), dilation ? attr(c, dilation) : number(1),
+                  attr(c, "padding")};
+}
+
+Dim count_positions(Check *c, Dim extent, Window window) {
+  Dim span = window_span(window.size, window.dilation);
+  if (is(window.padding, PADDING_VALID)) {
+    return window_positions(extent, span, window.stride);
+  }
+  if (!is(window.padding, PADDING_SAME)) {
+    return unknown();
+  }
+  Dim positions = ceil_quotient(extent, window.stride);
+  if (less(number(INT16_MAX), span)) {
+    Dim covered = add(mul(sub(positions, number(1)), window.stride), span);
+    Dim in_front = quotient(sub(covered, extent), number(2));
+    if (less(number(INT16_MAX), in_front)) {
+      fail(c, "padding-size",
+           SAY("{} makes the window span {}, which needs {} elements of padding, expected at most "
+               "{}",
+               name_of(window.size), arg(span), arg(in_front), arg(INT16_MAX)));
+    }
+  }
+  return positions;
+}
+
+Dim slide_window(Check *c, Dim extent, Window window) {
+  Dim positions = count_positions(c, extent, window);
+  if (!less(positions, number(1)) || !is(window.padding, PADDING_VALID)) {
+    return positions;
+  }
+  bool empty = is(positions, 0);
+  fail(c, empty ? "empty-result" : "window",
+       SAY("{} is {}, but the window spans {} and padding is VALID", name_of(extent), arg(extent),
+           arg(window_span(window.size, window.dilation))));
+  return empty ? positions : unknown();
+}
+
+Shape expect_not_empty(Check *c, Shape shape, int32_t first_axis) {
+  for (int32_t axis = first_axis; axis < shape.rank; axis++) {
+    if (is(dim(shape, axis), 0)) {
+      expect_at_least(c, "empty", dim(shape, axis), number(1));
+      return unknown_shape();
+    }
+  }
+  return shape;
+}
