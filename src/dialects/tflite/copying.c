@@ -1,5 +1,25 @@
 #include "dialects/tflite/copying.h"
 
+bool expect_sizes(Check *c, Ints sizes) {
+  Dim open = unknown();
+  for (int64_t i = 0; i < sizes.count; i++) {
+    Dim size = item(sizes, i);
+    if (less(size, number(OPEN_SIZE))) {
+      fail(c, "size",
+           SAY("{} is {}, expected a size, or -1 for what remains", name_of(size), arg(size)));
+      return false;
+    }
+    if (is(size, OPEN_SIZE) && known(open)) {
+      fail(c, "open-sizes",
+           SAY("{} and {} are both -1, but only one size can be left open", name_of(size),
+               name_of(open)));
+      return false;
+    }
+    open = is(size, OPEN_SIZE) ? size : open;
+  }
+  return true;
+}
+
 DimList small_contents(Check *c, Tensor t) {
   DimList items = {.unknown_length = true};
   if (!(t.type & FOLLOWED_TYPES) || less(number(MAX_RANK), element_count(t.shape))) {
@@ -25,7 +45,7 @@ void take_along(DimList *items, Shape source, Dim axis, Run run) {
   }
   Dim size = dim(source, axis.value);
   Dim inner = known(size) ? elements_after(source, axis.value) : unknown();
-  Dim block = mul(size, inner);
+  Dim block = less(number(0), size) ? mul(size, inner) : unknown();
   DimList taken = {0};
   taken.unknown_length =
       !less(number(0), block) || !known(run.count) || !is(modulo(number(items->count), block), 0);

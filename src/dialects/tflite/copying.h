@@ -9,6 +9,17 @@
 // Types whose contents are followed from node to node, since shapes are computed in them.
 #define FOLLOWED_TYPES (I32 | I64 | BOOL)
 
+// In a list of sizes, stands for what remains.
+enum { OPEN_SIZE = -1 };
+
+// Reports `size` for one below -1, and `open-sizes` for a second -1. Returns false after a finding.
+bool expect_sizes(Check *c, Ints sizes);
+
+// An empty list that is to get `count` items. Its length is unknown if there can be no such list.
+static inline DimList list_for(Dim count) {
+  return (DimList){.unknown_length = !known(count) || count.value > MAX_RANK};
+}
+
 // The indices that are taken along one axis.
 typedef struct {
   Dim first;

@@ -4,7 +4,7 @@
 
 #define SPLIT_TYPES (F32 | I8 | U8 | I16 | I32 | I64)
 
-enum { NO_AXIS = -1, OPEN_SIZE = -1 };
+enum { NO_AXIS = -1 };
 
 // The rank that all the inputs have.
 static Dim common_rank(Check *c) {
@@ -122,6 +122,11 @@ static void concatenate_scalars(Check *c) {
 }
 
 static void concatenation(Check *c) {
+  Dim activation = attr(c, "fused_activation_function");
+  // The runtime takes a number that is not in the schema as NONE.
+  if (activation.value > ACTIVATION_NONE && activation.value <= ACTIVATION_SIGN_BIT) {
+    fail(c, "activation", SAY("{} is {}, expected NONE", name_of(activation), arg(activation)));
+  }
   Dim axis_count = common_rank(c);
   if (is(axis_count, 0)) {
     concatenate_scalars(c);
@@ -140,13 +145,15 @@ static const Op concatenation_op = {
     .newest_version = 7,
     .inputs = joined_inputs,
     .results = LIST(Operand, {"output", .type = T}),
-    .attrs = LIST(Attr, {"fused_activation_function", EXACTLY(ACTIVATION_NONE)}),
     .types = LIST(TypeRow, {.t = F32 | F16 | BF16 | I4 | I8 | U8 | I16 | I32 | U32 | I64 | BOOL}),
     .rules = LIST(
         Rule,
         {"shapes", "The inputs have the same sizes, except along the axis.", REFUSED_AT_ALLOCATE,
          .help = "correct the axis, or pad, crop or resize the input that differs",
          .symptom = "t->dims->data[d] != t0->dims->data[d]"},
+        {"activation", "No activation is fused into the node.", REFUSED_AT_ALLOCATE,
+         .help = "write the activation as a node of its own",
+         .symptom = "params->activation != kTfLiteActNone"},
         {"scalars", "The inputs have at least one dimension, unless all are constants.",
          REFUSED_AT_ALLOCATE, .help = "join scalars with PACK",
          .symptom = "t0->dims->size > 0 was not true"},
@@ -240,7 +247,9 @@ static const Op unpack_op = {
 static Dim split_axis(Check *c, Shape x) {
   Ints axes = ints(c, tensor(c, "axis"));
   Dim count = expect_at_least(c, "axis-count", length(axes), number(1));
-  expect_at_most(c, "spare-axes", count, number(1));
+  if (less(number(1), count)) {
+    fail(c, "spare-axes", SAY("{} is {}, but only the first is read", name_of(count), arg(count)));
+  }
   return expect_axis(c, item(axes, 0), rank(x));
 }
 
@@ -274,7 +283,7 @@ static const Op split_op = {
     .name = "SPLIT",
     .newest_version = 5,
     // The kernel reads the axis as i32, which is also the low half of an i64.
-    .inputs = LIST(Operand, {"axis", .type = I32 | I64}, {"input", .type = T}),
+    .inputs = LIST(Operand, {"axis", .type = I32 | I64}, {"input", .type = T, .rank = AT_LEAST(1)}),
     .results = split_results,
     .attrs = LIST(Attr, {"num_splits", AT_LEAST(1)}),
     .types = LIST(TypeRow, {.t = SPLIT_TYPES}),
@@ -289,25 +298,20 @@ static const Op split_op = {
 
 // Checks the sizes against the whole, and returns the size that a -1 among them stands for.
 static Dim open_split_size(Check *c, Ints sizes, Dim whole) {
-  Dim sum = sizes.count == sizes.length ? number(0) : unknown();
-  Dim open = unknown();
+  if (sizes.count != sizes.length || !expect_sizes(c, sizes)) {
+    return unknown();
+  }
+  Dim sum = number(0);
+  bool open = false;
   for (int64_t i = 0; i < sizes.count; i++) {
     Dim size = item(sizes, i);
-    if (!is(size, OPEN_SIZE)) {
-      sum = add(sum, expect_at_least(c, "size", size, number(OPEN_SIZE)));
-    } else if (known(open)) {
-      fail(c, "open-sizes",
-           SAY("{} and {} are both -1, but only one size can be left open", name_of(size),
-               name_of(open)));
-      return unknown();
-    } else {
-      open = size;
-    }
+    open |= is(size, OPEN_SIZE);
+    sum = is(size, OPEN_SIZE) ? sum : add(sum, size);
   }
-  if (known(open) ? less(whole, sum) : differ(whole, sum)) {
+  if (open ? less(whole, sum) : differ(whole, sum)) {
     fail(c, "sum",
          SAY("size_splits is {}, which takes {}{}, but {} is {}", arg(sizes),
-             arg(known(open) ? "at least " : ""), arg(sum), name_of(whole), arg(whole)));
+             arg(open ? "at least " : ""), arg(sum), name_of(whole), arg(whole)));
   }
   return sub(whole, sum);
 }
@@ -335,8 +339,8 @@ static const Op split_v_op = {
     .name = "SPLIT_V",
     .newest_version = 3,
     .inputs =
-        LIST(Operand, {"input", .type = T}, {"size_splits", .type = I32 | I64, .rank = EXACTLY(1)},
-             {"axis", .type = I32 | I64}),
+        LIST(Operand, {"input", .type = T, .rank = AT_LEAST(1)},
+             {"size_splits", .type = I32 | I64, .rank = EXACTLY(1)}, {"axis", .type = I32 | I64}),
     .results = split_results,
     .attrs = LIST(Attr, {"num_splits", AT_LEAST(1)}),
     .types = LIST(TypeRow, {.t = SPLIT_TYPES}),

@@ -31,7 +31,7 @@ static Dim padding_amount(Check *c, Ints amounts, int64_t index) {
 static Shape padded_shape(Check *c, Shape x, Tensor paddings) {
   Dim count = expect_pairs(c, x, paddings.shape);
   Ints amounts = ints(c, paddings);
-  DimList sizes = {.unknown_length = !known(count) || count.value > MAX_RANK};
+  DimList sizes = list_for(count);
   for (int64_t axis = 0; !sizes.unknown_length && axis < count.value; axis++) {
     Dim before = padding_amount(c, amounts, 2 * axis);
     Dim after = padding_amount(c, amounts, 2 * axis + 1);

@@ -4,7 +4,7 @@
 #include "dialects/tflite/copying.h"
 #include "dialects/tflite/ops.h"
 
-enum { LONGEST_OPTION = 8, OPEN_SIZE = -1 };
+enum { LONGEST_OPTION = 8 };
 
 static Ints sizes_in_option(Check *c) {
   Ints sizes = attr_ints(c, "new_shape");
@@ -51,27 +51,6 @@ static Ints requested_sizes(Check *c) {
              arg(shape), arg(operand), types(shape.type), arg(shape.shape), arg(option)));
   }
   return option;
-}
-
-// Returns false after a finding.
-static bool expect_sizes(Check *c, Ints sizes) {
-  Dim open = unknown();
-  for (int64_t i = 0; i < sizes.count; i++) {
-    Dim size = item(sizes, i);
-    if (less(size, number(OPEN_SIZE))) {
-      fail(c, "size",
-           SAY("{} is {}, expected a size, or -1 for what remains", name_of(size), arg(size)));
-      return false;
-    }
-    if (is(size, OPEN_SIZE) && known(open)) {
-      fail(c, "open-sizes",
-           SAY("{} and {} are both -1, but only one size can be left open", name_of(size),
-               name_of(open)));
-      return false;
-    }
-    open = is(size, OPEN_SIZE) ? size : open;
-  }
-  return true;
 }
 
 // An element count: a product of known sizes, and of some that are not known.

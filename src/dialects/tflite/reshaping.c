@@ -83,7 +83,7 @@ static void transpose(Check *c) {
   Tensor x = tensor(c, "input");
   Ints perm = ints(c, tensor(c, "perm"));
   Dim count = expect_equal(c, "perm-length", length(perm), rank(x.shape));
-  DimList sizes = {.unknown_length = !known(count) || count.value > MAX_RANK};
+  DimList sizes = list_for(count);
   uint32_t seen = 0;
   for (int64_t i = 0; !sizes.unknown_length && i < count.value; i++) {
     Dim axis = expect_axis(c, item(perm, i), count);
@@ -169,7 +169,7 @@ static void broadcast_to(Check *c) {
   Tensor x = tensor(c, "input");
   Ints target = ints(c, tensor(c, "shape"));
   Dim count = expect_at_least(c, "shape-length", length(target), rank(x.shape));
-  DimList sizes = {.unknown_length = !known(count) || count.value > MAX_RANK};
+  DimList sizes = list_for(count);
   for (int64_t i = 0; !sizes.unknown_length && i < count.value; i++) {
     Dim size = expect_at_least(c, "result-size", item(target, i), number(0));
     Dim given = dim(x.shape, i - count.value);
@@ -235,7 +235,7 @@ static void tile(Check *c) {
   Tensor x = tensor(c, "input");
   Ints multiples = ints(c, tensor(c, "multiples"));
   Dim count = expect_equal(c, "multiples-length", length(multiples), rank(x.shape));
-  DimList sizes = {.unknown_length = !known(count) || count.value > MAX_RANK};
+  DimList sizes = list_for(count);
   for (int64_t axis = 0; !sizes.unknown_length && axis < count.value; axis++) {
     Dim times = expect_at_least(c, "multiples", item(multiples, axis), number(0));
     append(&sizes, mul(dim(x.shape, axis), times));

@@ -3,11 +3,9 @@
 #include "dialects/tflite/ops.h"
 #include "dialects/tflite/strided_slice.h"
 
-enum { TO_THE_END = -1 };
-
 static Run slice_run(Check *c, Dim first, Dim size, Dim whole) {
   first = expect_between(c, "begin", first, number(0), whole);
-  if (is(size, TO_THE_END)) {
+  if (is(size, OPEN_SIZE)) {
     return run_of(first, is(first, 0) ? whole : sub(whole, first));
   }
   if (less(size, number(0))) {
@@ -45,7 +43,7 @@ static void slice(Check *c) {
   Ints size = ints(c, tensor(c, "size"));
   Dim count = expect_equal(c, "lengths", length(begin), rank(x.shape));
   count = expect_equal(c, "lengths", length(size), count);
-  DimList sizes = {.unknown_length = !known(count) || count.value > MAX_RANK || failed(c)};
+  DimList sizes = list_for(failed(c) ? unknown() : count);
   DimList items = small_contents(c, x);
   for (int64_t axis = 0; !sizes.unknown_length && axis < count.value; axis++) {
     Run run = slice_run(c, item(begin, axis), item(size, axis), dim(x.shape, axis));

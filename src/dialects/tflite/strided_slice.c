@@ -39,7 +39,7 @@ static bool place_ellipsis(Check *c, Slice *s) {
     }
     if (s->ellipsis_start < entry || entry > s->entry_count) {
       fail(c, "ellipsis",
-           SAY("{} is {}, expected at most one bit, for one of the {} entries of begin",
+           SAY("{} is {}, expected at most one bit, for an entry of begin, whose length is {}",
                name_of(mask), arg(mask), arg(s->entry_count)));
       return false;
     }
@@ -218,12 +218,12 @@ static void expect_entries_fit(Check *c, const Slice *s, Shape x, int64_t used) 
              arg(mask), arg(s->ellipsis_mask), arg(used), name_of(rank(x)), arg(rank(x))));
   } else if (used < x.rank) {
     fail(c, "stray-new-axis",
-         SAY("{} is {}, which has a bit beyond the {} entries of begin", name_of(mask), arg(mask),
-             arg(s->entry_count)));
+         SAY("{} is {}, which has a bit beyond the entries of begin, whose length is {}",
+             name_of(mask), arg(mask), arg(s->entry_count)));
   } else if (s->entry_count > s->axis_count) {
     fail(c, "spare-entries",
-         SAY("{} is {}, but only {} entries are applied to an input of rank {}",
-             name_of(length(s->begin)), arg(s->entry_count), arg(s->axis_count), arg(x.rank)));
+         SAY("{} is {}, but an input of rank {} leaves room for only {}", name_of(length(s->begin)),
+             arg(s->entry_count), arg(x.rank), arg(s->axis_count)));
   }
 }
 
