@@ -19,6 +19,18 @@ static void expect_no_zero(Check *c, Tensor divisor, Dim zero) {
   }
 }
 
+// DIV searches a constant's whole buffer for zeros, and so finds any that pad it.
+static void expect_no_zero_padding(Check *c, Tensor divisor, Dim zero) {
+  Array stored = ints(c, divisor).stored;
+  uint64_t bits = element_bits(stored.element) * ((uint64_t)stored.count + 1);
+  if (stored.bytes && bits / 8 <= divisor.value->data_size &&
+      is(zero, array_integer(stored, stored.count))) {
+    fail(c, "zero-divisor",
+         SAY("the data of {} is padded with zeros, which the kernel takes for divisors",
+             arg(divisor)));
+  }
+}
+
 static void division(Check *c) {
   Binary node = binary(c);
   const Quantization *parameters = quantization(node.second);
@@ -31,7 +43,12 @@ static void division(Check *c) {
     expect_quantized(c, node.second);
   }
   if (node.second.type != F32) {
-    expect_no_zero(c, node.second, zero_point(refreshed(c, node.second)));
+    Dim zero = zero_point(refreshed(c, node.second));
+    expect_no_zero(c, node.second, zero);
+    expect_no_zero_padding(c, node.second, zero);
+    if (node.second.type == I32 && is_set(zero)) {
+      expect_no_zero(c, node.second, number(0));
+    }
   }
   expect_clamping_activation(c, node.result);
   expect_broadcast_rank(c, node, (Shortcuts){.leading_ones = QUANTIZED_TYPES});
@@ -76,9 +93,7 @@ static Binary floored_division(Check *c, Combine *combine) {
 static void floor_div(Check *c) {
   Tensor divisor = floored_division(c, floor_quotient).second;
   // Unlike the other divisions, this one refuses a float zero too.
-  bool stored = divisor.type == F32 && is_constant(divisor) && divisor.value->data;
-  int64_t count = stored ? element_count(divisor.shape).value : 0;
-  for (int64_t i = 0; i < count; i++) {
+  for (int64_t i = 0; divisor.type == F32 && real_known(real_item(c, divisor, i)); i++) {
     if (real_item(c, divisor, i) == 0) {
       fail(c, "zero-divisor",
            SAY("element {} of {} is 0, so the node divides by zero", arg(i), arg(divisor)));
@@ -217,10 +232,9 @@ static void add_contents(Check *c, Tensor result) {
   if (count == 0) {
     return;
   }
-  DimList sums = {0};
-  append_items(&sums, ints(c, tensor(c, "first")));
-  for (uint32_t ordinal = 0; ordinal < tensor_count(c, "others"); ordinal++) {
-    Ints terms = ints(c, tensor_at(c, "others", ordinal));
+  DimList sums = {.count = (int32_t)count};
+  for (uint32_t ordinal = 0; ordinal < tensor_count(c, "input"); ordinal++) {
+    Ints terms = ints(c, tensor_at(c, "input", ordinal));
     for (int32_t i = 0; i < sums.count; i++) {
       sums.extents[i] = combine_exactly(add, (Dim){sums.extents[i]}, item(terms, i)).value;
     }
@@ -230,17 +244,19 @@ static void add_contents(Check *c, Tensor result) {
 
 // The first input is the odd one out if the next two agree.
 static Shape usual_shape(Check *c) {
-  Shape second = tensor_at(c, "others", 0).shape;
-  Shape third = tensor_at(c, "others", 1).shape;
-  Shape first = input(c, "first");
+  Shape second = tensor_at(c, "input", 1).shape;
+  Shape third = tensor_at(c, "input", 2).shape;
+  Shape first = input(c, "input");
   return !ranked(first) || (ranked(second) && shapes_identical(second, third)) ? second : first;
 }
 
 static void add_n(Check *c) {
+  if (tensor_count(c, "input") == 1) {
+    fail(c, "input-count", SAY("input count is 1, expected at least 2"));
+  }
   Shape shape = usual_shape(c);
-  expect_shape(c, "same-shape", input(c, "first"), shape);
-  for (uint32_t ordinal = 0; ordinal < tensor_count(c, "others"); ordinal++) {
-    expect_shape(c, "same-shape", tensor_at(c, "others", ordinal).shape, shape);
+  for (uint32_t ordinal = 0; ordinal < tensor_count(c, "input"); ordinal++) {
+    expect_shape(c, "same-shape", tensor_at(c, "input", ordinal).shape, shape);
   }
   infer(c, "output", shape);
   add_contents(c, tensor(c, "output"));
@@ -248,7 +264,7 @@ static void add_n(Check *c) {
 
 static const Op add_n_op = {
     .name = "ADD_N",
-    .inputs = LIST(Operand, {"first", .type = T}, {"others", .type = T, .variadic = true}),
+    .inputs = LIST(Operand, {"input", .type = T, .variadic = true}),
     .results = binary_results,
     .types = LIST(TypeRow, {.t = F32 | I32}),
     .rules = LIST(Rule, {"same-shape", "All inputs have one shape.", REFUSED_AT_ALLOCATE,

@@ -1,3 +1,4 @@
+// Sums and products, whose kernels bring quantized numbers to the result's scale.
 #include "dialects/tflite/rescaling.h"
 
 #include "dialects/tflite/binary.h"
@@ -108,10 +109,12 @@ static void add_plain(Check *c, Binary node) {
   expect_plain_integers(c, node.second);
   if (node.first.type == I16 && node.result.shape.rank > LARGEST_BROADCAST_RANK) {
     // This kernel takes the general loop even for equal shapes.
-    expect_rank(c, node.first.shape, 0, LARGEST_BROADCAST_RANK);
-    expect_rank(c, node.second.shape, 0, LARGEST_BROADCAST_RANK);
+    Shape longer =
+        node.second.shape.rank > node.first.shape.rank ? node.second.shape : node.first.shape;
+    expect_rank(c, longer, 0, LARGEST_BROADCAST_RANK);
     return;
   }
+  // Plain integers have a shortcut for an input with one element.
   TypeSet if_single = less(number(1), element_count(node.result.shape)) ? 0 : I32 | I64;
   expect_broadcast_rank(c, node, (Shortcuts){F32 | F16 | if_single, F32});
   combine_unless_clamped(c, node, add);

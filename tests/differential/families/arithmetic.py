@@ -4,7 +4,8 @@ from differential.generators import generates, quantized, sizes, value
 
 ACTIVATIONS = ["NONE", "NONE", "RELU", "RELU_N1_TO_1", "RELU6"]
 QUANTIZED = ["i8", "u8", "i16"]
-ZERO_SCALE = "a missing scale is taken as 0, and a negative one turns the bounds round"
+UNSCALED = {"quantization": "the kernel computes with a scale of 0 or less, which gives garbage"}
+OUTPUT_PICKS_KERNEL = {"type": "the kernel reads the inputs' bytes as the output's type"}
 
 
 def broadcast_shapes(rng, count=2):
@@ -36,7 +37,7 @@ def plain():
     return ""
 
 
-@generates("ADD", "SUB", stricter={"quantization": ZERO_SCALE})
+@generates("ADD", "SUB", stricter=UNSCALED)
 def sums(rng, operator):
     mode = rng.choice(["f32", "i32", "i64", *QUANTIZED, "i16", "shifted", "own"])
     if mode == "own":
@@ -53,13 +54,7 @@ def sums(rng, operator):
     return f"{node} pot_scale_int16={flag}"
 
 
-@generates(
-    "MUL",
-    stricter={
-        "quantization": ZERO_SCALE,
-        "type": "the output's type picks the kernel, which reads the inputs' bytes as that type",
-    },
-)
+@generates("MUL", stricter=UNSCALED | OUTPUT_PICKS_KERNEL)
 def product(rng, operator):
     mode = rng.choice(["f32", "f16", "i32", "i64", "u32", "c64", *QUANTIZED, "plain", "narrowing"])
     if mode == "plain":
@@ -82,7 +77,7 @@ def divisors(rng, shape, element="i32"):
 
 @generates(
     "DIV",
-    stricter={"quantization": ZERO_SCALE},
+    stricter=UNSCALED,
     undecidable={"data[i] != zero_point": "a divisor that is fed may hold its zero point"},
 )
 def division(rng, operator):
@@ -113,7 +108,7 @@ def extremum(rng, operator):
     return binary(rng, operator, element, lambda: parameters)
 
 
-@generates("SQUARED_DIFFERENCE", stricter={"quantization": ZERO_SCALE})
+@generates("SQUARED_DIFFERENCE", stricter=UNSCALED)
 def squared_difference(rng, operator):
     element = rng.choice(["f32", "i32", "i8", "i8"])
     return binary(rng, operator, element, lambda: quantized(rng, element))
