@@ -79,7 +79,7 @@ static void fully_connected(Check *c) {
   Layer layer = layer_operands(c, 0);
   Dim keeps_dims = attr(c, "keep_num_dims");
   if (is_set(keeps_dims)) {
-    layer.input.shape = expect_rank(c, layer.input.shape, 1, INT32_MAX);
+    layer.input.shape.rank = expect_rank(c, layer.input.shape, 1, INT32_MAX).rank;
   }
   Dim rows = count_rows(c, &layer, is_set(keeps_dims));
   check_weights_format(c, &layer, rows);
@@ -92,7 +92,7 @@ static void fully_connected(Check *c) {
       check_quant_spec(c, &layer, spec);
     }
     check_dense_quantization(c, &layer, rows);
-    if (layer.filter.value && layer.filter.value->sparsity) {
+    if (is_constant(layer.filter) && layer.filter.value->sparsity) {
       check_sparse_filter(c, &layer);
     }
   }
@@ -172,8 +172,20 @@ static void warn_of_zero_point(Check *c, Tensor t) {
   expect_equal(c, "zero-point-ignored", zero_point(t), number(0));
 }
 
+static void expect_no_blocks(Check *c, Tensor t) {
+  if (quantization(t) && quantization(t)->kind != QUANTIZATION_AFFINE) {
+    fail(c, "quantization",
+         SAY("{} is quantized in blocks or along several axes, which this operator does not take",
+             arg(t)));
+    forget_quantization(c, t);
+  }
+}
+
 // The right operand plays the part of a filter, with its columns as output channels.
 static void check_matmul_quantization(Check *c, Layer *layer) {
+  expect_no_blocks(c, layer->input);
+  expect_no_blocks(c, layer->filter);
+  layer->filter = refreshed(c, layer->filter);
   if (is_hybrid(layer)) {
     expect_filter_scales(c, layer);
     if (scale_count(layer->filter) > 1) {

@@ -50,7 +50,7 @@ Shape expect_not_empty(Check *c, Shape shape, int32_t first_axis) {
   for (int32_t axis = first_axis; axis < shape.rank; axis++) {
     if (is(dim(shape, axis), 0)) {
       expect_at_least(c, "empty", dim(shape, axis), number(1));
-      return unknown_shape();
+      shape.rank = UNKNOWN_RANK;
     }
   }
   return shape;

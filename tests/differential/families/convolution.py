@@ -3,6 +3,14 @@ from dataclasses import dataclass
 from differential.generators import constant, generates, sizes
 from differential.layers import SILENT_FAULTS, bias_type_option, clamp, layer
 
+CONV_2D_TYPES = [
+    *(f"f32 {weights} f32" for weights in ["f32", "i8", "i4", "u8"]),
+    *(f"i16 {weights} {bias}" for weights in ["i8", "i4"] for bias in ["i32", "i64"]),
+    "u8 u8 i32",
+    "i8 i8 i32",
+    "i8 i4 i32",
+]
+
 STRICTER = SILENT_FAULTS | {
     "channel-scales": "a hybrid kernel takes one scale for each channel from a list of another size"
 }
@@ -37,10 +45,7 @@ def windows(rng, axes, *, dilates=True):
 
 @generates("CONV_2D", stricter=STRICTER)
 def conv_2d(rng, operator):
-    types = rng.choice(
-        ["f32 f32 f32", "f32 i8 f32", "f32 i4 f32", "f32 u8 f32", "u8 u8 i32", "i8 i8 i32"]
-        + ["i8 i4 i32", "i16 i8 i64", "i16 i8 i32", "i16 i4 i64"]
-    )
+    types = rng.choice(CONV_2D_TYPES)
     hybrid = types.startswith("f32") and types != "f32 f32 f32"
     groups = 1 if types == "f32 u8 f32" else rng.choice([1, 1, 2])
     per_channel = "u8" not in types and (rng.random() < 0.6 or (hybrid and groups > 1))

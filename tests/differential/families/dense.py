@@ -10,6 +10,9 @@ DENSE_TYPES = [
 ]
 
 
+READ_AS_DENSE = "the kernel reads the stored elements as a dense filter"
+
+
 def flag(rng, name):
     return f"{name}={rng.choice(['true', 'false'])}"
 
@@ -57,7 +60,8 @@ def shuffled(rng):
     "FULLY_CONNECTED",
     stricter=SILENT_FAULTS
     | {
-        "sparse-format": "the kernel reads the stored elements as a dense filter",
+        "sparse-format": READ_AS_DENSE,
+        "sparse-format@all-types": READ_AS_DENSE,
     },
 )
 def fully_connected(rng, operator):

@@ -16,8 +16,9 @@ def pool(rng, operator):
     parameters = quantized(rng, element)
     batch, depth, rows, columns = sizes(rng, 4)
     shape = [batch, rows + rng.randint(0, 4), columns + rng.randint(0, 4), depth]
+    x = value("x", element, shape, parameters)
     return (
-        f"{value('y', element, [], parameters)} = {operator} {value('x', element, shape, parameters)}"
+        f"{value('y', element, [], parameters)} = {operator} {x}"
         f" filter_height={rows} filter_width={columns} padding={rng.choice(['SAME', 'VALID'])}"
         f" stride_h={rng.randint(1, 3)} stride_w={rng.randint(1, 3)} {clamp(rng)}"
     )
