@@ -1,3 +1,211 @@
+// Operators that make a tensor from a few numbers: constant, counting, one-hot or random.
+#include "dialects/tflite/indexing.h"
 #include "dialects/tflite/ops.h"
 
-const Op *const tfl_generation_ops[] = {NULL};
+// Infers the shape of "output" and, if that is small, contents that count on from `first`.
+static void infer_sequence(Check *c, Shape shape, Dim first, Dim step) {
+  infer(c, "output", shape);
+  Dim count = element_count(shape);
+  if (!less(count, number(MAX_RANK + 1))) {
+    return;
+  }
+  DimList contents = {0};
+  for (int64_t i = 0; i < count.value; i++) {
+    append(&contents, add(first, mul(number(i), step)));
+  }
+  infer_contents(c, tensor(c, "output"), &contents);
+}
+
+static void fill(Check *c) {
+  Tensor value = tensor(c, "value");
+  Tensor output = tensor(c, "output");
+  if (value.type == I16) {
+    expect_zero_point(c, value, 0);
+  }
+  expect_same_quantization(c, output, value, 0);
+  Shape shape = requested_shape(c, ints(c, tensor(c, "dims")), output);
+  infer_sequence(c, shape, item(ints(c, value), 0), number(0));
+}
+
+static const Op fill_op = {
+    .name = "FILL",
+    .newest_version = 5,
+    .inputs = LIST(Operand, {"dims", .type = I32 | I64, .rank = EXACTLY(1)},
+                   {"value", .type = T, .rank = EXACTLY(0)}),
+    .results = LIST(Operand, {"output", .type = T, .retyped = true}),
+    .types = LIST(TypeRow, {.t = F32 | F16 | BF16 | F64 | F8E4M3 | F8E5M2 | INTEGER_TYPES | BOOL |
+                                 C64 | STRING}),
+    .check = fill,
+};
+
+static void zeros_like(Check *c) { infer_sequence(c, input(c, "input"), number(0), number(0)); }
+
+static const Op zeros_like_op = {
+    .name = "ZEROS_LIKE",
+    .inputs = LIST(Operand, {"input", .type = T}),
+    .results = LIST(Operand, {"output", .type = T, .retyped = true}),
+    .types = LIST(TypeRow, {.t = F32 | I32 | I64}),
+    .check = zeros_like,
+};
+
+// Returns false after a finding.
+static bool expect_progress(Check *c, double start, double limit, double delta) {
+  Tensor step = tensor(c, "delta");
+  if (delta == 0) {
+    fail(c, "delta", SAY("{} is 0, expected a step up or down", arg(step)));
+    return false;
+  }
+  if ((delta > 0 && start > limit) || (delta < 0 && start < limit)) {
+    fail(c, "delta",
+         SAY("{} is {}, which leads away from the limit: start is {} and limit is {}", arg(step),
+             arg(delta), arg(start), arg(limit)));
+    return false;
+  }
+  return true;
+}
+
+static Dim real_range_length(double start, double limit, double delta) {
+  // The kernel rounds each step to f32, which decides whether a last element fits.
+  float span = (float)limit - (float)start;
+  float steps = span / (float)delta;
+  if (!real_known(steps)) {
+    return unknown();
+  }
+  if (real_abs(steps) >= (double)LARGEST_EXTENT) {
+    return number(LARGEST_EXTENT);
+  }
+  int64_t whole = (int64_t)real_abs(steps);
+  return number(whole + ((double)whole < real_abs(steps)));
+}
+
+static Dim magnitude(Dim value) { return maximum(value, sub(number(0), value)); }
+
+static Dim integer_range_length(Check *c, Dim start, Dim limit, Dim delta) {
+  Dim span = magnitude(sub(limit, start));
+  if (tensor(c, "limit").type == I32 && less(number(INT32_MAX), span)) {
+    fail(c, "span",
+         SAY("{} is {}, which is {} from start, expected at most {}", name_of(limit), arg(limit),
+             arg(span), arg(INT32_MAX)));
+    return unknown();
+  }
+  // Numbers that large may have saturated, and are then not the file's.
+  Dim extent = add(add(magnitude(start), magnitude(limit)), magnitude(delta));
+  if (is(extent, LARGEST_EXTENT)) {
+    return unknown();
+  }
+  return ceil_quotient(span, magnitude(delta));
+}
+
+static void range(Check *c) {
+  Tensor start = tensor(c, "start");
+  Tensor limit = tensor(c, "limit");
+  Tensor delta = tensor(c, "delta");
+  double from = real_item(c, start, 0);
+  double to = real_item(c, limit, 0);
+  double by = real_item(c, delta, 0);
+  if (!expect_progress(c, from, to, by)) {
+    return;
+  }
+  if (start.type == F32) {
+    infer(c, "output", SHAPE(c, real_range_length(from, to, by)));
+    return;
+  }
+  Dim first = item(ints(c, start), 0);
+  Dim step = item(ints(c, delta), 0);
+  Dim count = integer_range_length(c, first, item(ints(c, limit), 0), step);
+  infer_sequence(c, SHAPE(c, count), first, step);
+}
+
+static const Op range_op = {
+    .name = "RANGE",
+    .newest_version = 2,
+    .inputs =
+        LIST(Operand, {"start", .type = T, .rank = EXACTLY(0)},
+             {"limit", .type = T, .rank = EXACTLY(0)}, {"delta", .type = T, .rank = EXACTLY(0)}),
+    .results = LIST(Operand, {"output", .type = T, .retyped = true}),
+    .types = LIST(TypeRow, {.t = F32 | I32 | I64}),
+    .rules = LIST(
+        Rule,
+        {"delta", "delta is not 0, and leads from start towards limit.",
+         .help = "correct the sign of delta; for an empty range, make limit equal to start",
+         .symptom = "(start >= limit && delta < 0) || (start <= limit && delta > 0); equal_to"},
+        {"span", "The distance from start to limit fits i32, in which the kernel subtracts them.",
+         WRONG_RESULTS, .help = "count in i64"}),
+    .check = range,
+};
+
+static void one_hot(Check *c) {
+  Shape indices = input(c, "indices");
+  Dim depth = expect_one_element(c, tensor(c, "depth"));
+  depth = expect_at_least(c, "result-size", depth, number(0));
+  expect_one_element(c, tensor(c, "on_value"));
+  expect_one_element(c, tensor(c, "off_value"));
+  Dim axis = expect_between(c, "axis", attr(c, "axis"), number(-1), rank(indices));
+  expect_rescale_unneeded(c, tensor(c, "output"), tensor(c, "on_value"));
+  infer(c, "output", with_axis_inserted(c, indices, is(axis, -1) ? rank(indices) : axis, depth));
+}
+
+static const Op one_hot_op = {
+    .name = "ONE_HOT",
+    // The kernel reads the first 32 bits of depth, which hold all of a wider integer's value.
+    .inputs =
+        LIST(Operand, {"indices", .type = I32 | I64}, {"depth", .type = I32 | I64 | U32 | U64},
+             {"on_value", .type = T}, {"off_value", .type = T}),
+    .results = LIST(Operand, {"output", .type = T, .retyped = true}),
+    .types = LIST(TypeRow, {.t = F32 | I8 | U8 | I32 | I64 | BOOL}),
+    .rules = LIST(Rule,
+                  {"axis", "The new axis is one of the result's. Only -1 counts from the end.",
+                   REFUSED_AT_ALLOCATE, .help = "count the axis from the front",
+                   .symptom = "op_context.axis >= 0 && op_context.axis < op_context.output_dims"},
+                  {"one-element", "depth, on_value and off_value each hold one number.",
+                   REFUSED_AT_ALLOCATE, .help = "make the operand a scalar",
+                   .symptom = "NumElements(op_context.depth) != 1"}),
+    .check = one_hot,
+};
+
+static void random_numbers(Check *c) {
+  infer(c, "output", requested_shape(c, ints(c, tensor(c, "shape")), tensor(c, "output")));
+}
+
+static const Operand random_inputs[] = {{"shape", .type = I32, .rank = EXACTLY(1)}, {0}};
+static const Operand random_results[] = {{"output", .type = F32}, {0}};
+
+static const Op random_uniform_op = {
+    .name = "RANDOM_UNIFORM",
+    .inputs = random_inputs,
+    .results = random_results,
+    .check = random_numbers,
+};
+
+static const Op random_standard_normal_op = {
+    .name = "RANDOM_STANDARD_NORMAL",
+    .inputs = random_inputs,
+    .results = random_results,
+    .check = random_numbers,
+};
+
+static void multinomial(Check *c) {
+  Shape logits = input(c, "logits");
+  expect_at_least(c, "classes", dim(logits, 1), number(1));
+  Dim samples = item(ints(c, tensor(c, "num_samples")), 0);
+  samples = expect_at_least(c, "result-size", samples, number(0));
+  infer(c, "output", SHAPE(c, dim(logits, 0), samples));
+}
+
+static const Op multinomial_op = {
+    .name = "MULTINOMIAL",
+    .inputs = LIST(Operand, {"logits", .type = F32, .rank = EXACTLY(2)},
+                   {"num_samples", .type = I32, .rank = EXACTLY(0)}),
+    .results = LIST(Operand, {"output", .type = I32 | I64}),
+    .rules =
+        LIST(Rule, {"classes", "There is at least one class to draw.", REFUSED_AT_INVOKE,
+                    .help = "check the layer that makes the logits", .symptom = "num_classes > 0"}),
+    .check = multinomial,
+};
+
+const Op *const tfl_generation_ops[] = {
+    &fill_op,           &zeros_like_op,
+    &range_op,          &one_hot_op,
+    &random_uniform_op, &random_standard_normal_op,
+    &multinomial_op,    NULL,
+};

@@ -1,0 +1,86 @@
+#include "dialects/tflite/indexing.h"
+
+Dim product_of_dims(Shape shape, int64_t first, int64_t end) {
+  if (!ranked(shape) || first < 0 || end < 0) {
+    return unknown();
+  }
+  Dim product = number(1);
+  for (int64_t axis = first; axis < end && axis < shape.rank; axis++) {
+    product = mul(product, dim(shape, axis));
+  }
+  return product;
+}
+
+// Returns false after a finding. An unknown index is still outside a dimension of size 0.
+static bool expect_inside(Check *c, const char *rule, Tensor indices, Dim index, Dim size) {
+  if (is(size, 0)) {
+    fail(c, rule, SAY("{} is 0, so {} has nothing to point at", name_of(size), arg(indices)));
+  } else if (less(index, number(0))) {
+    expect_at_least(c, rule, index, number(0));
+  } else if (less(size, add(index, number(1)))) {
+    fail(c, rule,
+         SAY("{} is {}, expected 0 to {} since {} is {}", name_of(index), arg(index),
+             arg(sub(size, number(1))), name_of(size), arg(size)));
+  } else {
+    return true;
+  }
+  return false;
+}
+
+void expect_indices(Check *c, Tensor indices, Dim size) {
+  Ints list = ints(c, indices);
+  int64_t count = list.count == 0 && is_set(length(list)) ? 1 : list.count;
+  for (int64_t i = 0; i < count; i++) {
+    if (!expect_inside(c, "index", indices, item(list, i), size)) {
+      return;
+    }
+  }
+}
+
+void expect_coordinates(Check *c, const char *rule, Tensor indices, Dim width, Shape bounds) {
+  if (!less(number(0), width)) {
+    return;
+  }
+  Ints list = ints(c, indices);
+  int64_t count = list.count == 0 && is_set(length(list)) ? bounds.rank : list.count;
+  for (int64_t i = 0; i < count; i++) {
+    int64_t axis = i % width.value;
+    if (axis < bounds.rank && !expect_inside(c, rule, indices, item(list, i), dim(bounds, axis))) {
+      return;
+    }
+  }
+}
+
+Dim expect_one_element(Check *c, Tensor t) {
+  if (differ(element_count(t.shape), number(1))) {
+    fail(c, "one-element", SAY("{} has shape {}, expected a single element", arg(t), arg(t.shape)));
+    return unknown();
+  }
+  return item(ints(c, t), 0);
+}
+
+Shape requested_shape(Check *c, Ints sizes, Tensor result) {
+  if (!known(length(sizes)) || sizes.length > MAX_RANK) {
+    return unknown_shape();
+  }
+  DimList list = {0};
+  for (int64_t i = 0; i < sizes.length; i++) {
+    Dim size = expect_at_least(c, "result-size", item(sizes, i), number(0));
+    append(&list, expect_at_most(c, "result-size", size, number(INT32_MAX)));
+  }
+  Shape shape = shape_of_list(c, &list);
+  shape.owner = result.shape.owner;
+  return shape;
+}
+
+void expect_whole_bytes(Check *c, Tensor t, const char *what, Dim count) {
+  if (!(t.type & (I2 | I4 | U4))) {
+    return;
+  }
+  Dim per_byte = number(t.type == I2 ? 4 : 2);
+  if (is_set(modulo(count, per_byte))) {
+    fail(c, "packing",
+         SAY("{} is {} with {} of {} elements, expected a multiple of {}", arg(t), types(t.type),
+             arg(what), arg(count), arg(per_byte)));
+  }
+}
