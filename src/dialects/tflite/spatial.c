@@ -1,4 +1,5 @@
 // Operators that move an image's pixels between space, depth and batch, or resize it.
+#include "dialects/tflite/copying.h"
 #include "dialects/tflite/ops.h"
 
 static void depth_to_space(Check *c) {
@@ -44,11 +45,6 @@ static const Op space_to_depth_op = {
                          .symptom = "input_height != output_height * block_size"}),
     .check = space_to_depth,
 };
-
-// Kernels that only move elements choose their code by width, so they take every type of a width.
-#define ONE_BYTE_TYPES (I8 | U8 | BOOL | F8E4M3 | F8E5M2)
-#define TYPES_UP_TO_32_BITS (ONE_BYTE_TYPES | I16 | U16 | F16 | BF16 | I32 | U32 | F32)
-#define TYPES_UP_TO_64_BITS (TYPES_UP_TO_32_BITS | I64 | U64 | F64 | C64)
 
 // The new height and width.
 static Ints target_size(Check *c) {
@@ -114,6 +110,8 @@ static const Op resize_bilinear_op = {
     .check = resize_bilinear,
 };
 
+#define ONE_BYTE_TYPES (I8 | U8 | BOOL | F8E4M3 | F8E5M2)
+
 static Dim nearest_size(Check *c, Dim size) {
   if (!is(size, 0)) {
     return expect_at_least(c, "size", size, number(1));
@@ -137,7 +135,7 @@ static const Op resize_nearest_neighbor_op = {
     .newest_version = 4,
     .inputs = resize_inputs,
     .results = resize_results,
-    .types = LIST(TypeRow, {.t = TYPES_UP_TO_32_BITS}),
+    .types = LIST(TypeRow, {.t = ONE_BYTE_TYPES | I16 | U16 | F16 | BF16 | I32 | U32 | F32}),
     .rules = LIST(
         Rule,
         {"size",
@@ -229,7 +227,7 @@ static const Op space_to_batch_op = {
                    {"block_shape", .type = READ_AS_I32, .rank = EXACTLY(1)},
                    {"paddings", .type = READ_AS_I32, .rank = EXACTLY(2)}),
     .results = LIST(Operand, {"output", .type = T}),
-    .types = LIST(TypeRow, {.t = TYPES_UP_TO_64_BITS}),
+    .types = LIST(TypeRow, {.t = WORD_TYPES}),
     .rules = LIST(Rule, BLOCK_SHAPE_RULE,
                   {"margins", "paddings has one pair for each axis between batch and depth.",
                    REFUSED_AT_ALLOCATE,
@@ -279,7 +277,7 @@ static const Op batch_to_space_op = {
                    {"block_shape", .type = READ_AS_I32, .rank = EXACTLY(1)},
                    {"crops", .type = READ_AS_I32, .rank = EXACTLY(2)}),
     .results = LIST(Operand, {"output", .type = T}),
-    .types = LIST(TypeRow, {.t = TYPES_UP_TO_64_BITS}),
+    .types = LIST(TypeRow, {.t = WORD_TYPES}),
     .rules = LIST(
         Rule, BLOCK_SHAPE_RULE,
         {"margins", "crops has one pair for each axis between batch and depth.",
