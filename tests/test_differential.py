@@ -82,6 +82,8 @@ def may_be_stricter(generator, kind, finding):
     excused = generator.stricter | STRICTER_EVERYWHERE
     if kind == "none":
         return False
+    if finding["graph"] and "in-branch" in excused:
+        return True
     return (
         is_silent_fault(finding)
         or f"{rule}@{kind}" in excused
@@ -104,16 +106,21 @@ def compare_verdicts(generator, trial, report, list_stricter):
     return f"stricter by {found[0]['rule']}" if found and list_stricter else None
 
 
-def is_stale(report):
-    findings = report["diagnostics"]
-    return any(item["rule"].endswith("/result-shape") and item["graph"] == 0 for item in findings)
+def is_stale(trial, report):
+    """Whether an output of the main graph is reported as stale."""
+    graph = trial.mutant.model.subgraphs[0]
+    return any(
+        set(graph.operators[finding["node"]].outputs) & set(graph.outputs)
+        for finding in report["diagnostics"]
+        if finding["rule"].endswith("/result-shape") and finding["graph"] == 0
+    )
 
 
 def compare_shapes(generator, trials, folder):
     """Declares the runtime's shapes, which must pass, and then larger ones, which must not."""
     exact = [pack(with_shapes(t.mutant.model, t.ruling.output_shapes)) for t in trials]
     for trial, report in zip(trials, check_all(folder, exact), strict=True):
-        if is_stale(report):
+        if is_stale(trial, report):
             yield "inferred another shape than the runtime", trial, report
     for trial in trials:
         if trial.mutant.kind != "none" or generator.dynamic:
@@ -121,7 +128,7 @@ def compare_shapes(generator, trials, folder):
         for index, shape in trial.ruling.output_shapes.items():
             larger = [size + 1 for size in shape] or [2]
             report = check_all(folder, [pack(with_shapes(trial.mutant.model, {index: larger}))])[0]
-            if not is_stale(report) and not errors(report):
+            if not is_stale(trial, report) and not errors(report):
                 yield "did not infer the shape", trial, report
 
 

@@ -45,8 +45,8 @@ typedef struct {
   };
 } Arg;
 
-// Each {} in the template takes the next argument. The first argument that was read from an operand
-// or attribute says which one the report marks.
+// Each {} in the template takes the next argument, and {s} is an "s" unless the last number was 1.
+// The first argument that was read from an operand or attribute says which one the report marks.
 typedef struct {
   const char *template;
   const Arg *args;

@@ -25,8 +25,9 @@ static void check_opcode(Checker *checker, const Opcode *opcode, Place place) {
       check_version(checker, opcode, place);
     }
   } else if (opcode->kind == OPCODE_BUILTIN) {
-    report(checker, "operator/unsupported", place,
-           SAY("{} is in the schema, but the runtime has no kernel for it", arg(opcode->name)));
+    report(
+        checker, "operator/unsupported", place,
+        SAY("{} is in the schema, but the runtime has no kernel for it", arg(opcode->name.chars)));
   } else if (opcode->kind == OPCODE_NEWER) {
     report(checker, "operator/unknown", place,
            SAY("builtin operator {} is not in the schema that nnvet knows", arg(opcode->number)));

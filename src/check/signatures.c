@@ -24,6 +24,10 @@ static void check_binding(Checker *checker, const Signature *signature, uint32_t
 }
 
 void check_signatures(Checker *checker) {
+  // A broken list of inputs or outputs would be blamed on the signatures too.
+  if (checker->findings->counts[ERROR] > 0) {
+    return;
+  }
   for (uint32_t i = 0; i < checker->model->signature_count; i++) {
     const Signature *signature = &checker->model->signatures[i];
     for (uint32_t index = 0; index < signature->input_count + signature->output_count; index++) {

@@ -87,7 +87,10 @@ static uint32_t bind(Check *c, uint32_t skipped, Bindings *bound) {
 // all the others agree.
 static uint32_t find_culprit(Check *c, uint32_t misfit, Bindings *bound) {
   Bindings before = *bound;
-  if (bind(c, misfit, bound) == NO_INDEX) {
+  bool alone = bind(c, misfit, bound) == NO_INDEX;
+  // A result that the kernel retypes binds nothing, but it still shows which type was meant.
+  TypeSet meant = tensor_in_position(c, c->node->input_count).type;
+  if (alone && (misfit >= c->node->input_count || tensor_in_position(c, misfit).type != meant)) {
     return misfit;
   }
   for (int variable = 0; variable < TYPE_VARIABLE_COUNT; variable++) {

@@ -160,10 +160,15 @@ static void write_arg(const Context *context, const Arg *arg) {
 void write_message(FILE *out, const Model *model, const Finding *finding) {
   Context context = {out, model, finding_graph(model, finding), finding_node(model, finding)};
   const Arg *arg = finding->message.args;
+  bool singular = false;
   for (const char *at = finding->message.template; *at; at++) {
     if (at[0] == '{' && at[1] == '}' && arg->kind != ARG_END) {
+      singular = arg->kind == ARG_NUMBER ? arg->number == 1 : singular;
       write_arg(&context, arg++);
-      at++;
+      at += strlen("{}") - 1;
+    } else if (strncmp(at, "{s}", strlen("{s}")) == 0) {
+      fputs(singular ? "" : "s", out);
+      at += strlen("{s}") - 1;
     } else {
       fputc(*at, out);
     }

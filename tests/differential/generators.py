@@ -25,6 +25,7 @@ def generates(*operators, dynamic=False, stricter=None, undecidable=None):
     stricter: rule -> why it is an error although the runtime runs the model. Rules whose effect is
         a silent one need no entry. "type" covers every mistake but "all-types", which changes the
         model into one that may well work; "type@all-types" covers one kind of mistake.
+        "in-branch" covers the findings in called graphs.
     undecidable: words of a runtime error -> why the file alone does not decide it.
     """
 

@@ -3,6 +3,8 @@
 
 enum { MOST_CASE_BRANCHES = 20 };
 
+static unsigned type_bits(TypeSet type) { return element_bits(element_of_type(type)); }
+
 static bool has_signature(Check *c, Callee f, uint32_t inputs, uint32_t outputs) {
   if (f.graph && (f.graph->input_count != inputs || f.graph->output_count != outputs)) {
     fail(c, "subgraph-signature",
@@ -27,7 +29,7 @@ static void expect_argument_type(Check *c, const char *rule, Callee f, uint32_t 
 static Callee run(Check *c, Callee f, uint32_t outputs) {
   uint32_t inputs = tensor_count(c, "argument");
   bool fits = has_signature(c, f, inputs, outputs);
-  for (uint32_t i = 0; fits && i < inputs; i++) {
+  for (uint32_t i = 0; fits && !failed(c) && i < inputs; i++) {
     expect_argument_type(c, "argument-type", f, i);
   }
   bool sound = call(c, f, fits ? "argument" : NULL);
@@ -44,7 +46,10 @@ static void infer_from_branches(Check *c, Callee first, Callee second) {
            SAY("{} is {} from graph {}, but {} from graph {}", arg(tensor_at(c, "result", i)),
                types(a.type), arg(first.index.value), types(b.type), arg(second.index.value)));
     }
-    infer_type(c, tensor_at(c, "result", i), a.type == b.type ? a.type : 0);
+    Tensor result = tensor_at(c, "result", i);
+    // Its buffer is sized before that, by the declared type.
+    bool fits = type_bits(result.type) >= type_bits(a.type) || expect_type(c, result, a.type);
+    infer_type(c, result, fits && a.type == b.type ? a.type : 0);
     infer_at(c, "result", i, common_shape(c, a.shape, b.shape));
   }
 }
@@ -82,14 +87,17 @@ static const Op if_op = {
 };
 
 static void check_loop_condition(Check *c, Callee condition) {
-  for (uint32_t i = 0; condition.graph && i < tensor_count(c, "argument"); i++) {
+  bool counts_agree =
+      condition.graph && condition.graph->input_count == tensor_count(c, "argument");
+  for (uint32_t i = 0; counts_agree && i < tensor_count(c, "argument"); i++) {
     // The kernel sizes this input's buffer before it changes the type.
-    unsigned given = element_bits(element_of_type(tensor_at(c, "argument", i).type));
-    unsigned declared = element_bits(element_of_type(callee_input(c, condition, i).type));
-    if (given != declared && callee_uses_input(c, condition, i)) {
+    unsigned given = type_bits(tensor_at(c, "argument", i).type);
+    if (given != type_bits(callee_input(c, condition, i).type) &&
+        callee_uses_input(c, condition, i)) {
       expect_argument_type(c, "loop-type", condition, i);
     }
   }
+  condition = run(c, condition, 1);
   Tensor verdict = callee_output(c, condition, 0);
   bool several =
       less(number(1), rank(verdict.shape)) || differ(element_count(verdict.shape), number(1));
@@ -131,7 +139,7 @@ static void while_loop(Check *c) {
          SAY("result count is {}, expected {}, one for each input", arg(tensor_count(c, "result")),
              arg(count)));
   } else {
-    check_loop_condition(c, run(c, condition, 1));
+    check_loop_condition(c, condition);
   }
   if (failed(c)) {
     call(c, body, NULL);

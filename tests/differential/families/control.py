@@ -1,6 +1,8 @@
 from differential.generators import generates, sizes, value
 
 RETYPED = "the kernel writes the result's declared type over the branch's, and misreads the bytes"
+NARROW = "the result's buffer is sized by its declared type, and the branch writes past it"
+UNTAKEN = "the fault is in a branch that the judge's inputs do not take"
 
 
 def branch(element, shape, operator):
@@ -14,7 +16,7 @@ def arguments(rng):
     return element, shape, f"{value('a', element, shape)}, {value('b', element, shape)}"
 
 
-@generates("IF")
+@generates("IF", stricter={"in-branch": UNTAKEN, "type": NARROW, "type@all-types": NARROW})
 def if_else(rng, operator):
     element, shape, passed = arguments(rng)
     condition = value("c", "bool", rng.choice([[], [1]]))
@@ -23,7 +25,7 @@ def if_else(rng, operator):
     return node + branch(element, shape, "ADD") + branch(element, shape, "MUL")
 
 
-@generates("STABLEHLO_COMPOSITE")
+@generates("STABLEHLO_COMPOSITE", stricter={"type": NARROW, "type@all-types": NARROW})
 def composite(rng, operator):
     element, shape, passed = arguments(rng)
     options = 'name="sum" composite_attributes="" decomposition_subgraph_index=1'
@@ -31,7 +33,10 @@ def composite(rng, operator):
     return node + branch(element, shape, "ADD")
 
 
-@generates("STABLEHLO_CASE", stricter={"branch-type": RETYPED})
+@generates(
+    "STABLEHLO_CASE",
+    stricter={"branch-type": RETYPED, "branch-type@all-types": RETYPED, "in-branch": UNTAKEN},
+)
 def case(rng, operator):
     element, shape, passed = arguments(rng)
     operators = ["ADD", "MUL", "SUB"][: rng.randint(1, 3)]
