@@ -12,8 +12,23 @@ from modelkit.judge import judge
 from modelkit.schema import pack
 from modelkit.text import build
 
-OPERATORS = """RESHAPE SQUEEZE EXPAND_DIMS SHAPE BROADCAST_TO BROADCAST_ARGS TILE CONCATENATION PACK
-UNPACK SPLIT SPLIT_V SLICE STRIDED_SLICE REVERSE_V2""".split()
+OPERATORS = [
+    "RESHAPE",
+    "SQUEEZE",
+    "EXPAND_DIMS",
+    "SHAPE",
+    "BROADCAST_TO",
+    "BROADCAST_ARGS",
+    "TILE",
+    "CONCATENATION",
+    "PACK",
+    "UNPACK",
+    "SPLIT",
+    "SPLIT_V",
+    "SLICE",
+    "STRIDED_SLICE",
+    "REVERSE_V2",
+]
 MODELS_PER_OPERATOR = 8
 MOST_ELEMENTS = 12
 MOST_FOLLOWED = 32
@@ -25,7 +40,7 @@ def is_small(declarations):
 
 
 def observing(text, label, shape):
-    """Adds nodes whose last result, declared with `shape`, has the value's contents as its shape."""
+    """Adds a result, declared with `shape`, whose real shape is the value's contents."""
     return (
         f"{text}\n%flat:i32[] = RESHAPE {label} new_shape=[-1]\n"
         f"%seen:i8{shape} = BROADCAST_TO@2 %one:i8[], %flat\n"

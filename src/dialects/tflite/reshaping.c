@@ -22,7 +22,7 @@ static bool find_squeezed_axes(Check *c, Shape x, uint32_t *squeezed) {
            SAY("{} is {}, expected 1 since squeeze_dims is {}", name_of(size), arg(size),
                arg(axes)));
     }
-    decided = known(axis);
+    decided = axis.value >= 0;
     *squeezed |= decided ? UINT32_C(1) << axis.value : 0;
   }
   return decided;
