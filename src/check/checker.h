@@ -29,7 +29,9 @@ typedef struct {
 typedef struct {
   Inferred *values;
   bool *node_failed;
+  Findings dataflow; // held back until it is known whether anything calls the graph
   uint32_t visits;
+  bool called;
   uint64_t size; // values, nodes and operands: the cost of a visit
   bool active;   // a visit has begun and not ended
   bool failed;   // some node has an error

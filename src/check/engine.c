@@ -89,6 +89,7 @@ void visit_graph(Checker *checker, uint32_t graph_index, Check *caller, const ch
   const Graph *graph = &checker->model->graphs[graph_index];
   GraphState *state = &checker->graphs[graph_index];
   state->visits++;
+  state->called |= checker->caveat != CAVEAT_NEVER_CALLED;
   state->active = true;
   for (ValueId id = 0; id < graph->value_count; id++) {
     start_value(checker, &graph->values[id], &state->values[id]);
@@ -132,11 +133,15 @@ static void visit_model(Checker *checker) {
   checker->caveat = CAVEAT_NONE;
 }
 
+static void add_with_caveat(Findings *findings, Finding finding, Caveat caveat) {
+  finding.caveat = caveat;
+  findings_add(findings, finding);
+}
+
 // The first visit takes the file's word for dynamic sizes, as a runtime does until its inputs are
 // resized. If that fails, a second visit with those sizes unknown tells which faults no resizing
 // can cure. The others become warnings.
-static void visit_nodes(Checker *checker) {
-  Findings *findings = checker->findings;
+static void visit_nodes(Checker *checker, Findings *findings) {
   Findings tentative = {findings->arena, findings->policy};
   checker->findings = &tentative;
   checker->may_assume = true;
@@ -151,9 +156,7 @@ static void visit_nodes(Checker *checker) {
   for (const Finding *finding = tentative.first; finding; finding = finding->next) {
     const GraphState *state = &checker->graphs[finding->place.graph];
     if (finding->severity == ERROR && !state->node_failed[finding->place.node]) {
-      Finding softened = *finding;
-      softened.caveat = CAVEAT_STORED_SHAPES;
-      findings_add(findings, softened);
+      add_with_caveat(findings, *finding, CAVEAT_STORED_SHAPES);
     }
   }
 }
@@ -168,6 +171,24 @@ static bool allocate_states(Checker *checker) {
     state->node_failed = arena_take(checker->arena, graph->node_count, sizeof(bool));
   }
   return !checker->arena->exhausted;
+}
+
+static void hold_dataflow_findings(Checker *checker, uint32_t graph) {
+  Findings *findings = checker->findings;
+  checker->graphs[graph].dataflow = (Findings){findings->arena, findings->policy};
+  checker->findings = &checker->graphs[graph].dataflow;
+  check_dataflow(checker, graph);
+  checker->findings = findings;
+}
+
+static void release_dataflow_findings(const GraphState *state, Findings *findings) {
+  if (state->called) {
+    findings_join(findings, &state->dataflow);
+    return;
+  }
+  for (const Finding *finding = state->dataflow.first; finding; finding = finding->next) {
+    add_with_caveat(findings, *finding, CAVEAT_NEVER_CALLED);
+  }
 }
 
 static bool has_single_entry(const Model *model) {
@@ -192,10 +213,15 @@ Outcome check_model(const Model *model, Findings *findings) {
   check_opcodes(&checker);
   for (uint32_t graph = 0; graph < model->graph_count; graph++) {
     check_values(&checker, graph);
-    check_dataflow(&checker, graph);
+    hold_dataflow_findings(&checker, graph);
   }
   check_signatures(&checker);
   checker.single_entry = has_single_entry(model);
-  visit_nodes(&checker);
+  Findings of_nodes = {findings->arena, findings->policy};
+  visit_nodes(&checker, &of_nodes);
+  for (uint32_t graph = 0; graph < model->graph_count; graph++) {
+    release_dataflow_findings(&checker.graphs[graph], findings);
+  }
+  findings_join(findings, &of_nodes);
   return checker.outcome;
 }

@@ -203,6 +203,9 @@ static void join_case_branch(Check *c, Callee branch, bool first) {
   for (uint32_t i = 0; i < tensor_count(c, "result"); i++) {
     Tensor result = tensor_at(c, "result", i);
     Tensor given = callee_output(c, branch, i);
+    // It compares the declared types, before any kernel has corrected them.
+    TypeSet declared = given.value ? type_of_element(given.value->element) : 0;
+    given.type = given.type == expected ? declared : given.type;
     if (given.type && expected && (given.type | result.type) != expected) {
       fail(c, "branch-type",
            SAY("{} is {} here and {} from graph {}, expected {} for every result", arg(result),

@@ -8,7 +8,6 @@ ARITHMETIC = ["STABLEHLO_ADD", "STABLEHLO_MULTIPLY", "STABLEHLO_MAXIMUM", "STABL
 MISREAD = {"type": "every operand's bytes are taken for the first input's type"}
 PACKED = {"type@all-types": "packed elements are copied as whole bytes, past the buffers' ends"}
 UNCHECKED_DILATION = {"dilations@contents": "only the first is tested; others overrun the result"}
-BROKEN_BODY = {"graph/no-source@subgraph": "the body is broken, but only its operator is looked at"}
 
 
 def options(**values):
@@ -75,7 +74,7 @@ def reduce_window(rng, operator):
     return f"{value('y', element)} = {operator} {', '.join(operands)} reduce_function={function}"
 
 
-@generates("STABLEHLO_REDUCE_WINDOW", stricter=BROKEN_BODY)
+@generates("STABLEHLO_REDUCE_WINDOW")
 def stablehlo_reduce_window(rng, operator):
     element = rng.choice(REDUCED)
     shape = [rng.randint(3, 5) for _ in range(rng.randint(1, 4))]
@@ -139,7 +138,7 @@ def gather(rng, operator):
     return f"{value('y', element, slicing.slices)} = {operator} {operands} {axes}"
 
 
-@generates("STABLEHLO_SCATTER", stricter=MISREAD | BROKEN_BODY)
+@generates("STABLEHLO_SCATTER", stricter=MISREAD)
 def scatter(rng, operator):
     element = rng.choice(NUMBERS)
     slicing = Slicing(rng)
