@@ -1,5 +1,5 @@
 // Operators that pick elements, slices or table rows by index.
-#include "check/checker.h"
+#include "dialects/tflite/block_grid.h"
 #include "dialects/tflite/indexing.h"
 #include "dialects/tflite/ops.h"
 
@@ -144,11 +144,10 @@ static void infer_rows(Check *c, Shape table) {
 }
 
 static void expect_block_scales(Check *c, Tensor table, Dim blocks) {
-  ValueId id = quantization(table)->scales_value;
-  if (!value_exists(id) || c->graph->values[id].damaged) {
+  const Value *scales = graph_value(c, quantization(table)->scales_value);
+  if (!scales) {
     return;
   }
-  const Value *scales = &c->graph->values[id];
   Dim count = {extents_product(scales->extents, scales->rank)};
   if (scales->element != ELEMENT_F16 || less(count, blocks)) {
     fail(c, "block-scales",
@@ -158,7 +157,13 @@ static void expect_block_scales(Check *c, Tensor table, Dim blocks) {
 }
 
 static void check_blockwise_table(Check *c, Tensor table) {
-  if (!expect_type(c, table, I2 | I4) || !expect_type(c, tensor(c, "output"), F32 | F16)) {
+  bool has_grid = quantization(table)->block_axes.count > 0;
+  TypeSet allowed = has_grid ? I2 | I4 | U4 | QUANTIZED_TYPES : I2 | I4;
+  if (!expect_type(c, table, allowed) || !expect_type(c, tensor(c, "output"), F32 | F16)) {
+    return;
+  }
+  if (has_grid) {
+    expect_block_grid(c, table);
     return;
   }
   Shape shape = expect_rank(c, table.shape, 2, 2);
@@ -256,6 +261,12 @@ static const Op embedding_lookup_op = {
         {"block-size", "The rows of a table that is quantized blockwise hold whole blocks.",
          REFUSED_AT_INVOKE, .help = "quantize with a block size that divides the row",
          .symptom = "must be divisible by blocksize"},
+        {"block-grid",
+         "A block shape has a positive size for each dimension, and the scales and zero points "
+         "broadcast over the blocks.",
+         .help = "quantize the table again",
+         .symptom = "extent == 1 || extent == num_blocks; params_tensor->type; "
+                    "BlockwiseQuantization block_shape"},
         {"block-scales",
          "Each block has an f16 scale. The kernel looks at neither their type nor their number.",
          OUT_OF_BOUNDS, .help = "quantize the table again, with f16 scales"},

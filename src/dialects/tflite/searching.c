@@ -107,7 +107,7 @@ static const Op where_op = {
 static void bucketize(Check *c) {
   Ints list = attr_ints(c, "boundaries");
   Array boundaries = list.stored;
-  if (is(length(list), 0) && !boundaries.bytes && !options_absent(c)) {
+  if (boundaries.count == 0 && known(length(list)) && !boundaries.bytes && !options_absent(c)) {
     fail(c, "boundaries", SAY("the options have no list of {}", arg("boundaries")));
   }
   for (uint32_t i = 1; i < boundaries.count; i++) {

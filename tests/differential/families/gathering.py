@@ -55,7 +55,7 @@ def embedding_lookup(rng, operator):
     rows, count = rng.randint(2, 5), rng.randint(1, 4)
     lookup = constant("lookup", "i32", picks(rng, count, [rows]))
     shape = [rows, *sizes(rng, rng.randint(0, 2)), 4 * rng.randint(1, 3)]
-    mode = rng.choice(["copied", "one scale", "row scales", "blockwise"])
+    mode = rng.choice(["copied", "one scale", "row scales", "blockwise", "block grid"])
     if mode == "copied":
         element = rng.choice(["f32", "f16", "i4", "i8", "u8", "i16", "i32", "i64", "bool"])
         parameters = quantized(rng, element)
@@ -68,6 +68,14 @@ def embedding_lookup(rng, operator):
         parameters = "const blockwise scales=%scales zeros=_ block_size=8"
         table = value("table", rng.choice(["i2", "i4"]), [rows, 8 * blocks], parameters)
         return f"value {scales}\n{y} = {operator} {lookup}, {table}"
+    if mode == "block grid":
+        block = sizes(rng, len(shape))
+        grid = [rng.choice([1, math.ceil(n / size)]) for n, size in zip(shape, block, strict=True)]
+        scales = value("scales", rng.choice(["f32", "f16", "bf16"]), grid, "const")
+        zeros = value("zeros", rng.choice(["f32", "i8", "i16", "i32"]), grid, "const")
+        parameters = f"const blockwise scales=%scales zeros=%zeros block_shape={block}"
+        table = value("table", rng.choice(["i2", "i4", "u4", "i8", "u8", "i16"]), shape, parameters)
+        return f"value {scales}\nvalue {zeros}\n{y} = {operator} {lookup}, {table}"
     scales = [0.25] * (rows if mode == "row scales" else 1)
     table = value("table", rng.choice(["i2", "i4", "i8", "u8"]), shape, f"const scale={scales}")
     return f"{y} = {operator} {lookup}, {table}"
