@@ -82,7 +82,7 @@ static void prelu(Check *c) {
     fail(c, "alpha-shape",
          SAY("{} is {}, which does not broadcast to {}, the shape of {}", arg(alpha),
              arg(alpha.shape), arg(x.shape), arg(x)));
-  } else {
+  } else if (ranked(alpha.shape)) {
     Binary node = {.first = x, .second = alpha, .result = x};
     expect_broadcast_rank(c, node, (Shortcuts){.leading_ones = F32, .two_runs = F32});
   }
@@ -110,13 +110,21 @@ static const Op prelu_op = {
     .check = prelu,
 };
 
+static void expect_short_zero_point(Check *c, Tensor t) {
+  expect_between(c, "zero-point", zero_point(t), number(INT16_MIN), number(INT16_MAX));
+}
+
 static void hard_swish(Check *c) {
-  keep_shape_and_rescale(c);
+  Tensor x = tensor(c, "input");
   Tensor y = tensor(c, "output");
-  if (y.type & QUANTIZED_TYPES) {
-    double ratio = scale(tensor(c, "input")) / scale(y);
+  if (x.type & QUANTIZED_TYPES) {
+    expect_short_zero_point(c, x);
+    expect_short_zero_point(c, y);
+    double input_scale = expect_quantized(c, x);
+    double ratio = input_scale / expect_quantized(c, y);
     expect_multiplier(c, y, "input scale / output scale", ratio, 0, 128);
   }
+  infer(c, "output", x.shape);
 }
 
 static const Op hard_swish_op = {
@@ -130,7 +138,10 @@ static const Op hard_swish_op = {
          REFUSED_AT_ALLOCATE,
          .help =
              "the result's range is far too narrow; quantize again with a representative dataset",
-         .symptom = "params->output_multiplier_exponent <= 0 was not true"}),
+         .symptom = "params->output_multiplier_exponent <= 0 was not true"},
+        {"zero-point", "Each zero point fits the 16 bits that the kernel keeps of it.",
+         REFUSED_AT_ALLOCATE, .help = "quantize the model again with the converter",
+         .symptom = "params.zero_point <= INT16_MAX; params.zero_point >= INT16_MIN"}),
     .check = hard_swish,
 };
 

@@ -37,7 +37,11 @@ def parameters(rng, element, shape, per_channel=False):
     return quantized(rng, element) or "scale=0.25"
 
 
-@generates("QUANTIZE", stricter=UNSCALED)
+@generates(
+    "QUANTIZE",
+    stricter=UNSCALED
+    | {"quantization@all-types": "between integer types, a missing or per-channel scale is 0"},
+)
 def quantize(rng, operator):
     source = rng.choice(["f32", *QUANTIZED_FROM])
     target = rng.choice(QUANTIZED_FROM[source].split())
