@@ -26,6 +26,14 @@ static Ints requested_sizes(Check *c) {
   if (tensor_count(c, "shape") == 0) {
     return option;
   }
+  if (!shape.present) {
+    // Only for strings does the kernel leave the operand alone until it runs.
+    if (tensor(c, "output").type & ~STRING) {
+      fail(c, "absent", SAY("{} is absent, but it can only be left off the list", arg(shape)));
+      return unknown_ints();
+    }
+    return option;
+  }
   if (!shape.type || !ranked(shape.shape)) {
     return unknown_ints();
   }
@@ -169,8 +177,8 @@ static void reshape(Check *c) {
 
 const Op tfl_reshape_op = {
     .name = "RESHAPE",
-    .inputs =
-        LIST(Operand, {"input", .type = T}, {"shape", .trailing = true, .may_lack_data = true}),
+    .inputs = LIST(Operand, {"input", .type = T},
+                   {"shape", .optional = true, .trailing = true, .may_lack_data = true}),
     .results = LIST(Operand, {"output", .type = T}),
     .rules = LIST(
         Rule,

@@ -165,6 +165,12 @@ static Dim offset_size(Check *c, const Slice *s, int64_t axis, Run copied) {
              arg(length(s->end)), arg(s->axis_count)));
     return unknown();
   }
+  // Given constant strides, the kernel reads `end` before any node has run.
+  Tensor end = tensor(c, "end");
+  if (is_constant(tensor(c, "strides")) && end.type && !is_constant(end) && s->end.count == 0) {
+    fail(c, "constant",
+         SAY("{} is computed at run time, expected a constant since offset is set", arg(end)));
+  }
   Dim extent = item(s->end, axis);
   Dim size = step_count(extent, copied.step);
   if (differ(size, copied.count)) {
