@@ -100,7 +100,8 @@ static void gather_nd(Check *c) {
   Tensor indices = tensor(c, "indices");
   Dim width = expect_at_most(c, "index-width", dim(indices.shape, -1), rank(params.shape));
   Dim outer_rank = sub(rank(indices.shape), number(1));
-  if (is_set(product_of_dims(indices.shape, 0, outer_rank.value))) {
+  // An empty tensor that is not in the file has no address, which the kernel takes for a fault.
+  if (!is_constant(indices) && is_set(product_of_dims(indices.shape, 0, outer_rank.value))) {
     width = expect_at_least(c, "index-width", width, number(1));
   }
   if (is(element_count(params.shape), 0) && is_set(element_count(indices.shape))) {

@@ -11,6 +11,11 @@ def picks(rng, count, bounds):
     return [rng.randrange(size) for _ in range(count) for size in bounds]
 
 
+def payload(label, element, shape, parameters=""):
+    """Declares data that is stored if it could pass for indices, so that a swap is decidable."""
+    return value(label, element, shape, "const" if element in INDEX_TYPES else "", parameters)
+
+
 @generates("GATHER")
 def gather(rng, operator):
     element = rng.choice([*GATHERED_TYPES, "i4"])
@@ -26,7 +31,7 @@ def gather(rng, operator):
     if batch_dims < len(picked) and rng.random() < 0.3:
         batch_dims -= len(picked)
     axis -= rng.choice([0, len(shape)])
-    x = value("x", element, shape, parameters)
+    x = payload("x", element, shape, parameters)
     y = value("y", element, [], parameters)
     return f"{y} = {operator} {x}, {indices} axis={axis} batch_dims={batch_dims}"
 
@@ -40,7 +45,7 @@ def gather_nd(rng, operator):
     outer = sizes(rng, rng.randint(0, 2))
     items = picks(rng, math.prod(outer), shape[:width])
     indices = constant("indices", rng.choice(INDEX_TYPES), items, [*outer, width])
-    x = value("x", element, shape, parameters)
+    x = payload("x", element, shape, parameters)
     return f"{value('y', element, [], parameters)} = {operator} {x}, {indices}"
 
 

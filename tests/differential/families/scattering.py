@@ -1,7 +1,7 @@
 import itertools
 import math
 
-from differential.families.gathering import picks
+from differential.families.gathering import payload, picks
 from differential.generators import constant, generates, quantized, sizes, value
 
 DIAGONAL_TYPES = ["f32", "i8", "u8", "i16", "i32", "i64", "u32"]
@@ -18,7 +18,7 @@ def scatter_nd(rng, operator):
     outer = sizes(rng, rng.randint(1 if width == len(shape) else 0, 2))
     operands = [
         constant("indices", "i32", picks(rng, math.prod(outer), shape[:width]), [*outer, width]),
-        value("updates", element, outer + shape[width:], parameters),
+        payload("updates", element, outer + shape[width:], parameters),
         constant("shape", "i32", shape),
     ]
     return f"{value('y', element, [], parameters)} = {operator} {', '.join(operands)}"
@@ -35,7 +35,7 @@ def sparse_to_dense(rng, operator):
     operands = [
         constant("indices", rng.choice(["i32", "i64"]), items, [count, len(shape)][:index_rank]),
         constant("shape", rng.choice(["i32", "i64"]), shape),
-        value("values", element, rng.choice([[], [count]]), parameters),
+        payload("values", element, rng.choice([[], [count]]), parameters),
         value("default", element, rng.choice([[], [1]]), parameters),
     ]
     y = value("y", element, [], parameters)
@@ -44,17 +44,13 @@ def sparse_to_dense(rng, operator):
     )
 
 
-@generates(
-    "SEGMENT_SUM",
-    stricter={"type": AS_DATA},
-    undecidable={"current_segment_id != 0": "ids that are inputs are fed ones"},
-)
+@generates("SEGMENT_SUM", stricter={"type": AS_DATA})
 def segment_sum(rng, operator):
     element = rng.choice(["f32", "i32"])
     shape = sizes(rng, rng.randint(1, 4))
     steps = [rng.randint(0, 1) for _ in range(shape[0] - 1)]
     ids = constant("ids", "i32", list(itertools.accumulate(steps, initial=0)))
-    return f"{value('y', element)} = {operator} {value('x', element, shape)}, {ids}"
+    return f"{value('y', element)} = {operator} {payload('x', element, shape)}, {ids}"
 
 
 @generates(
