@@ -5,7 +5,10 @@ from differential.generators import generates, quantized, sizes, value
 ACTIVATIONS = ["NONE", "NONE", "RELU", "RELU_N1_TO_1", "RELU6"]
 QUANTIZED = ["i8", "u8", "i16"]
 UNSCALED = {"quantization": "the kernel computes with a scale of 0 or less, which gives garbage"}
-OUTPUT_PICKS_KERNEL = {"type": "the kernel reads the inputs' bytes as the output's type"}
+OUTPUT_PICKS_KERNEL = {
+    "type": "the kernel reads the inputs' bytes as the output's type",
+    "type@all-types": "a narrowing node's output alone changes, so its int16 inputs are misread",
+}
 
 
 def broadcast_shapes(rng, count=2):
