@@ -78,6 +78,14 @@ static Dim broadcast_dim(Dim a, Dim b) {
   return known(b) ? b : unknown();
 }
 
+static void report_broadcast(Check *c, Shape a, Shape b, Dim left, Dim right) {
+  Arg first = a.owner == NO_OWNER ? arg("shape") : owner_of(a);
+  Arg second = b.owner == NO_OWNER ? arg("shape") : owner_of(b);
+  fail(c, "broadcast",
+       SAY("{} {} does not broadcast with {} {}: sizes {} and {} differ, and neither is 1", second,
+           arg(b), first, arg(a), arg(right), arg(left)));
+}
+
 Shape broadcast(Check *c, Shape a, Shape b) {
   if (!ranked(a) || !ranked(b)) {
     return unknown_shape();
@@ -90,9 +98,7 @@ Shape broadcast(Check *c, Shape a, Shape b) {
     Dim left = from_end <= a.rank ? dim(a, -from_end) : number(1);
     Dim right = from_end <= b.rank ? dim(b, -from_end) : number(1);
     if (differ(left, right) && !is(left, 1) && !is(right, 1)) {
-      fail(c, "broadcast",
-           SAY("{} does not broadcast with {}: sizes {} and {} differ and neither is 1", arg(b),
-               arg(a), arg(right), arg(left)));
+      report_broadcast(c, a, b, left, right);
       return unknown_shape();
     }
     append(&list, broadcast_dim(left, right));

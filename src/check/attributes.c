@@ -74,6 +74,14 @@ bool options_absent(Check *c) {
   return c->node->options == OPTIONS_ABSENT || c->node->options == OPTIONS_FOREIGN;
 }
 
+bool expect_options(Check *c, const char *needed) {
+  if (options_absent(c)) {
+    fail(c, "options",
+         SAY("the node has no options table of its own kind, but it needs {}", arg(needed)));
+  }
+  return !options_absent(c);
+}
+
 // Returns the first number that the row refuses, or an unknown.
 static Dim refused_number(Check *c, const Attr *row, int32_t index) {
   if (!field_is_list(c->node->attributes[index].field)) {
@@ -92,9 +100,7 @@ static Dim refused_number(Check *c, const Attr *row, int32_t index) {
 }
 
 static void report_attribute(Check *c, const Attr *row, Dim value) {
-  if (options_absent(c)) {
-    fail(c, "options",
-         SAY("the node has no options table of its own kind, but it needs {}", arg(row->name)));
+  if (!expect_options(c, row->name)) {
     c->bad_attributes = UINT64_MAX;
     return;
   }

@@ -16,6 +16,17 @@ Callee callee(Check *c, Dim index) {
   return (Callee){&model->graphs[index.value], index};
 }
 
+bool expect_signature(Check *c, Callee f, uint32_t inputs, uint32_t outputs) {
+  if (f.graph && (f.graph->input_count != inputs || f.graph->output_count != outputs)) {
+    fail(c, "subgraph-signature",
+         SAY("graph {} has {} inputs and {} outputs, expected {} and {}", arg(f.index),
+             arg(f.graph->input_count), arg(f.graph->output_count), arg(inputs), arg(outputs)));
+    c->checker->graphs[f.index.value].inputs_missing |= f.graph->input_count < inputs;
+    return false;
+  }
+  return f.graph != NULL;
+}
+
 static bool same_arguments(Check *c, Callee f, const char *arguments) {
   const GraphState *state = &c->checker->graphs[f.index.value];
   if (!arguments || tensor_count(c, arguments) != f.graph->input_count) {
@@ -49,6 +60,8 @@ static bool may_visit(Checker *checker, const GraphState *state) {
 bool call(Check *c, Callee f, const char *arguments) {
   Checker *checker = c->checker;
   if (!f.graph) {
+    // The graph that was meant could have written any resource.
+    checker->resources_untraced = true;
     return false;
   }
   const GraphState *state = &checker->graphs[f.index.value];

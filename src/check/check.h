@@ -42,6 +42,9 @@ Ints ints(Check *c, Tensor t);
 // One element of a constant of any plain number type, or NaN if it is not known.
 double real_item(Check *c, Tensor t, int64_t index);
 
+// Call before a loop over data that no accessor gave. False means that the check is being stopped.
+bool may_scan(Check *c, uint64_t items);
+
 // Attributes, by the names in the format's schema (attributes.c).
 
 Dim attr(Check *c, const char *name);
@@ -52,6 +55,8 @@ Ints attr_ints(Check *c, const char *name);
 Array attr_array(Check *c, const char *name);
 // Whether the file has no options table for the node, so that every attribute is zero.
 bool options_absent(Check *c);
+// Reports `options`, and returns false, in that case. `needed` names an option.
+bool expect_options(Check *c, const char *needed);
 
 // Results (results.c). One that is never inferred stays unknown.
 
@@ -115,6 +120,8 @@ typedef struct {
 
 // Reports `subgraph-index` and `recursion`.
 Callee callee(Check *c, Dim index);
+// Reports `subgraph-signature`. Returns false after that, or if there is no graph.
+bool expect_signature(Check *c, Callee f, uint32_t inputs, uint32_t outputs);
 // Checks the graph with the types and shapes of a variadic row as its inputs', or as declared if
 // that is NULL. Returns false, and fails this node without a finding, if the graph has an error.
 bool call(Check *c, Callee f, const char *arguments);

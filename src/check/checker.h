@@ -32,9 +32,10 @@ typedef struct {
   Findings dataflow; // held back until it is known whether anything calls the graph
   uint32_t visits;
   bool called;
-  uint64_t size; // values, nodes and operands: the cost of a visit
-  bool active;   // a visit has begun and not ended
-  bool failed;   // some node has an error
+  bool inputs_missing; // a caller has reported that, which explains reads with no source
+  uint64_t size;       // values, nodes and operands: the cost of a visit
+  bool active;         // a visit has begun and not ended
+  bool failed;         // some node has an error
 } GraphState;
 
 typedef struct ResourceNode ResourceNode;

@@ -182,12 +182,14 @@ static void hold_dataflow_findings(Checker *checker, uint32_t graph) {
 }
 
 static void release_dataflow_findings(const GraphState *state, Findings *findings) {
-  if (state->called) {
+  if (state->called && !state->inputs_missing) {
     findings_join(findings, &state->dataflow);
     return;
   }
   for (const Finding *finding = state->dataflow.first; finding; finding = finding->next) {
-    add_with_caveat(findings, *finding, CAVEAT_NEVER_CALLED);
+    if (!state->inputs_missing || strcmp(finding->rule->name, "graph/no-source") != 0) {
+      add_with_caveat(findings, *finding, state->called ? CAVEAT_NONE : CAVEAT_NEVER_CALLED);
+    }
   }
 }
 

@@ -164,6 +164,8 @@ Ints ints(Check *c, Tensor t) {
   return result;
 }
 
+bool may_scan(Check *c, uint64_t items) { return may_read(c->checker, items); }
+
 double real_item(Check *c, Tensor t, int64_t index) {
   if (!(t.type & (F32 | F64))) {
     Dim value = item(ints(c, t), index);

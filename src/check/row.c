@@ -29,6 +29,16 @@ static void check_counts(Check *c) {
   }
 }
 
+// Operator functions may loop over these, once for each node that shares the value.
+static uint64_t parameter_count(const Value *value) {
+  uint64_t count = value->quantization ? value->quantization->scales.count : 0;
+  for (uint32_t i = 0; value->sparsity && i < value->sparsity->level_count; i++) {
+    const SparseLevel *level = &value->sparsity->levels[i];
+    count += 1 + (uint64_t)level->segments.count + level->indices.count;
+  }
+  return count;
+}
+
 static void check_operand(Check *c, const Operand *row, uint32_t position) {
   Tensor t = tensor_in_position(c, position);
   if (!t.present && !row->optional) {
@@ -37,6 +47,7 @@ static void check_operand(Check *c, const Operand *row, uint32_t position) {
   if (!t.value || t.value->damaged) {
     return;
   }
+  may_scan(c, parameter_count(t.value));
   if (row->rank.bounded && position < c->node->input_count) {
     expect_rank(c, t.shape, row->rank.min, row->rank.max);
   }

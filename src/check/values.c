@@ -92,6 +92,18 @@ static bool check_affine(Checker *checker, Place place, const Value *value) {
   return true;
 }
 
+static bool is_block_shape(Array sizes, int32_t rank) {
+  if (sizes.count > MAX_RANK || (rank > 0 && sizes.count != (uint32_t)rank)) {
+    return false;
+  }
+  for (uint32_t axis = 0; axis < sizes.count; axis++) {
+    if (array_integer(sizes, axis) < 1) {
+      return false;
+    }
+  }
+  return true;
+}
+
 static bool check_grouped(Checker *checker, Place place, const Value *value) {
   const Quantization *quantization = value->quantization;
   if (quantization->scales_value == BROKEN_VALUE ||
@@ -107,6 +119,9 @@ static bool check_grouped(Checker *checker, Place place, const Value *value) {
     fault = "has a negative block size";
   } else if (multi_axis && (axes.count == 0 || axes.count > MAX_RANK)) {
     fault = "has no usable list of quantized dimensions";
+  }
+  if (!multi_axis && axes.count > 0 && !is_block_shape(axes, value->rank)) {
+    fault = "has a block shape that is not one positive size for each dimension";
   }
   if (fault) {
     report(checker, "tensor/block-quantization", place,

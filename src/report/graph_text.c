@@ -44,7 +44,7 @@ static void declare(Printer *printer, ValueId id) {
 
 static bool has_preset_value(const Attribute *attribute) {
   // Zero is the same bits in an integer and a real, and reals have no other preset.
-  return field_is_list(attribute->field) ? attribute->list->count == 0
+  return field_is_list(attribute->field) ? !attribute->list->bytes
                                          : attribute->integer == attribute->field->preset;
 }
 

@@ -14,12 +14,6 @@ static Shape grid_of(Check *c, Tensor t) {
   DimList grid = {.unknown_length = !ranked(t.shape)};
   for (int32_t axis = 0; axis < t.shape.rank; axis++) {
     int64_t size = array_integer(block, (size_t)axis);
-    if (size < 1) {
-      fail(c, "block-grid",
-           SAY("{} has blocks of {} along dimension {}, expected at least 1", arg(t), arg(size),
-               arg(axis)));
-      return unknown_shape();
-    }
     append(&grid, ceil_quotient(dim(t.shape, axis), number(size)));
   }
   return shape_of_list(c, &grid);

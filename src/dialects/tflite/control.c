@@ -5,16 +5,6 @@ enum { MOST_CASE_BRANCHES = 20 };
 
 static unsigned type_bits(TypeSet type) { return element_bits(element_of_type(type)); }
 
-static bool has_signature(Check *c, Callee f, uint32_t inputs, uint32_t outputs) {
-  if (f.graph && (f.graph->input_count != inputs || f.graph->output_count != outputs)) {
-    fail(c, "subgraph-signature",
-         SAY("graph {} has {} inputs and {} outputs, expected {} and {}", arg(f.index),
-             arg(f.graph->input_count), arg(f.graph->output_count), arg(inputs), arg(outputs)));
-    return false;
-  }
-  return f.graph != NULL;
-}
-
 static void expect_argument_type(Check *c, const char *rule, Callee f, uint32_t ordinal) {
   Tensor argument = tensor_at(c, "argument", ordinal);
   TypeSet declared = callee_input(c, f, ordinal).type;
@@ -28,12 +18,12 @@ static void expect_argument_type(Check *c, const char *rule, Callee f, uint32_t 
 // Returns a callee with no graph if its outputs cannot be relied on.
 static Callee run(Check *c, Callee f, uint32_t outputs) {
   uint32_t inputs = tensor_count(c, "argument");
-  bool fits = has_signature(c, f, inputs, outputs);
+  bool fits = expect_signature(c, f, inputs, outputs);
   for (uint32_t i = 0; fits && !failed(c) && i < inputs; i++) {
     expect_argument_type(c, "argument-type", f, i);
   }
-  bool sound = call(c, f, fits ? "argument" : NULL);
-  return fits && sound ? f : (Callee){NULL, unknown()};
+  bool sound = call(c, f, fits && !failed(c) ? "argument" : NULL);
+  return fits && sound && !failed(c) ? f : (Callee){NULL, unknown()};
 }
 
 // The kernel gives each result the type and shape of the branch that ran.
@@ -173,7 +163,7 @@ static const Op while_op = {
 
 static void call_once(Check *c) {
   Callee initializer = callee(c, attr(c, "init_subgraph_index"));
-  has_signature(c, initializer, 0, 0);
+  expect_signature(c, initializer, 0, 0);
   call(c, initializer, NULL);
 }
 

@@ -1,4 +1,5 @@
 // Operators that change how a tensor's numbers are stored.
+#include "dialects/tflite/block_grid.h"
 #include "dialects/tflite/pointwise.h"
 
 #define NIBBLE_TYPES (I4 | U4)
@@ -90,10 +91,16 @@ static void expect_dequantizable(Check *c, Tensor x) {
 
 static void dequantize(Check *c) {
   Tensor x = tensor(c, "input");
-  if (quantization(x) && quantization(x)->kind != QUANTIZATION_AFFINE) {
+  const Quantization *parameters = quantization(x);
+  if (parameters && parameters->kind == QUANTIZATION_BLOCKWISE &&
+      parameters->block_axes.count > 0) {
+    expect_type(c, x, QUANTIZED_TYPES | PACKED_TYPES);
+    expect_block_grid(c, x);
+  } else if (parameters && parameters->kind != QUANTIZATION_AFFINE) {
     fail(c, "grouped-scales",
-         SAY("{} has {} quantization, expected one scale or one for each channel", arg(x),
-             arg(quantization(x)->kind == QUANTIZATION_BLOCKWISE ? "blockwise" : "multi-axis")));
+         SAY("{} has {}, expected one scale, one for each channel, or a block shape", arg(x),
+             arg(parameters->kind == QUANTIZATION_BLOCKWISE ? "a block size"
+                                                            : "multi-axis scales")));
   } else {
     if (x.type == I16) {
       expect_zero_point(c, x, 0);
@@ -120,7 +127,7 @@ static const Op dequantize_op = {
         {"per-channel", CHANNEL_TYPE_SUMMARY, REFUSED_AT_INVOKE, .help = CHANNEL_TYPE_HELP,
          .symptom = "not supported for per-channel"},
         {"channels", CHANNELS_SUMMARY, OUT_OF_BOUNDS, .help = CHANNELS_HELP},
-        {"grouped-scales", "The input is not quantized in blocks or along several dimensions.",
+        {"grouped-scales", "An input that is quantized in groups has a block shape.",
          REFUSED_AT_ALLOCATE,
          .help =
              "quantize per channel, or pass the weights straight to an operator that takes blocks",

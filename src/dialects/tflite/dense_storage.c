@@ -1,5 +1,7 @@
 #include "dialects/tflite/dense_storage.h"
 
+#include "dialects/tflite/block_grid.h"
+
 enum {
   PACKED_LEAST_UNITS = 4,
   PACKED_LEAST_DEPTH = 32,
@@ -126,27 +128,10 @@ static void check_block_size(Check *c, const Layer *layer, Shape scales) {
 }
 
 // With one, the scales are a matrix that may be broadcast.
-static void check_block_shape(Check *c, Tensor filter, Shape scales) {
-  Array block = quantization(filter)->block_axes;
-  if (block.count != 2 || array_integer(block, 0) < 1 || array_integer(block, 1) < 1) {
-    fail(c, "blockwise", SAY("the block shape of {} is not two positive sizes", arg(filter)));
-    return;
+static bool may_be_all_zero(Check *c, const Value *value) {
+  if (!may_scan(c, value->data_size)) {
+    return true;
   }
-  Dim blocks[2];
-  bool misfit = differ(rank(scales), number(2));
-  for (int32_t axis = 0; axis < 2; axis++) {
-    blocks[axis] =
-        ceil_quotient(dim(filter.shape, axis), number(array_integer(block, (size_t)axis)));
-    misfit |= differ(dim(scales, axis), blocks[axis]) && !is(dim(scales, axis), 1);
-  }
-  if (misfit) {
-    fail(c, "blockwise",
-         SAY("{} has {} by {} blocks, but its tensor of scales is {}", arg(filter), arg(blocks[0]),
-             arg(blocks[1]), arg(scales)));
-  }
-}
-
-static bool may_be_all_zero(const Value *value) {
   for (uint64_t i = 0; value->data && i < value->data_size; i++) {
     if (value->data[i] != 0) {
       return false;
@@ -168,10 +153,10 @@ static void check_block_parameters(Check *c, const Layer *layer) {
          SAY("the scales of {} are a {} of {}, expected a constant of f16", arg(filter),
              arg(scales->constant ? "constant" : "run-time value"),
              types(type_of_element(scales->element))));
-  } else if (zero_points && !may_be_all_zero(zero_points)) {
+  } else if (zero_points && !may_be_all_zero(c, zero_points)) {
     fail(c, "blockwise", SAY("the zero points of {} are not a constant of zeros", arg(filter)));
   } else if (blocks->block_axes.count > 0) {
-    check_block_shape(c, filter, stored_shape(scales));
+    expect_block_grid(c, filter);
   } else {
     check_block_size(c, layer, stored_shape(scales));
   }

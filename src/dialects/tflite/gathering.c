@@ -262,12 +262,6 @@ static const Op embedding_lookup_op = {
         {"block-size", "The rows of a table that is quantized blockwise hold whole blocks.",
          REFUSED_AT_INVOKE, .help = "quantize with a block size that divides the row",
          .symptom = "must be divisible by blocksize"},
-        {"block-grid",
-         "A block shape has a positive size for each dimension, and the scales and zero points "
-         "broadcast over the blocks.",
-         .help = "quantize the table again",
-         .symptom = "extent == 1 || extent == num_blocks; params_tensor->type; "
-                    "BlockwiseQuantization block_shape"},
         {"block-scales",
          "Each block has an f16 scale. The kernel looks at neither their type nor their number.",
          OUT_OF_BOUNDS, .help = "quantize the table again, with f16 scales"},

@@ -166,8 +166,7 @@ static void lstm(Check *c) {
   Dim kernel = attr(c, "kernel_type");
   uint32_t inputs = count_operands(c, lstm_inputs);
   uint32_t results = count_operands(c, lstm_results);
-  if (options_absent(c)) {
-    fail(c, "options", SAY("the node has no options table of its own kind, but it needs one"));
+  if (!expect_options(c, "kernel_type")) {
     return;
   }
   if (!known(kernel) || inputs < BASIC_INPUTS) {

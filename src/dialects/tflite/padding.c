@@ -145,10 +145,7 @@ static void mirror_pad(Check *c) {
   Tensor x = tensor(c, "input");
   Tensor paddings = tensor(c, "paddings");
   Tensor output = tensor(c, "output");
-  if (options_absent(c)) {
-    fail(c, "options",
-         SAY("the node has no options table of its own kind, but it needs {}", arg("mode")));
-  }
+  expect_options(c, "mode");
   infer(c, "output", padded_shape(c, x.shape, paddings));
   expect_enough_to_mirror(c, x.shape, ints(c, paddings), attr(c, "mode"));
   if (x.type == I16) {

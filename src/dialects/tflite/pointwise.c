@@ -27,11 +27,6 @@ void keep_shape_and_rescale_symmetric(Check *c) {
   infer(c, "output", x.shape);
 }
 
-bool has_channel_scales(Tensor t) {
-  const Quantization *found = quantization(t);
-  return found && found->kind == QUANTIZATION_AFFINE && found->scales.count > 1;
-}
-
 void expect_quantized_around(Check *c, Tensor t, int64_t zero) {
   // In this order, neither a missing scale nor a zero point out of range is reported twice.
   if (scale(t) > 0) {

@@ -17,8 +17,6 @@ void keep_shape_and_rescale(Check *c);
 // Likewise, for kernels that refuse an int16 zero point other than 0.
 void keep_shape_and_rescale_symmetric(Check *c);
 
-// Whether it has several scales along one dimension.
-bool has_channel_scales(Tensor t);
 // Like expect_quantized, and also reports `zero-point`.
 void expect_quantized_around(Check *c, Tensor t, int64_t zero);
 // For an operand whose scale the kernel only multiplies by, so that any value gives a defined

@@ -12,6 +12,14 @@ static inline const Quantization *quantization(Tensor t) {
   return t.quantization_known ? t.value->quantization : NULL;
 }
 
+// 0 unless it has affine parameters that are known.
+static inline uint32_t scale_count(Tensor t) {
+  const Quantization *found = quantization(t);
+  return found && found->kind == QUANTIZATION_AFFINE ? found->scales.count : 0;
+}
+
+static inline bool has_channel_scales(Tensor t) { return scale_count(t) > 1; }
+
 // Kernels read one scale and zero point, and find 0 for both unless the tensor has exactly one of
 // each. These give NaN and an unknown if the parameters are not known.
 double scale(Tensor t);

@@ -36,7 +36,8 @@ static const Op topk_v2_op = {
         {"k", "k is no larger than the input's last dimension.",
          .help = "lower k, or transpose the input so that the ranked axis is last",
          .symptom = "TopK k is higher than the internal dimension"},
-        {"negative-k", "k is not negative. A negative k selects nothing.", WRONG_RESULTS, WARNING,
+        {"negative-k", "k is not negative. With a negative one the kernel selects nothing.",
+         WRONG_RESULTS,
          .help = "give k the number of elements to keep; older runtimes refuse a negative one"},
         {"input-size", "The input's elements can be counted in 32 bits.",
          .help = "split the input along its batch", .symptom = "Input element count overflows int"},
@@ -52,11 +53,7 @@ static void unique(Check *c) {
   TypeSet option = attr_type(c, "idx_out_type");
   // The runtime reads every other type as i32.
   TypeSet index_type = option == I64 ? I64 : I32;
-  if (options_absent(c)) {
-    fail(
-        c, "options",
-        SAY("the node has no options table of its own kind, but it needs {}", arg("idx_out_type")));
-  } else if (option && (indices.type & ~index_type)) {
+  if (expect_options(c, "idx_out_type") && option && (indices.type & ~index_type)) {
     fail(c, "type",
          SAY("{} is {}, expected {} since idx_out_type is {}", arg(indices), types(indices.type),
              types(index_type), types(option)));

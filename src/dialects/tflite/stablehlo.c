@@ -1,14 +1,6 @@
 // StableHLO's element-wise and random operators, and the list of the whole family.
 #include "dialects/tflite/stablehlo.h"
 
-bool expect_options(Check *c, const char *needed) {
-  if (options_absent(c)) {
-    fail(c, "options",
-         SAY("the node has no options table of its own kind, but it needs {}", arg(needed)));
-  }
-  return !options_absent(c);
-}
-
 static bool is_one_of(const Opcode *opcode, const char *const *operators) {
   for (; opcode->kind == OPCODE_BUILTIN && *operators; operators++) {
     if (text_is(opcode->name, *operators)) {

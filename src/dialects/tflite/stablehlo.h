@@ -9,9 +9,6 @@
 // The runtime keeps each list option in an array of this length.
 enum { LONGEST_OPTION_LIST = 8 };
 
-// Reports `options`, and returns false, if the node has no table to give that option.
-bool expect_options(Check *c, const char *needed);
-
 // Kernels never run a body graph: they look at which operator it holds. Reports `body` unless that
 // is one node of `operators`, which ends in NULL. `expected` names them for the message.
 void expect_simple_body(Check *c, Callee body, const char *const *operators, const char *expected);

@@ -54,10 +54,7 @@ void expect_declared_bias_type(Check *c, const Layer *layer) {
   if (layer->input.type != I16) {
     return;
   }
-  if (options_absent(c) && !failed(c)) {
-    fail(c, "options",
-         SAY("the node has no options table of its own kind, but with an i16 input it needs "
-             "quantized_bias_type"));
+  if (!failed(c) && !expect_options(c, "quantized_bias_type with an i16 input")) {
     return;
   }
   TypeSet declared = attr_type(c, "quantized_bias_type");

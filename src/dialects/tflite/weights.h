@@ -34,12 +34,6 @@ static inline bool is_hybrid(const Layer *layer) {
   return layer->input.type == F32 && (layer->filter.type & (I8 | U8 | I4 | I2));
 }
 
-// 0 unless it has affine parameters that are known.
-static inline uint32_t scale_count(Tensor t) {
-  const Quantization *found = quantization(t);
-  return found && found->kind == QUANTIZATION_AFFINE ? found->scales.count : 0;
-}
-
 // Reports `channels` unless the input's last dimension is that one of the filter.
 void expect_input_channels(Check *c, const Layer *layer, int32_t filter_axis);
 void expect_bias_length(Check *c, const Layer *layer);

@@ -85,24 +85,27 @@ static void parse_attribute(Parser *parser, Attribute *attributes, uint32_t coun
   scan_expected(scanner, "one of the operator's options, which `nnvet explain OPERATOR` lists");
 }
 
-static OptionsState parse_options_state(Parser *parser, Place place) {
-  Scanner *scanner = &parser->scanner;
+static OptionsState parse_options_state(Scanner *scanner) {
   if (scan_keyword(scanner, "no_options")) {
     return OPTIONS_ABSENT;
   }
   if (scan_keyword(scanner, "foreign_options")) {
     return OPTIONS_FOREIGN;
   }
-  if (scan_keyword(scanner, "damaged_options")) {
-    reading_report(scanner->reading, "file/custom-options", place,
-                   SAY("the node's options could not be read"));
-    return OPTIONS_DAMAGED;
-  }
-  return OPTIONS_PRESENT;
+  return scan_keyword(scanner, "damaged_options") ? OPTIONS_DAMAGED : OPTIONS_PRESENT;
 }
 
-static void parse_attributes(Parser *parser, Node *node, const Field *fields, Place place) {
-  node->options = parse_options_state(parser, place);
+static void parse_attributes(Parser *parser, Node *node, const Opcode *opcode, Place place) {
+  const Field *fields = tflite_fields(opcode);
+  node->options = parse_options_state(&parser->scanner);
+  // A custom kernel parses its options whether they are there or not.
+  if (fields && opcode->kind == OPCODE_CUSTOM && node->options != OPTIONS_PRESENT) {
+    node->options = OPTIONS_DAMAGED;
+  }
+  if (node->options == OPTIONS_DAMAGED) {
+    reading_report(parser->scanner.reading, "file/custom-options", place,
+                   SAY("the node's options could not be read"));
+  }
   bool present = node->options == OPTIONS_PRESENT;
   Attribute *attributes =
       reading_attributes(parser->scanner.reading, fields, present, &node->attribute_count);
@@ -145,7 +148,7 @@ void parse_node(Parser *parser) {
   }
   static const ValueId no_operands[1] = {ABSENT_VALUE};
   node.operands = operands.items ? operands.items : no_operands;
-  parse_attributes(parser, &node, tflite_fields(&opcode), place);
+  parse_attributes(parser, &node, &opcode, place);
 
   scan_push(scanner, &parser->opcodes, &opcode, 1, sizeof opcode);
   scan_push(scanner, &draft->nodes, &node, 1, sizeof node);
