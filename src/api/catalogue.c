@@ -20,8 +20,10 @@ static bool visit_dialect(const Target *target, Visitor visit, void *context) {
   }
   for (const Op *const *const *family = target->dialect->families; *family; family++) {
     for (const Op *const *op = *family; *op; op++) {
-      if (visit_list((*op)->rules, (Listing){NULL, *op, target}, visit, context)) {
-        return true;
+      for (size_t i = 0; op_rule_at(*op, i); i++) {
+        if (visit((Listing){op_rule_at(*op, i), *op, target}, context)) {
+          return true;
+        }
       }
     }
   }
@@ -61,7 +63,7 @@ static bool matches(Listing listing, void *context) {
   }
   search->found = listing;
   // An operator's own rule takes the place of a shared one with the same name.
-  const Rule *own = listing.op ? rule_named(listing.op->rules, listing.rule->name) : NULL;
+  const Rule *own = listing.op ? op_rule_named(listing.op, listing.rule->name) : NULL;
   if (own) {
     search->found.rule = own;
   }

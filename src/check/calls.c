@@ -19,7 +19,7 @@ Callee callee(Check *c, Dim index) {
 bool expect_signature(Check *c, Callee f, uint32_t inputs, uint32_t outputs) {
   if (f.graph && (f.graph->input_count != inputs || f.graph->output_count != outputs)) {
     fail(c, "subgraph-signature",
-         SAY("graph {} has {} inputs and {} outputs, expected {} and {}", arg(f.index),
+         SAY("graph {} has {} input{s} and {} output{s}, expected {} and {}", arg(f.index),
              arg(f.graph->input_count), arg(f.graph->output_count), arg(inputs), arg(outputs)));
     c->checker->graphs[f.index.value].inputs_missing |= f.graph->input_count < inputs;
     return false;

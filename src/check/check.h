@@ -122,7 +122,7 @@ typedef struct {
 Callee callee(Check *c, Dim index);
 // Reports `subgraph-signature`. Returns false after that, or if there is no graph.
 bool expect_signature(Check *c, Callee f, uint32_t inputs, uint32_t outputs);
-// Checks the graph with the types and shapes of a variadic row as its inputs', or as declared if
+// Checks the graph with the types and shapes of a variadic row as its inputs', which are unknown if
 // that is NULL. Returns false, and fails this node without a finding, if the graph has an error.
 bool call(Check *c, Callee f, const char *arguments);
 // A callee's inputs as declared, and its outputs as the last call inferred them.

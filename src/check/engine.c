@@ -50,13 +50,13 @@ static void start_value(Checker *checker, const Value *value, Inferred *inferred
 
 // A runtime gives a called graph's inputs the types and shapes of its caller's arguments.
 static void bind_arguments(const Graph *graph, GraphState *state, Check *caller, const char *name) {
-  bool counts_agree = tensor_count(caller, name) == graph->input_count;
+  bool counts_agree = name && tensor_count(caller, name) == graph->input_count;
   for (uint32_t i = 0; i < graph->input_count; i++) {
     ValueId id = graph->inputs[i];
     if (!value_exists(id) || graph->values[id].constant) {
       continue;
     }
-    Tensor argument = tensor_at(caller, name, counts_agree ? i : NO_INDEX);
+    Tensor argument = counts_agree ? tensor_at(caller, name, i) : (Tensor){unknown_shape()};
     Shape shape = argument.shape;
     state->values[id].element = (uint8_t)element_of_type(argument.type);
     state->values[id].extents = shape.extents;
@@ -94,7 +94,7 @@ void visit_graph(Checker *checker, uint32_t graph_index, Check *caller, const ch
   for (ValueId id = 0; id < graph->value_count; id++) {
     start_value(checker, &graph->values[id], &state->values[id]);
   }
-  if (caller && arguments) {
+  if (caller) {
     bind_arguments(graph, state, caller, arguments);
   }
   for (uint32_t node = 0; node < graph->node_count && !checker->outcome.limit; node++) {

@@ -91,6 +91,15 @@ Dim expect_between(Check *c, const char *rule, Dim actual, Dim least, Dim most) 
   if (!known(least) || !known(most)) {
     return expect_at_most(c, rule, expect_at_least(c, rule, actual, least), most);
   }
+  if (equal(least, most)) {
+    return differ(actual, least) ? refuse(c, rule, actual, "", number(least.value)) : actual;
+  }
+  if (known(actual) && less(most, least)) {
+    fail(c, rule,
+         SAY("{} is {}, but it indexes something empty, so no value is allowed", name_of(actual),
+             arg(actual)));
+    return unknown();
+  }
   if (less(actual, least) || less(most, actual)) {
     fail(c, rule,
          SAY("{} is {}, expected {} to {}", name_of(actual), arg(actual), arg(least), arg(most)));

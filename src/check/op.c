@@ -14,6 +14,28 @@ Range op_versions(const Op *op) {
                         op->newest_version ? op->newest_version : 1);
 }
 
+const Rule *op_rule_at(const Op *op, size_t index) {
+  for (const Rule *rule = op->rules; rule && rule->name; rule++) {
+    if (index-- == 0) {
+      return rule;
+    }
+  }
+  for (const Rule *const *rule = op->shared_rules; rule && *rule; rule++) {
+    if (index-- == 0) {
+      return *rule;
+    }
+  }
+  return NULL;
+}
+
+const Rule *op_rule_named(const Op *op, const char *name) {
+  size_t index = 0;
+  while (op_rule_at(op, index) && strcmp(op_rule_at(op, index)->name, name) != 0) {
+    index++;
+  }
+  return op_rule_at(op, index);
+}
+
 uint32_t operand_row_count(const Operand *rows) {
   uint32_t count = 0;
   while (rows && rows[count].name) {
@@ -54,12 +76,10 @@ const Op *dialect_op(const Dialect *dialect, Text name) {
 }
 
 const Rule *dialect_rule(const Dialect *dialect, const Op *op, const char *name) {
-  const Rule *lists[] = {op ? op->rules : NULL, dialect->rules, operator_rules, structure_rules};
-  for (size_t i = 0; i < COUNT_OF(lists); i++) {
-    const Rule *rule = rule_named(lists[i], name);
-    if (rule) {
-      return rule;
-    }
+  const Rule *rule = op ? op_rule_named(op, name) : NULL;
+  const Rule *lists[] = {dialect->rules, operator_rules, structure_rules};
+  for (size_t i = 0; !rule && i < COUNT_OF(lists); i++) {
+    rule = rule_named(lists[i], name);
   }
-  return NULL;
+  return rule;
 }

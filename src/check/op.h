@@ -62,6 +62,9 @@ typedef struct {
   TypeSet types; // for an attribute that names a type
 } Attr;
 
+// A list of pointers to rules, ending in NULL.
+#define RULES(...) ((const Rule *const[]){__VA_ARGS__, NULL})
+
 struct Op {
   const char *name;
   int32_t newest_version; // 1 if left out
@@ -71,11 +74,16 @@ struct Op {
   const Attr *attrs;
   const TypeRow *types;
   const Rule *rules;
+  const Rule *const *shared_rules; // those that it has in common with some of its family
   bool ignores_extra_inputs; // the kernel does not count its inputs, so spare ones are harmless
   void (*check)(Check *c);
 };
 
 Range op_versions(const Op *op);
+
+// Its own rules, then its shared ones. Both return NULL if there is none.
+const Rule *op_rule_at(const Op *op, size_t index);
+const Rule *op_rule_named(const Op *op, const char *name);
 
 // `rows` may be NULL.
 uint32_t operand_row_count(const Operand *rows);

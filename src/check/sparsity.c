@@ -23,7 +23,7 @@ static bool check_order(Layout *layout) {
   int64_t levels = rank + sparsity->block_map.count;
   if (rank < 1 || sparsity->block_map.count > rank || sparsity->order.count != levels ||
       sparsity->level_count != levels) {
-    return refuse(layout, SAY("{} has {} sparse levels in an order of {}, expected {}: its rank "
+    return refuse(layout, SAY("{} has {} sparse level{s} in an order of {}, expected {}: its rank "
                               "plus its block dimensions",
                               subject(layout), arg(sparsity->level_count),
                               arg(sparsity->order.count), arg(levels)));
@@ -67,7 +67,7 @@ static bool check_compressed(Layout *layout, uint32_t index, Extent size, Extent
     return false;
   }
   if (level->segments.count != *rows + 1) {
-    return refuse(layout, SAY("level {} of {} has {} segment bounds, expected {}", arg(index),
+    return refuse(layout, SAY("level {} of {} has {} segment bound{s}, expected {}", arg(index),
                               subject(layout), arg(level->segments.count), arg(*rows + 1)));
   }
   int64_t end = 0;
@@ -111,7 +111,7 @@ static bool check_levels(Layout *layout) {
   Extent needed = bytes_of_elements(layout->value->element, rows);
   if (layout->value->data_size < (uint64_t)needed) {
     return refuse(layout,
-                  SAY("{} has {} bytes of data, but its {} stored elements take {}",
+                  SAY("{} has {} byte{s} of data, but its {} stored elements take {}",
                       subject(layout), arg(layout->value->data_size), arg(rows), arg(needed)));
   }
   return true;

@@ -29,7 +29,7 @@ static bool check_data_size(Checker *checker, Place place, const Value *value) {
   }
   bool too_short = needed < 0 || value->data_size < (uint64_t)needed;
   report(checker, too_short ? "tensor/data-size" : "tensor/spare-data", place,
-         SAY("{} has {} bytes of data, but {}{} takes {}", value_arg(place.value),
+         SAY("{} has {} byte{s} of data, but {}{} takes {}", value_arg(place.value),
              arg(value->data_size), arg(element_name(value->element)), arg(shape),
              arg((Dim){needed})));
   return !too_short;
@@ -74,7 +74,7 @@ static bool check_affine(Checker *checker, Place place, const Value *value) {
   uint32_t count = quantization->scales.count;
   if (quantization->zero_points.count != count) {
     report(checker, "tensor/zero-point-count", place,
-           SAY("{} has {} scales but {} zero points", value_arg(place.value), arg(count),
+           SAY("{} has {} scale{s} but {} zero point{s}", value_arg(place.value), arg(count),
                arg(quantization->zero_points.count)));
     return false;
   }
@@ -85,7 +85,7 @@ static bool check_affine(Checker *checker, Place place, const Value *value) {
       dim((Shape){value_stored_extents(value), value->rank, NO_OWNER}, quantization->axis);
   if (count != 1 && differ(number(count), channels)) {
     report(checker, "tensor/scale-count", place,
-           SAY("{} has {} scales, expected 1, or {} for its dimension {}", value_arg(place.value),
+           SAY("{} has {} scale{s}, expected 1, or {} for its dimension {}", value_arg(place.value),
                arg(count), arg(channels), arg(quantization->axis)));
     return false;
   }

@@ -58,7 +58,7 @@ void reading_refuse_unknown(Reading *self, const uint8_t *bytes, size_t size) {
   }
   if (size < 8) {
     reading_stop(self, READ_REFUSED, "file/truncated", in_file(),
-                 SAY("the file has only {} bytes, too few for any model's header", arg(size)));
+                 SAY("the file has only {} byte{s}, too few for any model's header", arg(size)));
   } else if (text_starts_with(without_leading_space(text), "<")) {
     refuse(self, "file/web-page", "an HTML or XML page, not a model");
   } else if (text_starts_with(without_leading_space(text), "{")) {

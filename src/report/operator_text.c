@@ -77,7 +77,8 @@ void write_operator(FILE *out, const Op *op, const Field *fields) {
       heading = "";
     }
   }
-  for (const Rule *rule = op->rules; rule && rule->name; rule++) {
-    fprintf(out, "  %-8s %s: %s\n", rule == op->rules ? "rules" : "", rule->name, rule->summary);
+  for (size_t i = 0; op_rule_at(op, i); i++) {
+    const Rule *rule = op_rule_at(op, i);
+    fprintf(out, "  %-8s %s: %s\n", i == 0 ? "rules" : "", rule->name, rule->summary);
   }
 }

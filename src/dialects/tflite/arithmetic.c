@@ -108,10 +108,9 @@ static const Op floor_div_op = {
     .inputs = binary_inputs,
     .results = binary_results,
     .types = LIST(TypeRow, {.t = F32 | I8 | I16 | I32}),
-    .rules = LIST(Rule,
-                  {"zero-divisor", "No element of the divisor is zero, even for floats.",
-                   REFUSED_AT_INVOKE, .help = ZERO_DIVISOR_HELP, .symptom = "Division by 0"},
-                  SCALE_IGNORED_RULE),
+    .rules = LIST(Rule, {"zero-divisor", "No element of the divisor is zero, even for floats.",
+                         REFUSED_AT_INVOKE, .help = ZERO_DIVISOR_HELP, .symptom = "Division by 0"}),
+    .shared_rules = RULES(&scale_ignored_rule),
     .check = floor_div,
 };
 
@@ -123,10 +122,9 @@ static const Op floor_mod_op = {
     .inputs = binary_inputs,
     .results = binary_results,
     .types = LIST(TypeRow, {.t = F32 | I8 | I16 | I32 | I64}),
-    .rules = LIST(Rule,
-                  {"zero-divisor", "No element of an integer divisor is zero.", REFUSED_AT_INVOKE,
-                   .help = ZERO_DIVISOR_HELP, .symptom = "Division by 0"},
-                  SCALE_IGNORED_RULE),
+    .rules = LIST(Rule, {"zero-divisor", "No element of an integer divisor is zero.",
+                         REFUSED_AT_INVOKE, .help = ZERO_DIVISOR_HELP, .symptom = "Division by 0"}),
+    .shared_rules = RULES(&scale_ignored_rule),
     .check = floor_mod,
 };
 

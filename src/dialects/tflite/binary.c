@@ -100,3 +100,9 @@ void combine_contents(Check *c, Binary node, Combine *combine) {
   }
   infer_contents(c, node.result, &contents);
 }
+
+const Rule scale_ignored_rule = {"scale-ignored",
+                                 "Where the kernel computes on the stored integers, that gives the "
+                                 "result which the operands' scales and zero points call for.",
+                                 WRONG_RESULTS, WARNING,
+                                 .help = "dequantize the inputs, and compute in float"};

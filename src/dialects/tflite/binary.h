@@ -35,13 +35,7 @@ void expect_broadcast_rank(Check *c, Binary node, Shortcuts shortcuts);
 // Warns of `scale-ignored` unless the operand's stored integers are its real values.
 void expect_plain_integers(Check *c, Tensor t);
 
-#define SCALE_IGNORED_RULE                                                                         \
-  {                                                                                                \
-    "scale-ignored",                                                                               \
-        "Where the kernel computes on the stored integers, that gives the result which the "       \
-        "operands' scales and zero points call for.",                                              \
-        WRONG_RESULTS, WARNING, .help = "dequantize the inputs, and compute in float"              \
-  }
+extern const Rule scale_ignored_rule;
 
 typedef Dim Combine(Dim a, Dim b);
 

@@ -4,16 +4,14 @@
 
 #define ORDERED_TYPES (F32 | F16 | QUANTIZED_TYPES | I32 | I64)
 
-#define UNIT_SCALE_RULE                                                                            \
-  {                                                                                                \
-    "unit-scale",                                                                                  \
-        "No input that the kernel rescales has a scale of exactly 1. It has a branch for smaller " \
-        "scales and one for larger ones.",                                                         \
-        CRASHES, .help = "cast both inputs to int32, or dequantize them"                           \
-  }
+static const Rule unit_scale_rule = {"unit-scale",
+                                     "No input that the kernel rescales has a scale of exactly 1. "
+                                     "It has a branch for smaller scales and one for larger ones.",
+                                     CRASHES,
+                                     .help = "cast both inputs to int32, or dequantize them"};
 
 static const Operand truth_results[] = {{"output", .type = BOOL, .retyped = true}, {0}};
-static const Rule comparison_rules[] = {UNIT_SCALE_RULE, SCALE_IGNORED_RULE, {0}};
+static const Rule *const comparison_rules[] = {&unit_scale_rule, &scale_ignored_rule, NULL};
 static const TypeRow equality_types[] = {{.t = ORDERED_TYPES | BOOL | STRING}, {0}};
 static const TypeRow strict_order_types[] = {{.t = ORDERED_TYPES | BF16}, {0}};
 static const TypeRow weak_order_types[] = {{.t = ORDERED_TYPES}, {0}};
@@ -59,7 +57,7 @@ static const Op equal_op = {
     .inputs = binary_inputs,
     .results = truth_results,
     .types = equality_types,
-    .rules = comparison_rules,
+    .shared_rules = comparison_rules,
     .check = equality,
 };
 
@@ -79,11 +77,12 @@ static const Op not_equal_op = {
     .inputs = binary_inputs,
     .results = truth_results,
     .types = equality_types,
-    .rules = LIST(Rule, UNIT_SCALE_RULE,
-                  {"plain-int16",
-                   "int16 inputs are quantized. For plain ones the kernel does nothing, and the "
-                   "output holds stale memory.",
-                   WRONG_RESULTS, .help = "cast both inputs to int32"}),
+    .rules =
+        LIST(Rule, {"plain-int16",
+                    "int16 inputs are quantized. For plain ones the kernel does nothing, and the "
+                    "output holds stale memory.",
+                    WRONG_RESULTS, .help = "cast both inputs to int32"}),
+    .shared_rules = RULES(&unit_scale_rule),
     .check = inequality,
 };
 
@@ -111,7 +110,7 @@ static const Op less_op = {
     .inputs = binary_inputs,
     .results = truth_results,
     .types = strict_order_types,
-    .rules = comparison_rules,
+    .shared_rules = comparison_rules,
     .check = below,
 };
 
@@ -121,7 +120,7 @@ static const Op less_equal_op = {
     .inputs = binary_inputs,
     .results = truth_results,
     .types = weak_order_types,
-    .rules = comparison_rules,
+    .shared_rules = comparison_rules,
     .check = at_most,
 };
 
@@ -131,7 +130,7 @@ static const Op greater_op = {
     .inputs = binary_inputs,
     .results = truth_results,
     .types = strict_order_types,
-    .rules = comparison_rules,
+    .shared_rules = comparison_rules,
     .check = above,
 };
 
@@ -141,7 +140,7 @@ static const Op greater_equal_op = {
     .inputs = binary_inputs,
     .results = truth_results,
     .types = weak_order_types,
-    .rules = comparison_rules,
+    .shared_rules = comparison_rules,
     .check = at_least,
 };
 

@@ -217,7 +217,7 @@ static void stablehlo_case(Check *c) {
   int64_t others = (int64_t)checked_model(c)->graph_count - 1;
   if (less(count, number(others))) {
     fail(c, "branches",
-         SAY("{} is {}, but the model has {} graphs besides the main one", name_of(count),
+         SAY("{} is {}, but the model has {} graph{s} besides the main one", name_of(count),
              arg(count), arg(others)));
   }
   for (int64_t i = 0; i < count.value; i++) {

@@ -19,7 +19,7 @@ static void expect_channel_kernel(Check *c, Tensor t, Shape shape, TypeSet suppo
   Dim count = number(parameters->scales.count);
   if (!(t.type & supported)) {
     fail(c, "per-channel",
-         SAY("{} is {} with {} scales, expected one scale, or the type {}", arg(t), types(t.type),
+         SAY("{} is {} with {} scale{s}, expected one scale, or the type {}", arg(t), types(t.type),
              arg(count), types(supported)));
   } else if (less(rank(shape), number((int64_t)parameters->axis + 1)) || less(count, channels)) {
     fail(c, "channels",
@@ -27,7 +27,8 @@ static void expect_channel_kernel(Check *c, Tensor t, Shape shape, TypeSet suppo
              arg(count), arg(parameters->axis), arg(shape)));
   } else if (is(element_count(shape), 0)) {
     fail(c, "channels",
-         SAY("{} has {} scales, but its shape {} has no elements", arg(t), arg(count), arg(shape)));
+         SAY("{} has {} scale{s}, but its shape {} has no elements", arg(t), arg(count),
+             arg(shape)));
   } else {
     return;
   }

@@ -3,12 +3,10 @@
 #include "dialects/tflite/weights.h"
 #include "dialects/tflite/window.h"
 
-#define PATCHES_RULE                                                                               \
-  {                                                                                                \
-    "patches", "The buffer that holds a copy of every input patch has fewer than 2^31 elements.",  \
-        REFUSED_AT_ALLOCATE, .help = "feed a smaller image or batch",                              \
-                             .symptom = "im2col elements exceed the 32-bit integer limit"          \
-  }
+static const Rule patches_rule = {
+    "patches", "The buffer that holds a copy of every input patch has fewer than 2^31 elements.",
+    REFUSED_AT_ALLOCATE, .help = "feed a smaller image or batch",
+    .symptom = "im2col elements exceed the 32-bit integer limit"};
 
 static bool is_dilated(Window window) { return less(number(1), window.dilation); }
 
@@ -22,7 +20,7 @@ static void expect_patches_fit(Check *c, const Layer *layer, Dim positions) {
   Dim count = mul(positions, patch);
   if (less(number(INT32_MAX), count)) {
     fail(c, "patches",
-         SAY("the patches of {} come to {} elements, expected at most {}", arg(layer->input),
+         SAY("the patches of {} come to {} element{s}, expected at most {}", arg(layer->input),
              arg(count), arg(INT32_MAX)));
   }
 }
@@ -32,14 +30,14 @@ static Dim count_groups(Check *c, const Layer *layer) {
   Dim filter_depth = dim(layer->filter.shape, 3);
   if (is_set(modulo(depth, filter_depth))) {
     fail(c, "channels",
-         SAY("{} has {} channels, but the filter takes {}, or a multiple of that in groups",
+         SAY("{} has {} channel{s}, but the filter takes {}, or a multiple of that in groups",
              arg(layer->input), arg(depth), arg(filter_depth)));
     return unknown();
   }
   Dim groups = quotient(depth, filter_depth);
   if (is_set(modulo(output_channels(layer), groups))) {
     fail(c, "groups",
-         SAY("{} has {} output channels, which do not divide among the {} groups that {} input "
+         SAY("{} has {} output channel{s}, which do not divide among the {} group{s} that {} input "
              "channels make at {} each",
              arg(layer->filter), arg(output_channels(layer)), arg(groups), arg(depth),
              arg(filter_depth)));
@@ -70,7 +68,7 @@ static void check_hybrid_conv_2d(Check *c, Layer *layer, Dim groups) {
   } else if (scales_vary(layer->filter)) {
     if (layer->filter.type == U8) {
       fail(c, "filter-scale",
-           SAY("{} has {} scales, but the kernel applies the first to all of a u8 filter",
+           SAY("{} has {} scale{s}, but the kernel applies the first to all of a u8 filter",
                arg(layer->filter), arg(scale_count(layer->filter))));
     } else {
       expect_scale_axis(c, layer);
@@ -129,10 +127,11 @@ static const Op conv_2d_op = {
         {"groups", "A grouped convolution gives each group the same number of output channels.",
          REFUSED_AT_ALLOCATE,
          .help = "if no groups were meant, give the filter as many input channels as the input has",
-         .symptom = "filter->dims->data[0] % data->groups != 0"},
-        BIAS_LENGTH_RULE, BIAS_TYPE_RULE, BIAS_SCALE_RULE, BIAS_SCALE_IGNORED_RULE,
-        CHANNEL_SCALES_RULE, FILTER_SCALE_RULE, ZERO_POINT_IGNORED_RULE, WINDOW_RULE,
-        EMPTY_RESULT_RULE, PADDING_SIZE_RULE, EMPTY_RULE, PATCHES_RULE),
+         .symptom = "filter->dims->data[0] % data->groups != 0"}),
+    .shared_rules =
+        RULES(&bias_length_rule, &bias_type_rule, &bias_scale_rule, &bias_scale_ignored_rule,
+              &channel_scales_rule, &filter_scale_rule, &zero_point_ignored_rule, &window_rule,
+              &empty_result_rule, &padding_size_rule, &empty_rule, &patches_rule),
     .check = conv_2d,
 };
 
@@ -145,7 +144,7 @@ static void check_depthwise_channels(Check *c, const Layer *layer) {
              arg(filter)));
   } else if (is_set(modulo(output_channels(layer), depth))) {
     fail(c, "channels",
-         SAY("{} has {} output channels, expected a multiple of the input's {} channels",
+         SAY("{} has {} output channel{s}, expected a multiple of the input's {} channel{s}",
              arg(layer->filter), arg(output_channels(layer)), arg(depth)));
   }
   expect_bias_length(c, layer);
@@ -204,10 +203,10 @@ static const Op depthwise_conv_2d_op = {
          .help = "make the filter's last dimension input channels times depth multiplier",
          .symptom = "output_channels % input_channels != 0"},
         {"missing-bias", "The node has a bias. Only the int16 kernel does without one.", CRASHES,
-         .help = "add a bias of zeros"},
-        BIAS_LENGTH_RULE, BIAS_SCALE_RULE, BIAS_SCALE_IGNORED_RULE, CHANNEL_SCALES_RULE,
-        FILTER_SCALE_RULE, ZERO_POINT_IGNORED_RULE, WINDOW_RULE, EMPTY_RESULT_RULE,
-        PADDING_SIZE_RULE, EMPTY_RULE),
+         .help = "add a bias of zeros"}),
+    .shared_rules = RULES(&bias_length_rule, &bias_scale_rule, &bias_scale_ignored_rule,
+                          &channel_scales_rule, &filter_scale_rule, &zero_point_ignored_rule,
+                          &window_rule, &empty_result_rule, &padding_size_rule, &empty_rule),
     .check = depthwise_conv_2d,
 };
 
@@ -237,14 +236,14 @@ static const Op conv_3d_op = {
                    {"bias", .type = F32, .optional = true, .trailing = true}),
     .results = LIST(Operand, {"output", .type = F32}),
     .attrs = window_3d_attrs,
-    .rules = LIST(Rule,
-                  {"channels", "The input has as many channels as the filter's dimension 3.",
-                   REFUSED_AT_ALLOCATE,
-                   .help = "lay the filter out as [depth, height, width, input channels, output "
-                           "channels]",
-                   .symptom = "input->dims->data[4] != filter->dims->data[3]"},
-                  BIAS_LENGTH_RULE, WINDOW_RULE, EMPTY_RESULT_RULE, PADDING_SIZE_RULE, EMPTY_RULE,
-                  PATCHES_RULE),
+    .rules =
+        LIST(Rule, {"channels", "The input has as many channels as the filter's dimension 3.",
+                    REFUSED_AT_ALLOCATE,
+                    .help = "lay the filter out as [depth, height, width, input channels, output "
+                            "channels]",
+                    .symptom = "input->dims->data[4] != filter->dims->data[3]"}),
+    .shared_rules = RULES(&bias_length_rule, &window_rule, &empty_result_rule, &padding_size_rule,
+                          &empty_rule, &patches_rule),
     .check = conv_3d,
 };
 

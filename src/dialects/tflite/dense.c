@@ -144,15 +144,12 @@ static const Rule fully_connected_rules[] = {
      "weights, in rows that are a multiple of 32 long.",
      REFUSED_AT_ALLOCATE, .help = "quantize the model again with a recipe that this runtime knows",
      .symptom = "FullyConnected names quantization spec; An a4w2 DRQ quant_spec requires"},
-    BIAS_LENGTH_RULE,
-    BIAS_TYPE_RULE,
-    BIAS_SCALE_RULE,
-    BIAS_SCALE_IGNORED_RULE,
-    CHANNEL_SCALES_RULE,
-    FILTER_SCALE_RULE,
-    ZERO_POINT_IGNORED_RULE,
     {0},
 };
+
+static const Rule *const fully_connected_shared_rules[] = {
+    &bias_length_rule,    &bias_type_rule,    &bias_scale_rule,         &bias_scale_ignored_rule,
+    &channel_scales_rule, &filter_scale_rule, &zero_point_ignored_rule, NULL};
 
 static const Op fully_connected_op = {
     .name = "FULLY_CONNECTED",
@@ -165,6 +162,7 @@ static const Op fully_connected_op = {
     .types = LIST(TypeRow, {F32, F32 | I8 | U8 | I4 | I2, F32, F32}, {U8, U8, I32, U8 | I16},
                   {I8, I8 | I4 | I2, I32, I8}, {I16, I16 | I8 | I4 | I2, I32 | I64, I16}),
     .rules = fully_connected_rules,
+    .shared_rules = fully_connected_shared_rules,
     .check = fully_connected,
 };
 
@@ -250,8 +248,8 @@ static const Op batch_matmul_op = {
                    "After adj_x and adj_y have transposed them, lhs has as many columns as rhs has "
                    "rows.",
                    REFUSED_AT_ALLOCATE, .help = "check adj_x and adj_y, and the operands' order",
-                   .symptom = "accum_dim_lhs != accum_dim_rhs"},
-                  CHANNEL_SCALES_RULE, FILTER_SCALE_RULE, ZERO_POINT_IGNORED_RULE),
+                   .symptom = "accum_dim_lhs != accum_dim_rhs"}),
+    .shared_rules = RULES(&channel_scales_rule, &filter_scale_rule, &zero_point_ignored_rule),
     .check = batch_matmul,
 };
 

@@ -76,7 +76,7 @@ void check_sparse_filter(Check *c, const Layer *layer) {
              arg(is_float ? "single elements or 1x4 blocks" : "1x16 blocks")));
   } else if (hybrid && overflows_a_byte(&sparsity->levels[1])) {
     fail(c, "sparse-format",
-         SAY("{} has rows of {} elements, but the hybrid kernel reaches only {} blocks of each",
+         SAY("{} has rows of {} elements, but the hybrid kernel reaches only {} block{s} of each",
              arg(filter), arg(filter_depth(layer)), arg(UINT8_MAX)));
   } else if (layer->input.type == I8) {
     expect_zero_point(c, filter, 0);
@@ -97,8 +97,8 @@ void check_shuffled_filter(Check *c, const Layer *layer, Dim rows) {
   expect_divisible(c, "shuffled", filter_depth(layer), number(SHUFFLED_DEPTH));
   if (less(number(1), rows) && !is(rows, SHUFFLED_ROWS)) {
     fail(c, "shuffled",
-         SAY("{} has {} rows, but the kernel for shuffled weights takes 1 or {}", arg(layer->input),
-             arg(rows), arg(SHUFFLED_ROWS)));
+         SAY("{} has {} row{s}, but the kernel for shuffled weights takes 1 or {}",
+             arg(layer->input), arg(rows), arg(SHUFFLED_ROWS)));
   }
   expect_at_least(c, "workspace", element_count(declared_shape(workspace)),
                   mul(rows, filter_depth(layer)));
@@ -122,8 +122,8 @@ static void check_block_size(Check *c, const Layer *layer, Shape scales) {
   Dim blocks = mul(output_channels(layer), quotient(depth, size));
   if (differ(element_count(scales), blocks)) {
     fail(c, "blockwise",
-         SAY("{} has {} blocks, but its tensor of scales has {} elements", arg(filter), arg(blocks),
-             arg(element_count(scales))));
+         SAY("{} has {} block{s}, but its tensor of scales has {} element{s}", arg(filter),
+             arg(blocks), arg(element_count(scales))));
   }
 }
 
@@ -176,10 +176,10 @@ void check_blockwise_filter(Check *c, const Layer *layer, Dim rows) {
     fail(c, "blockwise",
          SAY("{} has no whole row, which the kernel for blocks needs", arg(layer->input)));
   } else if (known(filter_depth(layer)) && !uses_packed_kernel(layer, rows)) {
-    fail(
-        c, "blockwise",
-        SAY("{} is {}, but the kernel for blocks needs at least {} rows of an even size from {} up",
-            arg(filter), arg(filter.shape), arg(PACKED_LEAST_UNITS), arg(PACKED_LEAST_DEPTH)));
+    fail(c, "blockwise",
+         SAY("{} is {}, but the kernel for blocks needs at least {} row{s} of an even size from {} "
+             "up",
+             arg(filter), arg(filter.shape), arg(PACKED_LEAST_UNITS), arg(PACKED_LEAST_DEPTH)));
   } else {
     check_block_parameters(c, layer);
   }

@@ -3,18 +3,15 @@
 
 enum { BOX_COORDINATES = 4 };
 
-#define BOXES_RULE                                                                                 \
-  {                                                                                                \
-    "boxes", "Each box has four coordinates and one score.", REFUSED_AT_ALLOCATE,                  \
-        .help = "pass boxes as [count,4] and scores as [count], for one image and one class",      \
-        .symptom =                                                                                 \
-            "SizeOfDimension(input_boxes, 1) != 4; num_boxes != SizeOfDimension(input_scores, 0)"  \
-  }
-#define OUTPUT_SIZE_RULE                                                                           \
-  {                                                                                                \
-    "output-size", "max_output_size is not negative.", REFUSED_AT_ALLOCATE,                        \
-        .help = "for no limit, pass the number of boxes", .symptom = "max_output_size_value >= 0"  \
-  }
+static const Rule boxes_rule = {
+    "boxes", "Each box has four coordinates and one score.", REFUSED_AT_ALLOCATE,
+    .help = "pass boxes as [count,4] and scores as [count], for one image and one class",
+    .symptom =
+        "SizeOfDimension(input_boxes, 1) != 4; num_boxes != SizeOfDimension(input_scores, 0)"};
+
+static const Rule output_size_rule = {
+    "output-size", "max_output_size is not negative.", REFUSED_AT_ALLOCATE,
+    .help = "for no limit, pass the number of boxes", .symptom = "max_output_size_value >= 0"};
 
 // Returns the shape of the selection, which is padded to max_output_size.
 static Shape check_suppression(Check *c) {
@@ -39,7 +36,7 @@ static const Op suppression_v4_op = {
                    {"score_threshold", .type = F32, .rank = EXACTLY(0)}),
     .results = LIST(Operand, {"selected_indices", .type = I32, .retyped = true},
                     {"valid_outputs", .type = I32, .retyped = true}),
-    .rules = LIST(Rule, BOXES_RULE, OUTPUT_SIZE_RULE),
+    .shared_rules = RULES(&boxes_rule, &output_size_rule),
     .check = suppression_v4,
 };
 
@@ -63,10 +60,10 @@ static const Op suppression_v5_op = {
     .results = LIST(Operand, {"selected_indices", .type = I32, .retyped = true},
                     {"selected_scores", .type = F32, .retyped = true},
                     {"valid_outputs", .type = I32, .retyped = true}),
-    .rules =
-        LIST(Rule, BOXES_RULE, OUTPUT_SIZE_RULE,
-             {"sigma", "soft_nms_sigma is not negative.", REFUSED_AT_INVOKE,
-              .help = "use 0 for hard suppression", .symptom = "Invalid sigma value for soft NMS"}),
+    .rules = LIST(Rule, {"sigma", "soft_nms_sigma is not negative.", REFUSED_AT_INVOKE,
+                         .help = "use 0 for hard suppression",
+                         .symptom = "Invalid sigma value for soft NMS"}),
+    .shared_rules = RULES(&boxes_rule, &output_size_rule),
     .check = suppression_v5,
 };
 

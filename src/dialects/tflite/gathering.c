@@ -152,7 +152,7 @@ static void expect_block_scales(Check *c, Tensor table, Dim blocks) {
   Dim count = {extents_product(scales->extents, scales->rank)};
   if (scales->element != ELEMENT_F16 || less(count, blocks)) {
     fail(c, "block-scales",
-         SAY("{} has {} scales of type {}, expected an f16 scale for each of its {} blocks",
+         SAY("{} has {} scale{s} of type {}, expected an f16 scale for each of its {} block{s}",
              arg(table), arg(count), arg(element_name(scales->element)), arg(blocks)));
   }
 }

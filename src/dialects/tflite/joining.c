@@ -265,16 +265,13 @@ static void split(Check *c) {
   }
 }
 
-#define AXIS_COUNT_RULE                                                                            \
-  {                                                                                                \
-    "axis-count", "The axis operand has an element, which the kernel reads without looking.",      \
-        OUT_OF_BOUNDS, .help = "make the axis a scalar"                                            \
-  }
-#define SPARE_AXES_RULE                                                                            \
-  {                                                                                                \
-    "spare-axes", "The axis operand has only one element. The kernel ignores the others.",         \
-        WRONG_RESULTS, WARNING, .help = "make the axis a scalar"                                   \
-  }
+static const Rule axis_count_rule = {
+    "axis-count", "The axis operand has an element, which the kernel reads without looking.",
+    OUT_OF_BOUNDS, .help = "make the axis a scalar"};
+
+static const Rule spare_axes_rule = {
+    "spare-axes", "The axis operand has only one element. The kernel ignores the others.",
+    WRONG_RESULTS, WARNING, .help = "make the axis a scalar"};
 
 static const Operand split_results[] = {{"output", .type = T, .variadic = true, .retyped = true},
                                         {0}};
@@ -287,12 +284,11 @@ static const Op split_op = {
     .results = split_results,
     .attrs = LIST(Attr, {"num_splits", AT_LEAST(1)}),
     .types = LIST(TypeRow, {.t = SPLIT_TYPES}),
-    .rules =
-        LIST(Rule,
-             {"even", "The input's size along the axis is a multiple of num_splits.",
-              REFUSED_AT_ALLOCATE, .help = "correct the axis, or use SPLIT_V for unequal parts",
-              .symptom = "Not an even split"},
-             AXIS_COUNT_RULE, SPARE_AXES_RULE),
+    .rules = LIST(Rule, {"even", "The input's size along the axis is a multiple of num_splits.",
+                         REFUSED_AT_ALLOCATE,
+                         .help = "correct the axis, or use SPLIT_V for unequal parts",
+                         .symptom = "Not an even split"}),
+    .shared_rules = RULES(&axis_count_rule, &spare_axes_rule),
     .check = split,
 };
 
@@ -356,8 +352,8 @@ static const Op split_v_op = {
          .symptom = "The size_splits contains more than one -1"},
         {"sum", "size_splits adds up to the input's size along the axis.", REFUSED_AT_ALLOCATE,
          .help = "correct the sizes or the axis; write -1 for the part that takes the rest",
-         .symptom = "The size_splits must sum to the dimension of value along axis"},
-        AXIS_COUNT_RULE, SPARE_AXES_RULE),
+         .symptom = "The size_splits must sum to the dimension of value along axis"}),
+    .shared_rules = RULES(&axis_count_rule, &spare_axes_rule),
     .check = split_v,
 };
 

@@ -1,48 +1,39 @@
 // The LSTM operators. lstm_cell.h has the rules for one layer.
 #include "dialects/tflite/lstm_cell.h"
 
-#define CLIP_RULE                                                                                  \
-  {                                                                                                \
-    "clip", "cell_clip and proj_clip are not negative.", REFUSED_AT_ALLOCATE,                      \
-        .help = "use 0 for no clipping",                                                           \
-        .symptom = "params->cell_clip >= 0; params->proj_clip >= 0"                                \
-  }
-#define PROJECTION_RULE                                                                            \
-  {                                                                                                \
-    "projection",                                                                                  \
-        "A layer with no projection has as many outputs as cells. The kernel copies one to the "   \
-        "other.",                                                                                  \
-        OUT_OF_BOUNDS, .help = "supply projection_weights, or make the recurrent weights square"   \
-  }
-#define PARTIAL_LAYER_NORM_RULE                                                                    \
-  {                                                                                                \
-    "partial-layer-norm",                                                                          \
-        "Layer norm coefficients include the forget gate's, which turn the feature on.",           \
-        WRONG_RESULTS, WARNING, .help = "supply coefficients for every gate, or for none"          \
-  }
-#define INTERMEDIATES_RULE                                                                         \
-  {                                                                                                \
-    "intermediates", "An integer layer has the intermediate tensors that carry its inner scales.", \
-        REFUSED_AT_ALLOCATE,                                                                       \
-        .help = "quantize the model again with the converter, which adds them",                    \
-        .symptom = "num_intermediate_tensors == 5"                                                 \
-  }
-#define CELL_SCALE_RULE                                                                            \
-  {                                                                                                \
-    "cell-scale",                                                                                  \
-        "The scale of an integer cell state is a power of two. Kernels that do not refuse "        \
-        "another leave their multipliers unset.",                                                  \
-        .help = "quantize the model again with the converter",                                     \
-        .symptom = "CheckedLog2; must have a power-of-two scale; StateIntegerBits==4"              \
-  }
-#define CELL_RANGE_RULE                                                                            \
-  {                                                                                                \
-    "cell-range",                                                                                  \
-        "The scale of an integer cell state is one for which the kernel has a fixed-point tanh.",  \
-        WRONG_RESULTS, WARNING,                                                                    \
-        .help = "set cell_clip to between 1 and 64, and quantize the model again",                 \
-        .symptom = "cell_scale <= -9"                                                              \
-  }
+static const Rule clip_rule = {"clip", "cell_clip and proj_clip are not negative.",
+                               REFUSED_AT_ALLOCATE, .help = "use 0 for no clipping",
+                               .symptom = "params->cell_clip >= 0; params->proj_clip >= 0"};
+
+static const Rule projection_rule = {
+    "projection",
+    "A layer with no projection has as many outputs as cells. The kernel copies one to the other.",
+    OUT_OF_BOUNDS, .help = "supply projection_weights, or make the recurrent weights square"};
+
+static const Rule partial_layer_norm_rule = {
+    "partial-layer-norm",
+    "Layer norm coefficients include the forget gate's, which turn the feature on.", WRONG_RESULTS,
+    WARNING, .help = "supply coefficients for every gate, or for none"};
+
+static const Rule intermediates_rule = {
+    "intermediates", "An integer layer has the intermediate tensors that carry its inner scales.",
+    REFUSED_AT_ALLOCATE, .help = "quantize the model again with the converter, which adds them",
+    .symptom = "num_intermediate_tensors == 5"};
+
+static const Rule cell_scale_rule = {
+    "cell-scale",
+    "The scale of an integer cell state is a power of two. Kernels that do not refuse another "
+    "leave their multipliers unset.",
+    .help = "quantize the model again with the converter",
+    .symptom = "CheckedLog2; must have a power-of-two scale; StateIntegerBits==4"};
+
+static const Rule cell_range_rule = {
+    "cell-range",
+    "The scale of an integer cell state is one for which the kernel has a fixed-point tanh.",
+    WRONG_RESULTS,
+    WARNING,
+    .help = "set cell_clip to between 1 and 64, and quantize the model again",
+    .symptom = "cell_scale <= -9"};
 
 enum { WEIGHTS = 1, STATES = 18, LAYER_NORMS = 20 };
 enum { BASIC_INPUTS = 5, BASIC_RESULTS = 4, INPUTS_WITHOUT_LAYER_NORM = 20, FULL_INPUTS = 24 };
@@ -193,13 +184,14 @@ static const Op lstm_op = {
     .inputs = lstm_inputs,
     .results = lstm_results,
     .attrs = LIST(Attr, {"kernel_type", BETWEEN(KERNEL_FULL, KERNEL_BASIC)}),
-    .rules = LIST(Rule, WEIGHT_SHAPE_RULE, INPUT_SIZE_RULE, STATE_SHAPE_RULE,
-                  WEIGHT_QUANTIZATION_RULE, OPTIONAL_INPUTS_RULE, CLIP_RULE, PROJECTION_RULE,
-                  PARTIAL_LAYER_NORM_RULE, INTERMEDIATES_RULE, CELL_SCALE_RULE, CELL_RANGE_RULE,
-                  {"constant-state",
-                   "The BASIC kernel's previous output and state are not constants, since it "
-                   "overwrites them in the file's own memory.",
-                   OUT_OF_BOUNDS, .help = "make them variables, or inputs of the graph"}),
+    .rules = LIST(Rule, {"constant-state",
+                         "The BASIC kernel's previous output and state are not constants, since it "
+                         "overwrites them in the file's own memory.",
+                         OUT_OF_BOUNDS, .help = "make them variables, or inputs of the graph"}),
+    .shared_rules =
+        RULES(&weight_shape_rule, &input_size_rule, &state_shape_rule, &weight_quantization_rule,
+              &optional_inputs_rule, &clip_rule, &projection_rule, &partial_layer_norm_rule,
+              &intermediates_rule, &cell_scale_rule, &cell_range_rule),
     .check = lstm,
 };
 
@@ -251,9 +243,10 @@ static const Op sequence_lstm_op = {
     .newest_version = 4,
     .inputs = sequence_lstm_inputs,
     .results = LIST(Operand, {"output", .type = F32 | I8}),
-    .rules = LIST(Rule, WEIGHT_SHAPE_RULE, INPUT_SIZE_RULE, STATE_SHAPE_RULE,
-                  WEIGHT_QUANTIZATION_RULE, OPTIONAL_INPUTS_RULE, CLIP_RULE, PROJECTION_RULE,
-                  PARTIAL_LAYER_NORM_RULE, INTERMEDIATES_RULE, CELL_SCALE_RULE, CELL_RANGE_RULE),
+    .shared_rules =
+        RULES(&weight_shape_rule, &input_size_rule, &state_shape_rule, &weight_quantization_rule,
+              &optional_inputs_rule, &clip_rule, &projection_rule, &partial_layer_norm_rule,
+              &intermediates_rule, &cell_scale_rule, &cell_range_rule),
     .check = sequence_lstm,
 };
 
@@ -358,7 +351,8 @@ static void bidirectional_lstm(Check *c) {
   CellSizes bw = check_cell_shapes(c, &backward, x, batch);
   if (differ(fw.cells, bw.cells) || differ(fw.outputs, bw.outputs)) {
     fail(c, "directions",
-         SAY("the backward layer has {} cells and {} outputs, expected {} and {} like the forward "
+         SAY("the backward layer has {} cell{s} and {} output{s}, expected {} and {} like the "
+             "forward "
              "one",
              arg(bw.cells), arg(bw.outputs), arg(fw.cells), arg(fw.outputs)));
   }
@@ -376,12 +370,13 @@ static const Op bidirectional_lstm_op = {
     .inputs = bidirectional_lstm_inputs,
     .results = bidirectional_results,
     .rules =
-        LIST(Rule, WEIGHT_SHAPE_RULE, INPUT_SIZE_RULE, STATE_SHAPE_RULE, WEIGHT_QUANTIZATION_RULE,
-             OPTIONAL_INPUTS_RULE, AUX_INPUT_RULE, CLIP_RULE, PROJECTION_RULE,
-             {"directions", "Both directions have the same number of cells, and of outputs.",
-              REFUSED_AT_ALLOCATE,
-              .help = "give both one size, or use a UNIDIRECTIONAL_SEQUENCE_LSTM for each",
-              .symptom = "input_to_forget_weights->dims->data[0] != n_cell"}),
+        LIST(Rule, {"directions", "Both directions have the same number of cells, and of outputs.",
+                    REFUSED_AT_ALLOCATE,
+                    .help = "give both one size, or use a UNIDIRECTIONAL_SEQUENCE_LSTM for each",
+                    .symptom = "input_to_forget_weights->dims->data[0] != n_cell"}),
+    .shared_rules =
+        RULES(&weight_shape_rule, &input_size_rule, &state_shape_rule, &weight_quantization_rule,
+              &optional_inputs_rule, &aux_input_rule, &clip_rule, &projection_rule),
     .check = bidirectional_lstm,
 };
 

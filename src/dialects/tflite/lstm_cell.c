@@ -107,8 +107,8 @@ static void expect_state(Check *c, Tensor state, Dim batch, Dim size, const char
   Dim count = element_count(state.shape);
   if (differ(count, mul(batch, size))) {
     fail(c, "state-shape",
-         SAY("{} has {} elements, expected {} for a batch of {} with {} {}", arg(state), arg(count),
-             arg(mul(batch, size)), arg(batch), arg(size), arg(unit)));
+         SAY("{} has {} element{s}, expected {} for a batch of {} with {} {}", arg(state),
+             arg(count), arg(mul(batch, size)), arg(batch), arg(size), arg(unit)));
   }
 }
 
@@ -135,7 +135,7 @@ CellSizes check_cell_shapes(Check *c, const Cell *cell, Shape x, Dim batch) {
   expect_vector(c, "weight-shape", cell->projection_bias.shape, sizes.outputs, "[outputs]");
   if (!cell->projection_weights.present && differ(sizes.cells, sizes.outputs) && !failed(c)) {
     fail(c, "projection",
-         SAY("{} is absent, but the layer has {} cells and {} outputs",
+         SAY("{} is absent, but the layer has {} cell{s} and {} output{s}",
              arg(cell->projection_weights), arg(sizes.cells), arg(sizes.outputs)));
   }
   expect_state(c, cell->output_state, batch, sizes.outputs, "outputs");

@@ -41,7 +41,7 @@ static Shape padded_shape(Check *c, Shape x, Tensor paddings) {
   Shape shape = shape_of_list(c, &sizes);
   if (less(number(INT32_MAX), element_count(shape))) {
     fail(c, "result-size",
-         SAY("{} would be {}, but the kernel counts no more than {} elements",
+         SAY("{} would be {}, but the kernel counts no more than {} element{s}",
              arg(tensor(c, "output")), arg(shape), arg(INT32_MAX)));
   }
   return shape;
@@ -74,20 +74,16 @@ static void pad(Check *c) {
   infer(c, "output", padded_shape(c, x.shape, tensor(c, "paddings")));
 }
 
-#define PADDINGS_SHAPE_RULE                                                                        \
-  {                                                                                                \
-    "paddings-shape", "paddings has a row of two amounts for each dimension of the input.",        \
-        REFUSED_AT_ALLOCATE,                                                                       \
-        .help = "write [0,0] for each axis that is not padded",                                    \
-        .symptom = "SizeOfDimension(op_context.paddings, 0) != op_context.dims; "                  \
-                   "SizeOfDimension(padding_matrix, 0) != NumDimensions(input)"                    \
-  }
-#define NEGATIVE_RULE                                                                              \
-  {                                                                                                \
-    "negative", "No amount of padding is negative.", REFUSED_AT_ALLOCATE,                          \
-        .help = "crop with SLICE instead",                                                         \
-        .symptom = "Pad value has to be greater than equal to 0; paddings must be non-negative"    \
-  }
+static const Rule paddings_shape_rule = {
+    "paddings-shape", "paddings has a row of two amounts for each dimension of the input.",
+    REFUSED_AT_ALLOCATE, .help = "write [0,0] for each axis that is not padded",
+    .symptom = "SizeOfDimension(op_context.paddings, 0) != op_context.dims; "
+               "SizeOfDimension(padding_matrix, 0) != NumDimensions(input)"};
+
+static const Rule negative_rule = {
+    "negative", "No amount of padding is negative.", REFUSED_AT_ALLOCATE,
+    .help = "crop with SLICE instead",
+    .symptom = "Pad value has to be greater than equal to 0; paddings must be non-negative"};
 
 // The two operators are one kernel, so either may have constant_values.
 static const Operand pad_inputs[] = {
@@ -98,13 +94,13 @@ static const Operand pad_inputs[] = {
 };
 
 static const Rule pad_rules[] = {
-    PADDINGS_SHAPE_RULE,
-    NEGATIVE_RULE,
     {"fill-count", "constant_values has one element.", REFUSED_AT_ALLOCATE,
      .help = "pad with a scalar, or join other values on with CONCATENATION",
      .symptom = "constant_values_count != 1"},
     {0},
 };
+
+static const Rule *const pad_shared_rules[] = {&paddings_shape_rule, &negative_rule, NULL};
 
 static const Op pad_op = {
     .name = "PAD",
@@ -113,6 +109,7 @@ static const Op pad_op = {
     .results = LIST(Operand, {"output", .type = T}),
     .types = LIST(TypeRow, {.t = PAD_TYPES}),
     .rules = pad_rules,
+    .shared_rules = pad_shared_rules,
     .check = pad,
 };
 
@@ -123,6 +120,7 @@ static const Op pad_v2_op = {
     .results = LIST(Operand, {"output", .type = T}),
     .types = LIST(TypeRow, {.t = PAD_TYPES}),
     .rules = pad_rules,
+    .shared_rules = pad_shared_rules,
     .check = pad,
 };
 
@@ -164,11 +162,12 @@ static const Op mirror_pad_op = {
     .results = LIST(Operand, {"output", .type = T}),
     .attrs = LIST(Attr, {"mode", BETWEEN(MIRROR_REFLECT, MIRROR_SYMMETRIC)}),
     .types = LIST(TypeRow, {.t = WORD_TYPES}),
-    .rules = LIST(Rule, PADDINGS_SHAPE_RULE, NEGATIVE_RULE,
-                  {"too-wide",
-                   "No amount exceeds the input's size along its axis, less one for REFLECT.",
-                   REFUSED_AT_ALLOCATE, .help = "pad in several steps, or use a larger input",
-                   .symptom = "MirrorPad paddings must be no greater than the input dimension"}),
+    .rules =
+        LIST(Rule, {"too-wide",
+                    "No amount exceeds the input's size along its axis, less one for REFLECT.",
+                    REFUSED_AT_ALLOCATE, .help = "pad in several steps, or use a larger input",
+                    .symptom = "MirrorPad paddings must be no greater than the input dimension"}),
+    .shared_rules = RULES(&paddings_shape_rule, &negative_rule),
     .ignores_extra_inputs = true,
     .check = mirror_pad,
 };

@@ -39,10 +39,10 @@ static const Rule pool_rules[] = {
      "With VALID padding, the window fits in the input. Otherwise the result's size is negative, "
      "which older runtimes refuse and newer ones turn into 0.",
      WRONG_RESULTS, .help = WINDOW_HELP},
-    EMPTY_RESULT_RULE,
-    PADDING_SIZE_RULE,
     {0},
 };
+
+static const Rule *const pool_shared_rules[] = {&empty_result_rule, &padding_size_rule, NULL};
 
 static const Op average_pool_2d_op = {
     .name = "AVERAGE_POOL_2D",
@@ -52,6 +52,7 @@ static const Op average_pool_2d_op = {
     .attrs = pool_attrs,
     .types = float_or_quantized,
     .rules = pool_rules,
+    .shared_rules = pool_shared_rules,
     .check = pool_2d,
 };
 
@@ -63,6 +64,7 @@ static const Op max_pool_2d_op = {
     .attrs = pool_attrs,
     .types = float_or_quantized,
     .rules = pool_rules,
+    .shared_rules = pool_shared_rules,
     .check = pool_2d,
 };
 
@@ -73,6 +75,7 @@ static const Op l2_pool_2d_op = {
     .attrs = pool_attrs,
     .types = float_only,
     .rules = pool_rules,
+    .shared_rules = pool_shared_rules,
     .check = pool_2d,
 };
 

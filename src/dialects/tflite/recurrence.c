@@ -86,3 +86,38 @@ void infer_bidirectional(Check *c, Shape x, Dim forward_size, Dim backward_size)
   infer(c, "fw_output", SHAPE(c, dim(x, 0), dim(x, 1), size));
   infer(c, "bw_output", SHAPE(c, dim(x, 0), dim(x, 1), backward_size));
 }
+
+const Rule weight_shape_rule = {
+    "weight-shape", "The weights and biases of a layer agree on its sizes.", REFUSED_AT_ALLOCATE,
+    .help = "check the order of the inputs, and whether a matrix is transposed",
+    .symptom = "weights->dims->data[0] !=; bias->dims->data[0] !="};
+
+const Rule input_size_rule = {
+    "input-size", "Each step of the input has as many features as the weights have columns.",
+    REFUSED_AT_ALLOCATE, .help = "reshape the input, or correct the layer before this one",
+    .symptom = "weights->dims->data[1] !="};
+
+const Rule state_shape_rule = {
+    "state-shape", "A state has room for the layer's memory of each item in the batch.",
+    REFUSED_AT_ALLOCATE,
+    .help = "convert with the batch size that you run, since states are never resized; for a "
+            "sequence, check time_major too",
+    .symptom = "state->dims->data[0] != batch_size; NumElements(output_state) != n_batch"};
+
+const Rule weight_quantization_rule = {
+    "weight-quantization",
+    "Quantized weights have one positive scale and a zero point of 0. The kernel takes a missing "
+    "or per-channel scale as 0, and ignores the zero point.",
+    WRONG_RESULTS, WARNING, .help = "quantize the weights symmetrically and per tensor"};
+
+const Rule optional_inputs_rule = {
+    "optional-inputs", "Optional inputs that make up one feature are all present or all absent.",
+    REFUSED_AT_ALLOCATE, .help = "supply the missing tensor, or set the whole group to -1",
+    .symptom = "weights_all_or_none; weights_or_none; tensors_consistent; input_gate_bias"};
+
+const Rule aux_input_rule = {
+    "aux-input",
+    "An auxiliary input has the steps and batch of the input, and the features that its weights "
+    "take. With no weights, it feeds the backward layer and has the input's whole shape.",
+    .help = "pass the backward result of the layer before, or set it to -1",
+    .symptom = "aux_input->dims->data"};

@@ -34,9 +34,8 @@ static Dim check_layer(Check *c, const Operand *rows, Shape x, Dim batch) {
   return units;
 }
 
-static const Rule rnn_rules[] = {
-    WEIGHT_SHAPE_RULE, INPUT_SIZE_RULE, STATE_SHAPE_RULE, WEIGHT_QUANTIZATION_RULE, {0},
-};
+static const Rule *const rnn_rules[] = {&weight_shape_rule, &input_size_rule, &state_shape_rule,
+                                        &weight_quantization_rule, NULL};
 
 static const Operand rnn_inputs[] = {
     {"input", .type = F32},
@@ -59,7 +58,7 @@ static const Op rnn_op = {
     .inputs = rnn_inputs,
     .results = LIST(Operand, {"output", .type = F32}),
     .types = LIST(TypeRow, {.t = WEIGHT_TYPES}),
-    .rules = rnn_rules,
+    .shared_rules = rnn_rules,
     .check = rnn,
 };
 
@@ -84,7 +83,7 @@ static const Op sequence_rnn_op = {
     .inputs = sequence_rnn_inputs,
     .results = LIST(Operand, {"output", .type = F32}),
     .types = LIST(TypeRow, {.t = WEIGHT_TYPES}),
-    .rules = rnn_rules,
+    .shared_rules = rnn_rules,
     .check = sequence_rnn,
 };
 
@@ -168,8 +167,7 @@ static const Op bidirectional_rnn_op = {
     .inputs = bidirectional_rnn_inputs,
     .results = bidirectional_results,
     .types = LIST(TypeRow, {.t = WEIGHT_TYPES}),
-    .rules = LIST(Rule, WEIGHT_SHAPE_RULE, INPUT_SIZE_RULE, STATE_SHAPE_RULE,
-                  WEIGHT_QUANTIZATION_RULE, OPTIONAL_INPUTS_RULE, AUX_INPUT_RULE,
+    .rules = LIST(Rule,
                   {"aux-stride",
                    "With time_major or quantized weights, aux_input is as wide as the input, since "
                    "the kernel steps through both by the input's width.",
@@ -178,6 +176,8 @@ static const Op bidirectional_rnn_op = {
                    "With quantized weights, time_major and merge_outputs, a batch of more than 1 "
                    "needs asymmetric_quantize_inputs.",
                    CRASHES, .help = "set that option, or join two results with a CONCATENATION"}),
+    .shared_rules = RULES(&weight_shape_rule, &input_size_rule, &state_shape_rule,
+                          &weight_quantization_rule, &optional_inputs_rule, &aux_input_rule),
     .check = bidirectional_rnn,
 };
 
@@ -231,16 +231,17 @@ static const Op svdf_op = {
     .attrs = LIST(Attr, {"rank", AT_LEAST(1)}),
     .types = LIST(TypeRow, {F32, F32, F32, F32}, {F32, BYTE_WEIGHTS, BYTE_WEIGHTS, F32},
                   {I8, I8, I16, I32}),
-    .rules =
-        LIST(Rule, WEIGHT_SHAPE_RULE, INPUT_SIZE_RULE, STATE_SHAPE_RULE, WEIGHT_QUANTIZATION_RULE,
-             {"filters", "The number of filters is a multiple of the rank option.",
-              REFUSED_AT_ALLOCATE, .help = "set rank to the number of filters for each unit",
-              .symptom = "num_filters % rank != 0"},
-             {"empty", "The state is not empty, since the kernel shifts it by one element.",
-              CRASHES, .help = "use a batch, a memory and a filter count of at least 1"},
-             {"activation", "An integer SVDF has RELU as its fused activation.", REFUSED_AT_INVOKE,
-              .help = "use RELU, or keep this layer's input in float",
-              .symptom = "params->activation != kTfLiteActRelu"}),
+    .rules = LIST(Rule,
+                  {"filters", "The number of filters is a multiple of the rank option.",
+                   REFUSED_AT_ALLOCATE, .help = "set rank to the number of filters for each unit",
+                   .symptom = "num_filters % rank != 0"},
+                  {"empty", "The state is not empty, since the kernel shifts it by one element.",
+                   CRASHES, .help = "use a batch, a memory and a filter count of at least 1"},
+                  {"activation", "An integer SVDF has RELU as its fused activation.",
+                   REFUSED_AT_INVOKE, .help = "use RELU, or keep this layer's input in float",
+                   .symptom = "params->activation != kTfLiteActRelu"}),
+    .shared_rules =
+        RULES(&weight_shape_rule, &input_size_rule, &state_shape_rule, &weight_quantization_rule),
     .check = svdf,
 };
 

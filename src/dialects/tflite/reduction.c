@@ -189,12 +189,10 @@ static const Op reduce_all_op = {
     .check = all,
 };
 
-#define AXIS_COUNT_RULE                                                                            \
-  {                                                                                                \
-    "axis-count", "The axis operand holds one number.", REFUSED_AT_ALLOCATE,                       \
-        .help = "use one node for each axis, or flatten the axes into one",                        \
-        .symptom = "NumElements(axis) != 1"                                                        \
-  }
+static const Rule axis_count_rule = {
+    "axis-count", "The axis operand holds one number.", REFUSED_AT_ALLOCATE,
+    .help = "use one node for each axis, or flatten the axes into one",
+    .symptom = "NumElements(axis) != 1"};
 
 static Dim expect_only_axis(Check *c, Shape x) {
   Ints items = ints(c, tensor(c, "axis"));
@@ -213,7 +211,7 @@ static const Op cumsum_op = {
     .inputs = LIST(Operand, {"input", .type = T, .rank = AT_LEAST(1)}, {"axis", .type = I32}),
     .results = reducer_results,
     .types = LIST(TypeRow, {.t = F32 | I32 | I64}),
-    .rules = LIST(Rule, AXIS_COUNT_RULE),
+    .shared_rules = RULES(&axis_count_rule),
     .check = cumsum,
 };
 
@@ -233,12 +231,13 @@ static const Operand index_inputs[] = {
 static const Operand index_results[] = {{"output"}, {0}};
 static const Attr index_attrs[] = {{"output_type", .types = I32 | I64}, {0}};
 static const Rule index_rules[] = {
-    AXIS_COUNT_RULE,
     {"empty-axis", "The axis that is searched has at least one element.", REFUSED_AT_ALLOCATE,
      .help = "check the node that makes the input empty",
      .symptom = "Cannot compute ArgMin/ArgMax over an empty axis"},
     {0},
 };
+
+static const Rule *const index_shared_rules[] = {&axis_count_rule, NULL};
 
 static const Op arg_max_op = {
     .name = "ARG_MAX",
@@ -247,6 +246,7 @@ static const Op arg_max_op = {
     .results = index_results,
     .attrs = index_attrs,
     .rules = index_rules,
+    .shared_rules = index_shared_rules,
     .check = index_of_extremum,
 };
 
@@ -257,6 +257,7 @@ static const Op arg_min_op = {
     .results = index_results,
     .attrs = index_attrs,
     .rules = index_rules,
+    .shared_rules = index_shared_rules,
     .check = index_of_extremum,
 };
 

@@ -7,22 +7,17 @@
 // 2^0.001: the runtime takes a scale for a power of two if it is within this factor of one.
 #define POWER_OF_TWO_TOLERANCE 1.000693387
 
-#define POWER_OF_TWO_RULE                                                                          \
-  {                                                                                                \
-    "power-of-two",                                                                                \
-        "If pot_scale_int16 is set and all three int16 scales are powers of two, the output has "  \
-        "the larger input scale.",                                                                 \
-        REFUSED_AT_ALLOCATE, .help = "set pot_scale_int16 to false, which allows any scales",      \
-                             .symptom = "input1_shift == 0 || data->input2_shift == 0; "           \
-                                        "input1_shift <= 0"                                        \
-  }
+static const Rule power_of_two_rule = {
+    "power-of-two",
+    "If pot_scale_int16 is set and all three int16 scales are powers of two, the output has the "
+    "larger input scale.",
+    REFUSED_AT_ALLOCATE, .help = "set pot_scale_int16 to false, which allows any scales",
+    .symptom = "input1_shift == 0 || data->input2_shift == 0; input1_shift <= 0"};
 
-#define ZERO_POINT_RANGE_RULE                                                                      \
-  {                                                                                                \
-    "zero-point-range", "Each zero point is a value of its tensor's type.", REFUSED_AT_ALLOCATE,   \
-        .help = "quantize the model again with the converter",                                     \
-        .symptom = "zero_point >= integer_type_min; zero_point <= integer_type_max"                \
-  }
+static const Rule zero_point_range_rule = {
+    "zero-point-range", "Each zero point is a value of its tensor's type.", REFUSED_AT_ALLOCATE,
+    .help = "quantize the model again with the converter",
+    .symptom = "zero_point >= integer_type_min; zero_point <= integer_type_max"};
 
 // Each is NaN if it is unknown or has been reported.
 typedef struct {
@@ -149,12 +144,11 @@ const Op tfl_add = {
     .inputs = binary_inputs,
     .results = binary_results,
     .types = LIST(TypeRow, {.t = F32 | F16 | QUANTIZED_TYPES | I32 | I64}),
-    .rules = LIST(Rule, POWER_OF_TWO_RULE,
-                  {"no-broadcast",
-                   "If pot_scale_int16 is set and all three int16 scales are powers of two, "
-                   "neither input needs broadcasting.",
-                   CRASHES, .help = "set pot_scale_int16 to false"},
-                  SCALE_IGNORED_RULE),
+    .rules = LIST(Rule, {"no-broadcast",
+                         "If pot_scale_int16 is set and all three int16 scales are powers of two, "
+                         "neither input needs broadcasting.",
+                         CRASHES, .help = "set pot_scale_int16 to false"}),
+    .shared_rules = RULES(&power_of_two_rule, &scale_ignored_rule),
     .check = addition,
 };
 
@@ -192,7 +186,7 @@ const Op tfl_sub = {
     .inputs = binary_inputs,
     .results = binary_results,
     .types = LIST(TypeRow, {.t = F32 | QUANTIZED_TYPES | I32 | I64}),
-    .rules = LIST(Rule, POWER_OF_TWO_RULE, ZERO_POINT_RANGE_RULE),
+    .shared_rules = RULES(&power_of_two_rule, &zero_point_range_rule),
     .check = subtraction,
 };
 
@@ -250,8 +244,8 @@ const Op tfl_mul = {
                    .symptom = "Activation is not allowed for COMPLEX64 input"},
                   {"no-broadcast",
                    "With int16 inputs and an 8-bit output, neither input needs broadcasting.",
-                   CRASHES, .help = "make the output int16, and add a QUANTIZE after the node"},
-                  SCALE_IGNORED_RULE),
+                   CRASHES, .help = "make the output int16, and add a QUANTIZE after the node"}),
+    .shared_rules = RULES(&scale_ignored_rule),
     .check = multiplication,
 };
 
@@ -272,6 +266,6 @@ const Op tfl_squared_difference = {
     .inputs = binary_inputs,
     .results = binary_results,
     .types = LIST(TypeRow, {.t = F32 | I8 | I32}),
-    .rules = LIST(Rule, ZERO_POINT_RANGE_RULE),
+    .shared_rules = RULES(&zero_point_range_rule),
     .check = squared_difference,
 };

@@ -115,7 +115,7 @@ static void report_counts(Check *c, Shape x, Ints sizes, Product from, Product t
   Arg shape = arg(shape_of_ints(c, sizes));
   shape.origin = length(sizes).origin;
   fail(c, "element-count",
-       SAY("the new shape {} holds {}{} elements, but {} is {} and has {}{}", shape,
+       SAY("the new shape {} holds {}{} element{s}, but {} is {} and has {}{}", shape,
            arg(to.free_count > 0 && !to.empty ? some : ""), arg(count_of(to)), owner_of(x), arg(x),
            arg(from.free_count > 0 && !from.empty ? some : ""), arg(count_of(from))));
 }

@@ -74,7 +74,7 @@ static Dim sparse_index_width(Check *c, Shape indices, Dim output_rank) {
   }
   if (ranked(indices) && differ(output_rank, number(1))) {
     fail(c, "index-width",
-         SAY("{} is {}, expected a matrix with a column for each of the {} sizes in output_shape",
+         SAY("{} is {}, expected a matrix with a column for each of the {} size{s} in output_shape",
              owner_of(indices), arg(indices), arg(output_rank)));
     return unknown();
   }
@@ -202,8 +202,8 @@ static void unsorted_segment(Check *c) {
   Shape output = shape_of_list(c, &sizes);
   if (!failed(c) && less(number(INT32_MAX), element_count(output))) {
     fail(c, "result-size",
-         SAY("{} would be {}, expected at most {} elements", arg(tensor(c, "output")), arg(output),
-             arg(INT32_MAX)));
+         SAY("{} would be {}, expected at most {} element{s}", arg(tensor(c, "output")),
+             arg(output), arg(INT32_MAX)));
   }
   infer(c, "output", output);
 }

@@ -81,11 +81,10 @@ static const Operand resize_inputs[] = {
     {"input", .type = T, .rank = EXACTLY(4)}, {"size", .type = I32, .rank = EXACTLY(1)}, {0}};
 static const Operand resize_results[] = {{"output", .type = T, .retyped = true}, {0}};
 
-#define EMPTY_INPUT_RULE                                                                           \
-  {                                                                                                \
-    "empty-input", "An image that is resized has at least one pixel.", CRASHES,                    \
-        .help = "check the strides and crops that shrink the image before this node"               \
-  }
+static const Rule empty_input_rule = {
+    "empty-input", "An image that is resized has at least one pixel.", CRASHES,
+    .help = "check the strides and crops that shrink the image before this node"};
+
 #define SIZE_HELP "pass [new_height, new_width]"
 #define SAMPLING_HELP "clear align_corners or half_pixel_centers"
 
@@ -105,8 +104,8 @@ static const Op resize_bilinear_op = {
         {"mixed-sampling",
          "With a size that is only known at run time, the kernel accepts align_corners together "
          "with half_pixel_centers, and samples at points that neither of them means.",
-         WRONG_RESULTS, WARNING, .help = SAMPLING_HELP},
-        EMPTY_INPUT_RULE),
+         WRONG_RESULTS, WARNING, .help = SAMPLING_HELP}),
+    .shared_rules = RULES(&empty_input_rule),
     .check = resize_bilinear,
 };
 
@@ -144,8 +143,8 @@ static const Op resize_nearest_neighbor_op = {
          .help = SIZE_HELP,
          .symptom = "size->dims->data[0] != 2; BytesRequired number of elements overflowed"},
         {"empty-result", "The new height and width are not 0, which would leave no pixel.",
-         .severity = WARNING, .help = SIZE_HELP},
-        EMPTY_INPUT_RULE),
+         .severity = WARNING, .help = SIZE_HELP}),
+    .shared_rules = RULES(&empty_input_rule),
     .check = resize_nearest_neighbor,
 };
 
@@ -211,14 +210,10 @@ static void space_to_batch(Check *c) {
 // The kernels read these operands as i32 without looking at their type.
 #define READ_AS_I32 (I32 | U32)
 
-#define BLOCK_SHAPE_RULE                                                                           \
-  {                                                                                                \
-    "block-shape",                                                                                 \
-        "block_shape has one size of at least 1 for each axis between batch and depth.",           \
-        REFUSED_AT_ALLOCATE,                                                                       \
-        .help = "pass two sizes for an input of rank 4, and one for rank 3",                       \
-        .symptom = "block_shape->dims->data[0] != spatial_dims_num; block_shape[dim] != 0"         \
-  }
+static const Rule block_shape_rule = {
+    "block-shape", "block_shape has one size of at least 1 for each axis between batch and depth.",
+    REFUSED_AT_ALLOCATE, .help = "pass two sizes for an input of rank 4, and one for rank 3",
+    .symptom = "block_shape->dims->data[0] != spatial_dims_num; block_shape[dim] != 0"};
 
 static const Op space_to_batch_op = {
     .name = "SPACE_TO_BATCH_ND",
@@ -228,7 +223,7 @@ static const Op space_to_batch_op = {
                    {"paddings", .type = READ_AS_I32, .rank = EXACTLY(2)}),
     .results = LIST(Operand, {"output", .type = T}),
     .types = LIST(TypeRow, {.t = WORD_TYPES}),
-    .rules = LIST(Rule, BLOCK_SHAPE_RULE,
+    .rules = LIST(Rule,
                   {"margins", "paddings has one pair for each axis between batch and depth.",
                    REFUSED_AT_ALLOCATE,
                    .help = "pass a row of [before, after] for each size in block_shape",
@@ -239,6 +234,7 @@ static const Op space_to_batch_op = {
                   {"blocks", "Each padded axis is a whole number of blocks.", REFUSED_AT_ALLOCATE,
                    .help = "the paddings suit one input size; convert the model again for this one",
                    .symptom = "final_dim_size % block_shape[dim] != 0"}),
+    .shared_rules = RULES(&block_shape_rule),
     .check = space_to_batch,
 };
 
@@ -279,7 +275,7 @@ static const Op batch_to_space_op = {
     .results = LIST(Operand, {"output", .type = T}),
     .types = LIST(TypeRow, {.t = WORD_TYPES}),
     .rules = LIST(
-        Rule, BLOCK_SHAPE_RULE,
+        Rule,
         {"margins", "crops has one pair for each axis between batch and depth.",
          REFUSED_AT_ALLOCATE, .help = "pass a row of [before, after] for each size in block_shape",
          .symptom = "crops->dims->data[0] != spatial_dims_num"},
@@ -289,6 +285,7 @@ static const Op batch_to_space_op = {
         {"batch", "The batch is a multiple of the product of block_shape.", REFUSED_AT_ALLOCATE,
          .help = "use the block_shape of the SPACE_TO_BATCH_ND that made this batch",
          .symptom = "output_batch_size % block_shape[dim] != 0"}),
+    .shared_rules = RULES(&block_shape_rule),
     .check = batch_to_space,
 };
 

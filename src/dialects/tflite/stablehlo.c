@@ -16,8 +16,8 @@ void expect_simple_body(Check *c, Callee body, const char *const *operators, con
   }
   if (body.graph->node_count != 1) {
     fail(c, "body",
-         SAY("graph {} has {} nodes, expected one {}", arg(body.index), arg(body.graph->node_count),
-             arg(expected)));
+         SAY("graph {} has {} node{s}, expected one {}", arg(body.index),
+             arg(body.graph->node_count), arg(expected)));
     return;
   }
   const Opcode *opcode = body.graph->nodes[0].opcode;
@@ -73,21 +73,19 @@ static const Operand binary_inputs[] = {{"lhs", .type = T}, {"rhs", .type = T}, 
 static const Operand binary_results[] = {{"output", .type = T}, {0}};
 static const TypeRow arithmetic_types[] = {{.t = STABLEHLO_ARITHMETIC_TYPES}, {0}};
 
-#define SAME_SHAPE_RULE                                                                            \
-  {                                                                                                \
-    "same-shape", "Both inputs have one shape: StableHLO does not broadcast.",                     \
-        REFUSED_AT_ALLOCATE,                                                                       \
-        .help = "put a BROADCAST_TO in front of the smaller input",                                \
-        .symptom = "input_tensor1->dims->data[idx] != input_tensor2->dims->data[idx]"              \
-  }
+static const Rule same_shape_rule = {
+    "same-shape", "Both inputs have one shape: StableHLO does not broadcast.", REFUSED_AT_ALLOCATE,
+    .help = "put a BROADCAST_TO in front of the smaller input",
+    .symptom = "input_tensor1->dims->data[idx] != input_tensor2->dims->data[idx]"};
 
-static const Rule elementwise_rules[] = {SAME_SHAPE_RULE, {0}};
+static const Rule *const elementwise_rules[] = {&same_shape_rule, NULL};
 static const Rule arithmetic_rules[] = {
-    SAME_SHAPE_RULE,
     {"raw-integers", "The kernel computes on the stored integers, whatever their quantization.",
      WRONG_RESULTS, WARNING, .help = "use the builtin ADD or MUL, which rescale"},
     {0},
 };
+
+static const Rule *const arithmetic_shared_rules[] = {&same_shape_rule, NULL};
 
 static const Op add_op = {
     .name = "STABLEHLO_ADD",
@@ -95,6 +93,7 @@ static const Op add_op = {
     .results = binary_results,
     .types = arithmetic_types,
     .rules = arithmetic_rules,
+    .shared_rules = arithmetic_shared_rules,
     .check = stablehlo_add,
 };
 
@@ -104,6 +103,7 @@ static const Op multiply_op = {
     .results = binary_results,
     .types = arithmetic_types,
     .rules = arithmetic_rules,
+    .shared_rules = arithmetic_shared_rules,
     .check = stablehlo_multiply,
 };
 
@@ -112,7 +112,7 @@ static const Op maximum_op = {
     .inputs = binary_inputs,
     .results = binary_results,
     .types = arithmetic_types,
-    .rules = elementwise_rules,
+    .shared_rules = elementwise_rules,
     .check = elementwise_at_one_scale,
 };
 
@@ -121,7 +121,7 @@ static const Op minimum_op = {
     .inputs = binary_inputs,
     .results = binary_results,
     .types = arithmetic_types,
-    .rules = elementwise_rules,
+    .shared_rules = elementwise_rules,
     .check = elementwise_at_one_scale,
 };
 
@@ -130,7 +130,7 @@ static const Op and_op = {
     .inputs = binary_inputs,
     .results = binary_results,
     .types = LIST(TypeRow, {.t = INTEGER_TYPES | BOOL}),
-    .rules = elementwise_rules,
+    .shared_rules = elementwise_rules,
     .check = elementwise,
 };
 

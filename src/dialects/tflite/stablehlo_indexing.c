@@ -82,7 +82,7 @@ static Ints read_slice_sizes(Check *c, Shape x, AxisSet collapsed) {
       expect_at_least(c, "slice-sizes", size, number(0));
     } else if (less(dim(x, axis), size)) {
       fail(c, "slice-sizes",
-           SAY("a slice takes {} elements of {}, which is {}", arg(size), name_of(dim(x, axis)),
+           SAY("a slice takes {} element{s} of {}, which is {}", arg(size), name_of(dim(x, axis)),
                arg(dim(x, axis))));
     }
   }
@@ -132,33 +132,27 @@ static void stablehlo_gather(Check *c) {
   infer(c, "output", known(offsets.count) ? shape_of_list(c, &y) : unknown_shape());
 }
 
-#define VECTOR_AXIS_RULE                                                                           \
-  {                                                                                                \
-    "vector-axis", "index_vector_dim is an axis of the indices.", OUT_OF_BOUNDS,                   \
-        .help = "name the axis that holds each index's coordinates, usually the last",             \
-        .symptom = "index_vector_dim <="                                                           \
-  }
-#define IMPLICIT_VECTOR_RULE                                                                       \
-  {                                                                                                \
-    "implicit-vector",                                                                             \
-        "The indices have an axis for the index vectors. StableHLO lets a last axis of 1 be left " \
-        "out, "                                                                                    \
-        "but the kernel then reads its size from uninitialized memory.",                           \
-        OUT_OF_BOUNDS, .help = "reshape the indices so that they end in an axis of 1"              \
-  }
-#define VECTOR_SIZE_RULE                                                                           \
-  {                                                                                                \
-    "vector-size",                                                                                 \
-        "An index vector has a coordinate for each axis in the map, which has at most 8.",         \
-        OUT_OF_BOUNDS, .help = "make the map of axes as long as the index vectors"                 \
-  }
-#define INDEX_IGNORED_RULE                                                                         \
-  {                                                                                                \
-    "index-ignored",                                                                               \
-        "Each coordinate of an index vector is mapped to an input axis of its own. Others have "   \
-        "no effect.",                                                                              \
-        WRONG_RESULTS, WARNING, .help = "list one input axis for each coordinate"                  \
-  }
+static const Rule vector_axis_rule = {
+    "vector-axis", "index_vector_dim is an axis of the indices.", OUT_OF_BOUNDS,
+    .help = "name the axis that holds each index's coordinates, usually the last",
+    .symptom = "index_vector_dim <="};
+
+static const Rule implicit_vector_rule = {
+    "implicit-vector",
+    "The indices have an axis for the index vectors. StableHLO lets a last axis of 1 be left out, "
+    "but the kernel then reads its size from uninitialized memory.",
+    OUT_OF_BOUNDS, .help = "reshape the indices so that they end in an axis of 1"};
+
+static const Rule vector_size_rule = {
+    "vector-size",
+    "An index vector has a coordinate for each axis in the map, which has at most 8.",
+    OUT_OF_BOUNDS, .help = "make the map of axes as long as the index vectors"};
+
+static const Rule index_ignored_rule = {"index-ignored",
+                                        "Each coordinate of an index vector is mapped to an input "
+                                        "axis of its own. Others have no effect.",
+                                        WRONG_RESULTS, WARNING,
+                                        .help = "list one input axis for each coordinate"};
 
 const Op tfl_stablehlo_gather_op = {
     .name = "STABLEHLO_GATHER",
@@ -185,8 +179,9 @@ const Op tfl_stablehlo_gather_op = {
          "The result is declared with an axis for each of offset_dims, and for each axis of the "
          "indices but index_vector_dim.",
          OUT_OF_BOUNDS, .help = "correct the declared shape, whose rank this kernel trusts",
-         .symptom = "num_offset_dims <= output->dims->size"},
-        VECTOR_AXIS_RULE, IMPLICIT_VECTOR_RULE, VECTOR_SIZE_RULE, INDEX_IGNORED_RULE),
+         .symptom = "num_offset_dims <= output->dims->size"}),
+    .shared_rules =
+        RULES(&vector_axis_rule, &implicit_vector_rule, &vector_size_rule, &index_ignored_rule),
     .check = stablehlo_gather,
 };
 
@@ -306,7 +301,8 @@ const Op tfl_stablehlo_scatter_op = {
          "multiplication, maximum or minimum.",
          REFUSED_AT_ALLOCATE, .help = "move any other arithmetic out of the scatter",
          .symptom =
-             "Only one kernel allowed within the stablehlo region; Only update, Add, Multiply"},
-        VECTOR_AXIS_RULE, IMPLICIT_VECTOR_RULE, VECTOR_SIZE_RULE, INDEX_IGNORED_RULE),
+             "Only one kernel allowed within the stablehlo region; Only update, Add, Multiply"}),
+    .shared_rules =
+        RULES(&vector_axis_rule, &implicit_vector_rule, &vector_size_rule, &index_ignored_rule),
     .check = stablehlo_scatter,
 };

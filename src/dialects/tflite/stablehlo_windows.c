@@ -9,18 +9,16 @@
 #define ONE_FOR_EACH_AXIS "give one entry for each axis of the input"
 #define PASS_A_SCALAR "pass a scalar"
 
-#define UNUSED_ENTRIES_RULE                                                                        \
-  {                                                                                                \
-    "unused-entries", "An operand or a list has no entries beyond those that the kernel reads.",   \
-        .severity = WARNING, .help = "remove the spare entries, or check the rank of the input"    \
-  }
-#define EMPTY_WINDOW_RULE                                                                          \
-  {                                                                                                \
-    "empty-result", "The window fits the input at least once. Otherwise the result is empty.",     \
-        .severity = WARNING, .help = "use a smaller window or dilation, or pad the input"          \
-  }
-#define INIT_VALUE_RULE                                                                            \
-  { "init-value", "The initial value has an element.", CRASHES, .help = PASS_A_SCALAR }
+static const Rule unused_entries_rule = {
+    "unused-entries", "An operand or a list has no entries beyond those that the kernel reads.",
+    .severity = WARNING, .help = "remove the spare entries, or check the rank of the input"};
+
+static const Rule empty_window_rule = {
+    "empty-result", "The window fits the input at least once. Otherwise the result is empty.",
+    .severity = WARNING, .help = "use a smaller window or dilation, or pad the input"};
+
+static const Rule init_value_rule = {"init-value", "The initial value has an element.", CRASHES,
+                                     .help = PASS_A_SCALAR};
 
 static const Operand same_type_results[] = {{"output", .type = T}, {0}};
 
@@ -148,12 +146,9 @@ static void dilate(Check *c) {
   infer(c, "output", y);
 }
 
-#define EMPTY_INPUT_RULE                                                                           \
-  {                                                                                                \
-    "empty-input", "An input that is dilated has an element.",                                     \
-        .help = "check the node that makes the input empty",                                       \
-        .symptom = "BytesRequired number of elements overflowed"                                   \
-  }
+static const Rule empty_input_rule = {"empty-input", "An input that is dilated has an element.",
+                                      .help = "check the node that makes the input empty",
+                                      .symptom = "BytesRequired number of elements overflowed"};
 
 const Op tfl_dilate_op = {
     .name = "DILATE",
@@ -161,17 +156,17 @@ const Op tfl_dilate_op = {
                    {"dilations", .type = I32, .rank = EXACTLY(1)}, {"padding_value", .type = T}),
     .results = same_type_results,
     .types = LIST(TypeRow, {.t = WHOLE_BYTE_TYPES}),
-    .rules =
-        LIST(Rule,
-             {"dilations",
-              "There is one dilation of at least 1 for each axis. The kernel refuses a lower one "
-              "on the first axis, and overruns the result on others.",
-              .help = "write 1 for an axis that stays as it is",
-              .symptom = "dilations_tensor->dims->data[0]; dilations_tensor->data.i32[i] >= 1"},
-             {"dilation-ignored", "A dilation is at least 1, even along an axis of size 1.",
-              .severity = WARNING, .help = "write 1 for that axis"},
-             {"padding-value", "The padding value has an element.", CRASHES, .help = PASS_A_SCALAR},
-             EMPTY_INPUT_RULE, UNUSED_ENTRIES_RULE),
+    .rules = LIST(
+        Rule,
+        {"dilations",
+         "There is one dilation of at least 1 for each axis. The kernel refuses a lower one "
+         "on the first axis, and overruns the result on others.",
+         .help = "write 1 for an axis that stays as it is",
+         .symptom = "dilations_tensor->dims->data[0]; dilations_tensor->data.i32[i] >= 1"},
+        {"dilation-ignored", "A dilation is at least 1, even along an axis of size 1.",
+         .severity = WARNING, .help = "write 1 for that axis"},
+        {"padding-value", "The padding value has an element.", CRASHES, .help = PASS_A_SCALAR}),
+    .shared_rules = RULES(&empty_input_rule, &unused_entries_rule),
     .check = dilate,
 };
 
@@ -301,8 +296,9 @@ const Op tfl_stablehlo_reduce_window_op = {
          "The body is one addition, multiplication, maximum, minimum, conjunction or disjunction, "
          "builtin or StableHLO.",
          REFUSED_AT_INVOKE, .help = "move any other arithmetic out of the reduction",
-         .symptom = "unsupported reduction body; Only one kernel is allowed"},
-        INIT_VALUE_RULE, EMPTY_INPUT_RULE, EMPTY_WINDOW_RULE, UNUSED_ENTRIES_RULE),
+         .symptom = "unsupported reduction body; Only one kernel is allowed"}),
+    .shared_rules =
+        RULES(&init_value_rule, &empty_input_rule, &empty_window_rule, &unused_entries_rule),
     .check = stablehlo_reduce_window,
 };
 
@@ -363,7 +359,7 @@ const Op tfl_reduce_window_op = {
         {"degenerate-window",
          "Window sizes, strides and dilations are at least 1. Otherwise a window is empty, repeats "
          "one element or does not move.",
-         WRONG_RESULTS, WARNING, .help = "write 1 for an axis that is not reduced"},
-        INIT_VALUE_RULE, EMPTY_WINDOW_RULE, UNUSED_ENTRIES_RULE),
+         WRONG_RESULTS, WARNING, .help = "write 1 for an axis that is not reduced"}),
+    .shared_rules = RULES(&init_value_rule, &empty_window_rule, &unused_entries_rule),
     .check = reduce_window,
 };

@@ -16,13 +16,13 @@ bool check_string_constant(Checker *checker, uint32_t graph, ValueId id) {
   uint64_t start = 4 * (count + 2);
   if (start > value->data_size) {
     report(checker, "tensor/strings", place,
-           SAY("{} has {} bytes, but the offsets of its {} strings take {}", value_arg(id),
+           SAY("{} has {} byte{s}, but the offsets of its {} strings take {}", value_arg(id),
                arg(value->data_size), arg(count), arg(start)));
     return false;
   }
   if (extent_known(elements) && count < (uint64_t)elements) {
     report(checker, "tensor/strings", place,
-           SAY("{} holds {} strings, but its shape {} needs {}", value_arg(id), arg(count),
+           SAY("{} holds {} string{s}, but its shape {} needs {}", value_arg(id), arg(count),
                arg(value_shape(value)), arg(elements)));
     return false;
   }

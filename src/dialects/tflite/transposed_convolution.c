@@ -5,17 +5,13 @@
 #include "dialects/tflite/weights.h"
 #include "dialects/tflite/window.h"
 
-#define OUTPUT_SHAPE_RULE                                                                          \
-  {                                                                                                \
-    "output-shape",                                                                                \
-        "output_shape has the input's batch, the filter's output channels, and sizes that a "      \
-        "convolution with the same window would turn into the input's.",                           \
-        .help =                                                                                    \
-            "correct output_shape; if the input was resized, compute it from the input's shape",   \
-        .symptom =                                                                                 \
-            "computed_input_height != SizeOfDimension(input, 1); SizeOfDimension(output, 0); "     \
-            "unused_out_depth; shape_data[0]"                                                      \
-  }
+static const Rule output_shape_rule = {
+    "output-shape",
+    "output_shape has the input's batch, the filter's output channels, and sizes that a "
+    "convolution with the same window would turn into the input's.",
+    .help = "correct output_shape; if the input was resized, compute it from the input's shape",
+    .symptom = "computed_input_height != SizeOfDimension(input, 1); SizeOfDimension(output, 0); "
+               "unused_out_depth; shape_data[0]"};
 
 static Ints requested_sizes(Check *c, int32_t count) {
   Ints sizes = ints(c, tensor(c, "output_shape"));
@@ -102,10 +98,10 @@ const Op tfl_transpose_conv_op = {
                   {"channels", "The input has as many channels as the filter's last dimension.",
                    REFUSED_AT_ALLOCATE,
                    .help = "lay the filter out as [output channels, height, width, input channels]",
-                   .symptom = "SizeOfDimension(input, 3) != SizeOfDimension(weights, 3)"},
-                  OUTPUT_SHAPE_RULE, BIAS_LENGTH_RULE, BIAS_TYPE_RULE, BIAS_SCALE_RULE,
-                  BIAS_SCALE_IGNORED_RULE, CHANNEL_SCALES_RULE, FILTER_SCALE_RULE,
-                  ZERO_POINT_IGNORED_RULE, PADDING_SIZE_RULE, EMPTY_RULE),
+                   .symptom = "SizeOfDimension(input, 3) != SizeOfDimension(weights, 3)"}),
+    .shared_rules = RULES(&output_shape_rule, &bias_length_rule, &bias_type_rule, &bias_scale_rule,
+                          &bias_scale_ignored_rule, &channel_scales_rule, &filter_scale_rule,
+                          &zero_point_ignored_rule, &padding_size_rule, &empty_rule),
     .check = transpose_conv,
 };
 
@@ -139,12 +135,12 @@ const Op tfl_conv_3d_transpose_op = {
                    {"bias", .type = F32, .optional = true, .trailing = true}),
     .results = LIST(Operand, {"output", .type = F32}),
     .attrs = window_3d_attrs,
-    .rules = LIST(Rule,
-                  {"channels", "The input has as many channels as the filter's last dimension.",
-                   REFUSED_AT_ALLOCATE,
-                   .help = "lay the filter out as [depth, height, width, output channels, input "
-                           "channels]",
-                   .symptom = "SizeOfDimension(input, 4) != SizeOfDimension(filter, 4)"},
-                  OUTPUT_SHAPE_RULE, BIAS_LENGTH_RULE, PADDING_SIZE_RULE, EMPTY_RULE),
+    .rules =
+        LIST(Rule, {"channels", "The input has as many channels as the filter's last dimension.",
+                    REFUSED_AT_ALLOCATE,
+                    .help = "lay the filter out as [depth, height, width, output channels, input "
+                            "channels]",
+                    .symptom = "SizeOfDimension(input, 4) != SizeOfDimension(filter, 4)"}),
+    .shared_rules = RULES(&output_shape_rule, &bias_length_rule, &padding_size_rule, &empty_rule),
     .check = conv_3d_transpose,
 };

@@ -25,7 +25,7 @@ static void expect_first_scale(Check *c, Tensor t) {
   }
   if (has_channel_scales(t)) {
     fail(c, "first-scale-only",
-         SAY("{} has {} scales, but only the first is used", arg(t),
+         SAY("{} has {} scale{s}, but only the first is used", arg(t),
              arg(quantization(t)->scales.count)));
   } else {
     expect_quantized(c, t);

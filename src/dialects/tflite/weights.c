@@ -35,7 +35,7 @@ void expect_input_channels(Check *c, const Layer *layer, int32_t filter_axis) {
   Dim taken = dim(layer->filter.shape, filter_axis);
   if (differ(given, taken)) {
     fail(c, "channels",
-         SAY("{} has {} channels, but the filter takes {}", arg(layer->input), arg(given),
+         SAY("{} has {} channel{s}, but the filter takes {}", arg(layer->input), arg(given),
              arg(taken)));
   }
 }
@@ -45,7 +45,7 @@ void expect_bias_length(Check *c, const Layer *layer) {
   Dim channels = output_channels(layer);
   if (differ(count, channels)) {
     fail(c, "bias-length",
-         SAY("{} has {} elements, but the filter has {} output channels", arg(layer->bias),
+         SAY("{} has {} element{s}, but the filter has {} output channel{s}", arg(layer->bias),
              arg(count), arg(channels)));
   }
 }
@@ -99,7 +99,7 @@ void expect_channel_scales(Check *c, Layer *layer) {
   Dim channels = output_channels(layer);
   if (count > 0 && differ(number(count), channels)) {
     refuse_filter(c, layer, "channel-scales",
-                  SAY("scale count of {} is {}, expected one for each of its {} output channels",
+                  SAY("scale count of {} is {}, expected one for each of its {} output channel{s}",
                       arg(layer->filter), arg(count), arg(channels)));
   }
 }
@@ -218,9 +218,9 @@ static void check_scale_layout(Check *c, Layer *layer, Demands demands) {
     return;
   }
   if (layer->input.type == U8) {
-    refuse_filter(
-        c, layer, "quantization",
-        SAY("{} has {} scales, expected 1 since the input is u8", arg(layer->filter), arg(count)));
+    refuse_filter(c, layer, "quantization",
+                  SAY("{} has {} scale{s}, expected 1 since the input is u8", arg(layer->filter),
+                      arg(count)));
   }
   if (demands.scale_axis) {
     expect_scale_axis(c, layer);
@@ -281,3 +281,41 @@ void check_hybrid_filter(Check *c, const Layer *layer, Demands demands) {
     report_scale(c, "filter-scale", filter, flaws.scale);
   }
 }
+
+const Rule bias_length_rule = {
+    "bias-length", "The bias has one element for each output channel of the filter.",
+    REFUSED_AT_ALLOCATE, .help = "give the bias one element for each output channel",
+    .symptom = "NumElements(bias) != SizeOfDimension(filter, 0); SizeOfDimension(bias, 0)"};
+
+const Rule bias_type_rule = {
+    "bias-type", "With an int16 input, quantized_bias_type is unset or is the bias's integer type.",
+    REFUSED_AT_ALLOCATE, .help = "set quantized_bias_type to the type of the bias",
+    .symptom = "bias->type == params->quantized_bias_type"};
+
+const Rule bias_scale_rule = {
+    "bias-scale",
+    "The bias scale is input scale times filter scale, to within 2% of the output scale.",
+    REFUSED_AT_ALLOCATE, .help = "requantize the bias with input scale times filter scale",
+    .symptom = "scale_diff / output_scale <= 0.02"};
+
+const Rule bias_scale_ignored_rule = {
+    "bias-scale-ignored",
+    "The bias scale is near input scale times filter scale, which the kernel uses in its place.",
+    WRONG_RESULTS, WARNING, .help = "requantize the bias with input scale times filter scale"};
+
+const Rule channel_scales_rule = {
+    "channel-scales",
+    "A filter that is quantized per channel has one scale for each output channel. Kernels that do "
+    "not count them read past the last.",
+    .help = "quantize the filter along its dimension of output channels",
+    .symptom = "affine_quantization->scale->size; affine_quantization->quantized_dimension"};
+
+const Rule filter_scale_rule = {
+    "filter-scale",
+    "The filter's scales are there, are finite and positive, and mean what the kernel takes them "
+    "for. One channel among several may have the scale 0.",
+    WRONG_RESULTS, WARNING, .help = QUANTIZE_AGAIN};
+
+const Rule zero_point_ignored_rule = {
+    "zero-point-ignored", "A zero point that the kernel does not subtract is 0.", WRONG_RESULTS,
+    WARNING, .help = "quantize this operand symmetrically"};

@@ -56,55 +56,12 @@ void check_hybrid_filter(Check *c, const Layer *layer, Demands demands);
 
 #define QUANTIZE_AGAIN "quantize the model again with the converter"
 
-#define BIAS_LENGTH_RULE                                                                           \
-  {                                                                                                \
-    "bias-length", "The bias has one element for each output channel of the filter.",              \
-        REFUSED_AT_ALLOCATE,                                                                       \
-        .help = "give the bias one element for each output channel",                               \
-        .symptom = "NumElements(bias) != SizeOfDimension(filter, 0); SizeOfDimension(bias, 0)"     \
-  }
-#define BIAS_TYPE_RULE                                                                             \
-  {                                                                                                \
-    "bias-type",                                                                                   \
-        "With an int16 input, quantized_bias_type is unset or is the bias's integer type.",        \
-        REFUSED_AT_ALLOCATE, .help = "set quantized_bias_type to the type of the bias",            \
-                             .symptom = "bias->type == params->quantized_bias_type"                \
-  }
-#define BIAS_SCALE_RULE                                                                            \
-  {                                                                                                \
-    "bias-scale",                                                                                  \
-        "The bias scale is input scale times filter scale, to within 2% of the output scale.",     \
-        REFUSED_AT_ALLOCATE, .help = "requantize the bias with input scale times filter scale",    \
-                             .symptom = "scale_diff / output_scale <= 0.02"                        \
-  }
-#define BIAS_SCALE_IGNORED_RULE                                                                    \
-  {                                                                                                \
-    "bias-scale-ignored",                                                                          \
-        "The bias scale is near input scale times filter scale, which the kernel uses in its "     \
-        "place.",                                                                                  \
-        WRONG_RESULTS, WARNING, .help = "requantize the bias with input scale times filter scale"  \
-  }
-#define CHANNEL_SCALES_RULE                                                                        \
-  {                                                                                                \
-    "channel-scales",                                                                              \
-        "A filter that is quantized per channel has one scale for each output channel. Kernels "   \
-        "that "                                                                                    \
-        "do not count them read past the last.",                                                   \
-        .help = "quantize the filter along its dimension of output channels",                      \
-        .symptom = "affine_quantization->scale->size; affine_quantization->quantized_dimension"    \
-  }
-#define FILTER_SCALE_RULE                                                                          \
-  {                                                                                                \
-    "filter-scale",                                                                                \
-        "The filter's scales are there, are finite and positive, and mean what the kernel takes "  \
-        "them "                                                                                    \
-        "for. One channel among several may have the scale 0.",                                    \
-        WRONG_RESULTS, WARNING, .help = QUANTIZE_AGAIN                                             \
-  }
-#define ZERO_POINT_IGNORED_RULE                                                                    \
-  {                                                                                                \
-    "zero-point-ignored", "A zero point that the kernel does not subtract is 0.", WRONG_RESULTS,   \
-        WARNING, .help = "quantize this operand symmetrically"                                     \
-  }
+extern const Rule bias_length_rule;
+extern const Rule bias_type_rule;
+extern const Rule bias_scale_rule;
+extern const Rule bias_scale_ignored_rule;
+extern const Rule channel_scales_rule;
+extern const Rule filter_scale_rule;
+extern const Rule zero_point_ignored_rule;
 
 #endif

@@ -25,10 +25,11 @@ Dim count_positions(Check *c, Dim extent, Window window) {
     Dim covered = add(mul(sub(positions, number(1)), window.stride), span);
     Dim in_front = quotient(sub(covered, extent), number(2));
     if (less(number(INT16_MAX), in_front)) {
-      fail(c, "padding-size",
-           SAY("{} makes the window span {}, which needs {} elements of padding, expected at most "
-               "{}",
-               name_of(window.size), arg(span), arg(in_front), arg(INT16_MAX)));
+      fail(
+          c, "padding-size",
+          SAY("{} makes the window span {}, which needs {} element{s} of padding, expected at most "
+              "{}",
+              name_of(window.size), arg(span), arg(in_front), arg(INT16_MAX)));
     }
   }
   return positions;
@@ -55,3 +56,21 @@ Shape expect_not_empty(Check *c, Shape shape, int32_t first_axis) {
   }
   return shape;
 }
+
+const Rule window_rule = {"window", "With VALID padding, the dilated filter fits in the input.",
+                          REFUSED_AT_ALLOCATE, .help = WINDOW_HELP};
+
+const Rule empty_result_rule = {
+    "empty-result",
+    "With VALID padding, the window fits in the input at least once. If it just fails to, the "
+    "kernel runs and its result has no elements.",
+    WRONG_RESULTS, WARNING, .help = WINDOW_HELP};
+
+const Rule padding_size_rule = {"padding-size",
+                                "SAME padding adds at most 32767 elements in front of an axis.",
+                                REFUSED_AT_ALLOCATE, .help = "shrink the window or its dilation"};
+
+const Rule empty_rule = {
+    "empty", "No dimension is 0 where the kernel needs elements to work on.",
+    .help = "find the slice or window before this node that leaves nothing",
+    .symptom = "input->dims->data[1] > 0; SizeOfDimension(input, 1) > 0; batch_size != 0"};

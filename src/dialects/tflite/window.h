@@ -29,29 +29,9 @@ Shape expect_not_empty(Check *c, Shape shape, int32_t first_axis);
 
 #define WINDOW_HELP "feed a larger input, shrink the window, or use SAME padding"
 
-#define WINDOW_RULE                                                                                \
-  {                                                                                                \
-    "window", "With VALID padding, the dilated filter fits in the input.", REFUSED_AT_ALLOCATE,    \
-        .help = WINDOW_HELP                                                                        \
-  }
-#define EMPTY_RESULT_RULE                                                                          \
-  {                                                                                                \
-    "empty-result",                                                                                \
-        "With VALID padding, the window fits in the input at least once. If it just fails to, "    \
-        "the "                                                                                     \
-        "kernel runs and its result has no elements.",                                             \
-        WRONG_RESULTS, WARNING, .help = WINDOW_HELP                                                \
-  }
-#define PADDING_SIZE_RULE                                                                          \
-  {                                                                                                \
-    "padding-size", "SAME padding adds at most 32767 elements in front of an axis.",               \
-        REFUSED_AT_ALLOCATE, .help = "shrink the window or its dilation"                           \
-  }
-#define EMPTY_RULE                                                                                 \
-  {                                                                                                \
-    "empty", "No dimension is 0 where the kernel needs elements to work on.",                      \
-        .help = "find the slice or window before this node that leaves nothing",                   \
-        .symptom = "input->dims->data[1] > 0; SizeOfDimension(input, 1) > 0; batch_size != 0"      \
-  }
+extern const Rule window_rule;
+extern const Rule empty_result_rule;
+extern const Rule padding_size_rule;
+extern const Rule empty_rule;
 
 #endif

@@ -49,8 +49,9 @@ static void parse_shape(Parser *parser, Value *value) {
   size_t rank = 0;
   for (; scan_more(scanner, ']'); rank++) {
     if (rank == MAX_RANK) {
-      scan_stop(scanner, READ_REFUSED, "file/limit",
-                SAY("a shape has more than {} dimensions, which is nnvet's limit", arg(MAX_RANK)));
+      scan_stop(
+          scanner, READ_REFUSED, "file/limit",
+          SAY("a shape has more than {} dimension{s}, which is nnvet's limit", arg(MAX_RANK)));
       return;
     }
     extents[rank] = parse_extent(parser);

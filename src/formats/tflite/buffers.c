@@ -28,7 +28,7 @@ static void read_external_buffers(Reader *reader, Table root) {
     uint32_t group = flat_u32(flat, table, EXTERNAL_GROUP, 0);
     if (group >= groups.count) {
       reading_report(reader->reading, "file/index", in_file(),
-                     SAY("external buffer {} is in group {}, but the model has {} groups", arg(i),
+                     SAY("external buffer {} is in group {}, but the model has {} group{s}", arg(i),
                          arg(group), arg(groups.count)));
     }
   }
@@ -37,7 +37,7 @@ static void read_external_buffers(Reader *reader, Table root) {
   if (reader_sound(reader, "the list of external buffers", NO_INDEX) && tables.count > 0) {
     reading_report(
         reader->reading, "file/external-data", in_file(),
-        SAY("{} buffers are kept in other files, which were not read", arg(tables.count)));
+        SAY("the data of {} buffer{s} is in other files, which were not read", arg(tables.count)));
   }
 }
 

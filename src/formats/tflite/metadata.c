@@ -46,7 +46,7 @@ void read_metadata(Reader *reader, Table root) {
     uint32_t buffer = flat_u32(flat, entry, METADATA_BUFFER, 0);
     if (buffer >= reader->buffer_count) {
       reading_report(reader->reading, "file/metadata", in_file(),
-                     SAY("metadata {} is in buffer {}, but the model has {} buffers", arg(name),
+                     SAY("metadata {} is in buffer {}, but the model has {} buffer{s}", arg(name),
                          arg(buffer), arg(reader->buffer_count)));
     }
   }

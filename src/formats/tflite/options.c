@@ -113,8 +113,9 @@ static void read_map(Reader *reader, Buffer data, Node *node, const Field *keys,
   }
   if (flex.damaged || !flex_is_map(map)) {
     node->options = OPTIONS_DAMAGED;
-    reading_report(reader->reading, "file/custom-options", place,
-                   SAY("the node's {} bytes of options are not a FlexBuffer map", arg(data.size)));
+    reading_report(
+        reader->reading, "file/custom-options", place,
+        SAY("the node's {} byte{s} of options are not a FlexBuffer map", arg(data.size)));
   }
 }
 

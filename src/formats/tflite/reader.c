@@ -5,9 +5,9 @@ static void stop_past_end(Reader *reader, uint64_t end, const char *part, uint32
   Arg size = arg(reader->file_size);
   Message message =
       index == NO_INDEX
-          ? SAY("the file is truncated or damaged: it has {} bytes, but {} needs {}", size,
+          ? SAY("the file is truncated or damaged: it has {} byte{s}, but {} needs {}", size,
                 arg(part), arg(end))
-          : SAY("the file is truncated or damaged: it has {} bytes, but {} {} needs {}", size,
+          : SAY("the file is truncated or damaged: it has {} byte{s}, but {} {} needs {}", size,
                 arg(part), arg(index), arg(end));
   reading_stop(reader->reading, READ_DAMAGED, "file/truncated", in_file(), message);
 }
@@ -35,7 +35,7 @@ bool reader_stop_at_damage(Reader *reader, const char *part, uint32_t index) {
 bool reader_may_visit(Reader *reader, uint64_t count) {
   if (count > reader->entries_left) {
     reading_stop(reader->reading, READ_REFUSED, "file/limit", in_file(),
-                 SAY("the file shares tables to describe more entries than its {} bytes can hold",
+                 SAY("the file shares tables to describe more entries than its {} byte{s} can hold",
                      arg(reader->file_size)));
     return false;
   }
@@ -74,7 +74,7 @@ ValueId reader_value_id(Reader *reader, int64_t index, Place place, const char *
     return ABSENT_VALUE;
   }
   reading_report(reader->reading, "file/index", place,
-                 SAY("{} {} is tensor {}, but the graph has {} tensors", arg(role), arg(ordinal),
+                 SAY("{} {} is tensor {}, but the graph has {} tensor{s}", arg(role), arg(ordinal),
                      arg(index), arg(count)));
   return BROKEN_VALUE;
 }

@@ -26,7 +26,7 @@ static bool read_signature(Reader *reader, Table table, uint32_t index, Signatur
   uint32_t graph_count = reader->reading->model.graph_count;
   if (signature->graph >= graph_count) {
     reading_report(reader->reading, "file/index", in_file(),
-                   SAY("signature {} is for graph {}, but the model has {} graphs",
+                   SAY("signature {} is for graph {}, but the model has {} graph{s}",
                        arg(signature->key), arg(signature->graph), arg(graph_count)));
     return false;
   }

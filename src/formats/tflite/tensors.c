@@ -83,7 +83,7 @@ static void read_data(Reader *reader, Table table, Value *value, Place place) {
   // Buffer 0 means "no data", whatever it holds.
   if (index != 0 && index >= reader->buffer_count) {
     mark_damaged(reader, value, "file/index", place,
-                 SAY("{} uses buffer {}, but the model has {} buffers", value_arg(place.value),
+                 SAY("{} uses buffer {}, but the model has {} buffer{s}", value_arg(place.value),
                      arg(index), arg(reader->buffer_count)));
   } else if (index != 0 && reader->buffers[index].bytes) {
     value->constant = true;
