@@ -36,7 +36,9 @@ Extent extent_multiply(Extent a, Extent b) {
 Extent extents_product(const Extent *extents, int32_t rank) {
   Extent product = rank == UNKNOWN_RANK ? UNKNOWN_EXTENT : 1;
   for (int32_t axis = 0; axis < rank; axis++) {
-    product = extent_multiply(product, extents[axis]);
+    // Nearly all sizes are small, and need none of the care that extent_multiply takes.
+    bool small = ((uint64_t)product | (uint64_t)extents[axis]) <= INT32_MAX;
+    product = small ? product * extents[axis] : extent_multiply(product, extents[axis]);
   }
   return product;
 }

@@ -60,7 +60,7 @@ Dim expect_one_element(Check *c, Tensor t) {
 }
 
 Shape requested_shape(Check *c, Ints sizes, Tensor result) {
-  if (!known(length(sizes)) || sizes.length > MAX_RANK) {
+  if (!result.present || !known(length(sizes)) || sizes.length > MAX_RANK) {
     return unknown_shape();
   }
   DimList list = {0};
