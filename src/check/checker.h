@@ -102,6 +102,8 @@ void check_attributes(Check *c);
 void check_types(Check *c);
 void settle_results(Check *c);
 
+// NO_INDEX if the node does not have that operand.
+uint32_t operand_position(Check *c, const char *name, uint32_t ordinal);
 // The operand at a position among the node's, which may be out of range.
 Tensor tensor_in_position(Check *c, uint32_t position);
 // NULL unless the tensor is an operand that exists.

@@ -42,20 +42,22 @@ static void mark_inputs(Flow *flow) {
 static void mark_result(Flow *flow, uint32_t node, uint32_t position, ValueId id) {
   const Value *value = &flow->graph->values[id];
   Inferred *inferred = &flow->values[id];
+  bool taken = inferred->producer != NO_INDEX || inferred->is_input;
+  if (!value->constant && (!taken || value->variable)) {
+    inferred->producer = inferred->producer == NO_INDEX ? node : inferred->producer;
+    return;
+  }
   Place place = at_node(flow->index, node);
   Arg subject = operand_arg(position, id);
   if (value->constant) {
     report(flow->checker, "graph/constant-written", place,
            SAY("{} is a constant, but this node writes it", subject));
-  } else if (inferred->producer != NO_INDEX && !value->variable) {
+  } else if (inferred->producer != NO_INDEX) {
     report(flow->checker, "graph/two-producers", place,
            SAY("{} is already written by node {}", subject, arg(inferred->producer)));
-  } else if (inferred->is_input && !value->variable) {
+  } else {
     report(flow->checker, "graph/input-written", place,
            SAY("{} is an input of the graph, but this node writes it", subject));
-  } else {
-    inferred->producer = inferred->producer == NO_INDEX ? node : inferred->producer;
-    return;
   }
   // The node was probably meant to write some value that now has no source.
   flow->has_unknown_writes = true;

@@ -99,8 +99,8 @@ struct Dialect {
   const Rule *rules;                // shared by its operators, or about its values
   Extent largest_dimension;
   bool scalar_result_may_mean_unknown;
-  // Checks what the engine cannot know about a constant's layout. Returns false after a finding.
-  bool (*check_constant)(Checker *checker, uint32_t graph, ValueId id);
+  // Checks the layout of a constant of strings or the like. Returns false after a finding.
+  bool (*check_unsized_constant)(Checker *checker, uint32_t graph, ValueId id);
 };
 
 // Returns NULL if the dialect has no rules for that operator.

@@ -32,45 +32,57 @@ static const Operand *row_by_spelling(const Operand *rows, const char *name) {
   return NULL;
 }
 
-static Slot find_slot(Check *c, const char *name) {
-  // Linkers merge equal literals, so the spelling rarely needs comparing.
-  const Operand *input_row = row_by_address(c->op->inputs, name);
-  const Operand *result_row = input_row ? NULL : row_by_address(c->op->results, name);
-  if (!input_row && !result_row) {
-    input_row = row_by_spelling(c->op->inputs, name);
-    result_row = row_by_spelling(c->op->results, name);
-  }
+static Slot slot_among(Check *c, const Operand *input_row, const Operand *result_row) {
   if (input_row) {
     return slot_of_row(c->op->inputs, input_row, 0, c->node->input_count);
   }
-  if (result_row) {
-    return slot_of_row(c->op->results, result_row, c->node->input_count, c->node->result_count);
+  return slot_of_row(c->op->results, result_row, c->node->input_count, c->node->result_count);
+}
+
+static Slot find_slot_by_spelling(Check *c, const char *name) {
+  const Operand *input_row = row_by_spelling(c->op->inputs, name);
+  const Operand *result_row = row_by_spelling(c->op->results, name);
+  if (input_row || result_row) {
+    return slot_among(c, input_row, result_row);
   }
   fail(c, "internal", SAY("the operator has no operand called {}", arg(name)));
   return (Slot){0};
 }
 
-Tensor tensor_in_position(Check *c, uint32_t position) {
-  Tensor result = {.shape = unknown_shape()};
-  if (position >= node_operand_count(c->node)) {
-    return result;
-  }
+// Linkers merge equal literals, so the spelling rarely needs comparing.
+static inline Slot find_slot(Check *c, const char *name) {
+  const Operand *input_row = row_by_address(c->op->inputs, name);
+  const Operand *result_row = input_row ? NULL : row_by_address(c->op->results, name);
+  return input_row || result_row ? slot_among(c, input_row, result_row)
+                                 : find_slot_by_spelling(c, name);
+}
+
+static inline Tensor make_tensor(Check *c, uint32_t position, Range ranks) {
   ValueId id = c->node->operands[position];
-  result.shape.owner = (int32_t)position;
-  result.present = id != ABSENT_VALUE;
+  Shape unranked = {NULL, UNKNOWN_RANK, (int32_t)position};
   if (!value_exists(id)) {
-    return result;
+    return (Tensor){unranked, .present = id != ABSENT_VALUE};
+  }
+  if (c->bad_operand_list) {
+    return (Tensor){unranked, .value = &c->graph->values[id], .present = true};
   }
   const Inferred *inferred = &c->state->values[id];
-  result.value = &c->graph->values[id];
-  if (c->bad_operand_list) {
-    return result;
+  TypeSet type = c->bad_types ? 0 : type_of_element(inferred->element);
+  return (Tensor){
+      .shape = {inferred->extents, in_range(ranks, inferred->rank) ? inferred->rank : UNKNOWN_RANK,
+                (int32_t)position},
+      .type = type,
+      .value = &c->graph->values[id],
+      .present = true,
+      .quantization_known = type != 0 && !inferred->quantization_forgotten,
+  };
+}
+
+Tensor tensor_in_position(Check *c, uint32_t position) {
+  if (position >= node_operand_count(c->node)) {
+    return (Tensor){unknown_shape()};
   }
-  result.shape.extents = inferred->extents;
-  result.shape.rank = inferred->rank;
-  result.type = c->bad_types ? 0 : type_of_element(inferred->element);
-  result.quantization_known = result.type != 0 && !inferred->quantization_forgotten;
-  return result;
+  return make_tensor(c, position, (Range){0});
 }
 
 Inferred *inferred_operand(Check *c, Tensor t) {
@@ -85,14 +97,15 @@ Tensor tensor_at(Check *c, const char *name, uint32_t ordinal) {
   if (ordinal >= slot.count) {
     return (Tensor){.shape = unknown_shape()};
   }
-  Tensor result = tensor_in_position(c, slot.first + ordinal);
-  if (!in_range(slot.row->rank, result.shape.rank)) {
-    result.shape.rank = UNKNOWN_RANK;
-  }
-  return result;
+  return make_tensor(c, slot.first + ordinal, slot.row->rank);
 }
 
 Tensor tensor(Check *c, const char *name) { return tensor_at(c, name, 0); }
+
+uint32_t operand_position(Check *c, const char *name, uint32_t ordinal) {
+  Slot slot = find_slot(c, name);
+  return ordinal < slot.count ? slot.first + ordinal : NO_INDEX;
+}
 
 uint32_t tensor_count(Check *c, const char *name) { return find_slot(c, name).count; }
 

@@ -4,21 +4,25 @@
 // No machine has a larger address space.
 #define LARGEST_TENSOR_BYTES (INT64_C(1) << 47)
 
-// NULL unless the tensor is a result that the node may write.
+// NULL unless the position has a result that the node may write.
+static Inferred *writable_at(Check *c, uint32_t position) {
+  ValueId id = position < node_operand_count(c->node) ? c->node->operands[position] : ABSENT_VALUE;
+  if (!value_exists(id) || c->graph->values[id].constant || c->state->values[id].type_reported) {
+    return NULL;
+  }
+  if (position < c->node->input_count) {
+    fail(c, "internal", SAY("input {} cannot be inferred", arg(position)));
+    return NULL;
+  }
+  return &c->state->values[id];
+}
+
 static Inferred *writable(Check *c, Tensor result) {
-  Inferred *inferred = inferred_operand(c, result);
-  if (!inferred || is_constant(result) || inferred->type_reported) {
-    return NULL;
-  }
-  if ((uint32_t)result.shape.owner < c->node->input_count) {
-    fail(c, "internal", SAY("{} is an input, so it cannot be inferred", arg(result)));
-    return NULL;
-  }
-  return inferred;
+  return writable_at(c, (uint32_t)result.shape.owner);
 }
 
 void infer_at(Check *c, const char *name, uint32_t ordinal, Shape shape) {
-  Inferred *inferred = writable(c, tensor_at(c, name, ordinal));
+  Inferred *inferred = writable_at(c, operand_position(c, name, ordinal));
   if (inferred) {
     inferred->extents = shape.extents;
     inferred->rank = shape.rank;
@@ -149,13 +153,25 @@ static void settle_result(Check *c, Tensor result, Inferred *inferred, bool expl
   inferred->rank = shape.rank;
 }
 
+// Nearly every result is just as the file stores it, and of an ordinary size.
+static bool is_as_stored(const Inferred *inferred, const Value *value) {
+  Shape stored = stored_shape(value);
+  Extent count = extents_product(stored.extents, stored.rank);
+  return count > 0 && count <= INT32_MAX && shapes_identical(inferred_shape(inferred), stored);
+}
+
 void settle_results(Check *c) {
   bool explained = has_doubtful_input(c);
   for (uint32_t i = 0; i < c->node->result_count; i++) {
-    Tensor result = tensor_in_position(c, c->node->input_count + i);
-    Inferred *inferred = writable(c, result);
-    if (inferred) {
-      settle_result(c, result, inferred, explained);
+    uint32_t position = c->node->input_count + i;
+    Inferred *inferred = writable_at(c, position);
+    if (!inferred) {
+      continue;
+    }
+    if (!c->failed && is_as_stored(inferred, &c->graph->values[node_results(c->node)[i]])) {
+      inferred->doubtful = explained;
+    } else {
+      settle_result(c, tensor_in_position(c, position), inferred, explained);
     }
   }
 }

@@ -39,7 +39,7 @@ static uint64_t parameter_count(const Value *value) {
   return count;
 }
 
-static void check_operand(Check *c, const Operand *row, uint32_t position) {
+static void check_operand_closely(Check *c, const Operand *row, uint32_t position) {
   Tensor t = tensor_in_position(c, position);
   if (!t.present && !row->optional) {
     fail(c, "absent", SAY("{} is absent, but it is not optional", arg(t)));
@@ -47,7 +47,6 @@ static void check_operand(Check *c, const Operand *row, uint32_t position) {
   if (!t.value || t.value->damaged) {
     return;
   }
-  may_scan(c, parameter_count(t.value));
   if (row->rank.bounded && position < c->node->input_count) {
     expect_rank(c, t.shape, row->rank.min, row->rank.max);
   }
@@ -59,6 +58,19 @@ static void check_operand(Check *c, const Operand *row, uint32_t position) {
   }
   if (t.value->sparsity && !row->sparse) {
     fail(c, "sparse", SAY("{} is stored in a sparse format, expected a dense tensor", arg(t)));
+  }
+}
+
+static void check_operand(Check *c, const Operand *row, uint32_t position) {
+  ValueId id = c->node->operands[position];
+  const Value *value = value_exists(id) ? &c->graph->values[id] : NULL;
+  if (value && (value->quantization || value->sparsity)) {
+    may_scan(c, parameter_count(value));
+  }
+  // Most operands are dense tensors of which the row asks no more than a rank.
+  bool plain = value && !value->sparsity && !row->constant && !row->variable;
+  if (!plain || !in_range(row->rank, c->state->values[id].rank)) {
+    check_operand_closely(c, row, position);
   }
 }
 

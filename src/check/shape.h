@@ -14,6 +14,11 @@ static inline Shape unknown_shape(void) { return (Shape){NULL, UNKNOWN_RANK, NO_
 static inline Shape scalar_shape(void) { return (Shape){NULL, 0, NO_OWNER}; }
 static inline bool ranked(Shape shape) { return shape.rank != UNKNOWN_RANK; }
 
+// A value's shape as declared, with the stored sizes in place of dynamic ones.
+static inline Shape stored_shape(const Value *value) {
+  return (Shape){value_stored_extents(value), value->rank, NO_OWNER};
+}
+
 static inline Dim rank(Shape shape) {
   return ranked(shape) ? (Dim){shape.rank, origin_at(FROM_RANK, shape.owner, 0)} : unknown();
 }

@@ -10,12 +10,8 @@ typedef struct {
 enum { NOT_A_VARIABLE = -1 };
 
 static int variable_of(TypeSet constraint) {
-  for (int variable = 0; constraint >= T && variable < TYPE_VARIABLE_COUNT; variable++) {
-    if (constraint == T << variable) {
-      return variable;
-    }
-  }
-  return NOT_A_VARIABLE;
+  static const int8_t by_bits[] = {NOT_A_VARIABLE, 0, 1, NOT_A_VARIABLE, 2, [8] = 3};
+  return by_bits[constraint >> FIRST_TYPE_VARIABLE];
 }
 
 static TypeSet cell(const TypeRow *row, int variable) {
@@ -23,13 +19,36 @@ static TypeSet cell(const TypeRow *row, int variable) {
   return cells[variable] ? cells[variable] : ANY_TYPE;
 }
 
+static bool cell_admits(TypeSet allowed, TypeSet type) { return !allowed || !(type & ~allowed); }
+
 static bool row_admits(const TypeRow *row, const Bindings *bound) {
-  for (int variable = 0; variable < TYPE_VARIABLE_COUNT; variable++) {
-    if (bound->types[variable] & ~cell(row, variable)) {
-      return false;
-    }
+  return cell_admits(row->t, bound->types[0]) && cell_admits(row->u, bound->types[1]) &&
+         cell_admits(row->v, bound->types[2]) && cell_admits(row->w, bound->types[3]);
+}
+
+static bool some_row_admits(const Op *op, const Bindings *bound) {
+  const TypeRow *row = op->types;
+  while (row && row->t && !row_admits(row, bound)) {
+    row++;
   }
-  return true;
+  return !row || row->t;
+}
+
+// Returns false, and leaves the bindings as they were, if the type does not fit.
+static bool bind_one(const Op *op, TypeSet constraint, TypeSet type, uint32_t position,
+                     Bindings *bound) {
+  int variable = variable_of(constraint);
+  if (variable == NOT_A_VARIABLE) {
+    return cell_admits(constraint, type);
+  }
+  if (bound->types[variable]) {
+    return type == bound->types[variable];
+  }
+  bound->types[variable] = type;
+  bound->positions[variable] = position;
+  bool fits = some_row_admits(op, bound);
+  bound->types[variable] = fits ? type : 0;
+  return fits;
 }
 
 // The types that an operand may have, given those of the operands before it.
@@ -68,15 +87,9 @@ static uint32_t bind(Check *c, uint32_t skipped, Bindings *bound) {
     }
     ValueId id = node->operands[position];
     TypeSet type = value_exists(id) ? type_of_element(c->state->values[id].element) : 0;
-    if (type && position != skipped && !row->retyped) {
-      if (!(type & allowed_types(c->op, row->type, bound))) {
-        return position;
-      }
-      int variable = variable_of(row->type);
-      if (variable != NOT_A_VARIABLE && !bound->types[variable]) {
-        bound->types[variable] = type;
-        bound->positions[variable] = position;
-      }
+    if (type && position != skipped && !row->retyped &&
+        !bind_one(c->op, row->type, type, position, bound)) {
+      return position;
     }
     row += !row->variadic;
   }
@@ -138,9 +151,12 @@ static void report_type(Check *c, uint32_t position, const Bindings *bound) {
 static void retype_results(Check *c, const Bindings *bound) {
   const Operand *row = c->op->results;
   for (uint32_t i = 0; i < c->node->result_count && row && row->name; i++) {
-    if (row->retyped) {
-      Tensor result = tensor_in_position(c, c->node->input_count + i);
-      infer_type(c, result, allowed_types(c->op, row->type, bound));
+    ValueId id = node_results(c->node)[i];
+    if (row->retyped && value_exists(id)) {
+      TypeSet type = allowed_types(c->op, row->type, bound);
+      if (type != type_of_element(c->state->values[id].element)) {
+        infer_type(c, tensor_in_position(c, c->node->input_count + i), type);
+      }
     }
     row += !row->variadic;
   }

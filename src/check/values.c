@@ -3,17 +3,16 @@
 
 // Each returns false after a finding that makes the rest unreliable.
 
-static bool check_dimensions(Checker *checker, Place place, const Value *value) {
-  Shape shape = {value_stored_extents(value), value->rank, NO_OWNER};
+static bool check_dimensions(Checker *checker, Place place, Shape shape, Extent bytes) {
   for (int32_t axis = 0; axis < shape.rank; axis++) {
-    if (less(dim(shape, axis), number(0))) {
+    if (shape.extents[axis] < 0 && extent_known(shape.extents[axis])) {
       report(
           checker, "tensor/dimension", place,
           SAY("{} has shape {}, but no size can be negative", value_arg(place.value), arg(shape)));
       return false;
     }
   }
-  if (bytes_of_elements(value->element, element_count(shape).value) == LARGEST_EXTENT) {
+  if (bytes == LARGEST_EXTENT) {
     report(checker, "tensor/dimension", place,
            SAY("{} has shape {}, whose size overflows", value_arg(place.value), arg(shape)));
     return false;
@@ -21,21 +20,19 @@ static bool check_dimensions(Checker *checker, Place place, const Value *value) 
   return true;
 }
 
-static bool check_data_size(Checker *checker, Place place, const Value *value) {
-  Shape shape = {value_stored_extents(value), value->rank, NO_OWNER};
-  Extent needed = bytes_of_elements(value->element, element_count(shape).value);
-  if (element_bits(value->element) == 0 || (uint64_t)needed == value->data_size) {
+static bool check_data_size(Checker *checker, Place place, const Value *value, Extent needed) {
+  if ((uint64_t)needed == value->data_size) {
     return true;
   }
   bool too_short = needed < 0 || value->data_size < (uint64_t)needed;
   report(checker, too_short ? "tensor/data-size" : "tensor/spare-data", place,
          SAY("{} has {} byte{s} of data, but {}{} takes {}", value_arg(place.value),
-             arg(value->data_size), arg(element_name(value->element)), arg(shape),
+             arg(value->data_size), arg(element_name(value->element)), arg(stored_shape(value)),
              arg((Dim){needed})));
   return !too_short;
 }
 
-static bool check_storage(Checker *checker, Place place, const Value *value) {
+static bool check_storage(Checker *checker, Place place, const Value *value, Extent bytes) {
   if (value->variable && value->constant) {
     report(checker, "tensor/variable", place,
            SAY("{} is a variable, but it has constant data", value_arg(place.value)));
@@ -53,9 +50,12 @@ static bool check_storage(Checker *checker, Place place, const Value *value) {
   if (value->sparsity) {
     return check_sparsity(checker, place.graph, place.value);
   }
+  if (element_bits(value->element) > 0) {
+    return check_data_size(checker, place, value, bytes);
+  }
   const Dialect *dialect = checker->model->dialect;
-  return check_data_size(checker, place, value) &&
-         (!dialect->check_constant || dialect->check_constant(checker, place.graph, place.value));
+  return !dialect->check_unsized_constant ||
+         dialect->check_unsized_constant(checker, place.graph, place.value);
 }
 
 static bool check_quantized_axis(Checker *checker, Place place, const Value *value, int64_t axis) {
@@ -81,8 +81,7 @@ static bool check_affine(Checker *checker, Place place, const Value *value) {
   if (!check_quantized_axis(checker, place, value, quantization->axis)) {
     return false;
   }
-  Dim channels =
-      dim((Shape){value_stored_extents(value), value->rank, NO_OWNER}, quantization->axis);
+  Dim channels = dim(stored_shape(value), quantization->axis);
   if (count != 1 && differ(number(count), channels)) {
     report(checker, "tensor/scale-count", place,
            SAY("{} has {} scale{s}, expected 1, or {} for its dimension {}", value_arg(place.value),
@@ -153,8 +152,10 @@ void check_values(Checker *checker, uint32_t graph_index) {
     Inferred *inferred = &checker->graphs[graph_index].values[id];
     Place place = at_value(graph_index, id);
     inferred->producer = NO_INDEX;
-    inferred->type_reported = value->damaged || !check_dimensions(checker, place, value) ||
-                              !check_storage(checker, place, value);
+    Shape shape = stored_shape(value);
+    Extent bytes = bytes_of_elements(value->element, extents_product(shape.extents, shape.rank));
+    inferred->type_reported = value->damaged || !check_dimensions(checker, place, shape, bytes) ||
+                              !check_storage(checker, place, value, bytes);
     inferred->quantization_reported =
         inferred->type_reported || !check_quantization(checker, place, value);
   }

@@ -44,7 +44,9 @@ Extent extents_product(const Extent *extents, int32_t rank) {
 }
 
 Extent bytes_of_elements(Element element, Extent count) {
-  Extent bits = extent_multiply(count, element_bits(element));
+  bool small = (uint64_t)count <= INT32_MAX;
+  Extent bits =
+      small ? count * element_bits(element) : extent_multiply(count, element_bits(element));
   if (!extent_known(bits) || bits == LARGEST_EXTENT) {
     return bits;
   }

@@ -104,10 +104,6 @@ void check_shuffled_filter(Check *c, const Layer *layer, Dim rows) {
                   mul(rows, filter_depth(layer)));
 }
 
-static Shape stored_shape(const Value *value) {
-  return (Shape){value_stored_extents(value), value->rank, NO_OWNER};
-}
-
 // Without a block shape, each row has its own scale for each run of block_size elements.
 static void check_block_size(Check *c, const Layer *layer, Shape scales) {
   Tensor filter = layer->filter;

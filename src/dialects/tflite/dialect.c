@@ -75,5 +75,5 @@ const Dialect tflite_dialect = {
     .largest_dimension = INT32_MAX,
     // Converters write [] for a shape that they do not know.
     .scalar_result_may_mean_unknown = true,
-    .check_constant = check_string_constant,
+    .check_unsized_constant = check_string_constant,
 };
