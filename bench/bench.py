@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 import statistics
 import subprocess
 import time
@@ -96,6 +97,8 @@ def main() -> None:
     parser.add_argument("--cache", type=Path, required=True, help="a folder for generated models")
     arguments = parser.parse_args()
     arguments.cache.mkdir(parents=True, exist_ok=True)
+    # Cores can differ in speed, so both sides get the same one.
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     compare(arguments.timer, arguments.models)
     print(f"\n{'From a file':40}{'nnvet us':>20}{'peak KiB':>12}", flush=True)
     scale_nodes(arguments.timer, arguments.cache)
