@@ -11,10 +11,11 @@ struct Block {
 
 static bool grow(Arena *arena, size_t needed) {
   HeapArena *self = (HeapArena *)arena;
-  size_t size = needed > self->next_size ? needed : self->next_size;
 #ifdef NNVET_SANITIZE
   // A block for each request lets the sanitizer see its bounds.
-  size = needed;
+  size_t size = needed;
+#else
+  size_t size = needed > self->next_size ? needed : self->next_size;
 #endif
   Block *block = malloc(sizeof(Block) + size);
   if (!block) {
