@@ -11,8 +11,8 @@ from pathlib import Path
 
 from ai_edge_litert import schema_py_generated as fb
 
-from modelkit.judge import construct
 from modelkit.large import chain, write_weighty
+from modelkit.runtimes.litert import construct
 
 # The two sides take turns, so that a busy moment cannot favour one.
 ROUNDS = 9

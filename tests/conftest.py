@@ -15,9 +15,10 @@ def pytest_addoption(parser):
 
 def pytest_terminal_summary(terminalreporter):
     reports = terminalreporter.getreports("passed") + terminalreporter.getreports("failed")
-    trials = Counter(
-        value for report in reports for key, value in report.user_properties if key == "trial"
-    )
-    if trials:
+    outcomes = {}
+    for report in reports:
+        for runtime, outcome in report.user_properties:
+            outcomes.setdefault(runtime, Counter())[outcome] += 1
+    for runtime, trials in outcomes.items():
         counts = ", ".join(f"{outcome} {count}" for outcome, count in trials.most_common())
-        terminalreporter.write_line(f"differential: {trials.total()} models: {counts}")
+        terminalreporter.write_line(f"{runtime}: {trials.total()} models: {counts}")

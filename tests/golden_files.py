@@ -1,14 +1,16 @@
 """Splits the golden files into cases.
 
 A case is a model in text form between blank lines. After a line, each `#>` line gives one finding
-expected on it. A `#!` line says why LiteRT's verdict on the case is not nnvet's.
+expected on it. A `#!` line says why the runtime's verdict on the case is not nnvet's. A `#$` line
+gives flags for the command. A file in a folder is for the target of that name, and the
+others are for litert.
 """
 
 from dataclasses import dataclass
 
-from command import ROOT
+from command import ROOT, check_all
 
-GOLDEN_FILES = sorted((ROOT / "tests" / "golden").glob("*.nnvet"))
+GOLDEN_FILES = sorted((ROOT / "tests" / "golden").rglob("*.nnvet"))
 FILE_FINDINGS = ROOT / "tests" / "golden" / "files.txt"
 
 
@@ -16,6 +18,7 @@ FILE_FINDINGS = ROOT / "tests" / "golden" / "files.txt"
 class Case:
     line: int
     text: str
+    target: str
 
     @property
     def model_lines(self):
@@ -24,6 +27,16 @@ class Case:
     @property
     def model(self):
         return "\n".join(self.model_lines) + "\n"
+
+    @property
+    def own_flags(self):
+        lines = self.text.splitlines()
+        return tuple(flag for line in lines if line.startswith("#$") for flag in line.split()[1:])
+
+    @property
+    def flags(self):
+        target = () if "--target" in self.own_flags else ("--target", self.target)
+        return target + self.own_flags
 
     @property
     def is_comment(self):
@@ -35,11 +48,25 @@ class Case:
         return [line.split()[2].rstrip(":") for line in lines if line.startswith("#>")]
 
 
+def target_of(path):
+    return "litert" if path.parent.name == "golden" else path.parent.name
+
+
+def check_cases(folder, cases, contents):
+    """Returns the report on each case's content, under that case's flags."""
+    reports = {}
+    for flags in {case.flags for case in cases}:
+        indices = [index for index, case in enumerate(cases) if case.flags == flags]
+        found = check_all(folder, [contents[index] for index in indices], *flags)
+        reports.update(zip(indices, found, strict=True))
+    return [reports[index] for index in range(len(cases))]
+
+
 def read_cases(path):
     cases = []
     line = 1
     for text in path.read_text(encoding="utf-8").rstrip("\n").split("\n\n"):
-        cases.append(Case(line, text))
+        cases.append(Case(line, text, target_of(path)))
         line += text.count("\n") + 2
     return cases
 

@@ -1,22 +1,17 @@
 """nnvet's verdicts and result shapes agree with LiteRT's, on generated models and their mutants."""
 
-import copy
-import random
 from dataclasses import dataclass
 
 import pytest
-from ai_edge_litert import schema_py_generated as fb
 
-from command import check_all, errors, is_silent_fault, run, summaries
+from command import check_all, errors, is_silent_fault
 from differential.generators import load_generators
-from differential.mistakes import Mutant, make_mistake
+from differential.mistakes import Mutant
+from differential.trials import describe, make_trials, with_shapes
 from modelkit.judge import Ruling, judge
-from modelkit.schema import members, pack
-from modelkit.text import build
+from modelkit.schema import pack
 
 GENERATORS = load_generators()
-BUILTIN_NAMES = {number: name for name, number in members(fb.BuiltinOperator).items()}
-EXAMPLES_SHOWN = 3
 
 # By whether LiteRT runs the model, and whether nnvet accepts it.
 OUTCOMES = {
@@ -44,37 +39,8 @@ def try_out(mutant):
     return Trial(mutant, content, judge(content, mutant.feeds))
 
 
-def with_shapes(model, shapes):
-    """Returns a copy whose computed outputs are declared with these shapes."""
-    model = copy.deepcopy(model)
-    graph = model.subgraphs[0]
-    results = {index for operator in graph.operators for index in operator.outputs}
-    for index in results & shapes.keys():
-        graph.tensors[index].shape = shapes[index]
-        graph.tensors[index].shapeSignature = None
-    return model
-
-
-def node_of(model, operator):
-    """Returns the index of the last node of the main graph that has this operator."""
-    codes = [model.operatorCodes[node.opcodeIndex] for node in model.subgraphs[0].operators]
-    names = [
-        code.customCode.decode() if code.customCode else BUILTIN_NAMES[code.builtinCode]
-        for code in codes
-    ]
-    return max(index for index, name in enumerate(names) if name == operator)
-
-
-def make_trials(operator, settings):
-    rng = random.Random(f"{settings.seed} {operator}")
-    for _ in range(settings.rounds):
-        model = build(GENERATORS[operator].write(rng, operator))
-        model = with_shapes(model, judge(pack(model)).output_shapes)
-        node = node_of(model, operator)
-        original = try_out(Mutant(model, node, rng))
-        yield original
-        for _ in range(settings.mutants if original.ruling.runs else 0):
-            yield try_out(make_mistake(model, node, rng))
+def with_output_shapes(model):
+    return with_shapes(model, judge(pack(model)).output_shapes)
 
 
 def may_be_stricter(generator, kind, finding):
@@ -132,34 +98,18 @@ def compare_shapes(generator, trials, folder):
                 yield "did not infer the shape", trial, report
 
 
-def describe(problems):
-    groups = {}
-    for problem, trial, report in problems:
-        groups.setdefault((problem, trial.mutant.kind), []).append((trial, report))
-    lines = []
-    for (problem, kind), cases in groups.items():
-        lines.append(f"\n== {problem}, after {kind}: {len(cases)} times")
-        for trial, report in cases[:EXAMPLES_SHOWN]:
-            shapes = list(trial.ruling.output_shapes.values())
-            lines.append(
-                f"{trial.mutant.change} | LiteRT {trial.ruling} {shapes} | {summaries(report)}"
-            )
-        lines += run("show", "-", input=cases[0][0].content).stdout.decode().splitlines()[3:]
-    return "\n".join(lines)
-
-
 @pytest.mark.parametrize("operator", GENERATORS)
 def test_agrees_with_litert(operator, tmp_path, request):
     settings = request.config.option
     generator = GENERATORS[operator]
-    trials = list(make_trials(operator, settings))
+    trials = list(make_trials(generator.write, operator, settings, try_out, with_output_shapes))
     reports = check_all(tmp_path, [trial.content for trial in trials])
     problems = []
     accepted = []
     for trial, report in zip(trials, reports, strict=True):
         problem = compare_verdicts(generator, trial, report, settings.stricter)
         request.node.user_properties.append(
-            ("trial", OUTCOMES[trial.ruling.runs, not errors(report)])
+            ("litert", OUTCOMES[trial.ruling.runs, not errors(report)])
         )
         if problem:
             problems.append((problem, trial, report))

@@ -1,16 +1,21 @@
-"""Each golden case gives exactly its findings, and LiteRT agrees with its verdict."""
+"""Each golden case gives exactly its findings, and the real runtime agrees with its verdict."""
 
 import re
 
 import pytest
 
-from command import check_all, errors, is_silent_fault, run, summaries, summary
-from golden_files import GOLDEN_FILES, model_cases, read_cases
-from modelkit.judge import judge
+from command import errors, is_silent_fault, run, summaries, summary
+from golden_files import GOLDEN_FILES, check_cases, model_cases, read_cases, target_of
+from modelkit.judge import is_installed, judge
 from modelkit.schema import pack
 from modelkit.text import build
 
-each_file = pytest.mark.parametrize("path", GOLDEN_FILES, ids=lambda path: path.stem)
+
+def each_of(paths):
+    return pytest.mark.parametrize("path", paths, ids=lambda path: f"{target_of(path)}-{path.stem}")
+
+
+each_file = each_of(GOLDEN_FILES)
 
 # What a .tflite file cannot say, or says with a default that changes the case.
 TEXT_ONLY = re.compile(r"\?(?!=)|\[\*\]|!|\b(damaged|broken|unknown)|:\w+\[[^\]]*[A-Za-z]")
@@ -41,7 +46,7 @@ def binary_cases(path):
 @each_file
 def test_findings(path, tmp_path, request):
     cases = read_cases(path)
-    reports = check_all(tmp_path, [case.model for case in cases])
+    reports = check_cases(tmp_path, cases, [case.model for case in cases])
     texts = [
         case.text if case.is_comment else annotate(case, report)
         for case, report in zip(cases, reports, strict=True)
@@ -54,18 +59,20 @@ def test_findings(path, tmp_path, request):
     assert "a derived value" not in actual
 
 
-@each_file
-def test_litert_agrees(path, tmp_path):
-    cases = binary_cases(path)
+@each_of([path for path in GOLDEN_FILES if is_installed(target_of(path))])
+def test_runtime_agrees(path, tmp_path):
+    cases = [case for case in binary_cases(path) if not case.own_flags]
     models = [pack(build(case.model)) for case in cases]
     disagreements = []
-    for case, model, report in zip(cases, models, check_all(tmp_path, models), strict=True):
+    for case, model, report in zip(
+        cases, models, check_cases(tmp_path, cases, models), strict=True
+    ):
         if "\n#!" in "\n" + case.text:
             continue
-        ruling = judge(model)
+        ruling = judge(model, runtime=case.target)
         refusals = [finding for finding in errors(report) if not is_silent_fault(finding)]
         if refusals if ruling.runs else not errors(report):
-            disagreements.append(f"{path.name}:{case.line}: LiteRT: {ruling}; {summaries(report)}")
+            disagreements.append(f"{path.name}:{case.line}: {ruling}; {summaries(report)}")
     assert not disagreements, "\n".join(disagreements)
 
 
@@ -75,6 +82,6 @@ def test_binary_and_shown_forms_give_the_same_rules(path, tmp_path):
     models = [pack(build(case.model)) for case in cases]
     shown = [run("show", "-", input=model).stdout for model in models]
     for form in models, shown:
-        for case, report in zip(cases, check_all(tmp_path, form), strict=True):
+        for case, report in zip(cases, check_cases(tmp_path, cases, form), strict=True):
             rules = [finding["rule"] for finding in report["diagnostics"]]
             assert sorted(rules) == sorted(case.expected_rules), f"{path.name}:{case.line}"

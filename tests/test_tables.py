@@ -8,8 +8,8 @@ from ai_edge_litert import schema_py_generated as fb
 
 from command import ROOT, check_all, run
 from differential.generators import load_generators
-from golden_files import FILE_FINDINGS, GOLDEN_FILES, model_cases
-from modelkit.judge import construct
+from golden_files import FILE_FINDINGS, GOLDEN_FILES, check_cases, model_cases
+from modelkit.runtimes.litert import construct
 from modelkit.schema import members, pack
 from modelkit.text import build
 
@@ -41,7 +41,9 @@ def test_every_rule_fires_in_a_golden_case():
 
 def test_every_rule_is_listed_once_and_explained():
     rules = listed_rules()
-    assert len(rules) == len(set(rules))
+    # Targets may each have a rule of one name, and are then named in brackets.
+    names = re.findall(r"^(\S+) +\w+ +(\[\w+\])?", run("rules").stdout.decode(), re.MULTILINE)
+    assert len(names) == len(set(names)) == len(rules)
     for rule in rules:
         assert re.fullmatch(r"[\w.*]+/[a-z0-9-]+", rule)
     for rule in rules[::10]:
@@ -73,7 +75,7 @@ def test_hostile_numbers_in_golden_cases_raise_no_internal_error(tmp_path):
     cases = [case for path in GOLDEN_FILES for case in model_cases(path)]
     for _ in range(10):
         models = [changed(case) for case in cases]
-        for model, report in zip(models, check_all(tmp_path, models), strict=True):
+        for model, report in zip(models, check_cases(tmp_path, cases, models), strict=True):
             for finding in report["diagnostics"]:
                 assert not finding["rule"].endswith("/internal"), model
                 assert "a derived value" not in finding["message"], model

@@ -1,11 +1,11 @@
-"""Converts models in text form to .tflite, or asks LiteRT what it makes of models."""
+"""Converts models in text form to binary ones, or asks a runtime what it makes of models."""
 
 from __future__ import annotations
 
 import argparse
 from pathlib import Path
 
-from modelkit.judge import judge
+from modelkit.judge import PACKAGES, judge
 from modelkit.schema import pack
 from modelkit.text import build
 
@@ -18,15 +18,18 @@ def load(path: Path) -> bytes:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="modelkit", description=__doc__)
-    parser.add_argument("models", type=Path, nargs="+", help=".nnvet or .tflite files")
-    parser.add_argument("--into", type=Path, help="write .tflite files to this folder")
+    parser.add_argument("models", type=Path, nargs="+", help=".nnvet, .tflite or .circle files")
+    parser.add_argument("--into", type=Path, help="write binary files to this folder")
+    parser.add_argument("--runtime", default="litert", choices=PACKAGES)
     arguments = parser.parse_args()
     for path in arguments.models:
         if arguments.into:
             arguments.into.mkdir(parents=True, exist_ok=True)
-            (arguments.into / f"{path.stem}.tflite").write_bytes(load(path))
+            content = load(path)
+            suffix = ".circle" if content[4:8] == b"CIR0" else ".tflite"
+            (arguments.into / f"{path.stem}{suffix}").write_bytes(content)
         else:
-            ruling = judge(load(path))
+            ruling = judge(load(path), runtime=arguments.runtime)
             print(f"{path}: {ruling}", *ruling.output_shapes.values())
 
 

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from ai_edge_litert import schema_py_generated as fb
 
-from modelkit.schema import DTYPES, TYPE_NUMBERS
+from modelkit import circle
+from modelkit.schema import CIRCLE_TYPE_NUMBERS, DTYPES, TYPE_NUMBERS
 from modelkit.tensors import encode, encode_strings, set_data
 from modelkit.tokens import Tokens
 
@@ -71,6 +72,9 @@ def _quantization(given: dict[str, Any]) -> Any:
     elif "multi_axis" in given:
         parameters.detailsType = fb.QuantizationDetails.MultiAxisQuantization
         parameters.details = fb.MultiAxisQuantizationT(*sources, given.get("axes"))
+    elif "mx" in given:
+        parameters.detailsType = circle.DETAILS.MXQuantization
+        parameters.details = circle.mx_details(given.get("axis", 0))
     elif "scale" in given:
         parameters.scale = _as_list(given["scale"])
         parameters.zeroPoint = _as_list(given.get("zero", [0] * len(parameters.scale)))
@@ -101,22 +105,25 @@ def _sparsity(properties: Properties) -> Any:
 
 def read_declaration(tokens: Tokens, model: Any) -> Any:
     """Reads what follows the colon."""
-    tensor = fb.TensorT(type=TYPE_NUMBERS[tokens.take()])
+    tensor = fb.TensorT(type=(TYPE_NUMBERS | CIRCLE_TYPE_NUMBERS)[tokens.take()])
     _read_shape(tokens, tensor)
     properties = _read_properties(tokens)
     given = dict(properties)
     tensor.name = given.get("name")
     tensor.isVariable = "variable" in given
+    # Circle keeps its one-byte compression type in this slot.
+    tensor.externalBuffer = int("compressed" in given)
     tensor.quantization = _quantization(given)
     tensor.sparsity = _sparsity(properties)
     data = _data(tensor, given)
     if data is not None:
         set_data(model, tensor, data)
+        model.buffers[-1].appended = "appended" in given
     return tensor
 
 
 def resolve_labels(tensor: Any, indices: dict[str, int]) -> None:
-    details = tensor.quantization.details if tensor.quantization else None
-    if details:
+    details: Any = tensor.quantization.details if tensor.quantization else None
+    if hasattr(details, "scales"):
         details.scales = indices.get(str(details.scales), -1)
         details.zeroPoints = indices.get(str(details.zeroPoints), -1)

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import copy
 from typing import Any
 
 import flatbuffers
 import numpy as np
 from ai_edge_litert import schema_py_generated as fb
+
+from modelkit import circle
 
 # The text form's name, the schema's, the bits of an element, and the NumPy type that stores it.
 _TYPES = [
@@ -35,8 +38,19 @@ _TYPES = [
     ("variant", "VARIANT", 0, "u1"),
 ]
 TYPE_NUMBERS: dict[str, int] = {row[0]: getattr(fb.TensorType, row[1]) for row in _TYPES}
+# Circle's own types follow. A block of 32 GGML elements takes a fraction of a bit more for each.
+_CIRCLE_TYPES = {
+    "ggml_q4_0": 4.5,
+    "ggml_q4_1": 5,
+    "ggml_q8_0": 8.5,
+    "ggml_q8_1": 9,
+    "mxfp4": 4,
+    "mxint8": 8,
+}
+CIRCLE_TYPE_NUMBERS = {name: getattr(circle.TYPES, name.upper()) for name in _CIRCLE_TYPES}
 TYPE_NAMES = {number: name for name, number in TYPE_NUMBERS.items()}
-TYPE_BITS = {TYPE_NUMBERS[row[0]]: row[2] for row in _TYPES}
+TYPE_BITS: dict[int, float] = {TYPE_NUMBERS[row[0]]: row[2] for row in _TYPES}
+TYPE_BITS |= {CIRCLE_TYPE_NUMBERS[name]: bits for name, bits in _CIRCLE_TYPES.items()}
 DTYPES: dict[int, np.dtype[Any]] = {TYPE_NUMBERS[row[0]]: np.dtype(row[3]) for row in _TYPES}
 
 # Operators whose options table is not named after them.
@@ -80,11 +94,27 @@ def attach_options(operator: Any, name: str) -> Any:
                 setattr(operator, field + "Type", number)
                 setattr(operator, field, getattr(fb, table + "T")())
                 return getattr(operator, field)
-    return None
+    return circle.attach_own_options(operator, name)
+
+
+def _finish(model: Any) -> bytes:
+    builder = flatbuffers.Builder(1024)
+    builder.Finish(model.Pack(builder), getattr(model, "identifier", b"TFL3"))
+    return bytes(builder.Output())
 
 
 def pack(model: Any) -> bytes:
-    """Returns the .tflite file for a `ModelT`."""
-    builder = flatbuffers.Builder(1024)
-    builder.Finish(model.Pack(builder), b"TFL3")
-    return bytes(builder.Output())
+    """Returns the file for a `ModelT`. The data of buffers marked `appended` follows the tables."""
+    if not any(getattr(buffer, "appended", False) for buffer in model.buffers or []):
+        return _finish(model)
+    model = copy.deepcopy(model)
+    moved = [(b, bytes(b.data)) for b in model.buffers if getattr(b, "appended", False)]
+    for buffer, data in moved:
+        buffer.data, buffer.offset, buffer.size = None, 1, len(data)
+    start = len(_finish(model))
+    tail = b""
+    for buffer, data in moved:
+        tail += bytes(-(start + len(tail)) % 16)
+        buffer.offset = start + len(tail)
+        tail += data
+    return _finish(model) + tail

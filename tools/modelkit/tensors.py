@@ -26,8 +26,8 @@ def encode(tensor: Any, items: Sequence[Any]) -> bytes:
     bits = TYPE_BITS[tensor.type]
     if tensor.type == fb.TensorType.STRING:
         return encode_strings([b"a b"] * count)
-    if bits < 8:
-        return b"\x11" * ((count * bits + 7) // 8)
+    if bits < 8 or tensor.type not in DTYPES:
+        return b"\x11" * math.ceil(count * bits / 8)
     with np.errstate(all="ignore"):
         return np.resize(np.real(np.array(items)), count).astype(DTYPES[tensor.type]).tobytes()
 

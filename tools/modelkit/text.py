@@ -1,4 +1,4 @@
-"""Builds a .tflite model from nnvet's text form, so that the real runtime can judge it."""
+"""Builds a .tflite or .circle model from nnvet's text form, so that a runtime can judge it."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from typing import Any
 from ai_edge_litert import schema_py_generated as fb
 from flatbuffers import flexbuffers
 
+from modelkit import circle
 from modelkit.declarations import read_declaration, resolve_labels
 from modelkit.schema import ENUMERATIONS, TYPE_NUMBERS, attach_options
 from modelkit.tokens import Tokens
@@ -18,7 +19,9 @@ def _camel_case(name: str) -> str:
 
 
 def _set_option(options: Any, name: str, value: Any) -> None:
-    if isinstance(value, str):
+    if name == "mode" and value in ("GPT_NEOX", "GPT_J"):
+        value = getattr(circle.ROPE_MODES, value)
+    elif isinstance(value, str):
         value = getattr(ENUMERATIONS[name], value) if name in ENUMERATIONS else TYPE_NUMBERS[value]
     if not hasattr(options, _camel_case(name)):
         raise ValueError(f"there is no option called {name}")
@@ -29,6 +32,7 @@ class _Builder:
     def __init__(self) -> None:
         self.model = fb.ModelT(3, [], [], buffers=[fb.BufferT()], signatureDefs=[])
         self.indices: dict[str, int] = {}
+        self.is_circle = False
 
     @property
     def graph(self) -> Any:
@@ -79,7 +83,9 @@ class _Builder:
             code.builtinCode = fb.BuiltinOperator.CUSTOM
             code.customCode = tokens.value()
         else:
-            code.builtinCode = getattr(fb.BuiltinOperator, name)
+            code.builtinCode = getattr(
+                circle.OPERATORS if self.is_circle else fb.BuiltinOperator, name
+            )
         code.deprecatedBuiltinCode = min(code.builtinCode, 127)
         code.version = tokens.value() if tokens.accept("@") else 1
         codes = self.model.operatorCodes
@@ -88,6 +94,8 @@ class _Builder:
         return name, list(map(vars, codes)).index(vars(code))
 
     def options(self, tokens: Tokens, operator: Any, name: str) -> None:
+        if tokens.accept("stray_options"):
+            operator.customOptions = list(flexbuffers.Dumps({}))
         if tokens.accept("no_options"):
             return
         if tokens.accept("foreign_options"):
@@ -151,7 +159,10 @@ class _Builder:
             self.opcode(tokens)
         elif tokens.accept("signature"):
             self.signature(tokens)
-        elif tokens.peek() not in ("", "nnvet"):
+        elif tokens.accept("nnvet"):
+            tokens.take()
+            self.is_circle = tokens.accept("circle")
+        elif tokens.peek():
             self.node(tokens)
 
 
@@ -164,4 +175,6 @@ def build(text: str) -> Any:
         except (ValueError, KeyError, IndexError, AttributeError) as error:
             raise ValueError(f"{error!r} in: {line}") from error
     builder.finish_graph()
+    if builder.is_circle:
+        circle.convert(builder.model)
     return builder.model

@@ -1,0 +1,1 @@
+"""Each module runs a model on one real runtime, in this process."""
