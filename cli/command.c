@@ -61,17 +61,15 @@ typedef struct {
   size_t ignored_count;
   const char *format;
   bool strict;
+  bool lenient;
 } Flags;
 
 static void read_flags(int argc, char **argv, Flags *flags, Command *command) {
   static const struct option known[] = {
-      {"target", required_argument, NULL, 't'},
-      {"format", required_argument, NULL, 'f'},
-      {"ignore", required_argument, NULL, 'i'},
-      {"strict", no_argument, NULL, 's'},
-      {"help", no_argument, NULL, 'h'},
-      {"version", no_argument, NULL, 'V'},
-      {0},
+      {"target", required_argument, NULL, 't'}, {"format", required_argument, NULL, 'f'},
+      {"ignore", required_argument, NULL, 'i'}, {"strict", no_argument, NULL, 's'},
+      {"lenient", no_argument, NULL, 'l'},      {"help", no_argument, NULL, 'h'},
+      {"version", no_argument, NULL, 'V'},      {0},
   };
   int flag = 0;
   while ((flag = getopt_long(argc, argv, ":hV", known, NULL)) != -1) {
@@ -88,6 +86,9 @@ static void read_flags(int argc, char **argv, Flags *flags, Command *command) {
       break;
     case 's':
       flags->strict = true;
+      break;
+    case 'l':
+      flags->lenient = true;
       break;
     case 'h':
       command->action = HELP;
@@ -144,6 +145,7 @@ static nnvet_options *make_options(const Flags *flags, const char *target) {
     die("unknown target", target, "nnvet targets lists them");
   }
   nnvet_options_set_strict(options, flags->strict);
+  nnvet_options_set_lenient(options, flags->lenient);
   for (size_t i = 0; i < flags->ignored_count; i++) {
     if (!nnvet_options_ignore(options, flags->ignored[i])) {
       die("unknown rule", flags->ignored[i], "nnvet rules lists them");

@@ -57,6 +57,8 @@ void nnvet_options_free(nnvet_options *options);
 bool nnvet_options_set_target(nnvet_options *options, const char *target);
 // Makes warnings give the verdict "invalid".
 void nnvet_options_set_strict(nnvet_options *options, bool strict);
+// Turns into warnings what the target passes when its validation is disabled. Only luci has that.
+void nnvet_options_set_lenient(nnvet_options *options, bool lenient);
 // Drops the findings of a rule: "ADD/rank", or "*/rank" or "rank" for every operator. Returns false
 // if there is no such rule, or memory ran out. A finding that leaves no graph is never dropped.
 bool nnvet_options_ignore(nnvet_options *options, const char *rule);

@@ -14,16 +14,33 @@ static bool visit_list(const Rule *rules, Listing listing, Visitor visit, void *
   return false;
 }
 
-static bool visit_dialect(const Target *target, Visitor visit, void *context) {
-  if (visit_list(target->dialect->rules, (Listing){.target = target}, visit, context)) {
+static bool visit_dialect(const Dialect *dialect, Visitor visit, void *context) {
+  const Target *target = default_target(dialect);
+  if (visit_list(dialect->rules, (Listing){.target = target}, visit, context)) {
     return true;
   }
-  for (const Op *const *const *family = target->dialect->families; *family; family++) {
+  for (const Op *const *const *family = dialect->families; *family; family++) {
     for (const Op *const *op = *family; *op; op++) {
       for (size_t i = 0; op_rule_at(*op, i); i++) {
         if (visit((Listing){op_rule_at(*op, i), *op, target}, context)) {
           return true;
         }
+      }
+    }
+  }
+  return false;
+}
+
+static bool visit_target(const Target *target, Visitor visit, void *context) {
+  Listing listing = {.target = target, .target_only = true};
+  if (visit_list(target->rules, listing, visit, context)) {
+    return true;
+  }
+  for (const Kernel *const *family = target->kernels; family && *family; family++) {
+    for (const Kernel *kernel = *family; kernel->op; kernel++) {
+      listing.op = find_op(text_of(kernel->op));
+      if (visit_list(kernel->rules, listing, visit, context)) {
+        return true;
       }
     }
   }
@@ -37,12 +54,25 @@ bool visit_rules(Visitor visit, void *context) {
       return true;
     }
   }
+  for (const Dialect *const *dialect = dialects; *dialect; dialect++) {
+    if (visit_dialect(*dialect, visit, context)) {
+      return true;
+    }
+  }
   for (const Target *const *target = targets; *target; target++) {
-    if (*target == default_target((*target)->dialect) && visit_dialect(*target, visit, context)) {
+    if (visit_target(*target, visit, context)) {
       return true;
     }
   }
   return false;
+}
+
+const Op *find_op(Text name) {
+  const Op *op = NULL;
+  for (const Dialect *const *dialect = dialects; *dialect && !op; dialect++) {
+    op = dialect_op(*dialect, name);
+  }
+  return op;
 }
 
 typedef struct {
@@ -55,8 +85,7 @@ static bool matches(Listing listing, void *context) {
   const char *slash = strchr(search->name, '/');
   if (slash && !listing.op) {
     // A shared rule goes by the name of any operator that breaks it.
-    Text prefix = {search->name, (size_t)(slash - search->name)};
-    listing.op = dialect_op(listing.target->dialect, prefix);
+    listing.op = find_op((Text){search->name, (size_t)(slash - search->name)});
   }
   if (!rule_matches(search->name, listing.op, listing.rule)) {
     return false;

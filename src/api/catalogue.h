@@ -7,11 +7,15 @@
 typedef struct {
   const Rule *rule;
   const Op *op;         // NULL for a rule that no single operator owns
-  const Target *target; // the default one of the rule's dialect
+  const Target *target; // the rule's own, or the default one of its dialect
+  bool target_only;
 } Listing;
 
 // Calls `visit` for each rule until it returns true. Returns whether it did.
 bool visit_rules(bool (*visit)(Listing listing, void *context), void *context);
+
+// The operator of any dialect, or NULL.
+const Op *find_op(Text name);
 
 // Accepts "ADD/rank", "*/rank" and "rank". The listing's rule is NULL if there is none.
 Listing find_rule(const char *name);

@@ -14,14 +14,18 @@ static nnvet_verdict verdict_of(const Findings *findings) {
 }
 
 // Replaces what was found so far, which is incomplete.
-static Findings refuse_at_limit(nnvet_report *self, const char *limit) {
+static Findings refuse(nnvet_report *self, const char *rule, Message message) {
   heap_arena_free(&self->memory);
   self->memory = heap_arena_new();
   self->report.verdict = NNVET_UNREADABLE;
   Findings findings = {&self->memory.arena};
-  findings_add(&findings, (Finding){rule_named(file_rules, "file/limit"), .place = in_file(),
-                                    .message = SAY("the model cannot be checked: {}", arg(limit))});
+  findings_add(&findings,
+               (Finding){rule_named(file_rules, rule), .place = in_file(), .message = message});
   return findings;
+}
+
+static Findings refuse_at_limit(nnvet_report *self, const char *limit) {
+  return refuse(self, "file/limit", SAY("the model cannot be checked: {}", arg(limit)));
 }
 
 static Findings find_faults(nnvet_report *self, const Reading *reading, const Policy *policy) {
@@ -29,7 +33,13 @@ static Findings find_faults(nnvet_report *self, const Reading *reading, const Po
   if (reading->findings.arena->exhausted) {
     return refuse_at_limit(self, out_of_memory);
   }
-  Findings findings = {&self->memory.arena, reading->status == READ_WHOLE ? policy : NULL};
+  const Dialect *dialect = reading->model.dialect;
+  if (dialect && !target_reads(policy->target, dialect)) {
+    return refuse(self, "file/target",
+                  SAY("the model is in the {} format, which {} does not read", arg(dialect->name),
+                      arg(policy->target->name)));
+  }
+  Findings findings = {&self->memory.arena, policy};
   for (const Finding *finding = reading->findings.first; finding; finding = finding->next) {
     findings_add(&findings, *finding);
   }
@@ -56,7 +66,11 @@ nnvet_report *nnvet_check(const nnvet_model *model, const nnvet_options *options
   const Target *target = options->target ? options->target : default_target(reading->model.dialect);
   *self = (nnvet_report){heap_arena_new(), {&reading->model, reading->format, target}};
 
-  Policy policy = {target, (const char *const *)options->ignored, options->ignored_count};
+  Policy policy = {target, (const char *const *)options->ignored, options->ignored_count,
+                   options->lenient};
+  if (reading->status != READ_WHOLE) {
+    policy.ignored_count = 0;
+  }
   Findings findings = find_faults(self, reading, &policy);
   if (options->strict && self->report.verdict == NNVET_VALID && findings.counts[WARNING] > 0) {
     self->report.verdict = NNVET_INVALID;

@@ -21,13 +21,17 @@ static int write_rule_name(FILE *out, Listing listing) {
 
 static const char *listed_severity(Listing listing) {
   Policy policy = {listing.target};
-  return severity_name(severity_under(&policy, listing.op, listing.rule));
+  return severity_name(rule_under(&policy, listing.op, listing.rule).severity);
 }
 
 static bool write_rule_line(Listing listing, void *out) {
   int width = write_rule_name(out, listing);
   int padding = width < RULE_NAME_WIDTH ? RULE_NAME_WIDTH - width : 0;
-  fprintf(out, "%*s %-8s %s\n", padding, "", listed_severity(listing), listing.rule->summary);
+  fprintf(out, "%*s %-8s ", padding, "", listed_severity(listing));
+  if (listing.target_only) {
+    fprintf(out, "[%s] ", listing.target->name);
+  }
+  fprintf(out, "%s\n", listing.rule->summary);
   return false;
 }
 
@@ -36,9 +40,9 @@ void nnvet_write_rules(FILE *out) { visit_rules(write_rule_line, out); }
 void nnvet_write_targets(FILE *out) {
   for (const Target *const *listed = targets; *listed; listed++) {
     const Target *target = *listed;
-    bool is_default = target == default_target(target->dialect);
+    bool is_default = target == default_target(target->dialects[0]);
     fprintf(out, "%-8s %s .%s: %s; %s\n", target->name, is_default ? "default for" : "for",
-            target->dialect->name, target->summary, target->evidence);
+            target->dialects[0]->name, target->summary, target->evidence);
   }
 }
 
@@ -60,8 +64,11 @@ static void write_rule(FILE *out, Listing listing) {
 }
 
 static Opcode opcode_named(const char *name) {
-  int32_t number = tflite_builtin_number(text_of(name));
-  return tflite_opcode(number < 0 ? BUILTIN_CUSTOM : number, text_of(name), 1);
+  Opcode opcode = {0};
+  for (const Dialect *const *dialect = dialects; *dialect && !opcode.op; dialect++) {
+    opcode = schema_opcode_named(*dialect, text_of(name));
+  }
+  return opcode;
 }
 
 bool nnvet_write_explanation(const char *name, FILE *out) {
@@ -72,7 +79,7 @@ bool nnvet_write_explanation(const char *name, FILE *out) {
     fputs(opcode.op ? "\n" : "", out);
   }
   if (opcode.op) {
-    write_operator(out, opcode.op, tflite_fields(&opcode));
+    write_operator(out, opcode.op, opcode.fields);
   }
   return listing.rule || opcode.op;
 }

@@ -18,6 +18,7 @@ struct nnvet_options {
   char **ignored;
   size_t ignored_count;
   bool strict;
+  bool lenient;
 };
 
 struct nnvet_report {

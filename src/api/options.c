@@ -27,6 +27,8 @@ bool nnvet_options_set_target(nnvet_options *options, const char *target) {
 
 void nnvet_options_set_strict(nnvet_options *options, bool strict) { options->strict = strict; }
 
+void nnvet_options_set_lenient(nnvet_options *options, bool lenient) { options->lenient = lenient; }
+
 bool nnvet_options_ignore(nnvet_options *options, const char *rule) {
   if (!find_rule(rule).rule) {
     return false;

@@ -29,7 +29,8 @@ bool expect_signature(Check *c, Callee f, uint32_t inputs, uint32_t outputs) {
 
 static bool same_arguments(Check *c, Callee f, const char *arguments) {
   const GraphState *state = &c->checker->graphs[f.index.value];
-  if (!arguments || tensor_count(c, arguments) != f.graph->input_count) {
+  if (!arguments || c->checker->target->fixed_shapes ||
+      tensor_count(c, arguments) != f.graph->input_count) {
     return true;
   }
   for (uint32_t i = 0; i < f.graph->input_count; i++) {
@@ -112,3 +113,4 @@ bool callee_uses_input(Check *c, Callee f, uint32_t ordinal) {
 }
 
 const Model *checked_model(Check *c) { return c->checker->model; }
+const Node *checked_node(Check *c) { return c->node; }

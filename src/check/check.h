@@ -95,7 +95,7 @@ Dim window_positions(Dim padded_input, Dim span, Dim stride);
 // Findings (expect.c). The messages name `actual` by its origin, so it must have one; for a number
 // that was calculated, word the message with fail().
 
-// Reports a rule of the operator, of its dialect or of the engine.
+// Reports a rule of the target, of the operator, of its dialect or of the engine.
 void fail(Check *c, const char *rule, Message message);
 // Whether this node has an error already.
 bool failed(Check *c);
@@ -110,6 +110,8 @@ Shape expect_shape(Check *c, const char *rule, Shape actual, Shape expected);
 // For ranks and types that depend on more than the row can say. They report `rank` and `type`.
 Shape expect_rank(Check *c, Shape actual, int32_t least, int32_t most);
 bool expect_type(Check *c, Tensor actual, TypeSet allowed);
+// Reports `constant` unless the contents are stored in the file.
+void expect_constant(Check *c, Tensor t);
 
 // Graphs that a node calls (calls.c).
 
@@ -131,6 +133,7 @@ Tensor callee_output(Check *c, Callee f, uint32_t ordinal);
 // Whether a node of the callee reads that input, or the callee returns it.
 bool callee_uses_input(Check *c, Callee f, uint32_t ordinal);
 const Model *checked_model(Check *c);
+const Node *checked_node(Check *c);
 
 // State that nodes share through handles (resources.c).
 

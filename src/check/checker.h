@@ -42,6 +42,8 @@ typedef struct ResourceNode ResourceNode;
 
 struct Checker {
   const Model *model;
+  const Target *target;
+  const Fit *fits; // one for each operator code
   Arena *arena;
   Findings *findings;
   GraphState *graphs;
@@ -64,7 +66,8 @@ struct Check {
   const Graph *graph;
   GraphState *state;
   const Node *node;
-  const Op *op;
+  const Fit *fit;
+  const Op *op; // with the rows of the target's kernel
   Place place;
   // What the row has refused, so that accessors give unknowns.
   uint64_t bad_attributes;
@@ -84,8 +87,15 @@ static inline Shape value_shape(const Value *value) {
   return (Shape){value->extents, value->rank, NO_OWNER};
 }
 
-// Reports one of the structure rules, or a dialect's rule about values.
-void report(Checker *checker, const char *rule, Place place, Message message);
+static inline const Fit *node_fit(const Checker *checker, const Node *node) {
+  static const Fit none = {0};
+  return node->opcode->op ? &checker->fits[node->opcode - checker->model->opcodes] : &none;
+}
+
+// Looks among the target's rules, then the dialect's. `op` may be NULL.
+const Rule *checked_rule(const Checker *checker, const Op *op, const char *name);
+// Reports a rule about values or graphs. Returns whether it is an error for the target.
+bool report(Checker *checker, const char *rule, Place place, Message message);
 // Returns false, and stops the check, once too much has been read.
 bool may_read(Checker *checker, uint64_t items);
 
@@ -97,8 +107,10 @@ void check_dataflow(Checker *checker, uint32_t graph);
 void check_signatures(Checker *checker);
 // `caller` and `arguments` give the shapes of the graph's inputs; both may be NULL.
 void visit_graph(Checker *checker, uint32_t graph_index, Check *caller, const char *arguments);
+void check_node(Check *c);
 void check_row(Check *c);
 void check_attributes(Check *c);
+void screen_types(Check *c);
 void check_types(Check *c);
 void settle_results(Check *c);
 

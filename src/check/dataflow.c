@@ -64,8 +64,8 @@ static void mark_result(Flow *flow, uint32_t node, uint32_t position, ValueId id
   inferred->type_reported |= !value->constant && !inferred->is_input;
 }
 
-static bool lacks_results(const Node *node) {
-  const Operand *rows = node->opcode->op ? node->opcode->op->results : NULL;
+static bool lacks_results(const Op *op, const Node *node) {
+  const Operand *rows = op ? op->results : NULL;
   return rows && node->result_count < operand_row_count(rows) && !rows[node->result_count].trailing;
 }
 
@@ -73,14 +73,15 @@ static void mark_results(Flow *flow) {
   uint64_t size = flow->graph->value_count + (uint64_t)flow->graph->input_count + 1;
   for (uint32_t index = 0; index < flow->graph->node_count; index++) {
     const Node *node = &flow->graph->nodes[index];
+    const Op *op = node_fit(flow->checker, node)->op;
     size += 1 + node_operand_count(node);
-    flow->has_unknown_writes |= lacks_results(node);
+    flow->has_unknown_writes |= lacks_results(op, node);
     for (uint32_t i = 0; i < node->result_count; i++) {
       ValueId id = node_results(node)[i];
       if (value_exists(id)) {
         mark_result(flow, index, node->input_count + i, id);
       } else {
-        flow->has_unknown_writes |= id == BROKEN_VALUE || node->opcode->op;
+        flow->has_unknown_writes |= id == BROKEN_VALUE || op;
       }
     }
   }
@@ -139,10 +140,11 @@ static void report_early_read(Flow *flow, uint32_t node, uint32_t position, Valu
 static void report_sourceless_read(Flow *flow, uint32_t index, uint32_t position, ValueId id) {
   const Node *node = &flow->graph->nodes[index];
   uint32_t ordinal = 0;
-  const Operand *row = operand_row(node->opcode->op, node, position, &ordinal);
+  const Op *op = node_fit(flow->checker, node)->op;
+  const Operand *row = operand_row(op, node, position, &ordinal);
   flow->values[id].lacks_data = !flow->has_unknown_writes;
   // An operator with no rules may take its operand as scratch space, or bring its own data.
-  bool excused = !node->opcode->op || (row && (row->may_lack_data || row->variable));
+  bool excused = !op || (row && (row->may_lack_data || row->variable));
   if (flow->values[id].lacks_data && !excused && first_about_value(flow, id)) {
     report(flow->checker, "graph/no-source", at_node(flow->index, index),
            SAY("{} is read, but it is not an input, a constant or any node's result",

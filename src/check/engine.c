@@ -8,10 +8,17 @@ enum {
   REVISITS_PER_GRAPH = 8,
 };
 
-void report(Checker *checker, const char *rule, Place place, Message message) {
-  const Rule *found = dialect_rule(checker->model->dialect, NULL, rule);
+const Rule *checked_rule(const Checker *checker, const Op *op, const char *name) {
+  const Rule *rule = target_rule(checker->target, op, name);
+  return rule ? rule : dialect_rule(checker->model->dialect, op, name);
+}
+
+bool report(Checker *checker, const char *rule, Place place, Message message) {
+  const Rule *found = checked_rule(checker, NULL, rule);
   Finding finding = {found, .caveat = checker->caveat, .place = place, .message = message};
   findings_add(checker->findings, finding);
+  Override applied = rule_under(checker->findings->policy, NULL, found);
+  return applied.severity == ERROR && !applied.waived;
 }
 
 bool may_read(Checker *checker, uint64_t items) {
@@ -40,7 +47,8 @@ static void start_value(Checker *checker, const Value *value, Inferred *inferred
   bool has_source = inferred->is_input || value->constant || value->variable;
   if (inferred->type_reported || (inferred->producer != NO_INDEX && !has_source)) {
     inferred->rank = UNKNOWN_RANK;
-  } else if (value->defaults && (!inferred->is_input || only_batch_is_dynamic(value))) {
+  } else if (value->defaults && (!inferred->is_input || checker->target->fixed_shapes ||
+                                 only_batch_is_dynamic(value))) {
     inferred->extents = value->defaults;
   } else if (value->defaults && checker->may_assume) {
     inferred->extents = value->defaults;
@@ -75,10 +83,10 @@ static void visit_node(Checker *checker, uint32_t graph_index, uint32_t node_ind
       .recent = recent,
   };
   c.node = &c.graph->nodes[node_index];
-  c.op = c.node->opcode->op;
+  c.fit = node_fit(checker, c.node);
+  c.op = c.fit->op;
   if (c.op) {
-    check_row(&c);
-    c.op->check(&c);
+    check_node(&c);
   }
   settle_results(&c);
   c.state->node_failed[node_index] |= c.failed;
@@ -94,7 +102,7 @@ void visit_graph(Checker *checker, uint32_t graph_index, Check *caller, const ch
   for (ValueId id = 0; id < graph->value_count; id++) {
     start_value(checker, &graph->values[id], &state->values[id]);
   }
-  if (caller) {
+  if (caller && !checker->target->fixed_shapes) {
     bind_arguments(graph, state, caller, arguments);
   }
   for (uint32_t node = 0; node < graph->node_count && !checker->outcome.limit; node++) {
@@ -126,7 +134,7 @@ static void visit_model(Checker *checker) {
   for (uint32_t i = 0; i < model->signature_count; i++) {
     visit_once(checker, model->signatures[i].graph);
   }
-  checker->caveat = CAVEAT_NEVER_CALLED;
+  checker->caveat = checker->target->skips_uncalled_graphs ? CAVEAT_NEVER_CALLED : CAVEAT_NONE;
   for (uint32_t graph = 0; graph < model->graph_count; graph++) {
     visit_once(checker, graph);
   }
@@ -205,6 +213,7 @@ static bool has_single_entry(const Model *model) {
 Outcome check_model(const Model *model, Findings *findings) {
   Checker checker = {
       .model = model,
+      .target = findings->policy->target,
       .arena = findings->arena,
       .findings = findings,
       .items_left = ITEMS_ALWAYS_ALLOWED + (uint64_t)ITEMS_PER_FILE_BYTE * model->file_size,
@@ -213,11 +222,17 @@ Outcome check_model(const Model *model, Findings *findings) {
     return checker.outcome;
   }
   check_opcodes(&checker);
+  if (checker.arena->exhausted) {
+    return checker.outcome;
+  }
   for (uint32_t graph = 0; graph < model->graph_count; graph++) {
     check_values(&checker, graph);
     hold_dataflow_findings(&checker, graph);
   }
   check_signatures(&checker);
+  if (checker.target->check_model) {
+    checker.target->check_model(&checker);
+  }
   checker.single_entry = has_single_entry(model);
   Findings of_nodes = {findings->arena, findings->policy};
   visit_nodes(&checker, &of_nodes);

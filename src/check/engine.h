@@ -12,7 +12,8 @@ typedef struct {
   const char *limit; // the limit that stopped the check, or NULL
 } Outcome;
 
-// Adds every fault to `findings`. If the arena is exhausted afterwards, the check is incomplete.
+// Adds every fault to `findings`, whose policy names a target that reads the model's dialect. If
+// the arena is exhausted afterwards, the check is incomplete.
 Outcome check_model(const Model *model, Findings *findings);
 
 #endif

@@ -41,8 +41,8 @@ static bool already_said(Check *c, const Finding *finding) {
 void fail(Check *c, const char *rule, Message message) {
   Checker *checker = c->checker;
   Finding finding = {
-      .rule = dialect_rule(checker->model->dialect, c->op, rule),
-      .op = c->op,
+      .rule = checked_rule(checker, c->fit->op, rule),
+      .op = c->fit->op,
       .caveat = checker->caveat,
       .place = c->place,
       .message = message,
@@ -52,7 +52,11 @@ void fail(Check *c, const char *rule, Message message) {
     finding.rule = rule_named(operator_rules, "internal");
     finding.message = undeclared;
   }
-  finding.severity = severity_under(checker->findings->policy, c->op, finding.rule);
+  Override applied = rule_under(checker->findings->policy, finding.op, finding.rule);
+  if (applied.waived) {
+    return;
+  }
+  finding.severity = applied.severity;
   c->failed |= finding.severity == ERROR;
   const Finding *kept = already_said(c, &finding) ? NULL : findings_add(checker->findings, finding);
   if (kept) {
@@ -146,4 +150,10 @@ bool expect_type(Check *c, Tensor actual, TypeSet allowed) {
   fail(c, "type", SAY("{} is {}, expected {}", arg(actual), types(actual.type), types(allowed)));
   c->bad_types = true;
   return false;
+}
+
+void expect_constant(Check *c, Tensor t) {
+  if (t.value && !t.value->damaged && !t.value->constant) {
+    fail(c, "constant", SAY("{} is computed at run time, expected a constant", arg(t)));
+  }
 }

@@ -1,27 +1,5 @@
 #include "check/finding.h"
 
-bool rule_matches(const char *pattern, const Op *op, const Rule *rule) {
-  if (strcmp(pattern, rule->name) == 0) {
-    return true;
-  }
-  const char *slash = strchr(pattern, '/');
-  if (!slash || strcmp(slash + 1, rule->name) != 0) {
-    return false;
-  }
-  Text prefix = {pattern, (size_t)(slash - pattern)};
-  return text_is(prefix, "*") || (op && text_is(prefix, op->name));
-}
-
-Severity severity_under(const Policy *policy, const Op *op, const Rule *rule) {
-  const Override *override = policy && policy->target ? policy->target->overrides : NULL;
-  for (; override && override->rule; override++) {
-    if (rule_matches(override->rule, op, rule)) {
-      return override->severity;
-    }
-  }
-  return rule->severity;
-}
-
 static bool is_ignored(const Policy *policy, const Finding *finding) {
   for (size_t i = 0; policy && i < policy->ignored_count; i++) {
     if (rule_matches(policy->ignored[i], finding->op, finding->rule)) {
@@ -49,10 +27,13 @@ static void link_after_last(Findings *self, Finding *first, Finding *last) {
 }
 
 const Finding *findings_add(Findings *self, Finding finding) {
-  if (is_ignored(self->policy, &finding)) {
+  Override applied = rule_under(self->policy, finding.op, finding.rule);
+  if (applied.waived || is_ignored(self->policy, &finding)) {
     return NULL;
   }
-  finding.severity = severity_under(self->policy, finding.op, finding.rule);
+  finding.severity = applied.severity;
+  finding.effect = applied.effect;
+  finding.help = applied.help;
   if (finding.caveat != CAVEAT_NONE && finding.severity < WARNING) {
     finding.severity = WARNING;
   }

@@ -42,18 +42,13 @@ struct Finding {
   const Rule *rule;
   const Op *op; // gives an operator rule its full name
   Severity severity;
+  Effect effect;
+  const char *help;
   Caveat caveat;
   Place place;
   Message message;
   Finding *next;
 };
-
-// What the user and the target make of each rule.
-typedef struct {
-  const Target *target;
-  const char *const *ignored;
-  size_t ignored_count;
-} Policy;
 
 typedef struct {
   Arena *arena;
@@ -64,12 +59,8 @@ typedef struct {
   size_t counts[SEVERITY_COUNT];
 } Findings;
 
-// "ADD/rank" matches that rule, and "*/rank" or "rank" that rule of any operator.
-bool rule_matches(const char *pattern, const Op *op, const Rule *rule);
-
-Severity severity_under(const Policy *policy, const Op *op, const Rule *rule);
-
-// Sets the severity, and stores a copy with its own arguments. Returns NULL if it is not kept.
+// Stores a copy with its own arguments, and with the severity, effect and remedy that the policy
+// gives it. Returns NULL if it is not kept.
 const Finding *findings_add(Findings *self, Finding finding);
 
 // Moves all of `later` to the end of `self`.

@@ -61,14 +61,29 @@ const Operand *operand_row(const Op *op, const Node *node, uint32_t position, ui
   return NULL;
 }
 
-const Op *dialect_op(const Dialect *dialect, Text name) {
-  if (name.length == 0) {
-    return NULL;
-  }
+static const Op *own_op_at(const Dialect *dialect, size_t *index) {
   for (const Op *const *const *family = dialect->families; *family; family++) {
     for (const Op *const *op = *family; *op; op++) {
-      if ((*op)->name[0] == name.chars[0] && text_is(name, (*op)->name)) {
+      if ((*index)-- == 0) {
         return *op;
+      }
+    }
+  }
+  return NULL;
+}
+
+const Op *dialect_op_at(const Dialect *dialect, size_t index) {
+  const Op *op = dialect->base ? own_op_at(dialect->base, &index) : NULL;
+  return op ? op : own_op_at(dialect, &index);
+}
+
+const Op *dialect_op(const Dialect *dialect, Text name) {
+  for (; dialect && name.length > 0; dialect = dialect->base) {
+    for (const Op *const *const *family = dialect->families; *family; family++) {
+      for (const Op *const *op = *family; *op; op++) {
+        if ((*op)->name[0] == name.chars[0] && text_is(name, (*op)->name)) {
+          return *op;
+        }
       }
     }
   }
@@ -77,7 +92,8 @@ const Op *dialect_op(const Dialect *dialect, Text name) {
 
 const Rule *dialect_rule(const Dialect *dialect, const Op *op, const char *name) {
   const Rule *rule = op ? op_rule_named(op, name) : NULL;
-  const Rule *lists[] = {dialect->rules, operator_rules, structure_rules};
+  const Rule *lists[] = {dialect->rules, dialect->base ? dialect->base->rules : NULL,
+                         operator_rules, structure_rules};
   for (size_t i = 0; !rule && i < COUNT_OF(lists); i++) {
     rule = rule_named(lists[i], name);
   }

@@ -76,6 +76,9 @@ struct Op {
   const Rule *rules;
   const Rule *const *shared_rules; // those that it has in common with some of its family
   bool ignores_extra_inputs; // the kernel does not count its inputs, so spare ones are harmless
+  bool custom;               // files name it by a string
+  bool guest;                // only the targets that list a kernel for it have it
+  const Field *keys;         // the options of a custom operator, if its kernel reads any
   void (*check)(Check *c);
 };
 
@@ -95,14 +98,18 @@ const Operand *operand_row(const Op *op, const Node *node, uint32_t position, ui
 // An operator set, and what its format adds to the engine's rules.
 struct Dialect {
   const char *name;
+  const Dialect *base;              // has the operators and rules that this one lacks
   const Op *const *const *families; // lists of operators; each list ends in NULL
   const Rule *rules;                // shared by its operators, or about its values
+  TypeSet types;                    // that its format can name
   Extent largest_dimension;
   bool scalar_result_may_mean_unknown;
   // Checks the layout of a constant of strings or the like. Returns false after a finding.
   bool (*check_unsized_constant)(Checker *checker, uint32_t graph, ValueId id);
 };
 
+// Each operator in turn, the base's first. Returns NULL past the last.
+const Op *dialect_op_at(const Dialect *dialect, size_t index);
 // Returns NULL if the dialect has no rules for that operator.
 const Op *dialect_op(const Dialect *dialect, Text name);
 

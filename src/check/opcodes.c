@@ -17,49 +17,70 @@ static void check_version(Checker *checker, const Opcode *opcode, Place place) {
                });
 }
 
-static void check_opcode(Checker *checker, const Opcode *opcode, Place place) {
-  bool used = place.node != NO_INDEX;
-  if (opcode->op) {
-    // A custom code that no kernel matches only matters once a node needs it.
-    if (used || opcode->kind != OPCODE_CUSTOM) {
+static void check_custom(Checker *checker, const Opcode *opcode, Place place) {
+  if (text_starts_with(opcode->name, "Flex")) {
+    report(checker, "operator/custom-flex", place,
+           SAY("{} is a TensorFlow operator, which needs the Flex delegate", arg(opcode->name)));
+  } else {
+    report(checker, "operator/custom", place,
+           SAY("{} is a custom operator, which the runtime does not have", arg(opcode->name)));
+  }
+}
+
+static void check_opcode(Checker *checker, const Opcode *opcode, const Fit *fit, Place place) {
+  const Target *target = checker->target;
+  // A custom code that no kernel matches only matters once a node needs it.
+  if (place.node == NO_INDEX && opcode->kind == OPCODE_CUSTOM) {
+    return;
+  }
+  if (fit->available) {
+    if (target->resolves_opcode_table) {
       check_version(checker, opcode, place);
     }
   } else if (opcode->kind == OPCODE_BUILTIN) {
-    report(
-        checker, "operator/unsupported", place,
-        SAY("{} is in the schema, but the runtime has no kernel for it", arg(opcode->name.chars)));
+    report(checker, "operator/unsupported", place,
+           SAY("{} has no kernel for {}", arg(target->name), arg(opcode->name.chars)));
   } else if (opcode->kind == OPCODE_NEWER) {
     report(checker, "operator/unknown", place,
            SAY("builtin operator {} is not in the schema that nnvet knows", arg(opcode->number)));
-  } else if (opcode->kind == OPCODE_CUSTOM && used) {
-    if (text_starts_with(opcode->name, "Flex")) {
-      report(checker, "operator/custom-flex", place,
-             SAY("{} is a TensorFlow operator, which needs the Flex delegate", arg(opcode->name)));
-    } else {
-      report(checker, "operator/custom", place,
-             SAY("{} is a custom operator, which the runtime does not have", arg(opcode->name)));
+  } else if (opcode->kind == OPCODE_CUSTOM) {
+    check_custom(checker, opcode, place);
+  }
+}
+
+static void check_unused_opcodes(Checker *checker) {
+  const Model *model = checker->model;
+  bool *used = arena_take_zeroed(checker->arena, model->opcode_count, sizeof *used);
+  if (!used) {
+    return;
+  }
+  mark_used_opcodes(model, used);
+  for (uint32_t i = 0; i < model->opcode_count; i++) {
+    if (!used[i]) {
+      check_opcode(checker, &model->opcodes[i], &checker->fits[i], in_file());
     }
   }
 }
 
 void check_opcodes(Checker *checker) {
   const Model *model = checker->model;
-  bool *used = arena_take_zeroed(checker->arena, model->opcode_count, sizeof *used);
-  if (!used) {
+  Fit *fits = arena_take(checker->arena, model->opcode_count, sizeof *fits);
+  if (!fits) {
     return;
   }
+  for (uint32_t i = 0; i < model->opcode_count; i++) {
+    fits[i] = target_fit(checker->target, model->opcodes[i].op);
+  }
+  checker->fits = fits;
   for (uint32_t graph = 0; graph < model->graph_count; graph++) {
-    for (uint32_t node = 0; node < model->graphs[graph].node_count; node++) {
-      const Opcode *opcode = model->graphs[graph].nodes[node].opcode;
-      checker->outcome.unchecked += !opcode->op;
-      check_opcode(checker, opcode, at_node(graph, node));
+    for (uint32_t index = 0; index < model->graphs[graph].node_count; index++) {
+      const Node *node = &model->graphs[graph].nodes[index];
+      const Fit *fit = node_fit(checker, node);
+      checker->outcome.unchecked += !fit->op;
+      check_opcode(checker, node->opcode, fit, at_node(graph, index));
     }
   }
-  // A runtime resolves the whole table when it loads the model.
-  mark_used_opcodes(model, used);
-  for (uint32_t i = 0; i < model->opcode_count; i++) {
-    if (!used[i]) {
-      check_opcode(checker, &model->opcodes[i], in_file());
-    }
+  if (checker->target->resolves_opcode_table) {
+    check_unused_opcodes(checker);
   }
 }

@@ -153,6 +153,27 @@ static void settle_result(Check *c, Tensor result, Inferred *inferred, bool expl
   inferred->rank = shape.rank;
 }
 
+// Later nodes see the shape that the file stores, whatever this node's inputs call for.
+static void settle_fixed_result(Check *c, Tensor result, Inferred *inferred) {
+  Shape shape = inferred_shape(inferred);
+  Shape stored = declared_shape(result);
+  bool stale = shapes_differ(shape, stored);
+  if (stale && !c->failed) {
+    fail(c, "result-shape", SAY("{} is {}, expected {}", arg(result), arg(stored), arg(shape)));
+  }
+  if (c->failed) {
+    stored = stale ? unknown_shape() : stored;
+    inferred->contents = NULL;
+  }
+  inferred->extents = stored.extents;
+  inferred->rank = stored.rank;
+}
+
+static bool has_fixed_results(Check *c) {
+  const Kernel *kernel = c->fit->kernels[0];
+  return c->checker->target->fixed_shapes && !(kernel && kernel->resizes_results);
+}
+
 // Nearly every result is just as the file stores it, and of an ordinary size.
 static bool is_as_stored(const Inferred *inferred, const Value *value) {
   Shape stored = stored_shape(value);
@@ -168,7 +189,9 @@ void settle_results(Check *c) {
     if (!inferred) {
       continue;
     }
-    if (!c->failed && is_as_stored(inferred, &c->graph->values[node_results(c->node)[i]])) {
+    if (has_fixed_results(c)) {
+      settle_fixed_result(c, tensor_in_position(c, position), inferred);
+    } else if (!c->failed && is_as_stored(inferred, &c->graph->values[node_results(c->node)[i]])) {
       inferred->doubtful = explained;
     } else {
       settle_result(c, tensor_in_position(c, position), inferred, explained);

@@ -50,8 +50,8 @@ static void check_operand_closely(Check *c, const Operand *row, uint32_t positio
   if (row->rank.bounded && position < c->node->input_count) {
     expect_rank(c, t.shape, row->rank.min, row->rank.max);
   }
-  if (row->constant && !t.value->constant) {
-    fail(c, "constant", SAY("{} is computed at run time, expected a constant", arg(t)));
+  if (row->constant) {
+    expect_constant(c, t);
   }
   if (row->variable && !t.value->variable) {
     fail(c, "state", SAY("{} holds the operator's state, but is not marked as a variable", arg(t)));
@@ -90,5 +90,8 @@ void check_row(Check *c) {
   }
   check_operands(c, c->op->inputs, 0, c->node->input_count);
   check_operands(c, c->op->results, c->node->input_count, c->node->result_count);
-  check_types(c);
+  screen_types(c);
+  if (!c->bad_types) {
+    check_types(c);
+  }
 }

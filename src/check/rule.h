@@ -6,11 +6,14 @@
 
 typedef enum { ERROR, UNPREDICTABLE, WARNING, NOTE, SEVERITY_COUNT } Severity;
 
-// What the format's own runtime does with a model that breaks the rule.
+// What a runtime does with a model that breaks a rule: the rule's own target, or else the dialect's
+// reference runtime.
 typedef enum {
   EFFECT_UNSTATED, // it depends on the operator, or there is none
   REFUSED_AT_LOAD,
   REFUSED_AT_ALLOCATE,
+  REFUSED_AT_PREPARE,
+  REFUSED,
   REFUSED_AT_INVOKE,
   CRASHES,
   // With the last two the runtime may report nothing, so the rule is stricter than it is.

@@ -29,6 +29,13 @@ const Rule operator_rules[] = {
      "abort, or index memory by the wrong sizes.",
      .help = "reshape the operand in the source model",
      .symptom = "NumDimensions(input) != 4; input->dims->size != 4"},
+    {"unsupported-type", "The target has a kernel for these types, which other runtimes take.",
+     .help =
+         "convert the model to types that the target takes; `nnvet explain OPERATOR` lists them"},
+    {"unsupported-rank", "The target's kernel takes tensors with this many dimensions.",
+     .help = "merge or drop dimensions in the source model, with a reshape around the operator"},
+    {"unsupported-option", "The target's kernel implements the option's value.",
+     .help = "write the layer without this option in the source model"},
     {"options",
      "A node has the options table that its operator needs. Without it, every option is 0.",
      .help = RECONVERT},

@@ -4,17 +4,92 @@
 
 #include "check/op.h"
 
+// What a target makes of a rule that is not its own. It replaces the severity and the effect.
 typedef struct {
   const char *rule;
+  Effect effect;
   Severity severity;
+  const char *help; // NULL keeps the rule's
+  bool waived;      // the target is not affected, so nothing is reported
+  bool lenient;     // it applies only under --lenient
 } Override;
 
+// How a target's kernel differs from its operator's row and function. A name alone says that the
+// target has the operator, and takes it as it is.
 typedef struct {
+  const char *op;
+  const char *registration; // the call that adds it to an application's resolver
+  // Each of these takes the place of the row's. Operands keep their names and their order.
+  const TypeRow *types;
+  const Operand *inputs;
+  const Operand *results;
+  const Attr *attrs;
+  // Narrows the operands that it names, by `type`, `rank` or `constant`.
+  const Operand *demands;
+  const Override *overrides;
+  const Rule *rules;
+  // Runs before types are checked, to refuse a combination in better words than the rows can.
+  void (*screen)(Check *c);
+  // Runs after the operator's function, and sees the result shapes that it inferred.
+  void (*check)(Check *c);
+  bool replaces_function; // `check` does all the work, result shapes included
+  bool resizes_results;   // an exception to the target's `fixed_shapes`
+} Kernel;
+
+// Lists of pointers, ending in NULL.
+#define DIALECTS(...) ((const Dialect *const[]){__VA_ARGS__, NULL})
+#define KERNELS(...) ((const Kernel *const[]){__VA_ARGS__, NULL})
+
+// A target, and the one that it builds on.
+enum { MAX_OVERLAYS = 2 };
+
+typedef struct Target Target;
+struct Target {
   const char *name;
   const char *summary;
   const char *evidence; // how its rules are known to be right
-  const Dialect *dialect;
-  const Override *overrides;
-} Target;
+  const Dialect *const *dialects;
+  const Target *base;           // its kernels and overrides apply first
+  const Kernel *const *kernels; // a list for each family
+  const Override *overrides;    // a kernel's come first
+  const Rule *rules;            // shared by its kernels, or about values and graphs
+  void (*check_node)(Check *c); // runs last for each node that it has a kernel for
+  void (*check_model)(Checker *checker);
+  bool reference;             // the effects of the dialect's rules describe this runtime
+  bool only_listed_kernels;   // it lacks the operators that `kernels` leaves out
+  bool resolves_opcode_table; // it looks up each operator code, used or not, with its version
+  bool skips_uncalled_graphs; // it prepares only the graphs that can run
+  bool fixed_shapes;          // each tensor keeps the shape that the file stores
+};
+
+// What the user and the target make of each rule.
+typedef struct {
+  const Target *target;
+  const char *const *ignored;
+  size_t ignored_count;
+  bool lenient;
+} Policy;
+
+// An operator as a target has it.
+typedef struct {
+  const Op *op;                        // NULL if the target's rules do not cover the node
+  const Kernel *kernels[MAX_OVERLAYS]; // the target's own, then its base's; either may be NULL
+  bool available;
+} Fit;
+
+bool target_reads(const Target *target, const Dialect *dialect);
+// The target's own kernel, or NULL.
+const Kernel *target_kernel(const Target *target, const Op *op);
+// `op` may be NULL.
+Fit target_fit(const Target *target, const Op *op);
+// The operator with the rows that its kernels replace.
+Op fitted_op(const Fit *fit);
+// A rule of the target or of its kernels, or NULL. `op` may be NULL.
+const Rule *target_rule(const Target *target, const Op *op, const char *name);
+
+// "ADD/rank" matches that rule, and "*/rank" or "rank" that rule of any operator.
+bool rule_matches(const char *pattern, const Op *op, const Rule *rule);
+// A rule's severity, effect and remedy under a policy, which may be NULL, as may `op`.
+Override rule_under(const Policy *policy, const Op *op, const Rule *rule);
 
 #endif

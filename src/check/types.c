@@ -132,18 +132,18 @@ static int deciding_variable(const Op *op, TypeSet constraint, const Bindings *b
   return NOT_A_VARIABLE;
 }
 
-static void report_type(Check *c, uint32_t position, const Bindings *bound) {
+static void report_type(Check *c, const char *rule, uint32_t position, const Bindings *bound) {
   uint32_t ordinal = 0;
   TypeSet constraint = operand_row(c->op, c->node, position, &ordinal)->type;
   Tensor t = tensor_in_position(c, position);
   TypeSet allowed = allowed_types(c->op, constraint, bound);
   int variable = deciding_variable(c->op, constraint, bound);
   if (variable == NOT_A_VARIABLE) {
-    expect_type(c, t, allowed);
+    fail(c, rule, SAY("{} is {}, expected {}", arg(t), types(t.type), types(allowed)));
     return;
   }
   Tensor other = tensor_in_position(c, bound->positions[variable]);
-  fail(c, "type",
+  fail(c, rule,
        SAY("{} is {}, expected {} since {} is {}", arg(t), types(t.type), types(allowed),
            arg(other), types(other.type)));
 }
@@ -162,6 +162,16 @@ static void retype_results(Check *c, const Bindings *bound) {
   }
 }
 
+// Whether it is only the target's kernel that refuses the types.
+static bool suits_operator(Check *c) {
+  const Op *fitted = c->op;
+  Bindings bound;
+  c->op = c->fit->op;
+  bool suits = bind(c, NO_INDEX, &bound) == NO_INDEX;
+  c->op = fitted;
+  return suits;
+}
+
 void check_types(Check *c) {
   Bindings bound;
   uint32_t misfit = bind(c, NO_INDEX, &bound);
@@ -170,9 +180,10 @@ void check_types(Check *c) {
     return;
   }
   uint32_t culprit = find_culprit(c, misfit, &bound);
-  report_type(c, culprit, &bound);
+  bool well_formed = suits_operator(c);
+  report_type(c, well_formed ? "unsupported-type" : "type", culprit, &bound);
   c->bad_types = true;
-  if (culprit >= c->node->input_count) {
+  if (culprit >= c->node->input_count && !well_formed) {
     // Whatever reads this result would report the same fault again.
     c->state->values[c->node->operands[culprit]].element = ELEMENT_UNKNOWN;
   }

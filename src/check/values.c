@@ -44,7 +44,16 @@ static bool check_storage(Checker *checker, Place place, const Value *value, Ext
                arg(element_name(value->element))));
     return false;
   }
-  if (!value->constant) {
+  Dim last = dim(stored_shape(value), -1);
+  if ((type_of_element(value->element) & GGML_TYPES) &&
+      (value->rank == 0 || is_set(modulo(last, number(GGML_BLOCK_SIZE))))) {
+    report(checker, "tensor/whole-blocks", place,
+           SAY("{} is {}{}, expected a last dimension that is a multiple of {}",
+               value_arg(place.value), arg(element_name(value->element)), arg(stored_shape(value)),
+               arg(GGML_BLOCK_SIZE)));
+    return false;
+  }
+  if (!value->constant || value->compressed) {
     return true;
   }
   if (value->sparsity) {
@@ -63,10 +72,9 @@ static bool check_quantized_axis(Checker *checker, Place place, const Value *val
   if (axis >= 0 && (axis < value->rank || value->rank <= 0)) {
     return true;
   }
-  report(checker, "tensor/quantized-dimension", place,
-         SAY("{} has rank {}, but it is quantized along dimension {}", value_arg(place.value),
-             arg(value->rank), arg(axis)));
-  return false;
+  return !report(checker, "tensor/quantized-dimension", place,
+                 SAY("{} has rank {}, but it is quantized along dimension {}",
+                     value_arg(place.value), arg(value->rank), arg(axis)));
 }
 
 static bool check_affine(Checker *checker, Place place, const Value *value) {
@@ -141,6 +149,11 @@ static bool check_quantization(Checker *checker, Place place, const Value *value
   }
   if (value->quantization->kind == QUANTIZATION_AFFINE) {
     return check_affine(checker, place, value);
+  }
+  if (value->quantization->kind == QUANTIZATION_MX) {
+    int32_t axis = value->quantization->axis;
+    bool from_end = axis < 0 && axis >= -value->rank;
+    return from_end || check_quantized_axis(checker, place, value, axis);
   }
   return check_grouped(checker, place, value);
 }

@@ -23,7 +23,6 @@ static const Signpost signposts[] = {
     {0, "\x89HDF", "file/unconverted", "an HDF5 file, such as a Keras .h5 model"},
     {0, "GGUF", "file/unconverted", "a GGUF model"},
     {8, "{\"", "file/unconverted", "a safetensors file of weights"},
-    {4, "CIR0", "file/format", "a Circle model, which nnvet does not read"},
     {4, "TOSA", "file/format", "a TOSA graph, which nnvet does not read"},
     {0, "\x08", "file/format",
      "a protobuf, such as an ONNX model or a SavedModel, which nnvet does not read"},
@@ -70,7 +69,7 @@ void reading_refuse_unknown(Reading *self, const uint8_t *bytes, size_t size) {
     }
   }
   Text identifier = {after(text, 4).chars, 4};
-  reading_stop(
-      self, READ_REFUSED, "file/format", in_file(),
-      SAY("the file is not a model: bytes 4 to 7 are {}, expected \"TFL3\"", arg(identifier)));
+  reading_stop(self, READ_REFUSED, "file/format", in_file(),
+               SAY("the file is not a model: bytes 4 to 7 are {}, expected \"TFL3\" or \"CIR0\"",
+                   arg(identifier)));
 }

@@ -28,6 +28,12 @@ static const struct {
     [ELEMENT_STRING] = {"string", 0},
     [ELEMENT_RESOURCE] = {"resource", 0},
     [ELEMENT_VARIANT] = {"variant", 0},
+    [ELEMENT_GGML_Q4_0] = {"ggml_q4_0", 4},
+    [ELEMENT_GGML_Q4_1] = {"ggml_q4_1", 4},
+    [ELEMENT_GGML_Q8_0] = {"ggml_q8_0", 8},
+    [ELEMENT_GGML_Q8_1] = {"ggml_q8_1", 8},
+    [ELEMENT_MXFP4] = {"mxfp4", 4},
+    [ELEMENT_MXINT8] = {"mxint8", 8},
 };
 
 Element element_of_type(TypeSet type) {
@@ -51,3 +57,9 @@ Element element_named(Text name) {
 }
 
 unsigned element_bits(Element element) { return elements[element].bits; }
+
+unsigned ggml_block_bytes(Element element) {
+  // A 16-bit scale, and for the _1 types a 16-bit offset.
+  unsigned header = element == ELEMENT_GGML_Q4_1 || element == ELEMENT_GGML_Q8_1 ? 4 : 2;
+  return header + GGML_BLOCK_SIZE * element_bits(element) / 8;
+}

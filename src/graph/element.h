@@ -29,6 +29,12 @@ typedef enum {
   ELEMENT_STRING,
   ELEMENT_RESOURCE,
   ELEMENT_VARIANT,
+  ELEMENT_GGML_Q4_0,
+  ELEMENT_GGML_Q4_1,
+  ELEMENT_GGML_Q8_0,
+  ELEMENT_GGML_Q8_1,
+  ELEMENT_MXFP4,
+  ELEMENT_MXINT8,
   ELEMENT_COUNT
 } Element;
 
@@ -59,7 +65,16 @@ typedef uint64_t TypeSet;
 #define STRING TYPE_BIT(ELEMENT_STRING)
 #define RESOURCE TYPE_BIT(ELEMENT_RESOURCE)
 #define VARIANT TYPE_BIT(ELEMENT_VARIANT)
+#define GGML_Q4_0 TYPE_BIT(ELEMENT_GGML_Q4_0)
+#define GGML_Q4_1 TYPE_BIT(ELEMENT_GGML_Q4_1)
+#define GGML_Q8_0 TYPE_BIT(ELEMENT_GGML_Q8_0)
+#define GGML_Q8_1 TYPE_BIT(ELEMENT_GGML_Q8_1)
+#define MXFP4 TYPE_BIT(ELEMENT_MXFP4)
+#define MXINT8 TYPE_BIT(ELEMENT_MXINT8)
 
+// Each block of their elements is stored with its own scale.
+#define GGML_TYPES (GGML_Q4_0 | GGML_Q4_1 | GGML_Q8_0 | GGML_Q8_1)
+#define MX_TYPES (MXFP4 | MXINT8)
 #define INTEGER_TYPES (I8 | I16 | I32 | I64 | U8 | U16 | U32 | U64)
 // Types whose elements an Array can give as numbers.
 #define LISTED_TYPES (INTEGER_TYPES | BOOL | F32 | F64)
@@ -76,6 +91,9 @@ const char *element_name(Element element);
 Element element_named(Text name);
 // 0 for types whose elements have no fixed size.
 unsigned element_bits(Element element);
+
+enum { GGML_BLOCK_SIZE = 32 };
+unsigned ggml_block_bytes(Element element);
 
 // Little-endian numbers, at any alignment.
 typedef struct {

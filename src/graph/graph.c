@@ -44,6 +44,11 @@ Extent extents_product(const Extent *extents, int32_t rank) {
 }
 
 Extent bytes_of_elements(Element element, Extent count) {
+  if (type_of_element(element) & GGML_TYPES) {
+    bool exact = extent_known(count) && count != LARGEST_EXTENT;
+    Extent blocks = exact ? (count + GGML_BLOCK_SIZE - 1) / GGML_BLOCK_SIZE : count;
+    return extent_multiply(blocks, ggml_block_bytes(element));
+  }
   bool small = (uint64_t)count <= INT32_MAX;
   Extent bits =
       small ? count * element_bits(element) : extent_multiply(count, element_bits(element));

@@ -42,6 +42,7 @@ typedef enum {
   QUANTIZATION_AFFINE,     // one scale, or one per index of `axis`
   QUANTIZATION_BLOCKWISE,  // scales in another value, one per block
   QUANTIZATION_MULTI_AXIS, // scales in another value, over several axes
+  QUANTIZATION_MX, // microscaling: each 32 elements along `axis` share a scale that no file holds
 } QuantizationKind;
 
 typedef struct {
@@ -84,8 +85,10 @@ typedef struct {
   int32_t rank;
   Element element;
   bool constant;
-  bool variable; // keeps its contents from one run to the next
-  bool damaged;  // the reader has reported it, so rules stay quiet
+  bool variable;   // keeps its contents from one run to the next
+  bool compressed; // its data is coded, so `data` is NULL and `data_size` may be anything
+  bool appended;   // its data lies after the FlatBuffer, where not every runtime looks
+  bool damaged;    // the reader has reported it, so rules stay quiet
 } Value;
 
 typedef enum {
@@ -134,7 +137,8 @@ typedef enum {
 // What a node computes. Nodes of the same operator and version share one.
 typedef struct {
   Text name;
-  const Op *op; // NULL if there are no rules for it
+  const Op *op;        // NULL if there are no rules for it
+  const Field *fields; // its options; NULL if it has none that are known
   OpcodeKind kind;
   int32_t number;
   int32_t version;
@@ -156,6 +160,7 @@ typedef struct {
   uint32_t intermediate_count;
   uint32_t attribute_count;
   OptionsState options;
+  bool stray_options; // a builtin that carries a custom operator's options too
 } Node;
 
 static inline const ValueId *node_results(const Node *node) {
@@ -203,14 +208,22 @@ typedef struct {
 } Signature;
 
 typedef struct {
+  Text name;
+  const uint8_t *data; // NULL if it has none
+  uint64_t size;
+} Metadata;
+
+typedef struct {
   const Dialect *dialect;
   Graph *graphs; // the first is the main one
   const Opcode *opcodes;
   const Signature *signatures;
+  const Metadata *metadata;
   const Text *symbols; // the names of named dimensions
   uint32_t graph_count;
   uint32_t opcode_count;
   uint32_t signature_count;
+  uint32_t metadata_count;
   uint32_t symbol_count;
   size_t file_size;
 } Model;

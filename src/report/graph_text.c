@@ -55,6 +55,7 @@ static void write_attributes(FILE *out, const Node *node) {
       [OPTIONS_FOREIGN] = " foreign_options",
       [OPTIONS_DAMAGED] = " damaged_options",
   };
+  fputs(node->stray_options ? " stray_options" : "", out);
   fputs(states[node->options], out);
   for (uint32_t i = 0; i < node->attribute_count && node->options == OPTIONS_PRESENT; i++) {
     const Attribute *attribute = &node->attributes[i];

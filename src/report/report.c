@@ -19,6 +19,8 @@ const char *effect_phrase(Effect effect) {
   static const char *const phrases[] = {
       [REFUSED_AT_LOAD] = "refuses to load this model",
       [REFUSED_AT_ALLOCATE] = "refuses this model when it allocates tensors",
+      [REFUSED_AT_PREPARE] = "refuses this model when it prepares it",
+      [REFUSED] = "refuses this model",
       [REFUSED_AT_INVOKE] = "fails when this model is invoked",
       [CRASHES] = "can crash or abort on this model",
       [OUT_OF_BOUNDS] = "can read or write out of bounds, with no error",
@@ -53,8 +55,8 @@ static void write_consequence(FILE *out, const Target *target, const Finding *fi
           out);
   } else if (finding->caveat == CAVEAT_NEVER_CALLED) {
     fputs("no node or signature calls this graph, so it does not stop the model from running", out);
-  } else if (target && effect_phrase(finding->rule->effect)) {
-    fprintf(out, "%s %s", target->name, effect_phrase(finding->rule->effect));
+  } else if (target && effect_phrase(finding->effect)) {
+    fprintf(out, "%s %s", target->name, effect_phrase(finding->effect));
   }
 }
 
@@ -83,7 +85,7 @@ static Entry make_entry(Scribe *scribe, const Report *report, const Finding *fin
   const Node *node = finding_node(report->model, finding);
   nnvet_finding words = {
       .severity = (nnvet_severity)finding->severity,
-      .help = finding->rule->help,
+      .help = finding->help,
       .graph = public_index(finding->place.graph),
       .node = public_index(finding->place.node),
       .value = public_index(finding->place.value),

@@ -41,7 +41,8 @@ typedef struct {
 
 static bool same_kind(const Finding *a, const Finding *b) {
   bool same_name = a->rule == b->rule && (a->op == b->op || strchr(a->rule->name, '/'));
-  return same_name && a->severity == b->severity && a->caveat == b->caveat;
+  return same_name && a->severity == b->severity && a->effect == b->effect &&
+         a->caveat == b->caveat;
 }
 
 static Group *find_group(Printer *printer, const Entry *entry) {

@@ -104,6 +104,8 @@ static void write_quantization(Braces *braces, const Graph *graph,
     if (!zero_points_implied(quantization)) {
       write_parameters(property(braces, "zero="), quantization->zero_points);
     }
+  } else if (quantization->kind == QUANTIZATION_MX) {
+    property(braces, "mx");
   } else {
     bool blockwise = quantization->kind == QUANTIZATION_BLOCKWISE;
     property(braces, blockwise ? "blockwise" : "multi_axis");
@@ -145,6 +147,12 @@ void write_declaration(FILE *out, const Model *model, const Graph *graph, ValueI
   }
   if (value->variable) {
     property(&braces, "variable");
+  }
+  if (value->compressed) {
+    property(&braces, "compressed");
+  }
+  if (value->appended) {
+    property(&braces, "appended");
   }
   if (value->damaged && value->element != ELEMENT_UNKNOWN) {
     property(&braces, "damaged");

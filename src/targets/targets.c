@@ -1,17 +1,15 @@
 #include "targets/targets.h"
 
+#include "dialects/circle/dialect.h"
 #include "dialects/tflite/dialect.h"
 
-static const Target litert = {
-    .name = "litert",
-    .summary = "LiteRT 2.4.1 with its builtin CPU kernels and no delegate",
-    .evidence = "tested against the ai-edge-litert wheel",
-    .dialect = &tflite_dialect,
-    // Its kernels resize their results, so a stale declared shape still runs.
-    .overrides = LIST(Override, {"result-shape", .severity = WARNING}),
+const Target *const targets[] = {
+    &litert_target,
+    &circle_target,
+    NULL,
 };
 
-const Target *const targets[] = {&litert, NULL};
+const Dialect *const dialects[] = {&tflite_dialect, &circle_dialect, NULL};
 
 const Target *target_named(const char *name) {
   const Target *const *target = targets;
@@ -23,7 +21,7 @@ const Target *target_named(const char *name) {
 
 const Target *default_target(const Dialect *dialect) {
   const Target *const *target = targets;
-  while (*target && (*target)->dialect != dialect) {
+  while (*target && !target_reads(*target, dialect)) {
     target++;
   }
   return *target;

@@ -4,8 +4,12 @@
 
 #include "check/target.h"
 
-// Ends in NULL. The first target of each dialect is its default.
+extern const Target litert_target;
+extern const Target circle_target;
+
+// Both end in NULL. The first target of each dialect is its default.
 extern const Target *const targets[];
+extern const Dialect *const dialects[];
 
 // Both return NULL if there is none.
 const Target *target_named(const char *name);

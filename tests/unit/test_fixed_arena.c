@@ -1,6 +1,7 @@
 // The core reads and checks in a buffer that the caller supplies, and says when that is too small.
 #include "check/engine.h"
 #include "formats/tflite/tflite.h"
+#include "targets/targets.h"
 #include "testing.h"
 
 enum { AMPLE_SIZE = 1 << 16 };
@@ -13,6 +14,7 @@ static bool completes_in(size_t size, File file) {
   Reading reading = {.findings = {&arena}};
   read_tflite(&reading, file.bytes, file.size);
   if (reading_goes_on(&reading)) {
+    reading.findings.policy = &(Policy){&litert_target};
     check_model(&reading.model, &reading.findings);
   }
   if (!arena.exhausted) {

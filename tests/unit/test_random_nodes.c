@@ -2,16 +2,19 @@
 // every operator must raise no internal error, and upset no sanitizer.
 #include <inttypes.h>
 
-#include "dialects/tflite/dialect.h"
+#include "api/catalogue.h"
 #include "formats/tflite/schema.h"
 #include "nnvet/nnvet.h"
+#include "targets/targets.h"
 #include "testing.h"
 
-enum { NODES_PER_OPERATOR = 400 };
+enum { NODES_PER_OPERATOR = 200 };
 
 typedef struct {
   FILE *out;
   uint64_t seed;
+  const Dialect *dialect;
+  const nnvet_options *options;
   TypeRow types;
 } Writer;
 
@@ -29,7 +32,8 @@ static int32_t any_number(Writer *writer) {
 
 static Element any_element(Writer *writer, TypeSet allowed) {
   Element element = ELEMENT_UNKNOWN;
-  while (!(type_of_element(element) & (allowed ? allowed : ANY_TYPE))) {
+  allowed &= writer->dialect->types;
+  while (!(type_of_element(element) & (allowed ? allowed : writer->dialect->types))) {
     element = (Element)below(writer, ELEMENT_COUNT);
   }
   return element;
@@ -133,14 +137,13 @@ static void write_option(Writer *writer, const Field *field) {
 }
 
 static void write_node(Writer *writer, const Op *op) {
-  int32_t number = tflite_builtin_number(text_of(op->name));
-  Opcode opcode = tflite_opcode(number < 0 ? BUILTIN_CUSTOM : number, text_of(op->name), 1);
+  Opcode opcode = schema_opcode_named(writer->dialect, text_of(op->name));
   choose_types(writer, op);
-  fputs("graph\n", writer->out);
+  fprintf(writer->out, "nnvet 1 %s\ngraph\n", writer->dialect->name);
   fputs(write_operands(writer, op->results, false) > 0 ? " = " : "", writer->out);
-  fprintf(writer->out, number < 0 ? "custom \"%s\"@%d" : "%s@%d", op->name, op_versions(op).min);
+  fprintf(writer->out, op->custom ? "custom \"%s\"@%d" : "%s@%d", op->name, op_versions(op).min);
   write_operands(writer, op->inputs, true);
-  for (const Field *field = tflite_fields(&opcode); field && field->name; field++) {
+  for (const Field *field = opcode.fields; field && field->name; field++) {
     write_option(writer, field);
   }
   fputs("\ngraph\n%c:f32[] = ADD %a:f32[], %b:f32[]\noutput %c\n", writer->out);
@@ -153,7 +156,7 @@ static void check_random_node(Writer *writer, const Op *op) {
   write_node(writer, op);
   fclose(writer->out);
   nnvet_model *model = nnvet_model_from_bytes(text, size);
-  nnvet_report *report = nnvet_check(model, NULL);
+  nnvet_report *report = nnvet_check(model, writer->options);
   for (size_t i = 0; i < nnvet_report_finding_count(report); i++) {
     const nnvet_finding *finding = nnvet_report_finding(report, i);
     bool unnamed = strstr(finding->message, "a derived value") || strstr(finding->message, "{}");
@@ -167,19 +170,45 @@ static void check_random_node(Writer *writer, const Op *op) {
   free(text);
 }
 
+static void check_random_nodes(const Target *target, const Dialect *dialect) {
+  nnvet_options *options = nnvet_options_new();
+  assert_true(nnvet_options_set_target(options, target->name));
+  Writer writer = {.seed = 1, .dialect = dialect, .options = options};
+  for (size_t index = 0; dialect_op_at(dialect, index); index++) {
+    Fit fit = target_fit(target, dialect_op_at(dialect, index));
+    for (int i = 0; fit.available && i < NODES_PER_OPERATOR; i++) {
+      Op op = fitted_op(&fit);
+      check_random_node(&writer, &op);
+    }
+  }
+  nnvet_options_free(options);
+}
+
 static void every_operator_takes_any_node(void **state) {
   (void)state;
-  Writer writer = {.seed = 1};
-  for (const Op *const *const *family = tflite_dialect.families; *family; family++) {
-    for (const Op *const *op = *family; *op; op++) {
-      for (int i = 0; i < NODES_PER_OPERATOR; i++) {
-        check_random_node(&writer, *op);
+  for (const Target *const *target = targets; *target; target++) {
+    for (const Dialect *const *dialect = (*target)->dialects; *dialect; dialect++) {
+      check_random_nodes(*target, *dialect);
+    }
+  }
+}
+
+static void every_kernel_is_the_first_of_a_known_operator(void **state) {
+  (void)state;
+  for (const Target *const *target = targets; *target; target++) {
+    for (const Kernel *const *family = (*target)->kernels; family && *family; family++) {
+      for (const Kernel *kernel = *family; kernel->op; kernel++) {
+        if (target_kernel(*target, find_op(text_of(kernel->op))) != kernel) {
+          fail_msg("%s: %s", (*target)->name, kernel->op);
+        }
       }
     }
   }
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(every_operator_takes_any_node)};
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(every_operator_takes_any_node),
+      cmocka_unit_test(every_kernel_is_the_first_of_a_known_operator)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -154,6 +154,8 @@ static void numeric_verify(Check *c) {
 
 static const Op numeric_verify_op = {
     .name = "NumericVerify",
+    .custom = true,
+    .keys = LIST(Field, {"tolerance", FIELD_FLOAT}, {"log_if_failed", FIELD_BOOL}),
     .inputs = LIST(Operand, {"input", .type = F16 | QUANTIZED_TYPES}, {"reference", .type = F32}),
     .results = float_output,
     .rules = LIST(Rule,
@@ -236,7 +238,7 @@ static void bitcast(Check *c) {
   }
 }
 
-#define WHOLE_BYTE_TYPES (ANY_TYPE & ~(PACKED_TYPES | STRING | RESOURCE | VARIANT))
+#define WHOLE_BYTE_TYPES (TFLITE_TYPES & ~(PACKED_TYPES | STRING | RESOURCE | VARIANT))
 
 static const Op bitcast_op = {
     .name = "BITCAST",

@@ -169,6 +169,12 @@ static void post_process(Check *c) {
 
 static const Op post_process_op = {
     .name = "TFLite_Detection_PostProcess",
+    .custom = true,
+    .keys = LIST(Field, {"max_detections", FIELD_INT}, {"max_classes_per_detection", FIELD_INT},
+                 {"detections_per_class", FIELD_INT, 100}, {"use_regular_nms", FIELD_BOOL},
+                 {"nms_score_threshold", FIELD_FLOAT}, {"nms_iou_threshold", FIELD_FLOAT},
+                 {"num_classes", FIELD_INT}, {"y_scale", FIELD_FLOAT}, {"x_scale", FIELD_FLOAT},
+                 {"h_scale", FIELD_FLOAT}, {"w_scale", FIELD_FLOAT}),
     .inputs = LIST(Operand, {"box_encodings", .type = T, .rank = EXACTLY(3)},
                    {"class_predictions", .type = F32 | U8, .rank = EXACTLY(3)},
                    {"anchors", .type = T, .rank = EXACTLY(2)}),

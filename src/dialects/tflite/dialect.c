@@ -72,6 +72,7 @@ const Dialect tflite_dialect = {
     .name = "tflite",
     .families = families,
     .rules = rules,
+    .types = TFLITE_TYPES,
     .largest_dimension = INT32_MAX,
     // Converters write [] for a shape that they do not know.
     .scalar_result_may_mean_unknown = true,

@@ -4,7 +4,7 @@
 #include "dialects/tflite/ops.h"
 
 #define GATHERED_TYPES (F32 | F16 | BF16 | I8 | U8 | I16 | I32 | I64 | BOOL | STRING)
-#define FIXED_SIZE_TYPES (ANY_TYPE & ~(STRING | RESOURCE | VARIANT))
+#define FIXED_SIZE_TYPES (TFLITE_TYPES & ~(STRING | RESOURCE | VARIANT))
 #define DEQUANTIZED_TABLE_TYPES (I2 | I4 | I8 | U8)
 
 // Returns batch_dims counted from the front.

@@ -62,6 +62,9 @@ static void audio_spectrogram(Check *c) {
 
 static const Op audio_spectrogram_op = {
     .name = "AudioSpectrogram",
+    .custom = true,
+    .keys = LIST(Field, {"window_size", FIELD_LONG}, {"stride", FIELD_LONG},
+                 {"magnitude_squared", FIELD_BOOL}),
     .inputs = LIST(Operand, {"input", .type = F32, .rank = EXACTLY(2)}),
     .results = LIST(Operand, {"output", .type = F32}),
     .attrs = LIST(Attr, {"window_size", BETWEEN(2, 1 << 30)}, {"stride", AT_LEAST(1)}),
@@ -107,6 +110,10 @@ static void mfcc(Check *c) {
 
 static const Op mfcc_op = {
     .name = "Mfcc",
+    .custom = true,
+    .keys =
+        LIST(Field, {"upper_frequency_limit", FIELD_LONG}, {"lower_frequency_limit", FIELD_LONG},
+             {"filterbank_channel_count", FIELD_LONG}, {"dct_coefficient_count", FIELD_LONG}),
     .inputs = LIST(Operand, {"spectrogram", .type = F32, .rank = EXACTLY(3)},
                    {"sample_rate", .type = I32}),
     .results = LIST(Operand, {"output", .type = F32}),
@@ -151,6 +158,8 @@ static void hadamard_rotation(Check *c) {
 
 static const Op hadamard_rotation_op = {
     .name = "aeq.hadamard_rotation",
+    .custom = true,
+    .keys = LIST(Field, {"hadamard_size", FIELD_INT}, {"random_binary_vector", FIELD_LONGS}),
     .inputs = LIST(Operand, {"input", .type = F32, .rank = AT_LEAST(2)}),
     .results = LIST(Operand, {"output", .type = F32}),
     .attrs = LIST(Attr, {"hadamard_size", AT_LEAST(1)}),

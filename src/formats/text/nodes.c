@@ -4,6 +4,7 @@
 
 Opcode parse_opcode(Parser *parser) {
   Scanner *scanner = &parser->scanner;
+  const Dialect *dialect = scanner->reading->model.dialect;
   int32_t number = BUILTIN_CUSTOM;
   Text custom_name = {0};
   if (scan_keyword(scanner, "broken")) {
@@ -17,14 +18,14 @@ Opcode parse_opcode(Parser *parser) {
     number = (int32_t)scan_integer(scanner, INT32_MIN, INT32_MAX);
   } else {
     Text name = scan_word(scanner);
-    number = tflite_builtin_number(name);
-    if (number < 0 || number == BUILTIN_CUSTOM) {
+    number = schema_builtin_number(dialect, name);
+    if (number == BUILTIN_CUSTOM) {
       scanner->next = name.chars;
       scan_expected(scanner, "an operator such as ADD or custom \"Name\"");
     }
   }
   int64_t version = scan_accept(scanner, '@') ? scan_integer(scanner, INT32_MIN, INT32_MAX) : 1;
-  return tflite_opcode(number, custom_name, (int32_t)version);
+  return schema_opcode(dialect, number, custom_name, (int32_t)version);
 }
 
 static int64_t parse_choice(Scanner *scanner, const Field *field) {
@@ -96,7 +97,8 @@ static OptionsState parse_options_state(Scanner *scanner) {
 }
 
 static void parse_attributes(Parser *parser, Node *node, const Opcode *opcode, Place place) {
-  const Field *fields = tflite_fields(opcode);
+  const Field *fields = opcode->fields;
+  node->stray_options = scan_keyword(&parser->scanner, "stray_options");
   node->options = parse_options_state(&parser->scanner);
   // A custom kernel parses its options whether they are there or not.
   if (fields && opcode->kind == OPCODE_CUSTOM && node->options != OPTIONS_PRESENT) {

@@ -110,6 +110,10 @@ static bool parse_storage(Properties *self) {
     set_data(value, NULL, size < 0 ? 0 : (uint64_t)size);
   } else if (scan_keyword(scanner, "variable")) {
     value->variable = true;
+  } else if (scan_keyword(scanner, "compressed")) {
+    value->compressed = true;
+  } else if (scan_keyword(scanner, "appended")) {
+    value->appended = true;
   } else if (scan_keyword(scanner, "damaged")) {
     Place place = at_value(current_graph(self->parser), (ValueId)self->parser->draft.values.count);
     reading_report(scanner->reading, "file/index", place,
@@ -132,6 +136,8 @@ static bool parse_quantization(Properties *self) {
     quantization_of(self)->axis = scan_i32(scanner);
   } else if (scan_keyword(scanner, "blockwise")) {
     quantization_of(self)->kind = QUANTIZATION_BLOCKWISE;
+  } else if (scan_keyword(scanner, "mx")) {
+    quantization_of(self)->kind = QUANTIZATION_MX;
   } else if (scan_keyword(scanner, "multi_axis")) {
     quantization_of(self)->kind = QUANTIZATION_MULTI_AXIS;
   } else if (accept_key(scanner, "scales")) {
@@ -195,6 +201,7 @@ void parse_properties(Parser *parser, Value *value) {
     }
   }
   finish_quantization(&self);
+  value->data = value->compressed ? NULL : value->data;
   if (self.sparse && value->constant) {
     self.sparsity.levels = self.levels.items;
     self.sparsity.level_count = (uint32_t)self.levels.count;

@@ -244,7 +244,7 @@ Array scan_array(Scanner *self, Element element) {
 Element scan_type(Scanner *self) {
   Text name = scan_word(self);
   Element element = element_named(name);
-  if (element == ELEMENT_UNKNOWN) {
+  if (!(type_of_element(element) & self->reading->model.dialect->types)) {
     self->next = name.chars;
     scan_expected(self, "a type such as f32 or i8");
   }

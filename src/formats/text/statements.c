@@ -1,6 +1,7 @@
 // Parses the text form line by line, and assembles its graphs.
 #include "formats/text/text.h"
 
+#include "dialects/circle/dialect.h"
 #include "dialects/tflite/dialect.h"
 #include "formats/text/parser.h"
 
@@ -31,11 +32,12 @@ static void parse_header(Scanner *scanner) {
         scanner, READ_REFUSED, "file/version",
         SAY("the text form has version {}, expected {}", arg(version), arg(TEXT_FORM_VERSION)));
   }
-  Text dialect = scan_word(scanner);
-  if (!text_is(dialect, tflite_dialect.name)) {
-    scan_stop(
-        scanner, READ_REFUSED, "file/format",
-        SAY("the text is in dialect {}, expected {}", arg(dialect), arg(tflite_dialect.name)));
+  Text name = scan_word(scanner);
+  if (text_is(name, circle_dialect.name)) {
+    scanner->reading->model.dialect = &circle_dialect;
+  } else if (!text_is(name, tflite_dialect.name)) {
+    scan_stop(scanner, READ_REFUSED, "file/format",
+              SAY("the text is in dialect {}, expected tflite or circle", arg(name)));
   }
 }
 

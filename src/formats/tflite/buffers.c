@@ -53,5 +53,7 @@ void read_buffers(Reader *reader, Table root) {
   }
   reader->buffers = buffers;
   reader->buffer_count = tables.count;
-  read_external_buffers(reader, root);
+  if (!reader->circle) {
+    read_external_buffers(reader, root);
+  }
 }

@@ -2,7 +2,7 @@
 #include "formats/tflite/schema.h"
 
 static const char *const paddings[] = {"SAME", "VALID", NULL};
-static const char *const activations[] = {"NONE",     "RELU", "RELU_N1_TO_1", "RELU6", "TANH",
+const char *const tflite_activations[] = {"NONE",     "RELU", "RELU_N1_TO_1", "RELU6", "TANH",
                                           "SIGN_BIT", NULL};
 static const char *const projections[] = {"UNKNOWN", "SPARSE", "DENSE", NULL};
 static const char *const weights_formats[] = {"DEFAULT", "SHUFFLED4x16INT8", NULL};
@@ -15,7 +15,7 @@ static const char *const reductions[] = {"UNSUPPORTED", "ADD", "MUL", "MINIMUM",
 
 // A field's place in its list is its slot in the table.
 static const OptionsTable add_options = {
-    11, LIST(Field, {"fused_activation_function", FIELD_BYTE, .choices = activations},
+    11, LIST(Field, {"fused_activation_function", FIELD_BYTE, .choices = tflite_activations},
              {"pot_scale_int16", FIELD_BOOL, 1})};
 static const OptionsTable arg_max_options = {40,
                                              LIST(Field, {"output_type", FIELD_TYPE, ELEMENT_F32})};
@@ -25,31 +25,32 @@ static const OptionsTable batch_matmul_options = {
     101, LIST(Field, {"adj_x", FIELD_BOOL}, {"adj_y", FIELD_BOOL},
               {"asymmetric_quantize_inputs", FIELD_BOOL})};
 static const OptionsTable bidirectional_sequence_lstm_options = {
-    69, LIST(Field, {"fused_activation_function", FIELD_BYTE, .choices = activations},
+    69, LIST(Field, {"fused_activation_function", FIELD_BYTE, .choices = tflite_activations},
              {"cell_clip", FIELD_FLOAT}, {"proj_clip", FIELD_FLOAT}, {"merge_outputs", FIELD_BOOL},
              {"time_major", FIELD_BOOL, 1}, {"asymmetric_quantize_inputs", FIELD_BOOL})};
 static const OptionsTable bidirectional_sequence_rnn_options = {
     70, LIST(Field, {"time_major", FIELD_BOOL},
-             {"fused_activation_function", FIELD_BYTE, .choices = activations},
+             {"fused_activation_function", FIELD_BYTE, .choices = tflite_activations},
              {"merge_outputs", FIELD_BOOL}, {"asymmetric_quantize_inputs", FIELD_BOOL})};
 static const OptionsTable bucketize_options = {115, LIST(Field, {"boundaries", FIELD_FLOATS})};
+static const OptionsTable call_options = {16, LIST(Field, {"subgraph", FIELD_INT})};
 static const OptionsTable call_once_options = {103,
                                                LIST(Field, {"init_subgraph_index", FIELD_INT})};
 static const OptionsTable cast_options = {37, LIST(Field, {"in_data_type", FIELD_TYPE, ELEMENT_F32},
                                                    {"out_data_type", FIELD_TYPE, ELEMENT_F32})};
 static const OptionsTable concatenation_options = {
     10, LIST(Field, {"axis", FIELD_INT},
-             {"fused_activation_function", FIELD_BYTE, .choices = activations})};
+             {"fused_activation_function", FIELD_BYTE, .choices = tflite_activations})};
 static const OptionsTable conv_2d_options = {
-    1,
-    LIST(Field, {"padding", FIELD_BYTE, .choices = paddings}, {"stride_w", FIELD_INT},
-         {"stride_h", FIELD_INT}, {"fused_activation_function", FIELD_BYTE, .choices = activations},
-         {"dilation_w_factor", FIELD_INT, 1}, {"dilation_h_factor", FIELD_INT, 1},
-         {"quantized_bias_type", FIELD_TYPE, ELEMENT_F32})};
+    1, LIST(Field, {"padding", FIELD_BYTE, .choices = paddings}, {"stride_w", FIELD_INT},
+            {"stride_h", FIELD_INT},
+            {"fused_activation_function", FIELD_BYTE, .choices = tflite_activations},
+            {"dilation_w_factor", FIELD_INT, 1}, {"dilation_h_factor", FIELD_INT, 1},
+            {"quantized_bias_type", FIELD_TYPE, ELEMENT_F32})};
 static const OptionsTable conv_3d_options = {
     106, LIST(Field, {"padding", FIELD_BYTE, .choices = paddings}, {"stride_d", FIELD_INT},
               {"stride_w", FIELD_INT}, {"stride_h", FIELD_INT},
-              {"fused_activation_function", FIELD_BYTE, .choices = activations},
+              {"fused_activation_function", FIELD_BYTE, .choices = tflite_activations},
               {"dilation_d_factor", FIELD_INT, 1}, {"dilation_w_factor", FIELD_INT, 1},
               {"dilation_h_factor", FIELD_INT, 1})};
 static const OptionsTable cumsum_options = {
@@ -58,17 +59,17 @@ static const OptionsTable depth_to_space_options = {94, LIST(Field, {"block_size
 static const OptionsTable depthwise_conv_2d_options = {
     2, LIST(Field, {"padding", FIELD_BYTE, .choices = paddings}, {"stride_w", FIELD_INT},
             {"stride_h", FIELD_INT}, {"depth_multiplier", FIELD_INT},
-            {"fused_activation_function", FIELD_BYTE, .choices = activations},
+            {"fused_activation_function", FIELD_BYTE, .choices = tflite_activations},
             {"dilation_w_factor", FIELD_INT, 1}, {"dilation_h_factor", FIELD_INT, 1})};
 static const OptionsTable div_options = {
-    29, LIST(Field, {"fused_activation_function", FIELD_BYTE, .choices = activations})};
+    29, LIST(Field, {"fused_activation_function", FIELD_BYTE, .choices = tflite_activations})};
 static const OptionsTable embedding_lookup_sparse_options = {
     20, LIST(Field, {"combiner", FIELD_BYTE, .choices = combiners})};
 static const OptionsTable fake_quant_options = {
     58, LIST(Field, {"min", FIELD_FLOAT}, {"max", FIELD_FLOAT}, {"num_bits", FIELD_INT},
              {"narrow_range", FIELD_BOOL})};
 static const OptionsTable fully_connected_options = {
-    8, LIST(Field, {"fused_activation_function", FIELD_BYTE, .choices = activations},
+    8, LIST(Field, {"fused_activation_function", FIELD_BYTE, .choices = tflite_activations},
             {"weights_format", FIELD_BYTE, .choices = weights_formats},
             {"keep_num_dims", FIELD_BOOL}, {"asymmetric_quantize_inputs", FIELD_BOOL},
             {"quantized_bias_type", FIELD_TYPE, ELEMENT_F32}, {"quant_spec", FIELD_BYTES})};
@@ -81,7 +82,7 @@ static const OptionsTable hashtable_options = {107, LIST(Field, {"table_id", FIE
 static const OptionsTable if_options = {
     92, LIST(Field, {"then_subgraph_index", FIELD_INT}, {"else_subgraph_index", FIELD_INT})};
 static const OptionsTable l2_normalization_options = {
-    12, LIST(Field, {"fused_activation_function", FIELD_BYTE, .choices = activations})};
+    12, LIST(Field, {"fused_activation_function", FIELD_BYTE, .choices = tflite_activations})};
 static const OptionsTable leaky_relu_options = {75, LIST(Field, {"alpha", FIELD_FLOAT})};
 static const OptionsTable local_response_normalization_options = {
     13, LIST(Field, {"radius", FIELD_INT}, {"bias", FIELD_FLOAT}, {"alpha", FIELD_FLOAT},
@@ -89,21 +90,21 @@ static const OptionsTable local_response_normalization_options = {
 static const OptionsTable lsh_projection_options = {
     4, LIST(Field, {"type", FIELD_BYTE, .choices = projections})};
 static const OptionsTable lstm_options = {
-    14, LIST(Field, {"fused_activation_function", FIELD_BYTE, .choices = activations},
+    14, LIST(Field, {"fused_activation_function", FIELD_BYTE, .choices = tflite_activations},
              {"cell_clip", FIELD_FLOAT}, {"proj_clip", FIELD_FLOAT},
              {"kernel_type", FIELD_BYTE, .choices = lstm_kernels},
              {"asymmetric_quantize_inputs", FIELD_BOOL})};
 static const OptionsTable mirror_pad_options = {
     77, LIST(Field, {"mode", FIELD_BYTE, .choices = mirror_modes})};
 static const OptionsTable mul_options = {
-    21, LIST(Field, {"fused_activation_function", FIELD_BYTE, .choices = activations})};
+    21, LIST(Field, {"fused_activation_function", FIELD_BYTE, .choices = tflite_activations})};
 static const OptionsTable one_hot_options = {61, LIST(Field, {"axis", FIELD_INT})};
 static const OptionsTable pack_options = {
     59, LIST(Field, {"values_count", FIELD_INT}, {"axis", FIELD_INT})};
 static const OptionsTable pool_2d_options = {
     5, LIST(Field, {"padding", FIELD_BYTE, .choices = paddings}, {"stride_w", FIELD_INT},
             {"stride_h", FIELD_INT}, {"filter_width", FIELD_INT}, {"filter_height", FIELD_INT},
-            {"fused_activation_function", FIELD_BYTE, .choices = activations})};
+            {"fused_activation_function", FIELD_BYTE, .choices = tflite_activations})};
 static const OptionsTable random_options = {
     114, LIST(Field, {"seed", FIELD_LONG}, {"seed2", FIELD_LONG})};
 static const OptionsTable reduce_window_options = {
@@ -118,11 +119,11 @@ static const OptionsTable resize_nearest_neighbor_options = {
 static const OptionsTable reverse_sequence_options = {
     87, LIST(Field, {"seq_dim", FIELD_INT}, {"batch_dim", FIELD_INT})};
 static const OptionsTable rnn_options = {
-    7, LIST(Field, {"fused_activation_function", FIELD_BYTE, .choices = activations},
+    7, LIST(Field, {"fused_activation_function", FIELD_BYTE, .choices = tflite_activations},
             {"asymmetric_quantize_inputs", FIELD_BOOL})};
 static const OptionsTable sequence_rnn_options = {
     31, LIST(Field, {"time_major", FIELD_BOOL},
-             {"fused_activation_function", FIELD_BYTE, .choices = activations},
+             {"fused_activation_function", FIELD_BYTE, .choices = tflite_activations},
              {"asymmetric_quantize_inputs", FIELD_BOOL})};
 static const OptionsTable shape_options = {55, LIST(Field, {"out_type", FIELD_TYPE, ELEMENT_F32})};
 static const OptionsTable skip_gram_options = {18, LIST(Field, {"ngram_size", FIELD_INT},
@@ -168,20 +169,20 @@ static const OptionsTable strided_slice_options = {
     LIST(Field, {"begin_mask", FIELD_INT}, {"end_mask", FIELD_INT}, {"ellipsis_mask", FIELD_INT},
          {"new_axis_mask", FIELD_INT}, {"shrink_axis_mask", FIELD_INT}, {"offset", FIELD_BOOL})};
 static const OptionsTable sub_options = {
-    28, LIST(Field, {"fused_activation_function", FIELD_BYTE, .choices = activations},
+    28, LIST(Field, {"fused_activation_function", FIELD_BYTE, .choices = tflite_activations},
              {"pot_scale_int16", FIELD_BOOL, 1})};
 static const OptionsTable svdf_options = {
     6, LIST(Field, {"rank", FIELD_INT},
-            {"fused_activation_function", FIELD_BYTE, .choices = activations},
+            {"fused_activation_function", FIELD_BYTE, .choices = tflite_activations},
             {"asymmetric_quantize_inputs", FIELD_BOOL})};
 static const OptionsTable transpose_conv_options = {
-    49,
-    LIST(Field, {"padding", FIELD_BYTE, .choices = paddings}, {"stride_w", FIELD_INT},
-         {"stride_h", FIELD_INT}, {"fused_activation_function", FIELD_BYTE, .choices = activations},
-         {"quantized_bias_type", FIELD_TYPE, ELEMENT_F32})};
+    49, LIST(Field, {"padding", FIELD_BYTE, .choices = paddings}, {"stride_w", FIELD_INT},
+             {"stride_h", FIELD_INT},
+             {"fused_activation_function", FIELD_BYTE, .choices = tflite_activations},
+             {"quantized_bias_type", FIELD_TYPE, ELEMENT_F32})};
 static const OptionsTable unidirectional_sequence_lstm_options = {
     71,
-    LIST(Field, {"fused_activation_function", FIELD_BYTE, .choices = activations},
+    LIST(Field, {"fused_activation_function", FIELD_BYTE, .choices = tflite_activations},
          {"cell_clip", FIELD_FLOAT}, {"proj_clip", FIELD_FLOAT}, {"time_major", FIELD_BOOL},
          {"asymmetric_quantize_inputs", FIELD_BOOL}, {"diagonal_recurrent_tensors", FIELD_BOOL})};
 static const OptionsTable unique_options = {80,
@@ -225,7 +226,7 @@ static const Builtin builtins[] = {
     [28] = {"TANH"},
     [29] = {"CONCAT_EMBEDDINGS"},
     [30] = {"SKIP_GRAM", &skip_gram_options},
-    [31] = {"CALL"},
+    [31] = {"CALL", &call_options},
     [32] = {"CUSTOM"},
     [33] = {"EMBEDDING_LOOKUP_SPARSE", &embedding_lookup_sparse_options},
     [34] = {"PAD"},
@@ -408,13 +409,4 @@ static const Builtin builtins[] = {
 
 const Builtin *tflite_builtin(int32_t number) {
   return number >= 0 && (size_t)number < COUNT_OF(builtins) ? &builtins[number] : NULL;
-}
-
-int32_t tflite_builtin_number(Text name) {
-  for (size_t number = 0; number < COUNT_OF(builtins); number++) {
-    if (text_is(name, builtins[number].name)) {
-      return (int32_t)number;
-    }
-  }
-  return -1;
 }

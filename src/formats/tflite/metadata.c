@@ -1,4 +1,4 @@
-// Verifies the metadata entries, and the zip archive that metadata tools append to a model.
+// Reads the metadata entries, and verifies the zip archive that metadata tools append to a model.
 #include "formats/tflite/reader.h"
 
 enum {
@@ -40,10 +40,15 @@ void read_metadata(Reader *reader, Table root) {
   FlatBuffer *flat = &reader->flat;
   flat_array(flat, root, MODEL_METADATA_BUFFERS, ELEMENT_I32);
   Tables entries = flat_tables(flat, root, MODEL_METADATA);
-  for (uint32_t i = 0; i < entries.count; i++) {
+  Metadata *metadata = reader_take(reader, entries.count, sizeof *metadata);
+  reader->reading->model.metadata = metadata;
+  reader->reading->model.metadata_count = entries.count;
+  for (uint32_t i = 0; metadata && i < entries.count; i++) {
     Table entry = flat_table_at(flat, entries, i);
     Text name = flat_string(flat, entry, METADATA_NAME);
     uint32_t buffer = flat_u32(flat, entry, METADATA_BUFFER, 0);
+    Buffer data = buffer < reader->buffer_count ? reader->buffers[buffer] : (Buffer){0};
+    metadata[i] = (Metadata){name, data.bytes, data.size};
     if (buffer >= reader->buffer_count) {
       reading_report(reader->reading, "file/metadata", in_file(),
                      SAY("metadata {} is in buffer {}, but the model has {} buffer{s}", arg(name),

@@ -1,13 +1,18 @@
 // Reads the root table and the subgraphs.
 #include "formats/tflite/tflite.h"
 
+#include "dialects/circle/dialect.h"
 #include "dialects/tflite/dialect.h"
 #include "formats/tflite/reader.h"
 
 enum { ENTRIES_ALWAYS_ALLOWED = 1 << 16 };
 
+static bool has_identifier(const uint8_t *bytes, size_t size, const char *identifier) {
+  return size >= 8 && memcmp(bytes + 4, identifier, 4) == 0;
+}
+
 bool is_tflite(const uint8_t *bytes, size_t size) {
-  return size >= 8 && memcmp(bytes + 4, "TFL3", 4) == 0;
+  return has_identifier(bytes, size, "TFL3") || has_identifier(bytes, size, "CIR0");
 }
 
 static const ValueId *read_interface(Reader *reader, Array indices, uint32_t graph,
@@ -25,7 +30,7 @@ static void read_subgraph(Reader *reader, Table table, uint32_t index) {
   Tables operators = flat_tables(flat, table, SUBGRAPH_OPERATORS);
   Array inputs = flat_array(flat, table, SUBGRAPH_INPUTS, ELEMENT_I32);
   Array outputs = flat_array(flat, table, SUBGRAPH_OUTPUTS, ELEMENT_I32);
-  flat_field(flat, table, SUBGRAPH_DEBUG_INDEX, 4);
+  flat_field(flat, table, reader->circle ? CIRCLE_SUBGRAPH_DEBUG_INDEX : SUBGRAPH_DEBUG_INDEX, 4);
   Graph *graph = &reader->reading->model.graphs[index];
   *graph = (Graph){
       .name = flat_string(flat, table, SUBGRAPH_NAME),
@@ -40,6 +45,10 @@ static void read_subgraph(Reader *reader, Table table, uint32_t index) {
   if (!tensors.position) {
     reading_stop(reader->reading, READ_DAMAGED, "file/incomplete", in_file(),
                  SAY("graph {} has no list of tensors", arg(index)));
+  }
+  if (reader->circle && flat_u8(flat, table, CIRCLE_SUBGRAPH_DATA_FORMAT, 0) != 0) {
+    reading_report(reader->reading, "file/data-format", in_graph(index),
+                   SAY("the graph is marked as channels first, but is read as channels last"));
   }
   graph->inputs = read_interface(reader, inputs, index, "the graph's input");
   graph->outputs = read_interface(reader, outputs, index, "the graph's output");
@@ -64,13 +73,16 @@ static void read_subgraphs(Reader *reader, Table root) {
 void read_tflite(Reading *reading, const uint8_t *bytes, size_t size) {
   Reader reader = {reading, reading->findings.arena, flat_open(bytes, size), size};
   reader.entries_left = ENTRIES_ALWAYS_ALLOWED + (uint64_t)reader.flat.size / 2;
-  reading->format = "tflite";
-  reading->model = (Model){&tflite_dialect, .file_size = size};
+  reader.circle = has_identifier(bytes, size, "CIR0");
+  reading->model = (Model){reader.circle ? &circle_dialect : &tflite_dialect, .file_size = size};
+  reading->format = reading->model.dialect->name;
 
   Table root = flat_root(&reader.flat);
   uint32_t version = flat_u32(&reader.flat, root, MODEL_VERSION, 0);
   flat_string(&reader.flat, root, MODEL_DESCRIPTION);
-  if (reader_sound(&reader, "the model's header", NO_INDEX) && version != TFLITE_SCHEMA_VERSION) {
+  // Circle's writers put 0 or 3 there, and its readers do not look.
+  bool supported = reader.circle || version == TFLITE_SCHEMA_VERSION;
+  if (reader_sound(&reader, "the model's header", NO_INDEX) && !supported) {
     reading_stop(reading, READ_REFUSED, "file/version", in_file(),
                  SAY("the file has schema version {}, expected {}", arg(version),
                      arg(TFLITE_SCHEMA_VERSION)));

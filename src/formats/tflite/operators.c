@@ -9,7 +9,8 @@ static Opcode read_opcode(Reader *reader, Table table, uint32_t index) {
   if (old_number > INT8_MAX) {
     old_number -= UINT8_MAX + 1;
   }
-  if (old_number > number) {
+  // Circle's own operators are negative, so there the byte counts unless it says otherwise.
+  if (reader->circle ? old_number != BUILTIN_IS_WIDE : old_number > number) {
     number = old_number;
   }
   Text name = flat_string(flat, table, OPCODE_CUSTOM_NAME);
@@ -18,7 +19,8 @@ static Opcode read_opcode(Reader *reader, Table table, uint32_t index) {
                    SAY("operator code {} is custom, but has no name", arg(index)));
     return (Opcode){.kind = OPCODE_BROKEN};
   }
-  return tflite_opcode(number, name, flat_i32(flat, table, OPCODE_VERSION, 1));
+  return schema_opcode(reader_dialect(reader), number, name,
+                       flat_i32(flat, table, OPCODE_VERSION, 1));
 }
 
 void read_opcodes(Reader *reader, Table root) {

@@ -10,9 +10,9 @@ static void set_list(Reader *reader, Attribute *attribute, Array list) {
 }
 
 static void read_type(Reader *reader, Table table, uint32_t slot, Attribute *attribute) {
-  uint32_t at = flat_field(&reader->flat, table, slot, 1);
-  if (at) {
-    attribute->integer = tflite_element(reader->flat.bytes[at]);
+  if (flat_field(&reader->flat, table, slot, 1)) {
+    attribute->integer =
+        schema_element(reader_dialect(reader), reader_type_number(reader, table, slot));
   }
 }
 
@@ -60,7 +60,7 @@ static void read_table(Reader *reader, Table table, Node *node, const Field *fie
       node->options = OPTIONS_DAMAGED;
       reading_report(reader->reading, "file/type", place,
                      SAY("{} is type number {}, which is not in the schema", arg(fields[slot].name),
-                         arg((int)flat_u8(&reader->flat, table, slot, 0))));
+                         arg(reader_type_number(reader, table, slot))));
     }
   }
 }
@@ -137,7 +137,8 @@ void read_options(Reader *reader, Table table, Node *node, Place place) {
   Table first = first_kind ? flat_table(flat, table, OPERATOR_OPTIONS) : (Table){0};
   Table second = second_kind ? flat_table(flat, table, OPERATOR_SECOND_OPTIONS) : (Table){0};
   Buffer custom = custom_options(reader, table, place);
-  const Field *fields = tflite_fields(node->opcode);
+  node->stray_options = node->opcode->kind == OPCODE_BUILTIN && custom.bytes && !custom.appended;
+  const Field *fields = node->opcode->fields;
   if (!fields) {
     return;
   }
@@ -145,7 +146,7 @@ void read_options(Reader *reader, Table table, Node *node, Place place) {
     read_map(reader, custom, node, fields, place);
     return;
   }
-  int32_t member = tflite_builtin(node->opcode->number)->options->member;
+  int32_t member = schema_builtin(reader_dialect(reader), node->opcode->number)->options->member;
   Table own = member == first_kind ? first : (Table){0};
   if (member == SECOND_UNION + second_kind) {
     own = second;

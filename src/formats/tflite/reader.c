@@ -61,7 +61,7 @@ Buffer reader_data_at(Reader *reader, uint64_t offset, uint64_t size, const char
   if (end > reader->data_end) {
     reader->data_end = end;
   }
-  return (Buffer){reader->flat.bytes + offset, size};
+  return (Buffer){reader->flat.bytes + offset, size, .appended = true};
 }
 
 ValueId reader_value_id(Reader *reader, int64_t index, Place place, const char *role,

@@ -1,4 +1,4 @@
-// The .tflite reader's state, shared by the files of this folder.
+// The .tflite and .circle reader's state, shared by the files of this folder.
 #ifndef NNVET_FORMATS_TFLITE_READER_H
 #define NNVET_FORMATS_TFLITE_READER_H
 
@@ -9,6 +9,7 @@
 typedef struct {
   const uint8_t *bytes; // NULL if the buffer has no data
   uint64_t size;
+  bool appended;
 } Buffer;
 
 typedef struct {
@@ -28,6 +29,7 @@ typedef struct {
   uint32_t external_count;
   // Tables can be shared, so a small file can describe a huge graph. This bounds the work.
   uint64_t entries_left;
+  bool circle;
 } Reader;
 
 // Returns whether reading can go on. If the FlatBuffer has shown damage, it is blamed on this part.
@@ -38,6 +40,16 @@ static inline bool reader_sound(Reader *reader, const char *part, uint32_t index
     return reader_stop_at_damage(reader, part, index);
   }
   return reading_goes_on(reader->reading);
+}
+
+static inline const Dialect *reader_dialect(const Reader *reader) {
+  return reader->reading->model.dialect;
+}
+
+// Both schemas number their types with a signed byte.
+static inline int reader_type_number(Reader *reader, Table table, uint32_t slot) {
+  int number = flat_u8(&reader->flat, table, slot, 0);
+  return number > INT8_MAX ? number - (UINT8_MAX + 1) : number;
 }
 
 // Counts entries against the limit. Returns false once reading has stopped.

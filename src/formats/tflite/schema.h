@@ -1,10 +1,10 @@
-// Facts of the TFLite schema: field slots, type numbers, operators and their options.
+// Facts of the TFLite and Circle schemas: field slots, type numbers, operators and their options.
 #ifndef NNVET_FORMATS_TFLITE_SCHEMA_H
 #define NNVET_FORMATS_TFLITE_SCHEMA_H
 
 #include "graph/graph.h"
 
-enum { TFLITE_SCHEMA_VERSION = 3, BUILTIN_CUSTOM = 32 };
+enum { TFLITE_SCHEMA_VERSION = 3, BUILTIN_CUSTOM = 32, BUILTIN_IS_WIDE = 127 };
 
 enum {
   MODEL_VERSION,
@@ -87,6 +87,13 @@ enum { METADATA_NAME, METADATA_BUFFER };
 enum { SIGNATURE_INPUTS, SIGNATURE_OUTPUTS, SIGNATURE_KEY, SIGNATURE_TAG, SIGNATURE_SUBGRAPH };
 enum { BINDING_NAME, BINDING_TENSOR };
 
+// The slots and members that Circle gives another meaning.
+enum { CIRCLE_SUBGRAPH_DATA_FORMAT = SUBGRAPH_DEBUG_INDEX, CIRCLE_SUBGRAPH_DEBUG_INDEX };
+enum { CIRCLE_TENSOR_COMPRESSION = TENSOR_EXTERNAL_BUFFER };
+enum { CIRCLE_COMPRESSION_HUFFMAN = 1 };
+enum { CIRCLE_DETAILS_MX = 2, CIRCLE_DETAILS_BLOCKWISE };
+enum { CIRCLE_MX_AXIS };
+
 // An operator's options are a member of one of two unions.
 enum { SECOND_UNION = 256 };
 
@@ -100,17 +107,23 @@ typedef struct {
   const OptionsTable *options; // NULL if the runtime reads none
 } Builtin;
 
-// NULL for a number that the schema does not have.
+// `dialect` chooses between the two schemas.
+
+// NULL, or ELEMENT_UNKNOWN, for a number that the schema does not have.
+const Builtin *schema_builtin(const Dialect *dialect, int32_t number);
+Element schema_element(const Dialect *dialect, int32_t number);
+Element schema_sparse_index_element(int32_t kind);
+// BUILTIN_CUSTOM for a name that the schema does not have.
+int32_t schema_builtin_number(const Dialect *dialect, Text name);
+
+Opcode schema_opcode(const Dialect *dialect, int32_t number, Text custom_name, int32_t version);
+// The builtin with that name, or else the custom operator.
+Opcode schema_opcode_named(const Dialect *dialect, Text name);
+
+// The tables behind those: builtins.c and circle_schema.c.
+extern const char *const tflite_activations[];
 const Builtin *tflite_builtin(int32_t number);
-// -1 for a name that the schema does not have.
-int32_t tflite_builtin_number(Text name);
-
-// ELEMENT_UNKNOWN for a number that the schema does not have.
-Element tflite_element(int32_t number);
-Element tflite_sparse_index_element(int32_t kind);
-
-Opcode tflite_opcode(int32_t number, Text custom_name, int32_t version);
-// A builtin's option fields, or a custom operator's keys. NULL if it has none that are known.
-const Field *tflite_fields(const Opcode *opcode);
+const Builtin *circle_own_builtin(int32_t number);
+Element circle_own_element(int32_t number);
 
 #endif

@@ -79,7 +79,8 @@ static void check_alignment(Reader *reader, const Value *value, Place place) {
 
 static void read_data(Reader *reader, Table table, Value *value, Place place) {
   uint32_t index = flat_u32(&reader->flat, table, TENSOR_BUFFER, 0);
-  uint32_t external = flat_u32(&reader->flat, table, TENSOR_EXTERNAL_BUFFER, 0);
+  uint32_t external =
+      reader->circle ? 0 : flat_u32(&reader->flat, table, TENSOR_EXTERNAL_BUFFER, 0);
   // Buffer 0 means "no data", whatever it holds.
   if (index != 0 && index >= reader->buffer_count) {
     mark_damaged(reader, value, "file/index", place,
@@ -89,6 +90,7 @@ static void read_data(Reader *reader, Table table, Value *value, Place place) {
     value->constant = true;
     value->data = reader->buffers[index].bytes;
     value->data_size = reader->buffers[index].size;
+    value->appended = reader->buffers[index].appended;
     check_alignment(reader, value, place);
     if (external != 0) {
       mark_damaged(reader, value, "file/index", place,
@@ -98,6 +100,29 @@ static void read_data(Reader *reader, Table table, Value *value, Place place) {
   } else if (external != 0) {
     read_external_data(reader, external, value, place);
   }
+}
+
+static void read_compression(Reader *reader, Table table, Value *value, Place place) {
+  int compression = flat_u8(&reader->flat, table, CIRCLE_TENSOR_COMPRESSION, 0);
+  if (compression > CIRCLE_COMPRESSION_HUFFMAN) {
+    mark_damaged(reader, value, "file/type", place,
+                 SAY("{} has compression type {}, expected 0 or 1", value_arg(place.value),
+                     arg(compression)));
+  }
+  if (compression != 0 && value->constant) {
+    value->compressed = true;
+    value->data = NULL;
+  }
+}
+
+static QuantizationKind kind_of_details(const Reader *reader, int member) {
+  if (member == (reader->circle ? CIRCLE_DETAILS_BLOCKWISE : DETAILS_BLOCKWISE)) {
+    return QUANTIZATION_BLOCKWISE;
+  }
+  if (reader->circle) {
+    return member == CIRCLE_DETAILS_MX ? QUANTIZATION_MX : QUANTIZATION_AFFINE;
+  }
+  return member == DETAILS_MULTI_AXIS ? QUANTIZATION_MULTI_AXIS : QUANTIZATION_AFFINE;
 }
 
 static void read_details(Reader *reader, Table details, Quantization *quantization, Place place) {
@@ -121,7 +146,6 @@ static const Quantization *read_quantization(Reader *reader, Table table, Place 
   flat_array(flat, table, QUANTIZED_MIN, ELEMENT_F32);
   flat_array(flat, table, QUANTIZED_MAX, ELEMENT_F32);
   Quantization quantization = {
-      .kind = QUANTIZATION_AFFINE,
       .axis = flat_i32(flat, table, QUANTIZED_DIMENSION, 0),
       .scales = flat_array(flat, table, QUANTIZED_SCALES, ELEMENT_F32),
       .zero_points = flat_array(flat, table, QUANTIZED_ZERO_POINTS, ELEMENT_I64),
@@ -131,9 +155,10 @@ static const Quantization *read_quantization(Reader *reader, Table table, Place 
   if (kind == DETAILS_CUSTOM) {
     flat_array(flat, details, DETAILS_CUSTOM_BYTES, ELEMENT_U8);
   }
-  if (kind == DETAILS_BLOCKWISE || kind == DETAILS_MULTI_AXIS) {
-    quantization.kind =
-        kind == DETAILS_BLOCKWISE ? QUANTIZATION_BLOCKWISE : QUANTIZATION_MULTI_AXIS;
+  quantization.kind = kind_of_details(reader, kind);
+  if (quantization.kind == QUANTIZATION_MX) {
+    quantization.axis = flat_i32(flat, details, CIRCLE_MX_AXIS, 0);
+  } else if (quantization.kind != QUANTIZATION_AFFINE) {
     read_details(reader, details, &quantization, place);
   } else if (quantization.scales.count == 0) {
     return NULL;
@@ -142,7 +167,7 @@ static const Quantization *read_quantization(Reader *reader, Table table, Place 
 }
 
 static Array read_sparse_indices(FlatBuffer *flat, Table level, uint32_t kind_slot, uint32_t slot) {
-  Element element = tflite_sparse_index_element(flat_u8(flat, level, kind_slot, 0));
+  Element element = schema_sparse_index_element(flat_u8(flat, level, kind_slot, 0));
   if (element == ELEMENT_UNKNOWN) {
     return (Array){.element = ELEMENT_I32};
   }
@@ -187,10 +212,10 @@ static void verify_variants(Reader *reader, Table table) {
 
 static void read_tensor(Reader *reader, Table table, Value *value, Place place) {
   FlatBuffer *flat = &reader->flat;
-  int type = flat_u8(flat, table, TENSOR_TYPE, 0);
+  int type = reader_type_number(reader, table, TENSOR_TYPE);
   *value = (Value){
       .name = flat_string(flat, table, TENSOR_NAME),
-      .element = tflite_element(type),
+      .element = schema_element(reader_dialect(reader), type),
       .variable = flat_u8(flat, table, TENSOR_IS_VARIABLE, 0) != 0,
   };
   if (value->element == ELEMENT_UNKNOWN) {
@@ -199,6 +224,9 @@ static void read_tensor(Reader *reader, Table table, Value *value, Place place) 
                      arg(type)));
   }
   read_data(reader, table, value, place);
+  if (reader->circle) {
+    read_compression(reader, table, value, place);
+  }
   read_shape(reader, table, value, place);
   value->quantization =
       read_quantization(reader, flat_table(flat, table, TENSOR_QUANTIZATION), place);

@@ -1,0 +1,71 @@
+// Checks a node against its operator and against the target's kernel for it.
+#include "check/checker.h"
+
+static void check_demand(Check *c, const Operand *demand, Tensor t) {
+  if (t.type && demand->type && !(t.type & demand->type)) {
+    fail(c, "unsupported-type",
+         SAY("{} is {}, expected {}", arg(t), types(t.type), types(demand->type)));
+    c->bad_types = true;
+  }
+  Shape shape = t.shape;
+  if (ranked(shape) && !in_range(demand->rank, shape.rank)) {
+    fail(c, "unsupported-rank",
+         SAY("{} is {}, expected {}", name_of(rank(shape)), arg(shape.rank), arg(demand->rank)));
+  }
+  if (demand->constant) {
+    expect_constant(c, t);
+  }
+}
+
+static void check_demands(Check *c, const Kernel *kernel) {
+  for (const Operand *demand = kernel->demands; demand && demand->name; demand++) {
+    for (uint32_t i = 0; i < tensor_count(c, demand->name); i++) {
+      check_demand(c, demand, tensor_at(c, demand->name, i));
+    }
+  }
+}
+
+void screen_types(Check *c) {
+  bool failed_before = c->failed;
+  c->failed = false;
+  for (size_t i = 0; i < MAX_OVERLAYS && !c->failed; i++) {
+    if (c->fit->kernels[i] && c->fit->kernels[i]->screen) {
+      c->fit->kernels[i]->screen(c);
+    }
+  }
+  c->bad_types |= c->failed;
+  c->failed |= failed_before;
+}
+
+static void check_with_kernels(Check *c) {
+  const Kernel *const *kernels = c->fit->kernels;
+  Op fitted = fitted_op(c->fit);
+  c->op = &fitted;
+  check_row(c);
+  for (size_t i = MAX_OVERLAYS; i-- > 0;) {
+    if (kernels[i]) {
+      check_demands(c, kernels[i]);
+    }
+  }
+  if (fitted.check) {
+    fitted.check(c);
+  }
+  for (size_t i = MAX_OVERLAYS; i-- > 0;) {
+    if (kernels[i] && kernels[i]->check) {
+      kernels[i]->check(c);
+    }
+  }
+  c->op = c->fit->op;
+}
+
+void check_node(Check *c) {
+  if (c->fit->kernels[0] || c->fit->kernels[1]) {
+    check_with_kernels(c);
+  } else {
+    check_row(c);
+    c->op->check(c);
+  }
+  if (c->fit->available && c->checker->target->check_node) {
+    c->checker->target->check_node(c);
+  }
+}

@@ -1,0 +1,109 @@
+#include "check/target.h"
+
+bool target_reads(const Target *target, const Dialect *dialect) {
+  const Dialect *const *read = target->dialects;
+  while (*read && *read != dialect) {
+    read++;
+  }
+  return *read != NULL;
+}
+
+const Kernel *target_kernel(const Target *target, const Op *op) {
+  for (const Kernel *const *family = target->kernels; op && family && *family; family++) {
+    for (const Kernel *kernel = *family; kernel->op; kernel++) {
+      if (kernel->op[0] == op->name[0] && strcmp(kernel->op, op->name) == 0) {
+        return kernel;
+      }
+    }
+  }
+  return NULL;
+}
+
+Fit target_fit(const Target *target, const Op *op) {
+  Fit fit = {0};
+  if (!op) {
+    return fit;
+  }
+  fit.kernels[0] = target_kernel(target, op);
+  fit.kernels[1] = target->base ? target_kernel(target->base, op) : NULL;
+  fit.available =
+      fit.kernels[0] || (!target->only_listed_kernels && (fit.kernels[1] || !op->guest));
+  // A builtin that the target lacks still gives shapes to the nodes after it. A custom operator of
+  // that name could be any application's own.
+  fit.op = fit.available || !(op->custom || op->guest) ? op : NULL;
+  return fit;
+}
+
+Op fitted_op(const Fit *fit) {
+  Op op = *fit->op;
+  for (size_t i = MAX_OVERLAYS; i-- > 0;) {
+    const Kernel *kernel = fit->kernels[i];
+    if (kernel) {
+      op.types = kernel->types ? kernel->types : op.types;
+      op.inputs = kernel->inputs ? kernel->inputs : op.inputs;
+      op.results = kernel->results ? kernel->results : op.results;
+      op.attrs = kernel->attrs ? kernel->attrs : op.attrs;
+      op.ignores_extra_inputs &= !kernel->inputs;
+      op.check = kernel->replaces_function ? NULL : op.check;
+    }
+  }
+  return op;
+}
+
+static const Rule *own_rule(const Target *target, const Op *op, const char *name) {
+  const Kernel *kernel = target_kernel(target, op);
+  const Rule *rule = kernel ? rule_named(kernel->rules, name) : NULL;
+  return rule ? rule : rule_named(target->rules, name);
+}
+
+const Rule *target_rule(const Target *target, const Op *op, const char *name) {
+  const Rule *rule = own_rule(target, op, name);
+  return rule || !target->base ? rule : own_rule(target->base, op, name);
+}
+
+bool rule_matches(const char *pattern, const Op *op, const Rule *rule) {
+  if (strcmp(pattern, rule->name) == 0) {
+    return true;
+  }
+  const char *slash = strchr(pattern, '/');
+  if (!slash || strcmp(slash + 1, rule->name) != 0) {
+    return false;
+  }
+  Text prefix = {pattern, (size_t)(slash - pattern)};
+  return text_is(prefix, "*") || (op && text_is(prefix, op->name));
+}
+
+static const Override *first_match(const Override *overrides, const Policy *policy, const Op *op,
+                                   const Rule *rule) {
+  for (const Override *override = overrides; override && override->rule; override++) {
+    if ((policy->lenient || !override->lenient) && rule_matches(override->rule, op, rule)) {
+      return override;
+    }
+  }
+  return NULL;
+}
+
+static const Override *find_override(const Policy *policy, const Op *op, const Rule *rule) {
+  const Override *found = NULL;
+  for (const Target *target = policy->target; target && !found; target = target->base) {
+    const Kernel *kernel = target_kernel(target, op);
+    found = kernel ? first_match(kernel->overrides, policy, op, rule) : NULL;
+    found = found ? found : first_match(target->overrides, policy, op, rule);
+  }
+  return found;
+}
+
+Override rule_under(const Policy *policy, const Op *op, const Rule *rule) {
+  Override result = {rule->name, rule->effect, rule->severity, rule->help};
+  if (!policy || !policy->target) {
+    return result;
+  }
+  const Override *override = find_override(policy, op, rule);
+  if (override) {
+    result = *override;
+    result.help = override->help ? override->help : rule->help;
+  } else if (!policy->target->reference && own_rule(policy->target, op, rule->name) != rule) {
+    result.effect = EFFECT_UNSTATED;
+  }
+  return result;
+}

@@ -1,0 +1,22 @@
+#include "dialects/circle/dialect.h"
+
+#include "dialects/tflite/dialect.h"
+#include "dialects/tflite/strings.h"
+
+static const Op *const *const families[] = {
+    NULL,
+};
+
+const Dialect circle_dialect = {
+    .name = "circle",
+    .base = &tflite_dialect,
+    .families = families,
+    .rules =
+        LIST(Rule, {"tensor/whole-blocks",
+                    "Each row of a GGML tensor is made of whole blocks of 32 elements.",
+                    .help = "pad the last dimension, or quantize this tensor to another type"}),
+    .types = ANY_TYPE & ~(I2 | F8E4M3 | F8E5M2),
+    .largest_dimension = INT32_MAX,
+    .scalar_result_may_mean_unknown = true,
+    .check_unsized_constant = check_string_constant,
+};
