@@ -140,7 +140,7 @@ static const Op hard_swish_op = {
              "the result's range is far too narrow; quantize again with a representative dataset",
          .symptom = "params->output_multiplier_exponent <= 0 was not true"},
         {"zero-point", "Each zero point fits the 16 bits that the kernel keeps of it.",
-         REFUSED_AT_ALLOCATE, .help = "quantize the model again with the converter",
+         REFUSED_AT_ALLOCATE, .help = REQUANTIZE,
          .symptom = "params.zero_point <= INT16_MAX; params.zero_point >= INT16_MIN"}),
     .check = hard_swish,
 };

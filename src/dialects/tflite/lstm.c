@@ -17,14 +17,14 @@ static const Rule partial_layer_norm_rule = {
 
 static const Rule intermediates_rule = {
     "intermediates", "An integer layer has the intermediate tensors that carry its inner scales.",
-    REFUSED_AT_ALLOCATE, .help = "quantize the model again with the converter, which adds them",
+    REFUSED_AT_ALLOCATE, .help = REQUANTIZE ", which adds them",
     .symptom = "num_intermediate_tensors == 5"};
 
 static const Rule cell_scale_rule = {
     "cell-scale",
     "The scale of an integer cell state is a power of two. Kernels that do not refuse another "
     "leave their multipliers unset.",
-    .help = "quantize the model again with the converter",
+    .help = REQUANTIZE,
     .symptom = "CheckedLog2; must have a power-of-two scale; StateIntegerBits==4"};
 
 static const Rule cell_range_rule = {

@@ -6,6 +6,7 @@
 #include "check/check.h"
 
 #define QUANTIZED_TYPES (I8 | U8 | I16)
+#define REQUANTIZE "quantize the model again with the converter"
 
 // NULL if the operand has none, or if it is not known.
 static inline const Quantization *quantization(Tensor t) {

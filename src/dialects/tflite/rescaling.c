@@ -16,7 +16,7 @@ static const Rule power_of_two_rule = {
 
 static const Rule zero_point_range_rule = {
     "zero-point-range", "Each zero point is a value of its tensor's type.", REFUSED_AT_ALLOCATE,
-    .help = "quantize the model again with the converter",
+    .help = REQUANTIZE,
     .symptom = "zero_point >= integer_type_min; zero_point <= integer_type_max"};
 
 // Each is NaN if it is unknown or has been reported.

@@ -314,7 +314,7 @@ const Rule filter_scale_rule = {
     "filter-scale",
     "The filter's scales are there, are finite and positive, and mean what the kernel takes them "
     "for. One channel among several may have the scale 0.",
-    WRONG_RESULTS, WARNING, .help = QUANTIZE_AGAIN};
+    WRONG_RESULTS, WARNING, .help = REQUANTIZE};
 
 const Rule zero_point_ignored_rule = {
     "zero-point-ignored", "A zero point that the kernel does not subtract is 0.", WRONG_RESULTS,

@@ -54,8 +54,6 @@ void check_integer_layer(Check *c, Layer *layer, Demands demands);
 // The values of a hybrid filter's scales and zero points.
 void check_hybrid_filter(Check *c, const Layer *layer, Demands demands);
 
-#define QUANTIZE_AGAIN "quantize the model again with the converter"
-
 extern const Rule bias_length_rule;
 extern const Rule bias_type_rule;
 extern const Rule bias_scale_rule;
