@@ -227,8 +227,7 @@ static void expect_probabilities(Check *c, Tensor x, Tensor y) {
     return;
   }
   double unit = y.type == I16 ? UNIT_SCALE_16_BIT : UNIT_SCALE_8_BIT;
-  expect_quantized_around(c, y, y.type == I16 ? 0 : -128);
-  expect_scale(c, y, unit, unit * 0.001);
+  expect_fixed_range(c, y, unit, unit * 0.001, y.type == I16 ? 0 : INT8_MIN);
 }
 
 static void softmax(Check *c) {
@@ -275,8 +274,7 @@ static void log_softmax(Check *c) {
     // The result spans -16 to 0.
     Tensor y = tensor(c, "output");
     expect_quantized(c, x);
-    expect_quantized_around(c, y, x.type == U8 ? UINT8_MAX : INT8_MAX);
-    expect_scale(c, y, 16 * UNIT_SCALE_8_BIT, 0);
+    expect_fixed_range(c, y, 16 * UNIT_SCALE_8_BIT, 0, x.type == U8 ? UINT8_MAX : INT8_MAX);
   }
   infer(c, "output", x.shape);
 }

@@ -83,11 +83,7 @@ static void l2_normalization(Check *c) {
   Tensor y = tensor(c, "output");
   // The input's scale cancels out, so it needs none.
   if (y.type & QUANTIZED_TYPES) {
-    expect_quantized(c, y);
-    expect_scale(c, y, 1.0 / 128, 0);
-    if (!failed(c)) {
-      expect_zero_point(c, y, y.type == U8 ? 128 : 0);
-    }
+    expect_fixed_range(c, y, 1.0 / 128, 0, y.type == U8 ? 128 : 0);
   }
   // The runtime takes a number that is not in the schema for NONE.
   Dim activation = attr(c, "fused_activation_function");

@@ -70,6 +70,20 @@ void expect_scale(Check *c, Tensor t, double expected, double tolerance) {
   }
 }
 
+void expect_fixed_range(Check *c, Tensor t, double step, double tolerance, int64_t zero) {
+  t = refreshed(c, t);
+  if (!(scale(t) > 0 && real_finite(scale(t)))) {
+    expect_quantized(c, t);
+  } else if (real_abs(scale(t) - step) > tolerance && differ(zero_point(t), number(zero))) {
+    fail(c, "scale",
+         SAY("{} has scale {} and zero point {}, expected {} and {}", arg(t), arg(scale(t)),
+             arg(zero_point(t)), arg(step), arg(zero)));
+  } else {
+    expect_scale(c, t, step, tolerance);
+    expect_zero_point(c, t, zero);
+  }
+}
+
 static void compare(Check *c, const char *rule, Tensor actual, Tensor like, double tolerance) {
   actual = refreshed(c, actual);
   like = refreshed(c, like);
@@ -83,6 +97,17 @@ static void compare(Check *c, const char *rule, Tensor actual, Tensor like, doub
 }
 
 void expect_same_quantization(Check *c, Tensor actual, Tensor like, double tolerance) {
+  actual = refreshed(c, actual);
+  like = refreshed(c, like);
+  Tensor bare = quantization(actual) ? like : actual;
+  Tensor other = quantization(actual) ? actual : like;
+  if (bare.quantization_known && !quantization(bare) && real_abs(scale(other)) > tolerance) {
+    fail(c, "same-quantization",
+         SAY("{} has no scale and zero point, expected {} and {} like {}", arg(bare),
+             arg(scale(other)), arg(zero_point(other)), arg(other)));
+    forget_quantization(c, bare);
+    return;
+  }
   compare(c, "same-quantization", actual, like, tolerance);
 }
 

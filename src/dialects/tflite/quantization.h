@@ -33,6 +33,9 @@ double expect_quantized(Check *c, Tensor t);
 void expect_zero_point(Check *c, Tensor t, int64_t expected);
 // Reports `scale` if it is further than `tolerance` from the expected one.
 void expect_scale(Check *c, Tensor t, double expected, double tolerance);
+// For a result whose range the kernel fixes. Reports `scale`, with both numbers if both are wrong,
+// or else `zero-point`.
+void expect_fixed_range(Check *c, Tensor t, double step, double tolerance, int64_t zero);
 // For kernels that refuse a difference: reports `same-quantization`. `tolerance` is for the scale.
 void expect_same_quantization(Check *c, Tensor actual, Tensor like, double tolerance);
 // For kernels that copy quantized numbers without looking: warns of `not-rescaled`.
