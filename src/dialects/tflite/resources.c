@@ -64,17 +64,19 @@ static void read_variable(Check *c) {
     fail(c, "stored-type",
          SAY("{} is {}, but the variable holds {}", arg(value), types(value.type),
              types(variable->values)));
+    infer_type(c, value, 0);
   }
+  Shape stored = traced && runs_in_visit_order(c) ? variable->shape : unknown_shape();
   // The kernel resizes only a result that is declared as a scalar.
   if (shape.rank == 0) {
-    infer(c, "value", traced && runs_in_visit_order(c) ? variable->shape : unknown_shape());
-    return;
-  }
-  if (traced && runs_in_visit_order(c) &&
-      less(element_count(variable->shape), element_count(shape))) {
+    shape = stored;
+  } else if (less(element_count(stored), element_count(shape))) {
     fail(c, "stored-size",
-         SAY("{} is {}, but the variable holds only {}", arg(value), arg(shape),
-             arg(variable->shape)));
+         SAY("{} is {}, but the variable holds only {}", arg(value), arg(shape), arg(stored)));
+    shape = stored;
+  } else if (less(element_count(shape), element_count(stored))) {
+    fail(c, "partly-read",
+         SAY("{} is {}, but the variable holds {}", arg(value), arg(shape), arg(stored)));
   }
   infer(c, "value", shape);
 }
@@ -83,10 +85,15 @@ static const Op read_variable_op = {
     .name = "READ_VARIABLE",
     .inputs = LIST(Operand, {"handle", .type = RESOURCE | I32}),
     .results = LIST(Operand, {"value"}),
-    .rules = LIST(Rule, {"stored-size",
-                         "The variable holds as many elements as the result is declared to, which "
-                         "is how many the kernel copies.",
-                         OUT_OF_BOUNDS, .help = "declare the result with the variable's shape"}),
+    .rules = LIST(Rule,
+                  {"stored-size",
+                   "The variable holds as many elements as the result is declared to, which "
+                   "is how many the kernel copies.",
+                   OUT_OF_BOUNDS, .help = "declare the result with the variable's shape"},
+                  {"partly-read",
+                   "The result is declared large enough for the whole variable, of which the "
+                   "kernel copies only what fits.",
+                   WRONG_RESULTS, WARNING, .help = "declare the result with the variable's shape"}),
     .check = read_variable,
 };
 

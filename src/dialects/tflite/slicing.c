@@ -33,7 +33,8 @@ static Shape expect_declared_slice(Check *c, Tensor output, Shape sliced) {
       return sliced;
     }
   }
-  return expect_shape(c, "declared-shape", declared, sliced);
+  // After a finding, later nodes must not be held to the declared shape.
+  return ranked(expect_shape(c, "declared-shape", declared, sliced)) ? declared : sliced;
 }
 
 static void slice(Check *c) {
