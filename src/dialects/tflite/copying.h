@@ -9,6 +9,10 @@
 // Types whose contents are followed from node to node, since shapes are computed in them.
 #define FOLLOWED_TYPES (I32 | I64 | BOOL)
 
+// For one small number that a kernel reads as i32 without looking. It is the low half of a wide
+// one.
+#define SCALAR_READ_AS_I32 (I32 | U32 | I64 | U64)
+
 // In a list of sizes, stands for what remains.
 enum { OPEN_SIZE = -1 };
 

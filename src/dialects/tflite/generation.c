@@ -1,4 +1,5 @@
 // Operators that make a tensor from a few numbers: constant, counting, one-hot or random.
+#include "dialects/tflite/copying.h"
 #include "dialects/tflite/indexing.h"
 #include "dialects/tflite/ops.h"
 
@@ -148,9 +149,8 @@ static void one_hot(Check *c) {
 static const Op one_hot_op = {
     .name = "ONE_HOT",
     // The kernel reads the first 32 bits of depth, which hold all of a wider integer's value.
-    .inputs =
-        LIST(Operand, {"indices", .type = I32 | I64}, {"depth", .type = I32 | I64 | U32 | U64},
-             {"on_value", .type = T}, {"off_value", .type = T}),
+    .inputs = LIST(Operand, {"indices", .type = I32 | I64}, {"depth", .type = SCALAR_READ_AS_I32},
+                   {"on_value", .type = T}, {"off_value", .type = T}),
     .results = LIST(Operand, {"output", .type = T, .retyped = true}),
     .types = LIST(TypeRow, {.t = F32 | I8 | U8 | I32 | I64 | BOOL}),
     .rules = LIST(Rule,

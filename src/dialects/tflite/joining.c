@@ -279,8 +279,8 @@ static const Operand split_results[] = {{"output", .type = T, .variadic = true, 
 static const Op split_op = {
     .name = "SPLIT",
     .newest_version = 5,
-    // The kernel reads the axis as i32, which is also the low half of an i64.
-    .inputs = LIST(Operand, {"axis", .type = I32 | I64}, {"input", .type = T, .rank = AT_LEAST(1)}),
+    .inputs = LIST(Operand, {"axis", .type = SCALAR_READ_AS_I32},
+                   {"input", .type = T, .rank = AT_LEAST(1)}),
     .results = split_results,
     .attrs = LIST(Attr, {"num_splits", AT_LEAST(1)}),
     .types = LIST(TypeRow, {.t = SPLIT_TYPES}),
@@ -334,9 +334,9 @@ static void split_v(Check *c) {
 static const Op split_v_op = {
     .name = "SPLIT_V",
     .newest_version = 3,
-    .inputs =
-        LIST(Operand, {"input", .type = T, .rank = AT_LEAST(1)},
-             {"size_splits", .type = I32 | I64, .rank = EXACTLY(1)}, {"axis", .type = I32 | I64}),
+    .inputs = LIST(Operand, {"input", .type = T, .rank = AT_LEAST(1)},
+                   {"size_splits", .type = I32 | I64, .rank = EXACTLY(1)},
+                   {"axis", .type = SCALAR_READ_AS_I32}),
     .results = split_results,
     .attrs = LIST(Attr, {"num_splits", AT_LEAST(1)}),
     .types = LIST(TypeRow, {.t = SPLIT_TYPES}),

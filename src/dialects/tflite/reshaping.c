@@ -79,9 +79,23 @@ static const Op expand_dims_op = {
     .check = expand_dims,
 };
 
+// The kernel reads perm as i32, so of i64 numbers it takes the second from the first's upper half.
+static Ints permutation(Check *c) {
+  Tensor perm = tensor(c, "perm");
+  Ints axes = ints(c, perm);
+  Dim upper_half = number(less(item(axes, 0), number(0)) ? -1 : 0);
+  bool survives =
+      is(length(axes), 2) ? equal(item(axes, 1), upper_half) : !less(number(1), length(axes));
+  if (perm.type == I64 && !survives) {
+    fail(c, "wide-perm", SAY("{} is i64, expected i32", arg(perm)));
+    return unknown_ints();
+  }
+  return axes;
+}
+
 static void transpose(Check *c) {
   Tensor x = tensor(c, "input");
-  Ints perm = ints(c, tensor(c, "perm"));
+  Ints perm = permutation(c);
   Dim count = expect_equal(c, "perm-length", length(perm), rank(x.shape));
   DimList sizes = list_for(count);
   uint32_t seen = 0;
@@ -102,13 +116,17 @@ static const Op transpose_op = {
     .name = "TRANSPOSE",
     .newest_version = 9,
     .inputs = LIST(Operand, {"input", .type = T, .rank = AT_MOST(8)},
-                   {"perm", .type = I32, .rank = EXACTLY(1)}),
+                   {"perm", .type = I32 | U32 | I64, .rank = EXACTLY(1)}),
     .results = LIST(Operand, {"output", .type = T}),
     .types = LIST(TypeRow, {.t = WORD_TYPES | I4 | U4}),
     .rules = LIST(Rule,
                   {"perm-length", "perm has one element for each dimension of the input.",
                    REFUSED_AT_ALLOCATE, .help = "list every axis of the input in perm",
                    .symptom = "perm->dims->data[0] != dims"},
+                  {"wide-perm",
+                   "perm is 32 bits wide. The kernel reads an i64 one as i32, which gives other "
+                   "axes for all but a few short lists, such as [1,0].",
+                   OUT_OF_BOUNDS, .help = "store perm as int32"},
                   {"permutation",
                    "perm names each axis once. The kernel does not check, and reads and writes by "
                    "the wrong sizes.",
