@@ -1,5 +1,6 @@
 // Operators that run other graphs.
 #include "dialects/tflite/ops.h"
+#include "dialects/tflite/spare_bytes.h"
 
 enum { MOST_CASE_BRANCHES = 20 };
 
@@ -80,10 +81,13 @@ static void check_loop_condition(Check *c, Callee condition) {
   bool counts_agree =
       condition.graph && condition.graph->input_count == tensor_count(c, "argument");
   for (uint32_t i = 0; counts_agree && i < tensor_count(c, "argument"); i++) {
+    if (!callee_uses_input(c, condition, i)) {
+      continue;
+    }
+    Tensor argument = tensor_at(c, "argument", i);
+    expect_no_spare_bytes(c, argument);
     // The kernel sizes this input's buffer before it changes the type.
-    unsigned given = type_bits(tensor_at(c, "argument", i).type);
-    if (given != type_bits(callee_input(c, condition, i).type) &&
-        callee_uses_input(c, condition, i)) {
+    if (type_bits(argument.type) != type_bits(callee_input(c, condition, i).type)) {
       expect_argument_type(c, "loop-type", condition, i);
     }
   }
@@ -158,6 +162,7 @@ static const Op while_op = {
                    "bytes, and fails or misreads them otherwise.",
                    .help = "cast the variable back at the end of the body",
                    .symptom = "body_input->type != body_output->type"}),
+    .shared_rules = RULES(&spare_bytes_refused_rule),
     .check = while_loop,
 };
 

@@ -1,6 +1,7 @@
 // Operators that change how a tensor's numbers are stored.
 #include "dialects/tflite/block_grid.h"
 #include "dialects/tflite/pointwise.h"
+#include "dialects/tflite/spare_bytes.h"
 
 #define NIBBLE_TYPES (I4 | U4)
 #define PACKED_TYPES (NIBBLE_TYPES | I2)
@@ -220,6 +221,7 @@ static void bitcast(Check *c) {
   if (!x.type || !y.type) {
     return;
   }
+  expect_no_spare_bytes(c, x);
   Dim from = number(element_bits(element_of_type(x.type)));
   Dim to = number(element_bits(element_of_type(y.type)));
   if (equal(from, to)) {
@@ -254,6 +256,7 @@ static const Op bitcast_op = {
               REFUSED_AT_ALLOCATE,
               .help = "reshape the input so that its last dimension is the ratio of the widths",
               .symptom = "input->dims->data[dims - 1] != output_type_size / input_type_size"}),
+    .shared_rules = RULES(&spare_bytes_copied_rule),
     .check = bitcast,
 };
 

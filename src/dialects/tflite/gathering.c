@@ -2,6 +2,7 @@
 #include "dialects/tflite/block_grid.h"
 #include "dialects/tflite/indexing.h"
 #include "dialects/tflite/ops.h"
+#include "dialects/tflite/spare_bytes.h"
 
 #define GATHERED_TYPES (F32 | F16 | BF16 | I8 | U8 | I16 | I32 | I64 | BOOL | STRING)
 #define FIXED_SIZE_TYPES (TFLITE_TYPES & ~(STRING | RESOURCE | VARIANT))
@@ -346,6 +347,10 @@ static void hashtable_lookup(Check *c) {
   Dim rows = expect_equal(c, "rows", dim(table, 0), dim(keys.shape, 0));
   expect_at_least(c, "rows", rows, number(1));
   expect_sorted_keys(c, ints(c, keys));
+  // The kernel divides the buffer's size by the rows, and rounds down.
+  if (known(rows) && spare_bytes(values) >= rows.value) {
+    expect_no_spare_bytes(c, values);
+  }
   expect_whole_bytes(c, values, "rows", product_of_dims(table, 1, MAX_RANK));
   expect_rescale_unneeded(c, tensor(c, "output"), values);
   infer_rows(c, table);
@@ -369,6 +374,7 @@ static const Op hashtable_lookup_op = {
              {"packing",
               "A row of 2- or 4-bit numbers fills whole bytes, since the kernel copies bytes.",
               WRONG_RESULTS, .help = "pad the rows, or use 8 bits"}),
+    .shared_rules = RULES(&spare_bytes_copied_rule),
     .check = hashtable_lookup,
 };
 

@@ -3,6 +3,7 @@
 
 #include "dialects/tflite/copying.h"
 #include "dialects/tflite/ops.h"
+#include "dialects/tflite/spare_bytes.h"
 
 enum { LONGEST_OPTION = 8 };
 
@@ -171,6 +172,7 @@ static void reshape(Check *c) {
   if (expect_sizes(c, sizes)) {
     infer(c, "output", reshaped(c, x.shape, sizes));
   }
+  expect_no_spare_bytes(c, x);
   expect_rescale_unneeded(c, output, x);
   pass_contents(c, output, x);
 }
@@ -198,5 +200,6 @@ const Op tfl_reshape_op = {
          "A shape operand that is no vector of i32 agrees with the new_shape option, which the "
          "kernel reads in its place.",
          WRONG_RESULTS, WARNING, .help = "cast the shape to int32 and flatten it"}),
+    .shared_rules = RULES(&spare_bytes_copied_rule),
     .check = reshape,
 };

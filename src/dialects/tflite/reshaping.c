@@ -2,6 +2,7 @@
 #include "dialects/tflite/copying.h"
 #include "dialects/tflite/ops.h"
 #include "dialects/tflite/reshape.h"
+#include "dialects/tflite/spare_bytes.h"
 
 enum { MOST_SQUEEZE_DIMS = 8 };
 
@@ -39,6 +40,7 @@ static void squeeze(Check *c) {
     }
   }
   expect_rescale_unneeded(c, output, x);
+  expect_no_spare_bytes(c, x);
   infer(c, "output", shape_of_list(c, &kept));
   pass_contents(c, output, x);
 }
@@ -51,6 +53,7 @@ static const Op squeeze_op = {
     .rules = LIST(Rule, {"size", "Each dimension that squeeze_dims names has size 1.",
                          REFUSED_AT_ALLOCATE, .help = "correct squeeze_dims, or use RESHAPE",
                          .symptom = "input_dims->data[current] == 1"}),
+    .shared_rules = RULES(&spare_bytes_refused_rule),
     .check = squeeze,
 };
 
@@ -65,6 +68,7 @@ static void expand_dims(Check *c) {
     expect_zero_point(c, x, 0);
   }
   expect_same_quantization(c, output, x, 0);
+  expect_no_spare_bytes(c, x);
   infer(c, "output", with_axis_inserted(c, x.shape, axis, number(1)));
   pass_contents(c, output, x);
 }
@@ -76,6 +80,7 @@ static const Op expand_dims_op = {
     .rules = LIST(Rule, {"axis-count", "The axis operand has one element.", REFUSED_AT_ALLOCATE,
                          .help = "use one EXPAND_DIMS for each new axis, or a RESHAPE",
                          .symptom = "NumElements(&axis) != 1"}),
+    .shared_rules = RULES(&spare_bytes_copied_rule),
     .check = expand_dims,
 };
 
