@@ -178,7 +178,16 @@ static const Op call_once_op = {
     .check = call_once,
 };
 
+// It may be empty, but the runtime wants it written.
+static void expect_option_stored(Check *c, const char *name) {
+  if (!failed(c) && known(length(attr_ints(c, name))) && !attr_array(c, name).bytes) {
+    fail(c, "missing-option", SAY("the node's options have no {}", arg(name)));
+  }
+}
+
 static void composite(Check *c) {
+  expect_option_stored(c, "name");
+  expect_option_stored(c, "composite_attributes");
   Callee body =
       run(c, callee(c, attr(c, "decomposition_subgraph_index")), tensor_count(c, "result"));
   infer_from_branches(c, body, body);
@@ -189,6 +198,11 @@ static const Op composite_op = {
     .inputs = LIST(Operand, {"argument", .variadic = true}),
     .results = any_results,
     .attrs = LIST(Attr, {"decomposition_subgraph_index", AT_LEAST(1)}),
+    .rules =
+        LIST(Rule, {"missing-option",
+                    "The options have a name and composite_attributes, even if these are empty.",
+                    REFUSED_AT_LOAD, .help = "write the option as an empty one",
+                    .symptom = "'stablehlo.composite' missing required option"}),
     .check = composite,
 };
 
