@@ -5,6 +5,7 @@
 
 const Target *const targets[] = {
     &litert_target,
+    &tflm_target,
     &circle_target,
     NULL,
 };

@@ -5,6 +5,7 @@
 #include "check/target.h"
 
 extern const Target litert_target;
+extern const Target tflm_target;
 extern const Target circle_target;
 
 // Both end in NULL. The first target of each dialect is its default.
