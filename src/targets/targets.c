@@ -7,6 +7,7 @@ const Target *const targets[] = {
     &litert_target,
     &tflm_target,
     &circle_target,
+    &onert_target,
     NULL,
 };
 
