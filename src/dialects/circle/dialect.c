@@ -1,10 +1,11 @@
 #include "dialects/circle/dialect.h"
 
+#include "dialects/circle/ops.h"
 #include "dialects/tflite/dialect.h"
 #include "dialects/tflite/strings.h"
 
 static const Op *const *const families[] = {
-    NULL,
+    circle_normalization_ops, circle_bcq_ops, circle_sequence_ops, circle_external_ops, NULL,
 };
 
 const Dialect circle_dialect = {

@@ -1,0 +1,97 @@
+// Binary-coding quantization: each row of a matrix is a sum of scaled rows of signs, 32 to a word.
+// Rows with as many terms form a cluster, stored as (terms, rows).
+#include "dialects/circle/ops.h"
+
+enum { SIGNS_PER_WORD = 32 };
+
+static const Rule clusters_rule = {
+    "clusters",
+    "There is at least one cluster, and each is a pair of counts that are not negative.",
+    .help = "generate the BCQ information again"};
+static const Rule codes_rule = {
+    "codes",
+    "There is a scale and a row of signs for each term of each row, with a sign for each column.",
+    .help = "generate the BCQ information again"};
+
+// Returns the number of rows of the matrix that the operands encode.
+static Dim encoded_rows(Check *c, Dim columns) {
+  Shape table = input(c, "clusters");
+  Dim count = expect_at_least(c, "clusters", dim(table, 0), number(1));
+  Dim pair = expect_equal(c, "clusters", dim(table, 1), number(2));
+  Ints clusters = known(count) && known(pair) ? ints(c, tensor(c, "clusters")) : unknown_ints();
+  Dim rows = clusters.count > 0 ? number(0) : unknown();
+  Dim terms = rows;
+  for (int64_t i = 0; i < clusters.count && known(terms); i += 2) {
+    Dim bits = expect_at_least(c, "clusters", item(clusters, i), number(0));
+    Dim size = expect_at_least(c, "clusters", item(clusters, i + 1), number(0));
+    terms = add(terms, mul(bits, size));
+    rows = known(terms) ? add(rows, size) : unknown();
+  }
+  Shape signs = input(c, "binary");
+  expect_at_least(c, "codes", dim(input(c, "scales"), 0), terms);
+  expect_at_least(c, "codes", dim(signs, 0), terms);
+  expect_at_least(c, "codes", dim(signs, 1), ceil_quotient(columns, number(SIGNS_PER_WORD)));
+  return rows;
+}
+
+// The batch is the last dimension, of both the input and the result.
+static void bcq_fully_connected(Check *c) {
+  Shape x = input(c, "input");
+  Dim columns = attr(c, "weights_hidden_size");
+  Dim rows = encoded_rows(c, columns);
+  expect_equal(c, "depth", dim(x, 0), columns);
+  expect_equal(c, "bias-length", dim(input(c, "bias"), 0), rows);
+  infer(c, "output", SHAPE(c, rows, dim(x, 1)));
+}
+
+static const Op bcq_fully_connected_op = {
+    .name = "BCQ_FULLY_CONNECTED",
+    .inputs = LIST(Operand, {"input", .type = F32, .rank = EXACTLY(2)},
+                   {"scales", .type = F32, .rank = EXACTLY(1)},
+                   {"binary", .type = I32, .rank = EXACTLY(2)},
+                   {"bias", .type = F32, .rank = EXACTLY(1), .optional = true},
+                   {"clusters", .type = I32, .rank = EXACTLY(2), .constant = true}),
+    .results = LIST(Operand, {"output", .type = F32}),
+    .attrs = LIST(Attr, {"weights_hidden_size", AT_LEAST(1)}),
+    .rules = LIST(Rule,
+                  {"depth", "The input's first dimension is weights_hidden_size.",
+                   .help = "transpose the input, so that its batch comes last"},
+                  {"bias-length", "The bias has an element for each row of the weights.",
+                   .help = "use the bias that belongs to these weights"}),
+    .shared_rules = RULES(&clusters_rule, &codes_rule),
+    .check = bcq_fully_connected,
+};
+
+static void bcq_gather(Check *c) {
+  Dim columns = attr(c, "input_hidden_size");
+  Shape matrix = SHAPE(c, encoded_rows(c, columns), columns);
+  Dim axis = attr(c, "axis");
+  if (!known(axis)) {
+    return;
+  }
+  Ints indices = ints(c, tensor(c, "indices"));
+  for (int64_t i = 0; i < indices.count && !failed(c); i++) {
+    expect_between(c, "index", item(indices, i), number(0),
+                   sub(dim(matrix, axis.value), number(1)));
+  }
+  DimList result = {0};
+  append_dims(&result, matrix, 0, axis.value);
+  append_dims(&result, input(c, "indices"), 0, MAX_RANK);
+  append_dims(&result, matrix, axis.value + 1, MAX_RANK);
+  infer(c, "output", shape_of_list(c, &result));
+}
+
+static const Op bcq_gather_op = {
+    .name = "BCQ_GATHER",
+    .inputs = LIST(Operand, {"scales", .type = F32, .rank = EXACTLY(1)},
+                   {"binary", .type = I32, .rank = EXACTLY(2)}, {"indices", .type = I32 | I64},
+                   {"clusters", .type = I32, .rank = EXACTLY(2), .constant = true}),
+    .results = LIST(Operand, {"output", .type = F32}),
+    .attrs = LIST(Attr, {"input_hidden_size", AT_LEAST(1)}, {"axis", BETWEEN(0, 1)}),
+    .rules = LIST(Rule, {"index", "Each index is inside the matrix.",
+                         .help = "check the indices against the size of the table"}),
+    .shared_rules = RULES(&clusters_rule, &codes_rule),
+    .check = bcq_gather,
+};
+
+const Op *const circle_bcq_ops[] = {&bcq_fully_connected_op, &bcq_gather_op, NULL};
