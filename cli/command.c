@@ -20,6 +20,7 @@ void write_help(FILE *out) {
       "\n"
       "Options of check:\n"
       "  --target NAME       the runtime to check for; may be repeated (default: litert)\n"
+      "                      NAME@RELEASE is an older release: litert@2.14, tflm@2021-06\n"
       "  --format text|json  json prints one line for each file and target\n"
       "  --strict            count warnings as failure\n"
       "  --ignore RULE       drop a rule's findings; may be repeated. \"ADD/rank\" is the rule of\n"
@@ -142,7 +143,7 @@ static void require_fitting_arguments(const Command *command, const Flags *flags
 static nnvet_options *make_options(const Flags *flags, const char *target) {
   nnvet_options *options = checked(nnvet_options_new());
   if (target && !nnvet_options_set_target(options, target)) {
-    die("unknown target", target, "nnvet targets lists them");
+    die("unknown target", target, "nnvet targets lists them, and their releases");
   }
   nnvet_options_set_strict(options, flags->strict);
   nnvet_options_set_lenient(options, flags->lenient);

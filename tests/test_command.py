@@ -100,6 +100,7 @@ def test_json_has_the_documented_fields(folder):
         "format": "tflite",
         "target": "litert",
         "verdict": "valid",
+        "oldest_release": None,
         "unchecked": 0,
         "errors": 0,
         "warnings": 1,

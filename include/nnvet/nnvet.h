@@ -53,7 +53,9 @@ typedef struct nnvet_options nnvet_options;
 
 nnvet_options *nnvet_options_new(void);
 void nnvet_options_free(nnvet_options *options);
-// Returns false if there is no such target. Without one, the model's format decides.
+// Takes a name, or a name and a release: "litert@2.14", "tflm@2021-06". Returns false if there is
+// no such target, or nothing is known of that release. Without a target, the model's format
+// decides.
 bool nnvet_options_set_target(nnvet_options *options, const char *target);
 // Makes warnings give the verdict "invalid".
 void nnvet_options_set_strict(nnvet_options *options, bool strict);

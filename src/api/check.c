@@ -13,6 +13,15 @@ static nnvet_verdict verdict_of(const Findings *findings) {
   return findings->counts[UNPREDICTABLE] > 0 ? NNVET_UNPREDICTABLE : NNVET_VALID;
 }
 
+static bool some_release_runs(const Findings *findings) {
+  for (const Finding *finding = findings->first; finding; finding = finding->next) {
+    if (finding->severity == ERROR && !finding->of_release) {
+      return false;
+    }
+  }
+  return true;
+}
+
 // Replaces what was found so far, which is incomplete.
 static Findings refuse(nnvet_report *self, const char *rule, Message message) {
   heap_arena_free(&self->memory);
@@ -50,6 +59,7 @@ static Findings find_faults(nnvet_report *self, const Reading *reading, const Po
   if (outcome.limit || findings.arena->exhausted) {
     return refuse_at_limit(self, outcome.limit ? outcome.limit : out_of_memory);
   }
+  self->report.oldest_release = some_release_runs(&findings) ? outcome.oldest.release : NO_RELEASE;
   self->report.unchecked = outcome.unchecked;
   self->report.verdict = reading->status == READ_REFUSED ? NNVET_UNREADABLE : verdict_of(&findings);
   return findings;
@@ -65,9 +75,10 @@ nnvet_report *nnvet_check(const nnvet_model *model, const nnvet_options *options
   const Reading *reading = &model->reading;
   const Target *target = options->target ? options->target : default_target(reading->model.dialect);
   *self = (nnvet_report){heap_arena_new(), {&reading->model, reading->format, target}};
+  self->report.given_name = options->target_name;
 
   Policy policy = {target, (const char *const *)options->ignored, options->ignored_count,
-                   options->lenient};
+                   options->lenient, options->release};
   if (reading->status != READ_WHOLE) {
     policy.ignored_count = 0;
   }

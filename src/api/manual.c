@@ -37,12 +37,23 @@ static bool write_rule_line(Listing listing, void *out) {
 
 void nnvet_write_rules(FILE *out) { visit_rules(write_rule_line, out); }
 
+static void write_releases(FILE *out, const Target *target) {
+  const History *history = target->history;
+  ReleaseName oldest = release_name(history, history->oldest);
+  ReleaseName newest = release_name(history, history->newest);
+  fprintf(out, "%-8s %s@%s to %s@%s: %s\n", "", target->name, oldest.text, target->name,
+          newest.text, history->summary);
+}
+
 void nnvet_write_targets(FILE *out) {
   for (const Target *const *listed = targets; *listed; listed++) {
     const Target *target = *listed;
     bool is_default = target == default_target(target->dialects[0]);
     fprintf(out, "%-8s %s .%s: %s; %s\n", target->name, is_default ? "default for" : "for",
             target->dialects[0]->name, target->summary, target->evidence);
+    if (target->history) {
+      write_releases(out, target);
+    }
   }
 }
 

@@ -15,6 +15,8 @@ struct nnvet_model {
 
 struct nnvet_options {
   const Target *target;
+  Release release;
+  TargetName target_name; // as it was given
   char **ignored;
   size_t ignored_count;
   bool strict;

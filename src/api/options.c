@@ -18,11 +18,26 @@ void nnvet_options_free(nnvet_options *options) {
 }
 
 bool nnvet_options_set_target(nnvet_options *options, const char *target) {
-  const Target *found = target_named(target);
-  if (found) {
-    options->target = found;
+  TargetName given = {{0}};
+  if (strlen(target) >= sizeof given.text) {
+    return false;
   }
-  return found != NULL;
+  memcpy(given.text, target, strlen(target) + 1);
+  TargetName runtime = given;
+  char *at = strchr(runtime.text, '@');
+  if (at) {
+    *at = '\0';
+  }
+  const Target *found = target_named(runtime.text);
+  Release release =
+      at && found && found->history ? release_named(found->history, at + 1) : NO_RELEASE;
+  if (!found || (at && release == NO_RELEASE)) {
+    return false;
+  }
+  options->target = found;
+  options->release = release;
+  options->target_name = given;
+  return true;
 }
 
 void nnvet_options_set_strict(nnvet_options *options, bool strict) { options->strict = strict; }

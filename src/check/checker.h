@@ -108,6 +108,9 @@ void check_signatures(Checker *checker);
 // `caller` and `arguments` give the shapes of the graph's inputs; both may be NULL.
 void visit_graph(Checker *checker, uint32_t graph_index, Check *caller, const char *arguments);
 void check_node(Check *c);
+// Both need a fit that has a timeline.
+void check_node_release(Check *c);
+void check_unused_opcode_release(Checker *checker, const Opcode *opcode, const Fit *fit);
 void check_row(Check *c);
 void check_attributes(Check *c);
 void screen_types(Check *c);

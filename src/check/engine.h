@@ -7,7 +7,19 @@
 // How deep graphs may call each other.
 enum { MAX_CALL_DEPTH = 64 };
 
+// The oldest release that has all that a model uses, and what rules out those before it. If nothing
+// does, it is the history's oldest, and the other fields are empty.
 typedef struct {
+  Release release;
+  Place place; // the first node that needs it, or the file for an operator code that no node uses
+  const Opcode *opcode;
+  const char *feature;
+  bool by_version; // the file's stamp demands it, and `feature` is what that version stands for
+  bool needless;   // the node does not use that feature
+} Need;
+
+typedef struct {
+  Need oldest;       // its release is NO_RELEASE if the policy's is
   size_t unchecked;  // nodes whose operator has no rules
   const char *limit; // the limit that stopped the check, or NULL
 } Outcome;

@@ -32,8 +32,8 @@ const Finding *findings_add(Findings *self, Finding finding) {
     return NULL;
   }
   finding.severity = applied.severity;
-  finding.effect = applied.effect;
-  finding.help = applied.help;
+  finding.effect = finding.of_release && finding.effect ? finding.effect : applied.effect;
+  finding.help = finding.of_release && finding.help ? finding.help : applied.help;
   if (finding.caveat != CAVEAT_NONE && finding.severity < WARNING) {
     finding.severity = WARNING;
   }

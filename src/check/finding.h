@@ -45,6 +45,7 @@ struct Finding {
   Effect effect;
   const char *help;
   Caveat caveat;
+  bool of_release; // a newer release cures it; an effect or help that it comes with is kept
   Place place;
   Message message;
   Finding *next;

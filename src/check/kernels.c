@@ -68,4 +68,7 @@ void check_node(Check *c) {
   if (c->fit->available && c->checker->target->check_node) {
     c->checker->target->check_node(c);
   }
+  if (c->fit->timeline) {
+    check_node_release(c);
+  }
 }

@@ -59,6 +59,22 @@ static void check_unused_opcodes(Checker *checker) {
     if (!used[i]) {
       check_opcode(checker, &model->opcodes[i], &checker->fits[i], in_file());
     }
+    if (!used[i] && checker->fits[i].timeline) {
+      check_unused_opcode_release(checker, &model->opcodes[i], &checker->fits[i]);
+    }
+  }
+}
+
+// A code that even the newest release refuses has no history to be checked against.
+static void find_timelines(Checker *checker, Fit *fits) {
+  const Target *target = checker->target;
+  checker->outcome.oldest = (Need){target->history->oldest, in_file()};
+  for (uint32_t i = 0; i < checker->model->opcode_count; i++) {
+    const Opcode *opcode = &checker->model->opcodes[i];
+    if (fits[i].available &&
+        (!target->resolves_opcode_table || in_range(op_versions(opcode->op), opcode->version))) {
+      fits[i].timeline = history_timeline(target->history, opcode->op);
+    }
   }
 }
 
@@ -70,6 +86,9 @@ void check_opcodes(Checker *checker) {
   }
   for (uint32_t i = 0; i < model->opcode_count; i++) {
     fits[i] = target_fit(checker->target, model->opcodes[i].op);
+  }
+  if (checker->findings->policy->release != NO_RELEASE) {
+    find_timelines(checker, fits);
   }
   checker->fits = fits;
   for (uint32_t graph = 0; graph < model->graph_count; graph++) {

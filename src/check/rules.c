@@ -9,6 +9,18 @@ const Rule operator_rules[] = {
      .help = "use a newer runtime, or convert with a release that is no newer than the runtime",
      .symptom =
          "Didn't find op for builtin opcode; An older version of this builtin might be supported"},
+    {"release-operator", "The release named in --target NAME@RELEASE has the operator.",
+     .help = "use a newer runtime, or write the layer with other operators",
+     .symptom = "Didn't find op for builtin opcode; Op builtin_code out of range"},
+    {"release-version",
+     "The release named in --target NAME@RELEASE has the operator version that the file asks for.",
+     REFUSED_AT_LOAD, .help = "use a newer runtime, or convert the model without this feature",
+     .symptom = "Didn't find op for builtin opcode; Are you using an old TFLite binary"},
+    {"release-feature",
+     "The kernel of the release named in --target NAME@RELEASE has what the node uses. A low "
+     "operator version does not promise that.",
+     .help = "use a newer runtime, or convert the model without this feature",
+     .symptom = "Type is not supported; not currently supported"},
     {"input-count", "A node has as many inputs as its operator takes.", .help = RECONVERT,
      .symptom = "NumInputs(node) != 2; node->inputs->size"},
     {"extra-input", "A node has no inputs beyond those that its operator reads.",

@@ -2,7 +2,7 @@
 #ifndef NNVET_CHECK_TARGET_H
 #define NNVET_CHECK_TARGET_H
 
-#include "check/op.h"
+#include "check/history.h"
 
 // What a target makes of a rule that is not its own. It replaces the severity and the effect.
 typedef struct {
@@ -53,6 +53,7 @@ struct Target {
   const Kernel *const *kernels; // a list for each family
   const Override *overrides;    // a kernel's come first
   const Rule *rules;            // shared by its kernels, or about values and graphs
+  const History *history;       // NULL if only its newest release is known
   void (*check_node)(Check *c); // runs last for each node that it has a kernel for
   void (*check_model)(Checker *checker);
   bool reference;             // the effects of the dialect's rules describe this runtime
@@ -68,12 +69,14 @@ typedef struct {
   const char *const *ignored;
   size_t ignored_count;
   bool lenient;
+  Release release; // NO_RELEASE unless the target has a history
 } Policy;
 
 // An operator as a target has it.
 typedef struct {
   const Op *op;                        // NULL if the target's rules do not cover the node
   const Kernel *kernels[MAX_OVERLAYS]; // the target's own, then its base's; either may be NULL
+  const Timeline *timeline;            // NULL unless the policy has a release
   bool available;
 } Fit;
 

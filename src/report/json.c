@@ -23,6 +23,14 @@ static json_t *file_name(const char *file) {
   return name;
 }
 
+static json_t *oldest_release(const Report *report) {
+  if (report->oldest_release == NO_RELEASE) {
+    return json_null();
+  }
+  ReleaseName name = release_name(report->target->history, report->oldest_release);
+  return json_string(name.text);
+}
+
 static json_t *diagnostic(const Entry *entry) {
   const nnvet_finding *words = &entry->words;
   return json_pack("{ss ss so so ss? ss so ss? so ss? ss?}",                                 //
@@ -40,13 +48,14 @@ bool write_report_json(FILE *out, const Report *report, const char *file) {
   for (size_t i = 0; i < report->entry_count && complete; i++) {
     complete = json_array_append_new(diagnostics, diagnostic(&report->entries[i])) == 0;
   }
-  json_t *root = json_pack("{so ss? ss? ss sI sI sI so}",                          //
-                           "file", file_name(file), "format", report->format,      //
-                           "target", report->target ? report->target->name : NULL, //
-                           "verdict", verdict_name(report->verdict),               //
-                           "unchecked", (json_int_t)report->unchecked,             //
-                           "errors", (json_int_t)report->counts[ERROR],            //
-                           "warnings", (json_int_t)report->counts[WARNING],        //
+  json_t *root = json_pack("{so ss? ss? ss so sI sI sI so}",                  //
+                           "file", file_name(file), "format", report->format, //
+                           "target", report_target_name(report),              //
+                           "verdict", verdict_name(report->verdict),          //
+                           "oldest_release", oldest_release(report),          //
+                           "unchecked", (json_int_t)report->unchecked,        //
+                           "errors", (json_int_t)report->counts[ERROR],       //
+                           "warnings", (json_int_t)report->counts[WARNING],   //
                            "diagnostics", diagnostics);
   complete = complete && root && json_dumpf(root, out, JSON_COMPACT) == 0;
   fputc('\n', out);

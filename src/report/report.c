@@ -5,6 +5,13 @@
 #include "report/escape.h"
 #include "report/message_text.h"
 
+const char *report_target_name(const Report *report) {
+  if (report->given_name.text[0] != '\0') {
+    return report->given_name.text;
+  }
+  return report->target ? report->target->name : NULL;
+}
+
 const char *verdict_name(nnvet_verdict verdict) {
   static const char *const names[] = {"valid", "invalid", "unreadable", "unpredictable"};
   return names[verdict];
@@ -48,7 +55,7 @@ static const char *take_string(Scribe *scribe) {
   return arena_copy(scribe->arena, scribe->buffer, strlen(scribe->buffer) + 1, 1);
 }
 
-static void write_consequence(FILE *out, const Target *target, const Finding *finding) {
+static void write_consequence(FILE *out, const char *target, const Finding *finding) {
   if (finding->caveat == CAVEAT_STORED_SHAPES) {
     fputs("only a warning: it rests on dynamic sizes as the file stores them, so resizing the "
           "inputs before allocating may cure it",
@@ -56,7 +63,7 @@ static void write_consequence(FILE *out, const Target *target, const Finding *fi
   } else if (finding->caveat == CAVEAT_NEVER_CALLED) {
     fputs("no node or signature calls this graph, so it does not stop the model from running", out);
   } else if (target && effect_phrase(finding->effect)) {
-    fprintf(out, "%s %s", target->name, effect_phrase(finding->effect));
+    fprintf(out, "%s %s", target, effect_phrase(finding->effect));
   }
 }
 
@@ -98,7 +105,7 @@ static Entry make_entry(Scribe *scribe, const Report *report, const Finding *fin
   words.rule = take_string(scribe);
   write_message(scribe->out, report->model, finding);
   words.message = take_string(scribe);
-  write_consequence(scribe->out, report->target, finding);
+  write_consequence(scribe->out, report_target_name(report), finding);
   words.consequence = take_string(scribe);
   write_brief(scribe->out, node ? node->opcode->name : (Text){0});
   words.op = take_string(scribe);

@@ -11,9 +11,15 @@ typedef struct {
 } Entry;
 
 typedef struct {
+  char text[32];
+} TargetName;
+
+typedef struct {
   const Model *model;
-  const char *format;   // NULL if it was not recognised
-  const Target *target; // NULL if neither the user nor the format named one
+  const char *format;     // NULL if it was not recognised
+  const Target *target;   // NULL if neither the user nor the format named one
+  TargetName given_name;  // such as "litert@2.14"; empty if the format chose the target
+  Release oldest_release; // NO_RELEASE if none was asked about, or if none runs the model
   nnvet_verdict verdict;
   bool failed_by_strictness;
   size_t unchecked;
@@ -22,6 +28,8 @@ typedef struct {
   size_t entry_count;
 } Report;
 
+// NULL if there is no target.
+const char *report_target_name(const Report *report);
 const char *verdict_name(nnvet_verdict verdict);
 const char *severity_name(Severity severity);
 // Completes "litert ...". NULL if the effect is unstated.

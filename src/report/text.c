@@ -41,7 +41,7 @@ typedef struct {
 
 static bool same_kind(const Finding *a, const Finding *b) {
   bool same_name = a->rule == b->rule && (a->op == b->op || strchr(a->rule->name, '/'));
-  return same_name && a->severity == b->severity && a->effect == b->effect &&
+  return same_name && a->severity == b->severity && a->effect == b->effect && a->help == b->help &&
          a->caveat == b->caveat;
 }
 
@@ -203,6 +203,16 @@ static void write_counts(const Printer *printer) {
   }
 }
 
+static void write_oldest_release(FILE *out, const Report *report) {
+  if (report->oldest_release == NO_RELEASE) {
+    return;
+  }
+  const History *history = report->target->history;
+  ReleaseName name = release_name(history, report->oldest_release);
+  fprintf(out, "; the oldest release that runs it is %s%s", name.text,
+          report->oldest_release == history->oldest ? " or earlier" : "");
+}
+
 static void write_summary(const Printer *printer) {
   const Report *report = printer->report;
   write_escaped(printer->out, text_of(printer->file));
@@ -210,9 +220,10 @@ static void write_summary(const Printer *printer) {
   write_painted(printer, report->verdict == NNVET_VALID ? GREEN : RED,
                 verdict_name(report->verdict));
   if (report->verdict != NNVET_UNREADABLE) {
-    fprintf(printer->out, " for %s%s", report->target->name,
+    fprintf(printer->out, " for %s%s", report_target_name(report),
             report->failed_by_strictness ? " under --strict" : "");
     write_counts(printer);
+    write_oldest_release(printer->out, report);
   }
   fputc('\n', printer->out);
 }

@@ -1,5 +1,6 @@
 // LiteRT, whose kernels the TFLite dialect's rules were written from.
 #include "dialects/tflite/dialect.h"
+#include "targets/litert/history.h"
 #include "targets/targets.h"
 
 const Target litert_target = {
@@ -9,6 +10,7 @@ const Target litert_target = {
     .dialects = DIALECTS(&tflite_dialect),
     // Its kernels resize their results, so a stale declared shape still runs.
     .overrides = LIST(Override, {"result-shape", .severity = WARNING}),
+    .history = &litert_history,
     .reference = true,
     .resolves_opcode_table = true,
     .skips_uncalled_graphs = true,
