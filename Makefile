@@ -7,7 +7,7 @@ PYTEST := $(VENV)/bin/pytest -q -n $(JOBS)
 EXAMPLES := $(patsubst %.nnvet,build/%.tflite,$(wildcard examples/*.nnvet))
 C_FILES = $(shell find include src cli tests bench -name '*.[ch]')
 
-.PHONY: all run test test-long bench lint format clean sanitized
+.PHONY: all run test test-long compare bench lint format clean sanitized
 
 all:
 	@tools/install-packages build
@@ -30,12 +30,18 @@ test: all sanitized $(EXAMPLES)
 SEED ?= $(shell date +%Y%m%d)
 test-long: all sanitized $(EXAMPLES)
 	build/sanitized/tests/unit/test_damage --every-value $(EXAMPLES)
-	$(PYTEST) tests/test_differential.py --rounds 20 --mutants 25 --seed $(SEED)
+	$(PYTEST) tests/test_differential.py tests/test_runtimes.py --rounds 20 --mutants 25 --seed $(SEED)
 
 MODELS ?= $(filter-out %faulty.tflite,$(EXAMPLES))
 bench: all $(EXAMPLES)
 	@cmake --build build --target timer -- --no-print-directory
 	$(PYTHON) bench/bench.py --timer build/timer --cache build/bench $(MODELS)
+
+# Here MODELS is a folder.
+compare: all $(VENV)/installed
+	$(PYTHON) tools/compare_runtime.py build/nnvet tflm $(MODELS)
+	$(PYTHON) tools/compare_runtime.py build/nnvet onert $(MODELS)
+	$(PYTHON) tools/compare_arena.py build/nnvet $(MODELS)
 
 lint: sanitized $(VENV)/installed
 	@tools/install-packages lint

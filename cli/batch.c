@@ -52,19 +52,58 @@ static nnvet_verdict graver(nnvet_verdict a, nnvet_verdict b) {
   return gravity[a] >= gravity[b] ? a : b;
 }
 
+static void check_with(const Batch *batch, size_t index, const nnvet_model *model, const nnvet_options *options, FILE *out) {
+  const char *path = batch->paths.items[index];
+  nnvet_report *report = checked(nnvet_check(model, options));
+  if (!nnvet_report_write(report, path, batch->format, out)) {
+    die("out of memory while reporting on", path, NULL);
+  }
+  batch->results[index].verdict = graver(batch->results[index].verdict, nnvet_report_verdict(report));
+  nnvet_report_free(report);
+}
+
+static void write_in_passing(const nnvet_model *model, const Request *request, FILE *out) {
+  nnvet_report *report = checked(nnvet_check(model, request->options));
+  const nnvet_finding *first = nnvet_report_finding(report, 0);
+  if (nnvet_report_verdict(report) == NNVET_VALID) {
+    fprintf(out, "valid for %s", request->target);
+  } else {
+    fprintf(out, "invalid for %s (%s)", request->target, first->rule);
+  }
+  nnvet_report_free(report);
+}
+
+// The first target that suits a model is its default one, which has just been reported.
+static void mention_other_targets(const Requests *requests, const nnvet_model *model, FILE *out) {
+  size_t suited = 0;
+  for (size_t i = 0; i < requests->count; i++) {
+    if (nnvet_model_suits(model, requests->items[i].options) && suited++ > 0) {
+      fputs(suited == 2 ? "other targets: " : ", ", out);
+      write_in_passing(model, &requests->items[i], out);
+    }
+  }
+  fputs(suited > 1 ? "\n" : "", out);
+}
+
 static void check_file(void *context, size_t index) {
   const Batch *batch = context;
-  const char *path = batch->paths.items[index];
+  const Requests *requests = &batch->command->requests;
   Result *result = &batch->results[index];
   FILE *out = checked(open_memstream(&result->text, &result->size));
-  nnvet_model *model = open_model(path);
-  for (size_t target = 0; target < batch->command->target_count; target++) {
-    nnvet_report *report = checked(nnvet_check(model, batch->command->options[target]));
-    if (!nnvet_report_write(report, path, batch->format, out)) {
-      die("out of memory while reporting on", path, NULL);
+  nnvet_model *model = open_model(batch->paths.items[index]);
+  bool reported = false;
+  for (size_t i = 0; !requests->implied && i < requests->count; i++) {
+    const Request *request = &requests->items[i];
+    if (!request->if_suited || nnvet_model_suits(model, request->options)) {
+      check_with(batch, index, model, request->options, out);
+      reported = true;
     }
-    result->verdict = graver(result->verdict, nnvet_report_verdict(report));
-    nnvet_report_free(report);
+  }
+  if (!reported) {
+    check_with(batch, index, model, requests->by_format, out);
+  }
+  if (requests->implied && batch->paths.count == 1 && !batch->command->json && nnvet_model_has_graph(model)) {
+    mention_other_targets(requests, model, out);
   }
   nnvet_model_free(model);
   fclose(out);

@@ -11,18 +11,24 @@ void write_help(FILE *out) {
       "Says whether a model is well formed, and whether a runtime will run it.\n"
       "\n"
       "Usage:\n"
-      "  nnvet [check] [OPTION]... PATH...  check .tflite files and models in text form;\n"
-      "                                     PATH may be a folder, or - for standard input\n"
+      "  nnvet [check] [OPTION]... PATH...  check .tflite and .circle files, also as C arrays or\n"
+      "                                     in text form; PATH may be a folder, an nnpackage,\n"
+      "                                     or - for standard input\n"
+      "  nnvet needs [--format json] FILE   print the operators, release and memory it needs\n"
       "  nnvet show FILE                    print a model's graph in text form\n"
       "  nnvet explain RULE|OPERATOR        explain a rule, or what an operator takes\n"
       "  nnvet rules                        list the rules\n"
+      "  nnvet operators                    list the operators, and which runtime has each\n"
       "  nnvet targets                      list the runtimes\n"
       "\n"
       "Options of check:\n"
-      "  --target NAME       the runtime to check for; may be repeated (default: litert)\n"
-      "                      NAME@RELEASE is an older release: litert@2.14, tflm@2021-06\n"
+      "  --target NAME       the runtime to check for, or all; may be repeated. The format\n"
+      "                      decides otherwise. Older releases: litert@2.14, tflm@2021-06\n"
+      "  --resolver FILE     allow tflm only the operators that this C++ source registers\n"
+      "  --arena-size N      fail if the activations need more than N bytes, such as 64K\n"
       "  --format text|json  json prints one line for each file and target\n"
       "  --strict            count warnings as failure\n"
+      "  --lenient           allow what luci allows with its validation disabled\n"
       "  --ignore RULE       drop a rule's findings; may be repeated. \"ADD/rank\" is the rule of\n"
       "                      one operator, and \"rank\" that of all\n"
       "\n"
@@ -54,42 +60,48 @@ void *checked(void *pointer) {
   return pointer;
 }
 
-// The options as they were typed. Each list has room for every argument.
 typedef struct {
-  const char **targets;
-  size_t target_count;
-  const char **ignored;
-  size_t ignored_count;
+  CheckFlags check;
+  const char *check_flag; // the last one that only check takes, or NULL
   const char *format;
-  bool strict;
-  bool lenient;
 } Flags;
 
 static void read_flags(int argc, char **argv, Flags *flags, Command *command) {
   static const struct option known[] = {
       {"target", required_argument, NULL, 't'}, {"format", required_argument, NULL, 'f'},
-      {"ignore", required_argument, NULL, 'i'}, {"strict", no_argument, NULL, 's'},
+      {"ignore", required_argument, NULL, 'i'}, {"resolver", required_argument, NULL, 'r'},
+      {"arena-size", required_argument, NULL, 'a'},
+      {"strict", no_argument, NULL, 's'},
       {"lenient", no_argument, NULL, 'l'},      {"help", no_argument, NULL, 'h'},
       {"version", no_argument, NULL, 'V'},      {0},
   };
+  CheckFlags *check = &flags->check;
   int flag = 0;
-  while ((flag = getopt_long(argc, argv, ":hV", known, NULL)) != -1) {
+  int index = 0;
+  while ((flag = getopt_long(argc, argv, ":hV", known, &index)) != -1) {
     char letter[] = {'-', (char)optopt, '\0'};
+    flags->check_flag = strchr("tislra", flag) ? known[index].name : flags->check_flag;
     switch (flag) {
     case 't':
-      flags->targets[flags->target_count++] = optarg;
+      check->targets[check->target_count++] = optarg;
       break;
     case 'f':
       flags->format = optarg;
       break;
     case 'i':
-      flags->ignored[flags->ignored_count++] = optarg;
+      check->ignored[check->ignored_count++] = optarg;
+      break;
+    case 'r':
+      check->resolvers[check->resolver_count++] = optarg;
+      break;
+    case 'a':
+      check->arena_size = optarg;
       break;
     case 's':
-      flags->strict = true;
+      check->strict = true;
       break;
     case 'l':
-      flags->lenient = true;
+      check->lenient = true;
       break;
     case 'h':
       command->action = HELP;
@@ -110,8 +122,8 @@ static void read_flags(int argc, char **argv, Flags *flags, Command *command) {
 
 static void take_action(Command *command) {
   static const char *const names[] = {
-      [CHECK] = "check", [SHOW] = "show",       [EXPLAIN] = "explain",
-      [RULES] = "rules", [TARGETS] = "targets", [HELP] = "help",
+      [CHECK] = "check", [NEEDS] = "needs", [SHOW] = "show",       [EXPLAIN] = "explain",
+      [RULES] = "rules", [OPERATORS] = "operators", [TARGETS] = "targets", [HELP] = "help",
   };
   for (Action action = CHECK; action <= HELP && command->operand_count > 0; action++) {
     if (strcmp(command->operands[0], names[action]) == 0) {
@@ -125,43 +137,28 @@ static void take_action(Command *command) {
 
 static void require_fitting_arguments(const Command *command, const Flags *flags) {
   Action action = command->action;
-  size_t most = action == SHOW || action == EXPLAIN ? 1 : 0;
+  size_t most = action <= EXPLAIN ? 1 : 0;
+  bool has_json = action == CHECK || action == NEEDS;
   if (action <= EXPLAIN && command->operand_count == 0) {
     die(action == EXPLAIN ? "no rule or operator given" : "no model given", NULL, SEE_HELP);
   }
   if (action != CHECK && command->operand_count > most) {
     die("unexpected argument", command->operands[most], SEE_HELP);
   }
-  if (action != CHECK && (flags->target_count > 0 || flags->ignored_count > 0 || flags->strict)) {
-    die("--target, --strict and --ignore are options of check", NULL, SEE_HELP);
+  if (action != CHECK && flags->check_flag) {
+    die("only check takes the option", flags->check_flag, SEE_HELP);
   }
-  if (strcmp(flags->format, "text") != 0 && !(action == CHECK && command->json)) {
-    die("unsupported format", flags->format, action == CHECK ? "use text or json" : "use text");
+  if (strcmp(flags->format, "text") != 0 && !(has_json && command->json)) {
+    die("unsupported format", flags->format, has_json ? "use text or json" : "use text");
   }
-}
-
-static nnvet_options *make_options(const Flags *flags, const char *target) {
-  nnvet_options *options = checked(nnvet_options_new());
-  if (target && !nnvet_options_set_target(options, target)) {
-    die("unknown target", target, "nnvet targets lists them, and their releases");
-  }
-  nnvet_options_set_strict(options, flags->strict);
-  nnvet_options_set_lenient(options, flags->lenient);
-  for (size_t i = 0; i < flags->ignored_count; i++) {
-    if (!nnvet_options_ignore(options, flags->ignored[i])) {
-      die("unknown rule", flags->ignored[i], "nnvet rules lists them");
-    }
-  }
-  return options;
 }
 
 Command parse_command(int argc, char **argv) {
   Command command = {CHECK};
-  Flags flags = {
-      .targets = checked(calloc((size_t)argc + 1, sizeof(char *))),
-      .ignored = checked(calloc((size_t)argc + 1, sizeof(char *))),
-      .format = "text",
-  };
+  Flags flags = {.format = "text"};
+  flags.check.targets = checked(calloc((size_t)argc + 1, sizeof(char *)));
+  flags.check.ignored = checked(calloc((size_t)argc + 1, sizeof(char *)));
+  flags.check.resolvers = checked(calloc((size_t)argc + 1, sizeof(char *)));
   read_flags(argc, argv, &flags, &command);
   command.json = strcmp(flags.format, "json") == 0;
   if (command.action == CHECK) {
@@ -170,19 +167,13 @@ Command parse_command(int argc, char **argv) {
   if (command.action < HELP) {
     require_fitting_arguments(&command, &flags);
   }
-  command.target_count = flags.target_count > 0 ? flags.target_count : 1;
-  command.options = checked(calloc(command.target_count, sizeof(nnvet_options *)));
-  for (size_t i = 0; i < command.target_count; i++) {
-    command.options[i] = make_options(&flags, flags.targets[i]);
+  if (command.action == CHECK) {
+    command.requests = make_requests(&flags.check);
   }
-  free(flags.targets);
-  free(flags.ignored);
+  free(flags.check.targets);
+  free(flags.check.ignored);
+  free(flags.check.resolvers);
   return command;
 }
 
-void command_free(Command *command) {
-  for (size_t i = 0; i < command->target_count; i++) {
-    nnvet_options_free(command->options[i]);
-  }
-  free(command->options);
-}
+void command_free(Command *command) { requests_free(&command->requests); }

@@ -2,17 +2,16 @@
 #ifndef NNVET_CLI_COMMAND_H
 #define NNVET_CLI_COMMAND_H
 
-#include <nnvet/nnvet.h>
+#include "targets.h"
 
 enum { EXIT_TROUBLE = NNVET_UNREADABLE };
 
-typedef enum { CHECK, SHOW, EXPLAIN, RULES, TARGETS, HELP, VERSION } Action;
+typedef enum { CHECK, NEEDS, SHOW, EXPLAIN, RULES, OPERATORS, TARGETS, HELP, VERSION } Action;
 
 typedef struct {
   Action action;
   bool json;
-  nnvet_options **options; // one for each target
-  size_t target_count;
+  Requests requests;
   char **operands;
   size_t operand_count;
 } Command;

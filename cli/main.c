@@ -1,17 +1,35 @@
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "batch.h"
 
-static int show(const char *path) {
+// Says why a model has no graph. JSON goes where a script expects it.
+static int report_no_graph(const Command *command, const nnvet_model *model, const char *path) {
+  nnvet_report *report = checked(nnvet_check(model, NULL));
+  int status = (int)nnvet_report_verdict(report);
+  struct stat entry;
+  if (stat(path, &entry) == 0 && S_ISDIR(entry.st_mode)) {
+    die("a model's file is needed, not the folder", path, NULL);
+  }
+  if (command->json) {
+    nnvet_report_write(report, path, NNVET_FORMAT_JSON, stdout);
+  } else {
+    nnvet_report_write(report, path, text_format_for(stderr), stderr);
+  }
+  nnvet_report_free(report);
+  return status;
+}
+
+static int describe(const Command *command) {
+  const char *path = command->operands[0];
   nnvet_model *model = open_model(path);
+  nnvet_format format = command->json ? NNVET_FORMAT_JSON : NNVET_FORMAT_TEXT;
   int status = EXIT_SUCCESS;
   if (!nnvet_model_has_graph(model)) {
-    nnvet_report *report = checked(nnvet_check(model, NULL));
-    nnvet_report_write(report, path, text_format_for(stderr), stderr);
-    status = (int)nnvet_report_verdict(report);
-    nnvet_report_free(report);
-  } else if (!nnvet_model_write_text(model, stdout)) {
-    die("cannot write to standard output", NULL, NULL);
+    status = report_no_graph(command, model, path);
+  } else if (command->action == SHOW ? !nnvet_model_write_text(model, stdout)
+                                     : !nnvet_model_write_needs(model, path, format, stdout)) {
+    die(ferror(stdout) ? "cannot write to standard output" : "out of memory", NULL, NULL);
   }
   nnvet_model_free(model);
   return status;
@@ -21,8 +39,9 @@ static int run(const Command *command) {
   switch (command->action) {
   case CHECK:
     return (int)check_batch(command);
+  case NEEDS:
   case SHOW:
-    return show(command->operands[0]);
+    return describe(command);
   case EXPLAIN:
     if (!nnvet_write_explanation(command->operands[0], stdout)) {
       die("unknown rule or operator", command->operands[0], "nnvet rules lists the rules");
@@ -30,6 +49,9 @@ static int run(const Command *command) {
     break;
   case RULES:
     nnvet_write_rules(stdout);
+    break;
+  case OPERATORS:
+    nnvet_write_operators(stdout);
     break;
   case TARGETS:
     nnvet_write_targets(stdout);

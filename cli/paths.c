@@ -26,13 +26,6 @@ static char *join(const char *folder, const char *name) {
 // Leaves out .git, and the ._ twins that macOS writes.
 static int is_visible(const struct dirent *entry) { return entry->d_name[0] != '.'; }
 
-static bool is_model_file(const char *path) {
-  struct stat status;
-  // Opening a FIFO would block. A broken link is kept, to be reported.
-  bool special = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
-  return !special && nnvet_path_looks_like_model(path);
-}
-
 // Links to folders are not followed, so the depth is bounded by the longest path.
 static void add_folder(Paths *self, const char *folder) { // NOLINT(misc-no-recursion)
   struct dirent **entries = NULL;
@@ -43,10 +36,10 @@ static void add_folder(Paths *self, const char *folder) { // NOLINT(misc-no-recu
   for (int i = 0; i < count; i++) {
     char *path = join(folder, entries[i]->d_name);
     struct stat status;
-    if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
-      add_folder(self, path);
-    } else if (is_model_file(path)) {
+    if (nnvet_path_looks_like_model(path)) {
       push(self, path);
+    } else if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
+      add_folder(self, path);
     }
     free(path);
     free(entries[i]);
@@ -57,7 +50,7 @@ static void add_folder(Paths *self, const char *folder) { // NOLINT(misc-no-recu
 void paths_add(Paths *self, const char *path) {
   size_t before = self->count;
   struct stat status;
-  if (strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
+  if (strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode) && !nnvet_path_looks_like_model(path)) {
     add_folder(self, path);
   }
   if (self->count == before) {

@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from command import ROOT, check_all
 
 GOLDEN_FILES = sorted((ROOT / "tests" / "golden").rglob("*.nnvet"))
-FILE_FINDINGS = ROOT / "tests" / "golden" / "files.txt"
+# Findings about what the text form cannot show.
+LISTINGS = sorted((ROOT / "tests" / "golden").glob("*.txt"))
 
 
 @dataclass
@@ -60,6 +61,18 @@ def check_cases(folder, cases, contents):
         found = check_all(folder, [contents[index] for index in indices], *flags)
         reports.update(zip(indices, found, strict=True))
     return [reports[index] for index in range(len(cases))]
+
+
+def expect_findings(name, cases, request):
+    """Compares each case's findings with a listing in the golden folder."""
+    path = ROOT / "tests" / "golden" / name
+    actual = "".join(
+        f"# {case}\n" + "".join(f"#> {finding}\n" for finding in findings)
+        for case, findings in cases.items()
+    )
+    if request.config.option.update:
+        path.write_text(actual, encoding="utf-8")
+    assert actual == path.read_text(encoding="utf-8")
 
 
 def read_cases(path):

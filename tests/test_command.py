@@ -84,7 +84,7 @@ def test_exit_status(folder, arguments, status):
         ("--ignore NOTHING/rank x", "unknown rule 'NOTHING/rank'"),
         ("explain nothing", "unknown rule or operator 'nothing'"),
         ("show a b", "unexpected argument 'b'"),
-        ("show --strict a", "options of check"),
+        ("show --strict a", "only check takes"),
         ("- -", "only once"),
     ],
 )
@@ -118,20 +118,21 @@ def test_json_has_the_documented_fields(folder):
                 "consequence": None,
                 "help": "convert the model again to refresh it; "
                 "runtimes that trust the file need it right",
+                "member": None,
             }
         ],
     }
 
 
 def test_each_target_gets_a_line(folder):
-    flags = ["--target", "litert"] * 2
+    flags = ["--target", "litert", "--target", "tflm"]
     assert files_checked(*flags, "valid.tflite") == [("valid.tflite", "valid")] * 2
 
 
 def test_text_marks_the_operand_and_folds_repeats():
     node = '%y:f32[]{{name="up"}} = DEPTH_TO_SPACE %x:f32[1,2,3,{}] block_size=2\n'
     model = 'graph "main"\n' + node.format(6) * 12 + node.format(7) + 'custom "Mine" %x\n'
-    assert text_of(model, "--ignore", "operator/custom").splitlines() == [
+    assert text_of(model, "--target", "litert", "--ignore", "operator/custom").splitlines() == [
         "error[DEPTH_TO_SPACE/depth]: input[3] is 6, expected a multiple of 4",
         '  --> -:2, graph 0 "main", node 0 "up", and 11 more nodes',
         "   |  %y:f32[] = DEPTH_TO_SPACE %x:f32[1,2,3,6]",
@@ -151,7 +152,10 @@ def test_findings_past_the_limit_are_counted():
 
 def test_calls_may_nest_64_deep():
     def nested(depth):
-        node = "%y:f32[2] = STABLEHLO_COMPOSITE %x:f32[2] decomposition_subgraph_index={}"
+        node = (
+            '%y:f32[2] = STABLEHLO_COMPOSITE %x:f32[2] name="" composite_attributes=""'
+            " decomposition_subgraph_index={}"
+        )
         lines = [node.format(level + 1) for level in range(depth)] + [VALID]
         return "".join(f"graph\n{line}\noutput %y\n" for line in lines)
 
@@ -213,7 +217,7 @@ def test_text_from_a_model_stays_text(folder):
     for arguments in [path], ["--format", "json", path], ["show", path]:
         output = run(*arguments).stdout.decode("utf-8")
         assert all(line.isprintable() for line in output.split("\n"))
-        assert "é" in output
+        assert ("\\u00E9" if "json" in arguments else "é") in output
     assert name in run("show", path).stdout.decode()
 
 
@@ -228,7 +232,9 @@ def test_explain_gives_the_rule_the_runtimes_words_and_the_row():
     page = run("explain", "DEPTH_TO_SPACE/depth").stdout.decode()
     assert page.startswith("DEPTH_TO_SPACE/depth (error for litert)")
     assert "input_channels != output_channels * block_size * block_size" in page
-    assert page.endswith(run("explain", "DEPTH_TO_SPACE").stdout.decode())
+    row, *kernels = run("explain", "DEPTH_TO_SPACE").stdout.decode().split("\n\n")
+    assert page.endswith(row + "\n")
+    assert kernels[0].startswith("tflm has it, with AddDepthToSpace()")
     assert "input: T, rank 4" in page
     assert "block_size: at least 1" in page
     assert run("explain", "ABS/result-shape").stdout.startswith(b"ABS/result-shape (warning")
@@ -238,3 +244,44 @@ def test_help_version_and_targets():
     assert b"nnvet [check]" in run("--help").stdout
     assert run("--version").stdout.startswith(b"nnvet 0.")
     assert run("targets").stdout.startswith(b"litert ")
+
+
+HYBRID = "%y:f32[1,4] = FULLY_CONNECTED %x:f32[1,8], %w:i8[4,8]{const scale=0.5}, _\n"
+
+
+def targets_checked(model, *flags):
+    lines = run("--format", "json", *flags, "-", input=model.encode()).stdout.splitlines()
+    return [json.loads(line)["target"] for line in lines]
+
+
+def test_all_means_every_target_that_reads_the_format():
+    assert targets_checked(VALID, "--target", "all") == ["litert", "tflm", "onert"]
+    circle = "nnvet 1 circle\n" + VALID
+    assert targets_checked(circle, "--target", "all") == ["circle", "luci", "onert"]
+    assert targets_checked(VALID, "--target", "onert", "--target", "all") == [
+        "onert",
+        "litert",
+        "tflm",
+    ]
+    assert targets_checked("", "--target", "all") == [None]
+
+
+def test_one_file_with_no_target_mentions_the_others(folder):
+    process = run("-", input=HYBRID.encode())
+    assert process.returncode == 0
+    assert process.stdout.decode().splitlines() == [
+        "-: valid for litert",
+        "other targets: invalid for tflm (FULLY_CONNECTED/hybrid), valid for onert",
+    ]
+    assert b"other targets" not in run("--target", "litert", "valid.tflite").stdout
+    assert b"other targets" not in run("valid.tflite", "stale.tflite").stdout
+
+
+@pytest.mark.parametrize(
+    ("size", "status"),
+    [("2048", 0), ("2047", 1), ("2K", 0), ("1kib", 1), ("1M", 0), ("0x800", 0), ("0", 1)]
+    + [(size, 2) for size in ("", "-1", "2.5K", "1G", "K", "9" * 20, "9" * 19 + "M")],
+)
+def test_arena_sizes(size, status):
+    model = b"%y:f32[256] = ABS %x:f32[256]"
+    assert run("--arena-size", size, "-", input=model).returncode == status

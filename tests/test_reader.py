@@ -11,7 +11,7 @@ import pytest
 from ai_edge_litert import schema_py_generated as fb
 
 from command import check, run, summaries
-from golden_files import FILE_FINDINGS
+from golden_files import expect_findings
 from modelkit.judge import judge
 from modelkit.large import write_weighty
 from modelkit.schema import pack
@@ -73,6 +73,25 @@ def spectrogram_with_options(options):
     return pack(model)
 
 
+def with_stray_offset():
+    """Returns a file whose node has no kind of options, but an offset to them that is too large."""
+    content = bytearray(edited("node", builtinOptionsType=0))
+    node = fb.Model.GetRootAs(content).Subgraphs(0).Operators(0)._tab
+    struct.pack_into("<I", content, node.Pos + node.Offset(12), 1 << 20)
+    return bytes(content)
+
+
+def channels_first():
+    model = build("nnvet 1 circle\n" + ADDER)
+    # Circle keeps the data format in this slot.
+    model.subgraphs[0].debugMetadataIndex = 1
+    return pack(model)
+
+
+def as_array(content):
+    return f"const char model[] = {{{', '.join(map(hex, content))}}};\n"
+
+
 def shared_graphs():
     """Returns a small file that lists one graph 2,000 times, and one tensor as often in it."""
 
@@ -122,6 +141,7 @@ FAULTY = {
     "data size that wraps": (stored_after(AFTER, 2**64 - 8), "invalid"),
     "misaligned root": (struct.pack("<I", 30) + WHOLE[4:], "invalid"),
     "unterminated string": (WHOLE.replace(b"serve\0", b"serve!"), "invalid"),
+    "unused options offset": (with_stray_offset(), "invalid"),
     "no graph": (edited("model", subgraphs=[]), "invalid"),
     "no buffers": (pack(fb.ModelT(3, [], [fb.SubGraphT([])])), "invalid"),
     "no tensors": (edited("graph", tensors=None), "invalid"),
@@ -141,6 +161,11 @@ FAULTY = {
     "external index": (external(identifier=8), "invalid"),
     "external length": (external(length=4), "invalid"),
     "external": (external(), "valid"),
+    "channels first": (channels_first(), "valid"),
+    "two arrays": ((as_array(WHOLE) * 2).encode(), "unreadable"),
+    "macro in an array": (as_array(WHOLE).replace("}", ", PAD}").encode(), "unreadable"),
+    "array cut short": (as_array(WHOLE[:200]).encode(), "invalid"),
+    "declaration": (b"#pragma once\nextern const unsigned char model[];\n", "unreadable"),
     "misaligned data": (stored_after(AFTER + 1), "valid"),
     "archive cut short": (WHOLE + zipped()[:-30], "valid"),
 }
@@ -153,17 +178,14 @@ def test_oddities_that_run_give_no_finding(name):
 
 
 def test_faulty_files_give_their_findings(tmp_path, request):
-    lines = []
+    cases = {}
     for name, (content, verdict) in FAULTY.items():
         (tmp_path / "model").write_bytes(content or b"")
         path = tmp_path / ("missing" if content is None else "model")
         report = json.loads(run("--format", "json", path).stdout)
         assert report["verdict"] == verdict, name
-        lines += [f"# {name}: {verdict}", *(f"#> {finding}" for finding in summaries(report))]
-    actual = "\n".join(lines) + "\n"
-    if request.config.option.update:
-        FILE_FINDINGS.write_text(actual, encoding="utf-8")
-    assert actual == FILE_FINDINGS.read_text(encoding="utf-8")
+        cases[f"{name}: {verdict}"] = summaries(report)
+    expect_findings("files.txt", cases, request)
 
 
 def test_a_file_over_2_gib_is_checked_to_its_last_byte(tmp_path):

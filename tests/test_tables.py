@@ -8,7 +8,7 @@ from ai_edge_litert import schema_py_generated as fb
 
 from command import ROOT, check_all, run
 from differential.generators import load_generators
-from golden_files import FILE_FINDINGS, GOLDEN_FILES, check_cases, model_cases
+from golden_files import GOLDEN_FILES, LISTINGS, check_cases, model_cases
 from modelkit.runtimes.litert import construct
 from modelkit.schema import members, pack
 from modelkit.text import build
@@ -30,7 +30,7 @@ def loads(content):
 
 
 def test_every_rule_fires_in_a_golden_case():
-    texts = [path.read_text(encoding="utf-8") for path in [*GOLDEN_FILES, FILE_FINDINGS]]
+    texts = [path.read_text(encoding="utf-8") for path in [*GOLDEN_FILES, *LISTINGS]]
     fired = set(re.findall(r"^#> \w+ (\S+):", "\n".join(texts), re.MULTILINE))
     rules = set(listed_rules())
     shared = {"*/" + rule.split("/")[1] for rule in fired - rules}
@@ -62,6 +62,15 @@ def test_operators_and_versions_are_those_that_litert_registers(tmp_path):
     assert {code.split("@")[0] for code in theirs} <= load_generators().keys()
 
 
+def test_the_documented_operator_table_is_the_printed_one(request):
+    path = ROOT / "docs" / "operators.md"
+    text = path.read_text(encoding="utf-8")
+    actual = text[: text.index("| Operator |")] + run("operators").stdout.decode()
+    if request.config.option.update:
+        path.write_text(actual, encoding="utf-8")
+    assert actual == path.read_text(encoding="utf-8")
+
+
 def test_hostile_numbers_in_golden_cases_raise_no_internal_error(tmp_path):
     rng = random.Random(0)
     number = re.compile(r"(?<=[\[,=])-?\d+(?![\d.e])")
@@ -83,7 +92,15 @@ def test_hostile_numbers_in_golden_cases_raise_no_internal_error(tmp_path):
 
 def test_the_core_is_freestanding(tmp_path):
     source = ROOT / "src"
-    folders = ["graph", "check", "dialects", "targets", "formats/tflite"]
+    folders = [
+        "graph",
+        "check",
+        "dialects",
+        "targets",
+        "passes",
+        "formats/tflite",
+        "formats/c_source",
+    ]
     files = [path for folder in folders for path in (source / folder).rglob("*.c")]
     files += (source / "formats").glob("*.c")
     core = tmp_path / "core.o"

@@ -32,7 +32,8 @@ const char *nnvet_version(void);
 
 typedef struct nnvet_model nnvet_model;
 
-// Maps the file, which must not shrink until the model is freed.
+// Maps the file, which must not shrink until the model is freed. The path may also be the folder of
+// an nnpackage, which is checked with its models but has no graph of its own.
 nnvet_model *nnvet_model_open(const char *path);
 // Reads the rest of the stream, which stays open and is not needed afterwards.
 nnvet_model *nnvet_model_from_stream(FILE *stream);
@@ -44,12 +45,16 @@ void nnvet_model_free(nnvet_model *model);
 bool nnvet_model_has_graph(const nnvet_model *model);
 // Prints the graph in text form. Returns false if there is none, or if writing failed.
 bool nnvet_model_write_text(const nnvet_model *model, FILE *out);
-// Whether a file in a folder is worth checking, going by its extension or its first bytes.
+// Whether an entry of a folder is worth checking: an nnpackage, a file with a model's extension or
+// first bytes, or C source with a model in it.
 bool nnvet_path_looks_like_model(const char *path);
 
 // Options. Setters copy what they need.
 
 typedef struct nnvet_options nnvet_options;
+
+// The name of each target in turn, and then NULL.
+const char *nnvet_target_name(size_t index);
 
 nnvet_options *nnvet_options_new(void);
 void nnvet_options_free(nnvet_options *options);
@@ -61,9 +66,17 @@ bool nnvet_options_set_target(nnvet_options *options, const char *target);
 void nnvet_options_set_strict(nnvet_options *options, bool strict);
 // Turns into warnings what the target passes when its validation is disabled. Only luci has that.
 void nnvet_options_set_lenient(nnvet_options *options, bool lenient);
+// Makes it an error if the activations alone need more bytes than this.
+void nnvet_options_set_arena_size(nnvet_options *options, uint64_t bytes);
+// Limits the target "tflm" to the operators that this C++ file, or one read before, registers.
+// Returns how many it registers, or -1 with the reason in errno.
+long nnvet_options_read_resolver(nnvet_options *options, const char *path);
 // Drops the findings of a rule: "ADD/rank", or "*/rank" or "rank" for every operator. Returns false
 // if there is no such rule, or memory ran out. A finding that leaves no graph is never dropped.
 bool nnvet_options_ignore(nnvet_options *options, const char *rule);
+
+// Whether the options' target reads the model's format. False if that was not recognised.
+bool nnvet_model_suits(const nnvet_model *model, const nnvet_options *options);
 
 // Reports.
 
@@ -98,6 +111,7 @@ typedef struct {
   int64_t node;
   int64_t value;
   int64_t line; // in a model in text form
+  const char *member; // the model's path within an nnpackage
 } nnvet_finding;
 
 // `options` may be NULL, and is not needed afterwards. The model must outlive the report.
@@ -121,11 +135,17 @@ typedef enum {
 bool nnvet_report_write(const nnvet_report *report, const char *file, nnvet_format format,
                         FILE *out);
 
+// Prints the operators, oldest release, resolver and memory that a model needs. Returns false if it
+// has no graph, or if writing failed.
+bool nnvet_model_write_needs(const nnvet_model *model, const char *file, nnvet_format format, FILE *out);
+
 // The manual, printed from the tables that the checks use. Test `out` for write errors.
 
 // Explains a rule, or an operator's operands, types and options. Returns false if there is none.
 bool nnvet_write_explanation(const char *name, FILE *out);
 void nnvet_write_rules(FILE *out);
+// A table in Markdown.
+void nnvet_write_operators(FILE *out);
 void nnvet_write_targets(FILE *out);
 
 // Prints text from outside, such as a path, so that it cannot steer a terminal.

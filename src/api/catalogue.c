@@ -1,6 +1,7 @@
 #include "api/catalogue.h"
 
-#include "formats/reading.h"
+#include "package/package.h"
+#include "passes/memory.h"
 #include "targets/targets.h"
 
 typedef bool (*Visitor)(Listing listing, void *context);
@@ -48,7 +49,7 @@ static bool visit_target(const Target *target, Visitor visit, void *context) {
 }
 
 bool visit_rules(Visitor visit, void *context) {
-  const Rule *shared[] = {file_rules, structure_rules, operator_rules};
+  const Rule *shared[] = {file_rules, package_rules, memory_rules, structure_rules, operator_rules};
   for (size_t i = 0; i < COUNT_OF(shared); i++) {
     if (visit_list(shared[i], (Listing){.target = targets[0]}, visit, context)) {
       return true;
@@ -73,6 +74,25 @@ const Op *find_op(Text name) {
     op = dialect_op(*dialect, name);
   }
   return op;
+}
+
+const Dialect *dialect_with(const Target *target, const Op *op) {
+  const Dialect *const *dialect = target->dialects;
+  while (*dialect && dialect_op(*dialect, text_of(op->name)) != op) {
+    dialect++;
+  }
+  return target_fit(target, op).available ? *dialect : NULL;
+}
+
+int write_rule_name(FILE *out, Listing listing) {
+  if (strchr(listing.rule->name, '/')) {
+    return fprintf(out, "%s", listing.rule->name);
+  }
+  return fprintf(out, "%s/%s", listing.op ? listing.op->name : "*", listing.rule->name);
+}
+
+Severity listed_severity(Listing listing) {
+  return rule_under(&(Policy){listing.target}, listing.op, listing.rule).severity;
 }
 
 typedef struct {

@@ -2,6 +2,8 @@
 #ifndef NNVET_API_CATALOGUE_H
 #define NNVET_API_CATALOGUE_H
 
+#include <stdio.h>
+
 #include "check/target.h"
 
 typedef struct {
@@ -16,6 +18,13 @@ bool visit_rules(bool (*visit)(Listing listing, void *context), void *context);
 
 // The operator of any dialect, or NULL.
 const Op *find_op(Text name);
+
+// The first of the target's dialects in which it has the operator, or NULL.
+const Dialect *dialect_with(const Target *target, const Op *op);
+
+// Returns the width.
+int write_rule_name(FILE *out, Listing listing);
+Severity listed_severity(Listing listing);
 
 // Accepts "ADD/rank", "*/rank" and "rank". The listing's rule is NULL if there is none.
 Listing find_rule(const char *name);

@@ -1,9 +1,11 @@
 // Checks a model and gives the verdict.
 #include <stdlib.h>
 
-#include "api/objects.h"
+#include "api/package.h"
 #include "api/plain_locale.h"
 #include "check/engine.h"
+#include "dialects/circle/dialect.h"
+#include "passes/memory.h"
 #include "targets/targets.h"
 
 static nnvet_verdict verdict_of(const Findings *findings) {
@@ -37,7 +39,8 @@ static Findings refuse_at_limit(nnvet_report *self, const char *limit) {
   return refuse(self, "file/limit", SAY("the model cannot be checked: {}", arg(limit)));
 }
 
-static Findings find_faults(nnvet_report *self, const Reading *reading, const Policy *policy) {
+static Findings find_faults(nnvet_report *self, const nnvet_model *model, const nnvet_options *options, const Policy *policy) {
+  const Reading *reading = &model->reading;
   static const char out_of_memory[] = "there is not enough memory";
   if (reading->findings.arena->exhausted) {
     return refuse_at_limit(self, out_of_memory);
@@ -53,8 +56,11 @@ static Findings find_faults(nnvet_report *self, const Reading *reading, const Po
     findings_add(&findings, *finding);
   }
   Outcome outcome = {0};
-  if (reading->status == READ_WHOLE) {
+  if (nnvet_model_has_graph(model)) {
     outcome = check_model(&reading->model, &findings);
+    if (options->has_arena_size) {
+      check_arena_size(&reading->model, options->arena_size, &findings);
+    }
   }
   if (outcome.limit || findings.arena->exhausted) {
     return refuse_at_limit(self, outcome.limit ? outcome.limit : out_of_memory);
@@ -65,24 +71,37 @@ static Findings find_faults(nnvet_report *self, const Reading *reading, const Po
   return findings;
 }
 
-nnvet_report *nnvet_check(const nnvet_model *model, const nnvet_options *options) {
-  static const nnvet_options defaults = {0};
-  options = options ? options : &defaults;
+static const Target *choose_target(const nnvet_model *model, const nnvet_options *options) {
+  const Dialect *dialect = model_dialect(model);
+  if (!dialect && model->is_package) {
+    dialect = &circle_dialect;
+  }
+  return options->target ? options->target : default_target(dialect);
+}
+
+static void free_one(nnvet_report *report) {
+  if (report) {
+    heap_arena_free(&report->memory);
+    free(report);
+  }
+}
+
+nnvet_report *check_one(const nnvet_model *model, const nnvet_options *options) {
   nnvet_report *self = malloc(sizeof *self);
   if (!self) {
     return NULL;
   }
   const Reading *reading = &model->reading;
-  const Target *target = options->target ? options->target : default_target(reading->model.dialect);
+  const Target *target = choose_target(model, options);
   *self = (nnvet_report){heap_arena_new(), {&reading->model, reading->format, target}};
   self->report.given_name = options->target_name;
 
   Policy policy = {target, (const char *const *)options->ignored, options->ignored_count,
-                   options->lenient, options->release};
+                   options->lenient, options->release, options->resolver};
   if (reading->status != READ_WHOLE) {
     policy.ignored_count = 0;
   }
-  Findings findings = find_faults(self, reading, &policy);
+  Findings findings = find_faults(self, model, options, &policy);
   if (options->strict && self->report.verdict == NNVET_VALID && findings.counts[WARNING] > 0) {
     self->report.verdict = NNVET_INVALID;
     self->report.failed_by_strictness = true;
@@ -91,6 +110,17 @@ nnvet_report *nnvet_check(const nnvet_model *model, const nnvet_options *options
   bool complete = report_add_words(&self->report, &findings);
   leave_plain_locale(previous);
   if (!complete || findings.arena->exhausted) {
+    free_one(self);
+    return NULL;
+  }
+  return self;
+}
+
+nnvet_report *nnvet_check(const nnvet_model *model, const nnvet_options *options) {
+  static const nnvet_options defaults = {0};
+  options = options ? options : &defaults;
+  nnvet_report *self = check_one(model, options);
+  if (self && model->is_package && !add_member_reports(self, model, options)) {
     nnvet_report_free(self);
     return NULL;
   }
@@ -98,10 +128,10 @@ nnvet_report *nnvet_check(const nnvet_model *model, const nnvet_options *options
 }
 
 void nnvet_report_free(nnvet_report *report) {
-  if (report) {
-    heap_arena_free(&report->memory);
-    free(report);
+  for (size_t i = 0; report && i < report->member_count; i++) {
+    free_one(report->members[i]);
   }
+  free_one(report);
 }
 
 nnvet_verdict nnvet_report_verdict(const nnvet_report *report) { return report->report.verdict; }

@@ -1,6 +1,5 @@
-// `explain`, `rules` and `targets`, printed from the tables that the checks use.
+// `rules`, `operators` and `targets`, printed from the tables that the checks use.
 #include "api/catalogue.h"
-#include "formats/tflite/schema.h"
 #include "report/escape.h"
 #include "report/operator_text.h"
 #include "report/report.h"
@@ -10,24 +9,20 @@ enum { RULE_NAME_WIDTH = 48 };
 
 const char *nnvet_version(void) { return NNVET_VERSION; }
 
-void nnvet_write_escaped(const char *text, FILE *out) { write_escaped(out, text_of(text)); }
-
-static int write_rule_name(FILE *out, Listing listing) {
-  if (strchr(listing.rule->name, '/')) {
-    return fprintf(out, "%s", listing.rule->name);
+const char *nnvet_target_name(size_t index) {
+  const Target *const *target = targets;
+  while (*target && index-- > 0) {
+    target++;
   }
-  return fprintf(out, "%s/%s", listing.op ? listing.op->name : "*", listing.rule->name);
+  return *target ? (*target)->name : NULL;
 }
 
-static const char *listed_severity(Listing listing) {
-  Policy policy = {listing.target};
-  return severity_name(rule_under(&policy, listing.op, listing.rule).severity);
-}
+void nnvet_write_escaped(const char *text, FILE *out) { write_escaped(out, text_of(text)); }
 
 static bool write_rule_line(Listing listing, void *out) {
   int width = write_rule_name(out, listing);
   int padding = width < RULE_NAME_WIDTH ? RULE_NAME_WIDTH - width : 0;
-  fprintf(out, "%*s %-8s ", padding, "", listed_severity(listing));
+  fprintf(out, "%*s %-8s ", padding, "", severity_name(listed_severity(listing)));
   if (listing.target_only) {
     fprintf(out, "[%s] ", listing.target->name);
   }
@@ -49,48 +44,64 @@ void nnvet_write_targets(FILE *out) {
   for (const Target *const *listed = targets; *listed; listed++) {
     const Target *target = *listed;
     bool is_default = target == default_target(target->dialects[0]);
-    fprintf(out, "%-8s %s .%s: %s; %s\n", target->name, is_default ? "default for" : "for",
-            target->dialects[0]->name, target->summary, target->evidence);
+    fprintf(out, "%-8s %s", target->name, is_default ? "default for" : "for");
+    for (const Dialect *const *dialect = target->dialects; *dialect; dialect++) {
+      fprintf(out, "%s .%s", dialect == target->dialects ? "" : " and", (*dialect)->name);
+    }
+    fprintf(out, ": %s; %s\n", target->summary, target->evidence);
     if (target->history) {
       write_releases(out, target);
     }
   }
 }
 
-static void write_rule(FILE *out, Listing listing) {
-  const Rule *rule = listing.rule;
-  write_rule_name(out, listing);
-  fprintf(out, " (%s for %s)\n\n%s\n", listed_severity(listing), listing.target->name,
-          rule->summary);
-  if (effect_phrase(rule->effect)) {
-    fprintf(out, "Otherwise, %s %s.\n", listing.target->name, effect_phrase(rule->effect));
+static void write_support(FILE *out, const Target *target, const Op *op) {
+  Fit fit = target_fit(target, op);
+  const Dialect *dialect = dialect_with(target, op);
+  if (!dialect || (fit.kernels[0] && fit.kernels[0]->loads_only)) {
+    fputs(dialect ? " loads only |" : " - |", out);
+    return;
   }
-  fputs(rule->symptom || rule->help ? "\n" : "", out);
-  if (rule->symptom) {
-    fprintf(out, "The runtime may say: %s\n", rule->symptom);
+  TypeSet types = main_types(&fit) & dialect->types;
+  if (types == dialect->types) {
+    fputs(" any |", out);
+    return;
   }
-  if (rule->help) {
-    fprintf(out, "Remedy: %s.\n", rule->help);
+  for (Element element = ELEMENT_F32; element < ELEMENT_COUNT; element++) {
+    if (types & TYPE_BIT(element)) {
+      fprintf(out, " %s", element_name(element));
+    }
   }
+  fputs(" |", out);
 }
 
-static Opcode opcode_named(const char *name) {
-  Opcode opcode = {0};
-  for (const Dialect *const *dialect = dialects; *dialect && !opcode.op; dialect++) {
-    opcode = schema_opcode_named(*dialect, text_of(name));
+// The operator that follows `previous`, which may be NULL, in the order of names.
+static const Op *next_by_name(const Op *previous) {
+  const Op *next = NULL;
+  for (const Dialect *const *dialect = dialects; *dialect; dialect++) {
+    for (size_t i = 0; dialect_op_at(*dialect, i); i++) {
+      const Op *op = dialect_op_at(*dialect, i);
+      bool later = !previous || strcmp(op->name, previous->name) > 0;
+      next = later && (!next || strcmp(op->name, next->name) < 0) ? op : next;
+    }
   }
-  return opcode;
+  return next;
 }
 
-bool nnvet_write_explanation(const char *name, FILE *out) {
-  Listing listing = find_rule(name);
-  Opcode opcode = opcode_named(listing.op ? listing.op->name : name);
-  if (listing.rule) {
-    write_rule(out, listing);
-    fputs(opcode.op ? "\n" : "", out);
+void nnvet_write_operators(FILE *out) {
+  fputs("| Operator |", out);
+  for (const Target *const *target = targets; *target; target++) {
+    fprintf(out, " %s |", (*target)->name);
   }
-  if (opcode.op) {
-    write_operator(out, opcode.op, opcode.fields);
+  fputs("\n| --- |", out);
+  for (const Target *const *target = targets; *target; target++) {
+    fputs(" --- |", out);
   }
-  return listing.rule || opcode.op;
+  for (const Op *op = next_by_name(NULL); op; op = next_by_name(op)) {
+    fprintf(out, "\n| %s%s |", op->name, op->custom ? " (custom)" : "");
+    for (const Target *const *target = targets; *target; target++) {
+      write_support(out, *target, op);
+    }
+  }
+  fputc('\n', out);
 }

@@ -1,13 +1,14 @@
 // Opens models, whatever their format.
 #include <errno.h>
 #include <stdlib.h>
-#include <strings.h>
 
-#include "api/objects.h"
+#include "api/package.h"
 #include "api/plain_locale.h"
+#include "formats/c_source/array.h"
 #include "formats/text/text.h"
 #include "formats/tflite/tflite.h"
 #include "report/graph_text.h"
+#include "targets/targets.h"
 
 enum { LONGEST_REASON = 128 };
 
@@ -27,12 +28,14 @@ static void read_bytes(Reading *reading, const uint8_t *bytes, size_t size) {
     locale_t previous = enter_plain_locale();
     read_text_form(reading, bytes, size);
     leave_plain_locale(previous);
+  } else if (has_model_array(bytes, size)) {
+    read_model_array(reading, bytes, size);
   } else {
     reading_refuse_unknown(reading, bytes, size);
   }
 }
 
-static void refuse_source(Reading *reading, int error) {
+void refuse_source(Reading *reading, int error) {
   if (error == EFBIG) {
     reading_stop(reading, READ_REFUSED, "file/limit", in_file(),
                  SAY("the stream has 2 GiB or more; save it, and pass the file's path"));
@@ -49,7 +52,7 @@ static void refuse_source(Reading *reading, int error) {
   }
 }
 
-static nnvet_model *model_from_source(Source source) {
+nnvet_model *model_from_source(Source source) {
   nnvet_model *model = new_model();
   if (!model) {
     source_close(&source);
@@ -64,7 +67,16 @@ static nnvet_model *model_from_source(Source source) {
   return model;
 }
 
-nnvet_model *nnvet_model_open(const char *path) { return model_from_source(source_open(path)); }
+nnvet_model *nnvet_model_open(const char *path) {
+  if (!is_package(path)) {
+    return model_from_source(source_open(path));
+  }
+  nnvet_model *model = new_model();
+  if (model) {
+    open_package(model, path);
+  }
+  return model;
+}
 
 nnvet_model *nnvet_model_from_stream(FILE *stream) {
   return model_from_source(source_from_stream(stream));
@@ -78,7 +90,7 @@ nnvet_model *nnvet_model_from_bytes(const void *bytes, size_t size) {
   return model;
 }
 
-void nnvet_model_free(nnvet_model *model) {
+static void free_one(nnvet_model *model) {
   if (model) {
     source_close(&model->source);
     heap_arena_free(&model->memory);
@@ -86,31 +98,37 @@ void nnvet_model_free(nnvet_model *model) {
   }
 }
 
-bool nnvet_model_has_graph(const nnvet_model *model) { return reading_goes_on(&model->reading); }
+void nnvet_model_free(nnvet_model *model) {
+  for (uint32_t i = 0; model && i < model->package.member_count; i++) {
+    free_one(model->members[i]);
+  }
+  free_one(model);
+}
+
+const Dialect *model_dialect(const nnvet_model *model) {
+  const Dialect *dialect = model->reading.model.dialect;
+  for (uint32_t i = 0; !dialect && i < model->package.member_count; i++) {
+    dialect = model->members[i] ? model->members[i]->reading.model.dialect : NULL;
+  }
+  return dialect;
+}
+
+bool nnvet_model_suits(const nnvet_model *model, const nnvet_options *options) {
+  const Dialect *dialect = model_dialect(model);
+  const Target *target = options->target ? options->target : default_target(dialect);
+  bool suits = dialect && target_reads(target, dialect);
+  for (uint32_t i = 0; suits && i < model->package.member_count; i++) {
+    const Model *member = model->package.members[i].model;
+    suits = !member || !options->target || target_reads(target, member->dialect);
+  }
+  return suits;
+}
+
+bool nnvet_model_has_graph(const nnvet_model *model) { return !model->is_package && reading_goes_on(&model->reading); }
 
 bool nnvet_model_write_text(const nnvet_model *model, FILE *out) {
   locale_t previous = enter_plain_locale();
   bool written = nnvet_model_has_graph(model) && write_graph_text(out, &model->reading.model);
   leave_plain_locale(previous);
   return written && !ferror(out);
-}
-
-bool nnvet_path_looks_like_model(const char *path) {
-  // Formats that cannot be read are listed too, so that they are not passed over in silence.
-  static const char *const extensions[] = {".tflite", ".lite", ".tfl", ".nnvet",
-                                           ".circle", ".tosa", ".onnx"};
-  const char *extension = strrchr(path, '.');
-  for (size_t i = 0; extension && i < COUNT_OF(extensions); i++) {
-    if (strcasecmp(extension, extensions[i]) == 0) {
-      return true;
-    }
-  }
-  FILE *stream = fopen(path, "rbe");
-  if (!stream) {
-    return false;
-  }
-  uint8_t header[8];
-  size_t size = fread(header, 1, sizeof header, stream);
-  fclose(stream);
-  return is_tflite(header, size);
 }

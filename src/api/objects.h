@@ -5,12 +5,17 @@
 #include "api/heap_arena.h"
 #include "api/source.h"
 #include "formats/reading.h"
+#include "package/package.h"
 #include "report/report.h"
 
 struct nnvet_model {
   HeapArena memory;
   Source source;
-  Reading reading;
+  Reading reading; // of a package, only its findings
+  bool is_package;
+  Package package;
+  nnvet_model **members;  // NULL for one that is not read
+  size_t foreign_members; // of types that nnvet does not read
 };
 
 struct nnvet_options {
@@ -21,11 +26,25 @@ struct nnvet_options {
   size_t ignored_count;
   bool strict;
   bool lenient;
+  bool has_arena_size;
+  uint64_t arena_size;
+  Resolver *resolver; // NULL if none was given
+  HeapArena memory;   // holds it
 };
 
 struct nnvet_report {
   HeapArena memory;
   Report report;
+  nnvet_report **members; // of a package; some may be NULL
+  size_t member_count;
 };
+
+// Takes over the source.
+nnvet_model *model_from_source(Source source);
+void refuse_source(Reading *reading, int error);
+// Of a package, its first model's. NULL if no format was recognised.
+const Dialect *model_dialect(const nnvet_model *model);
+// Of a package, this checks only the manifest. `options` is not NULL.
+nnvet_report *check_one(const nnvet_model *model, const nnvet_options *options);
 
 #endif

@@ -1,10 +1,18 @@
+#include <errno.h>
 #include <stdlib.h>
 
 #include "api/catalogue.h"
 #include "api/objects.h"
+#include "formats/c_source/registrations.h"
 #include "targets/targets.h"
 
-nnvet_options *nnvet_options_new(void) { return calloc(1, sizeof(nnvet_options)); }
+nnvet_options *nnvet_options_new(void) {
+  nnvet_options *options = malloc(sizeof *options);
+  if (options) {
+    *options = (nnvet_options){.memory = heap_arena_new()};
+  }
+  return options;
+}
 
 void nnvet_options_free(nnvet_options *options) {
   if (!options) {
@@ -14,6 +22,7 @@ void nnvet_options_free(nnvet_options *options) {
     free(options->ignored[i]);
   }
   free(options->ignored);
+  heap_arena_free(&options->memory);
   free(options);
 }
 
@@ -43,6 +52,27 @@ bool nnvet_options_set_target(nnvet_options *options, const char *target) {
 void nnvet_options_set_strict(nnvet_options *options, bool strict) { options->strict = strict; }
 
 void nnvet_options_set_lenient(nnvet_options *options, bool lenient) { options->lenient = lenient; }
+
+void nnvet_options_set_arena_size(nnvet_options *options, uint64_t bytes) {
+  options->has_arena_size = true;
+  options->arena_size = bytes;
+}
+
+long nnvet_options_read_resolver(nnvet_options *options, const char *path) {
+  Arena *arena = &options->memory.arena;
+  Source source = source_open(path);
+  if (!source.error && !options->resolver) {
+    options->resolver = arena_take_zeroed(arena, 1, sizeof *options->resolver);
+  }
+  size_t calls = 0;
+  if (!source.error && options->resolver) {
+    calls = read_registrations(options->resolver, arena, &tflm_target, (Text){source.bytes, source.size});
+  }
+  int error = arena->exhausted ? ENOMEM : source.error;
+  source_close(&source);
+  errno = error;
+  return error ? -1 : (long)calls;
+}
 
 bool nnvet_options_ignore(nnvet_options *options, const char *rule) {
   if (!find_rule(rule).rule) {

@@ -56,6 +56,12 @@ Source source_open(const char *path) {
   return source;
 }
 
+Source source_open_regular(const char *path) {
+  struct stat status;
+  bool special = stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
+  return special ? (Source){.error = ENODEV} : source_open(path);
+}
+
 void source_close(Source *self) {
   if (self->mapped) {
     munmap(self->bytes, self->size);

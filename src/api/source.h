@@ -18,6 +18,8 @@ typedef struct {
 
 Source source_from_stream(FILE *stream);
 Source source_open(const char *path);
+// Refuses a pipe or a device, which could block, with ENODEV.
+Source source_open_regular(const char *path);
 void source_close(Source *self);
 
 #endif

@@ -67,13 +67,18 @@ bool call(Check *c, Callee f, const char *arguments) {
   }
   const GraphState *state = &checker->graphs[f.index.value];
   if ((state->visits == 0 || !same_arguments(c, f, arguments)) && may_visit(checker, state)) {
+    Caveat outer = checker->caveat;
+    checker->caveat = c->not_taken && outer == CAVEAT_NONE ? CAVEAT_NOT_TAKEN : outer;
     checker->depth++;
     visit_graph(checker, (uint32_t)f.index.value, c, arguments);
     checker->depth--;
+    checker->caveat = outer;
   }
   c->failed |= state->failed;
   return !state->failed;
 }
+
+void set_not_taken(Check *c, bool not_taken) { c->not_taken = not_taken; }
 
 static Tensor callee_value(Check *c, Callee f, ValueId id, bool as_inferred) {
   Tensor result = {.shape = unknown_shape(), .present = id != ABSENT_VALUE};

@@ -127,6 +127,8 @@ bool expect_signature(Check *c, Callee f, uint32_t inputs, uint32_t outputs);
 // Checks the graph with the types and shapes of a variadic row as its inputs', which are unknown if
 // that is NULL. Returns false, and fails this node without a finding, if the graph has an error.
 bool call(Check *c, Callee f, const char *arguments);
+// Says whether the graphs that this node calls next are proved not to run, though they are prepared.
+void set_not_taken(Check *c, bool not_taken);
 // A callee's inputs as declared, and its outputs as the last call inferred them.
 Tensor callee_input(Check *c, Callee f, uint32_t ordinal);
 Tensor callee_output(Check *c, Callee f, uint32_t ordinal);

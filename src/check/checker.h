@@ -73,6 +73,7 @@ struct Check {
   uint64_t bad_attributes;
   bool bad_operand_list;
   bool bad_types;
+  bool not_taken;
   bool failed;
   // This node's latest findings, to recognise a second one about the same fault.
   uint32_t recent_count;
@@ -101,6 +102,8 @@ bool may_read(Checker *checker, uint64_t items);
 
 // The steps of a check, in order.
 void check_opcodes(Checker *checker);
+// Returns false if the policy has no resolver, or if neither that nor the target has the operator.
+bool check_registered(Checker *checker, const Opcode *opcode, Place place);
 void check_values(Checker *checker, uint32_t graph);
 bool check_sparsity(Checker *checker, uint32_t graph, ValueId id);
 void check_dataflow(Checker *checker, uint32_t graph);

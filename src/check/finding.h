@@ -35,6 +35,7 @@ typedef enum {
   CAVEAT_STORED_SHAPES, // it rests on sizes that the application or an unchecked operator may
                         // change
   CAVEAT_NEVER_CALLED,  // it is in a graph that nothing runs
+  CAVEAT_NOT_TAKEN, // it shows only when a branch runs, which the known sizes rule out
 } Caveat;
 
 typedef struct Finding Finding;

@@ -33,6 +33,9 @@ static void check_opcode(Checker *checker, const Opcode *opcode, const Fit *fit,
   if (place.node == NO_INDEX && opcode->kind == OPCODE_CUSTOM) {
     return;
   }
+  if (check_registered(checker, opcode, place)) {
+    return;
+  }
   if (fit->available) {
     if (target->resolves_opcode_table) {
       check_version(checker, opcode, place);

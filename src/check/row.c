@@ -82,8 +82,21 @@ static void check_operands(Check *c, const Operand *rows, uint32_t first, uint32
   }
 }
 
+// The data flow has reported that, and the operand is probably not the one that was meant.
+static bool overwrites_a_source(Check *c) {
+  for (uint32_t i = 0; i < c->node->result_count; i++) {
+    ValueId id = node_results(c->node)[i];
+    const Value *value = value_exists(id) ? &c->graph->values[id] : NULL;
+    if (value && (value->constant || (c->state->values[id].is_input && !value->variable))) {
+      return true;
+    }
+  }
+  return false;
+}
+
 void check_row(Check *c) {
   check_counts(c);
+  c->bad_operand_list |= overwrites_a_source(c);
   check_attributes(c);
   if (c->bad_operand_list) {
     return;

@@ -8,15 +8,27 @@ bool target_reads(const Target *target, const Dialect *dialect) {
   return *read != NULL;
 }
 
-const Kernel *target_kernel(const Target *target, const Op *op) {
-  for (const Kernel *const *family = target->kernels; op && family && *family; family++) {
+static const Kernel *kernel_named(const Target *target, Text name) {
+  for (const Kernel *const *family = target->kernels; name.length > 0 && family && *family; family++) {
     for (const Kernel *kernel = *family; kernel->op; kernel++) {
-      if (kernel->op[0] == op->name[0] && strcmp(kernel->op, op->name) == 0) {
+      if (kernel->op[0] == name.chars[0] && text_is(name, kernel->op)) {
         return kernel;
       }
     }
   }
   return NULL;
+}
+
+const Kernel *target_kernel(const Target *target, const Op *op) {
+  return op && target->kernels ? kernel_named(target, text_of(op->name)) : NULL;
+}
+
+const Kernel *opcode_kernel(const Target *target, const Opcode *opcode) {
+  return target_kernel(target, opcode->op);
+}
+
+bool target_takes_resolver(const Target *target) {
+  return target->kernels && target->kernels[0]->registration;
 }
 
 Fit target_fit(const Target *target, const Op *op) {

@@ -3,6 +3,7 @@
 #define NNVET_CHECK_TARGET_H
 
 #include "check/history.h"
+#include "check/resolver.h"
 
 // What a target makes of a rule that is not its own. It replaces the severity and the effect.
 typedef struct {
@@ -33,7 +34,8 @@ typedef struct {
   // Runs after the operator's function, and sees the result shapes that it inferred.
   void (*check)(Check *c);
   bool replaces_function; // `check` does all the work, result shapes included
-  bool resizes_results;   // an exception to the target's `fixed_shapes`
+  bool loads_only; // for the manual: `check` refuses every node, for want of a kernel to run it
+  bool resizes_results; // an exception to the target's `fixed_shapes`
 } Kernel;
 
 // Lists of pointers, ending in NULL.
@@ -69,7 +71,8 @@ typedef struct {
   const char *const *ignored;
   size_t ignored_count;
   bool lenient;
-  Release release; // NO_RELEASE unless the target has a history
+  Release release;          // NO_RELEASE unless the target has a history
+  const Resolver *resolver; // NULL if the application has every kernel of the target
 } Policy;
 
 // An operator as a target has it.
@@ -83,6 +86,10 @@ typedef struct {
 bool target_reads(const Target *target, const Dialect *dialect);
 // The target's own kernel, or NULL.
 const Kernel *target_kernel(const Target *target, const Op *op);
+// The same for an operator code, which need not have rules.
+const Kernel *opcode_kernel(const Target *target, const Opcode *opcode);
+// Whether an application registers the operators that it wants.
+bool target_takes_resolver(const Target *target);
 // `op` may be NULL.
 Fit target_fit(const Target *target, const Op *op);
 // The operator with the rows that its kernels replace.

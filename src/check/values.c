@@ -12,7 +12,12 @@ static bool check_dimensions(Checker *checker, Place place, Shape shape, Extent 
       return false;
     }
   }
-  if (bytes == LARGEST_EXTENT) {
+  // The runtime multiplies from the left, so a later 0 does not undo an overflow.
+  int32_t nonzero = 0;
+  while (bytes == 0 && nonzero < shape.rank && shape.extents[nonzero] != 0) {
+    nonzero++;
+  }
+  if (bytes == LARGEST_EXTENT || extents_product(shape.extents, nonzero) == LARGEST_EXTENT) {
     report(checker, "tensor/dimension", place,
            SAY("{} has shape {}, whose size overflows", value_arg(place.value), arg(shape)));
     return false;
@@ -94,6 +99,8 @@ static bool check_affine(Checker *checker, Place place, const Value *value) {
     report(checker, "tensor/scale-count", place,
            SAY("{} has {} scale{s}, expected 1, or {} for its dimension {}", value_arg(place.value),
                arg(count), arg(channels), arg(quantization->axis)));
+    // It may be the dimension that is wrong, which each reader would report again.
+    checker->graphs[place.graph].values[place.value].type_reported |= value->constant;
     return false;
   }
   return true;

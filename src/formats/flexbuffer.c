@@ -85,12 +85,22 @@ Flex flex_lookup(FlexBuffer *self, Flex map, const char *key) {
   size_t keys = follow(self, word_before(self, map, 3), target_width(map));
   uint64_t key_width = read_unsigned(self, word_before(self, map, 2), target_width(map));
   size_t key_size = strlen(key) + 1;
-  for (size_t i = 0; i < length && !self->damaged; i++) {
-    size_t at = follow(self, keys + i * (size_t)key_width, key_width);
-    if (!self->damaged && key_size <= self->size - at &&
-        memcmp(self->bytes + at, key, key_size) == 0) {
-      return flex_element(self, map, i);
+  // Kernels bisect the keys, and so miss some if they are not sorted.
+  size_t low = 0;
+  size_t high = length;
+  while (low < high && !self->damaged) {
+    size_t middle = low + (high - low) / 2;
+    size_t at = follow(self, keys + middle * (size_t)key_width, key_width);
+    if (self->damaged) {
+      break;
     }
+    size_t comparable = key_size < self->size - at ? key_size : self->size - at;
+    int order = memcmp(key, self->bytes + at, comparable);
+    if (order == 0 && comparable == key_size) {
+      return flex_element(self, map, middle);
+    }
+    high = order < 0 ? middle : high;
+    low = order < 0 ? low : middle + 1;
   }
   return (Flex){0};
 }

@@ -16,7 +16,7 @@ const Rule file_rules[] = {
      .help = "unpack it, and check the model inside"},
     {"file/unconverted", "The file is a converted model, not a training framework's own.",
      .help = "convert it to .tflite first"},
-    {"file/format", "The file is in a format that nnvet reads: .tflite, .circle, or the text form.",
+    {"file/format", "The file is in a format that nnvet reads: .tflite or .circle, also as a C array, or the text form.",
      .symptom = "Model provided has model identifier, should be 'TFL3'"},
     {"file/version", "The file has a version of its format that nnvet reads.",
      .help = "convert the model again with a current converter, or use a newer nnvet",
@@ -30,6 +30,8 @@ const Rule file_rules[] = {
     {"file/damaged", "The file's tables, vectors and strings are aligned and well formed.",
      REFUSED_AT_LOAD, .help = FETCH_AGAIN, .symptom = "The model is not a valid Flatbuffer buffer"},
     {"file/syntax", "A model in text form follows the grammar in docs/text-form.md."},
+    {"file/array", "C source holds one model, as a list of bytes or a string.",
+     .help = "write the array again with `xxd -i`, and keep one model to a file"},
     {"file/incomplete", "The file has the tables and names that a runtime cannot do without.",
      REFUSED_AT_LOAD, .help = "mend the tool that wrote the file",
      .symptom =

@@ -1,4 +1,5 @@
 // Names the files that people mistake for a model.
+#include "formats/c_source/lexer.h"
 #include "formats/reading.h"
 
 typedef struct {
@@ -26,8 +27,8 @@ static const Signpost signposts[] = {
     {4, "TOSA", "file/format", "a TOSA graph, which nnvet does not read"},
     {0, "\x08", "file/format",
      "a protobuf, such as an ONNX model or a SavedModel, which nnvet does not read"},
-    {0, "\xff\xfe", "file/format", "UTF-16 text; the text form must be saved as UTF-8"},
-    {0, "\xfe\xff", "file/format", "UTF-16 text; the text form must be saved as UTF-8"},
+    {0, "\xff\xfe", "file/format", "UTF-16 text; save it as UTF-8"},
+    {0, "\xfe\xff", "file/format", "UTF-16 text; save it as UTF-8"},
     {0, "%PDF", "file/format", "a PDF document"},
 };
 
@@ -43,6 +44,16 @@ static Text without_leading_space(Text text) {
     text = after(text, 1);
   }
   return text;
+}
+
+static bool is_c_source(Text text) {
+  Lexer lexer = lexer_open((const uint8_t *)text.chars, text.length);
+  for (Token token = lexer_take(&lexer); token.kind != TOKEN_END; token = lexer_take(&lexer)) {
+    if (token_is_word(token, "char") || token_is_word(token, "uint8_t")) {
+      return true;
+    }
+  }
+  return false;
 }
 
 static void refuse(Reading *self, const char *rule, const char *description) {
@@ -67,6 +78,9 @@ void reading_refuse_unknown(Reading *self, const uint8_t *bytes, size_t size) {
     if (text_starts_with(after(text, signposts[i].offset), signposts[i].magic)) {
       refuse(self, signposts[i].rule, signposts[i].description);
     }
+  }
+  if (is_c_source(text)) {
+    refuse(self, "file/format", "C source, but no array of bytes in it starts like a model; if it only declares one, pass the file that defines it");
   }
   Text identifier = {after(text, 4).chars, 4};
   reading_stop(self, READ_REFUSED, "file/format", in_file(),

@@ -1,5 +1,7 @@
 #include "report/escape.h"
 
+#include <stdlib.h>
+
 enum { LONGEST_NAME = 120 };
 
 static bool is_printable(uint32_t code) {
@@ -57,3 +59,26 @@ void write_escaped(FILE *out, Text text) { write_characters(out, text, false, SI
 void write_quoted(FILE *out, Text text) { write_characters(out, text, true, SIZE_MAX); }
 void write_brief(FILE *out, Text text) { write_characters(out, text, false, LONGEST_NAME); }
 void write_brief_quoted(FILE *out, Text text) { write_characters(out, text, true, LONGEST_NAME); }
+
+char *escaped_string(Text text) {
+  char *escaped = NULL;
+  size_t size = 0;
+  FILE *out = open_memstream(&escaped, &size);
+  if (!out) {
+    return NULL;
+  }
+  write_escaped(out, text);
+  if (fclose(out) != 0) {
+    free(escaped);
+    return NULL;
+  }
+  return escaped;
+}
+
+const char *escaped_copy(Arena *arena, Text text) {
+  char *escaped = escaped_string(text);
+  const char *copy = escaped ? arena_copy(arena, escaped, strlen(escaped) + 1, 1) : NULL;
+  arena->exhausted |= !copy;
+  free(escaped);
+  return copy;
+}

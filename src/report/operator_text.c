@@ -82,3 +82,63 @@ void write_operator(FILE *out, const Op *op, const Field *fields) {
     fprintf(out, "  %-8s %s: %s\n", i == 0 ? "rules" : "", rule->name, rule->summary);
   }
 }
+
+static void write_demands(FILE *out, const Kernel *kernel) {
+  for (const Operand *demand = kernel->demands; demand && demand->name; demand++) {
+    fprintf(out, "  %-8s %s", demand == kernel->demands ? "demands" : "", demand->name);
+    fputs(demand->type ? ", type " : "", out);
+    if (demand->type) {
+      write_types(out, demand->type);
+    }
+    if (demand->rank.bounded) {
+      fputs(", rank ", out);
+      write_range(out, NULL, demand->rank);
+    }
+    fputs(demand->constant ? ", constant\n" : "\n", out);
+  }
+}
+
+void write_kernel(FILE *out, const char *target, const Fit *fit) {
+  Op op = fitted_op(fit);
+  const char *registration = fit->kernels[0] ? fit->kernels[0]->registration : NULL;
+  fprintf(out, registration ? "\n%s has it, with %s()\n" : "\n%s has it\n", target, registration);
+  write_operands(out, "inputs", op.inputs == fit->op->inputs ? NULL : op.inputs);
+  write_operands(out, "results", op.results == fit->op->results ? NULL : op.results);
+  write_type_rows(out, op.types == fit->op->types ? NULL : op.types);
+  for (size_t i = 0; i < MAX_OVERLAYS; i++) {
+    const Kernel *kernel = fit->kernels[i];
+    if (kernel) {
+      write_demands(out, kernel);
+    }
+    for (const Rule *rule = kernel ? kernel->rules : NULL; rule && rule->name; rule++) {
+      fprintf(out, "  %-8s %s: %s\n", rule == kernel->rules ? "rules" : "", rule->name,
+              rule->summary);
+    }
+  }
+}
+
+static const Operand *main_operand(const Op *op) {
+  for (const Operand *row = op->inputs; row && row->name; row++) {
+    if (row->type == T) {
+      return row;
+    }
+  }
+  return op->inputs;
+}
+
+TypeSet main_types(const Fit *fit) {
+  Op op = fitted_op(fit);
+  const Operand *operand = main_operand(&op);
+  TypeSet types = operand ? operand->type & ANY_TYPE : 0;
+  for (const TypeRow *row = op.types; operand && operand->type == T && row && row->t; row++) {
+    types |= row->t;
+  }
+  types = types ? types : ANY_TYPE;
+  for (size_t i = 0; operand && i < MAX_OVERLAYS; i++) {
+    const Operand *demand = fit->kernels[i] ? fit->kernels[i]->demands : NULL;
+    for (; demand && demand->name; demand++) {
+      types &= demand->type && strcmp(demand->name, operand->name) == 0 ? demand->type : ANY_TYPE;
+    }
+  }
+  return types;
+}

@@ -4,9 +4,14 @@
 
 #include <stdio.h>
 
-#include "check/op.h"
+#include "check/target.h"
 
 // `fields` may be NULL.
 void write_operator(FILE *out, const Op *op, const Field *fields);
+
+// What the target's kernels change in that.
+void write_kernel(FILE *out, const char *target, const Fit *fit);
+// The types that the operator's data may have: its variable T, or else its first input.
+TypeSet main_types(const Fit *fit);
 
 #endif

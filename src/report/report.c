@@ -62,13 +62,14 @@ static void write_consequence(FILE *out, const char *target, const Finding *find
           out);
   } else if (finding->caveat == CAVEAT_NEVER_CALLED) {
     fputs("no node or signature calls this graph, so it does not stop the model from running", out);
+  } else if (finding->caveat == CAVEAT_NOT_TAKEN) {
+    fputs("only a warning: with the sizes that the file stores, this branch is not taken", out);
   } else if (target && effect_phrase(finding->effect)) {
     fprintf(out, "%s %s", target, effect_phrase(finding->effect));
   }
 }
 
-// Formats that do not name nodes have users who know a node by its first result.
-static Text subject_name(const Graph *graph, const Node *node, ValueId id) {
+Text subject_name(const Graph *graph, const Node *node, ValueId id) {
   if (node && node->result_count > 0) {
     id = node_results(node)[0];
   }
@@ -111,7 +112,7 @@ static Entry make_entry(Scribe *scribe, const Report *report, const Finding *fin
   words.op = take_string(scribe);
   write_brief(scribe->out, subject_name(graph, node, finding->place.value));
   words.name = take_string(scribe);
-  return (Entry){words, finding};
+  return (Entry){words, finding, report->model};
 }
 
 bool report_add_words(Report *report, const Findings *findings) {

@@ -8,6 +8,7 @@
 typedef struct {
   nnvet_finding words;
   const Finding *finding;
+  const Model *model; // the report's, or that of a package's member
 } Entry;
 
 typedef struct {
@@ -34,6 +35,10 @@ const char *verdict_name(nnvet_verdict verdict);
 const char *severity_name(Severity severity);
 // Completes "litert ...". NULL if the effect is unstated.
 const char *effect_phrase(Effect effect);
+
+// Formats that do not name nodes have users who know a node by its first result. With no node,
+// this is the value's name.
+Text subject_name(const Graph *graph, const Node *node, ValueId id);
 
 // Fills in the entries, from the findings' arena. Each of these returns false if memory ran out.
 bool report_add_words(Report *report, const Findings *findings);

@@ -47,7 +47,12 @@ static bool same_kind(const Finding *a, const Finding *b) {
 
 static Group *find_group(Printer *printer, const Entry *entry) {
   for (size_t i = printer->group_count; i > 0; i--) {
-    if (same_kind(printer->groups[i - 1].variants[0].first->finding, entry->finding)) {
+    const Entry *first = printer->groups[i - 1].variants[0].first;
+    // A package's entries come member by member.
+    if (first->model != entry->model) {
+      break;
+    }
+    if (same_kind(first->finding, entry->finding)) {
       return &printer->groups[i - 1];
     }
   }
@@ -96,9 +101,13 @@ static void write_repeats(FILE *out, Variant variant) {
 static void write_location(const Printer *printer, Variant variant) {
   FILE *out = printer->out;
   const nnvet_finding *words = &variant.first->words;
-  const Graph *graph = finding_graph(printer->report->model, variant.first->finding);
+  const Graph *graph = finding_graph(variant.first->model, variant.first->finding);
   write_painted(printer, BLUE, "  --> ");
   write_escaped(out, text_of(printer->file));
+  if (words->member) {
+    bool ends_in_slash = printer->file[0] != '\0' && strchr(printer->file, '\0')[-1] == '/';
+    fprintf(out, "%s%s", ends_in_slash ? "" : "/", words->member);
+  }
   if (words->line >= 0) {
     fprintf(out, ":%" PRId64, words->line);
   }
@@ -118,8 +127,9 @@ static void write_location(const Printer *printer, Variant variant) {
   fputc('\n', out);
 }
 
-static void write_excerpt(const Printer *printer, const Finding *finding) {
-  Excerpt excerpt = make_excerpt(printer->report->model, finding);
+static void write_excerpt(const Printer *printer, const Entry *entry) {
+  const Finding *finding = entry->finding;
+  Excerpt excerpt = make_excerpt(entry->model, finding);
   if (excerpt.line) {
     write_painted(printer, BLUE, "   |  ");
     fprintf(printer->out, "%s\n", excerpt.line);
@@ -173,7 +183,7 @@ static void write_group(const Printer *printer, const Group *group) {
   paint(printer, RESET);
   fputc('\n', printer->out);
   write_location(printer, group->variants[0]);
-  write_excerpt(printer, entry->finding);
+  write_excerpt(printer, entry);
   write_other_variants(printer, group);
   write_footnote(printer, "", entry->words.consequence);
   write_footnote(printer, "help: ", entry->words.help);

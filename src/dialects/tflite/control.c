@@ -50,7 +50,10 @@ static void if_else(Check *c) {
   uint32_t results = tensor_count(c, "result");
   Callee then_branch = callee(c, attr(c, "then_subgraph_index"));
   Callee else_branch = callee(c, attr(c, "else_subgraph_index"));
+  Dim condition = item(ints(c, tensor(c, "condition")), 0);
+  set_not_taken(c, is(condition, 0));
   then_branch = run(c, then_branch, results);
+  set_not_taken(c, is_set(condition));
   // Arguments that one branch cannot take would be reported again in the other.
   if (failed(c)) {
     call(c, else_branch, NULL);

@@ -19,8 +19,6 @@ static const Op *const *const families[] = {
     tfl_resources_ops,  NULL,
 };
 
-#define REQUANTIZE "quantize the model again with the converter"
-
 static const Rule rules[] = {
     {"tensor/strings", "A string constant has one string for each element, inside its buffer.",
      OUT_OF_BOUNDS, .help = "convert the model again, or mend the tool that wrote the strings"},

@@ -130,12 +130,25 @@ static Buffer custom_options(Reader *reader, Table table, Place place) {
   return reader_data_at(reader, offset, size, "the options of node", place.node);
 }
 
+static Table union_table(FlatBuffer *flat, Table table, uint32_t slot, int32_t kind) {
+  if (kind != 0) {
+    return flat_table(flat, table, slot);
+  }
+  // A verifier checks the offset even if nothing follows it.
+  uint32_t at = flat_field(flat, table, slot, 4);
+  uint64_t offset = at ? load_u32(flat->bytes + at) : 0;
+  if (at && (offset == 0 || at + offset >= flat->size)) {
+    flat_damage(flat, DAMAGE_BAD_OFFSET, at);
+  }
+  return (Table){0};
+}
+
 void read_options(Reader *reader, Table table, Node *node, Place place) {
   FlatBuffer *flat = &reader->flat;
   int32_t first_kind = flat_u8(flat, table, OPERATOR_OPTIONS_KIND, 0);
   int32_t second_kind = flat_u8(flat, table, OPERATOR_SECOND_OPTIONS_KIND, 0);
-  Table first = first_kind ? flat_table(flat, table, OPERATOR_OPTIONS) : (Table){0};
-  Table second = second_kind ? flat_table(flat, table, OPERATOR_SECOND_OPTIONS) : (Table){0};
+  Table first = union_table(flat, table, OPERATOR_OPTIONS, first_kind);
+  Table second = union_table(flat, table, OPERATOR_SECOND_OPTIONS, second_kind);
   Buffer custom = custom_options(reader, table, place);
   node->stray_options = node->opcode->kind == OPCODE_BUILTIN && custom.bytes && !custom.appended;
   const Field *fields = node->opcode->fields;

@@ -1,0 +1,116 @@
+#include "targets.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "command.h"
+
+#define RESOLVER_TARGET "tflm"
+
+static uint64_t parse_size(const char *text) {
+  static const struct {
+    const char *name;
+    unsigned shift;
+  } units[] = {{"", 0}, {"K", 10}, {"KB", 10}, {"KiB", 10}, {"M", 20}, {"MB", 20}, {"MiB", 20}};
+  char *unit = NULL;
+  errno = 0;
+  uint64_t count = strtoull(text, &unit, strncasecmp(text, "0x", 2) == 0 ? 16 : 10);
+  for (size_t i = 0; i < sizeof units / sizeof units[0]; i++) {
+    if (isdigit((unsigned char)text[0]) && errno == 0 && strcasecmp(unit, units[i].name) == 0 &&
+        count <= UINT64_MAX >> units[i].shift) {
+      return count << units[i].shift;
+    }
+  }
+  die("bad arena size", text, "give bytes, such as 65536, or 64K or 2M");
+}
+
+static bool takes_resolver(const char *target) {
+  return target && strncmp(target, RESOLVER_TARGET, strlen(RESOLVER_TARGET)) == 0;
+}
+
+static void read_resolvers(nnvet_options *options, const CheckFlags *flags) {
+  for (size_t i = 0; i < flags->resolver_count; i++) {
+    long calls = nnvet_options_read_resolver(options, flags->resolvers[i]);
+    if (calls < 0) {
+      die("cannot read", flags->resolvers[i], strerror(errno));
+    }
+    if (calls == 0) {
+      die("no operator is registered in", flags->resolvers[i], "--resolver takes the C++ file with calls such as resolver.AddConv2D()");
+    }
+  }
+}
+
+static nnvet_options *make_options(const CheckFlags *flags, const char *target) {
+  nnvet_options *options = checked(nnvet_options_new());
+  if (target && !nnvet_options_set_target(options, target)) {
+    die("unknown target", target, "nnvet targets lists them, and their releases");
+  }
+  nnvet_options_set_strict(options, flags->strict);
+  nnvet_options_set_lenient(options, flags->lenient);
+  for (size_t i = 0; i < flags->ignored_count; i++) {
+    if (!nnvet_options_ignore(options, flags->ignored[i])) {
+      die("unknown rule", flags->ignored[i], "nnvet rules lists them");
+    }
+  }
+  if (flags->arena_size) {
+    nnvet_options_set_arena_size(options, parse_size(flags->arena_size));
+  }
+  if (takes_resolver(target)) {
+    read_resolvers(options, flags);
+  }
+  return options;
+}
+
+static void add_request(Requests *self, const CheckFlags *flags, const char *target, bool if_suited) {
+  for (size_t i = 0; i < self->count; i++) {
+    if (strcmp(self->items[i].target, target) == 0) {
+      self->items[i].if_suited &= if_suited;
+      return;
+    }
+  }
+  self->items = checked(realloc(self->items, (self->count + 1) * sizeof *self->items));
+  self->items[self->count++] = (Request){make_options(flags, target), target, if_suited};
+}
+
+static void add_every_target(Requests *self, const CheckFlags *flags) {
+  for (size_t i = 0; nnvet_target_name(i); i++) {
+    add_request(self, flags, nnvet_target_name(i), true);
+  }
+}
+
+Requests make_requests(const CheckFlags *flags) {
+  Requests self = {.by_format = make_options(flags, NULL)};
+  for (size_t i = 0; i < flags->target_count; i++) {
+    if (strcmp(flags->targets[i], "all") == 0) {
+      add_every_target(&self, flags);
+    } else {
+      add_request(&self, flags, flags->targets[i], false);
+    }
+  }
+  if (self.count == 0 && flags->resolver_count > 0) {
+    add_request(&self, flags, RESOLVER_TARGET, false);
+  } else if (self.count == 0) {
+    self.implied = true;
+    add_every_target(&self, flags);
+  }
+  bool resolver_used = flags->resolver_count == 0;
+  for (size_t i = 0; i < self.count; i++) {
+    resolver_used |= takes_resolver(self.items[i].target);
+  }
+  if (!resolver_used) {
+    die("--resolver needs --target " RESOLVER_TARGET, NULL, NULL);
+  }
+  return self;
+}
+
+void requests_free(Requests *self) {
+  for (size_t i = 0; i < self->count; i++) {
+    nnvet_options_free(self->items[i].options);
+  }
+  free(self->items);
+  nnvet_options_free(self->by_format);
+}

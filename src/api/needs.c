@@ -1,0 +1,103 @@
+// Works out what a model needs of a runtime.
+#include <stdlib.h>
+
+#include "api/objects.h"
+#include "api/plain_locale.h"
+#include "report/needs.h"
+#include "targets/targets.h"
+
+static int compare_numbers(int64_t a, int64_t b) { return (a > b) - (a < b); }
+
+static int compare_operators(const Opcode *a, const Opcode *b) {
+  size_t common = a->name.length < b->name.length ? a->name.length : b->name.length;
+  int order = common > 0 ? memcmp(a->name.chars, b->name.chars, common) : 0;
+  order = order ? order : compare_numbers((int64_t)a->name.length, (int64_t)b->name.length);
+  return order ? order : compare_numbers(a->number, b->number);
+}
+
+static int compare_uses(const void *first, const void *second) {
+  const Opcode *a = ((const OperatorUse *)first)->opcode;
+  const Opcode *b = ((const OperatorUse *)second)->opcode;
+  int order = compare_operators(a, b);
+  return order ? order : compare_numbers(a->version, b->version);
+}
+
+static void count_nodes(const Model *model, OperatorUse *uses) {
+  for (uint32_t i = 0; i < model->opcode_count; i++) {
+    uses[i] = (OperatorUse){&model->opcodes[i]};
+  }
+  for (uint32_t graph = 0; graph < model->graph_count; graph++) {
+    for (uint32_t node = 0; node < model->graphs[graph].node_count; node++) {
+      const Opcode *opcode = model->graphs[graph].nodes[node].opcode;
+      if (opcode->kind != OPCODE_BROKEN) {
+        uses[opcode - model->opcodes].nodes++;
+      }
+    }
+  }
+}
+
+static OperatorUse described(const Needs *needs, OperatorUse use, const OperatorUse *previous) {
+  const Kernel *kernel = needs->has_resolver ? opcode_kernel(&tflm_target, use.opcode) : NULL;
+  bool stock = needs->history && target_fit(&litert_target, use.opcode->op).available;
+  use.registration = kernel ? kernel->registration : NULL;
+  use.since = stock ? release_of_opcode(needs->history, use.opcode) : NO_RELEASE;
+  use.repeated = previous && compare_operators(previous->opcode, use.opcode) == 0;
+  return use;
+}
+
+static void list_operators(Needs *needs, Arena *arena) {
+  const Model *model = needs->model;
+  OperatorUse *uses = arena_take(arena, model->opcode_count, sizeof *uses);
+  if (!uses) {
+    return;
+  }
+  count_nodes(model, uses);
+  qsort(uses, model->opcode_count, sizeof *uses, compare_uses);
+  size_t count = 0;
+  for (uint32_t i = 0; i < model->opcode_count; i++) {
+    OperatorUse *previous = count > 0 ? &uses[count - 1] : NULL;
+    if (previous && compare_uses(previous, &uses[i]) == 0) {
+      previous->nodes += uses[i].nodes;
+    } else if (uses[i].nodes > 0) {
+      uses[count++] = described(needs, uses[i], previous);
+    }
+  }
+  needs->operators = uses;
+  needs->operator_count = count;
+}
+
+static Need find_oldest(const Reading *reading, Arena *arena) {
+  // An application can bring these operators to any release.
+  static const char *const ignored[] = {"operator/custom", "operator/custom-flex"};
+  Policy policy = {&litert_target, ignored, COUNT_OF(ignored), .release = NEWEST_RELEASE};
+  Findings findings = {arena, &policy};
+  Outcome outcome = check_model(&reading->model, &findings);
+  bool runs = findings.counts[ERROR] + reading->findings.counts[ERROR] == 0 && !outcome.limit;
+  return runs ? outcome.oldest : (Need){NO_RELEASE};
+}
+
+bool nnvet_model_write_needs(const nnvet_model *model, const char *file, nnvet_format format, FILE *out) {
+  if (!nnvet_model_has_graph(model)) {
+    return false;
+  }
+  const Reading *reading = &model->reading;
+  HeapArena memory = heap_arena_new();
+  Needs needs = {&reading->model, reading->format};
+  needs.has_resolver = target_reads(&tflm_target, reading->model.dialect);
+  if (target_reads(&litert_target, reading->model.dialect)) {
+    needs.history = litert_target.history;
+    needs.oldest = find_oldest(reading, &memory.arena);
+  }
+  list_operators(&needs, &memory.arena);
+  needs.peak = find_peak(&reading->model, &memory.arena);
+  bool written = !memory.arena.exhausted;
+  locale_t previous = enter_plain_locale();
+  if (written && format == NNVET_FORMAT_JSON) {
+    written = write_needs_json(out, &needs, file);
+  } else if (written) {
+    write_needs_text(out, &needs, file);
+  }
+  leave_plain_locale(previous);
+  heap_arena_free(&memory);
+  return written && !ferror(out);
+}

@@ -1,0 +1,38 @@
+// The operators that an application registers, for runtimes that link no others.
+#ifndef NNVET_CHECK_RESOLVER_H
+#define NNVET_CHECK_RESOLVER_H
+
+#include "graph/base.h"
+
+typedef enum {
+  REGISTERED_BY_CALL,    // AddConv2D()
+  REGISTERED_AS_BUILTIN, // AddBuiltin(BuiltinOperator_CONV_2D, ...)
+  REGISTERED_AS_CUSTOM,  // AddCustom("Name", ...)
+} RegistrationKind;
+
+typedef struct {
+  RegistrationKind kind;
+  Text name;
+  uint32_t full_at; // the resolver's capacity, if it is full when this call is made; else 0
+} Registration;
+
+enum { MAX_REGISTRATIONS = 1024 };
+
+typedef struct {
+  Registration items[MAX_REGISTRATIONS];
+  uint32_t count;
+  bool has_all; // it registers every operator that the runtime has
+} Resolver;
+
+// Returns NULL if there is none.
+static inline const Registration *find_registration(const Resolver *resolver, RegistrationKind kind,
+                                                    Text name) {
+  for (uint32_t i = 0; i < resolver->count; i++) {
+    if (resolver->items[i].kind == kind && text_equal(resolver->items[i].name, name)) {
+      return &resolver->items[i];
+    }
+  }
+  return NULL;
+}
+
+#endif

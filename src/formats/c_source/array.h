@@ -1,0 +1,11 @@
+// Finds a model that firmware keeps as an array of bytes, or as a string, in C or C++ source.
+#ifndef NNVET_FORMATS_C_SOURCE_ARRAY_H
+#define NNVET_FORMATS_C_SOURCE_ARRAY_H
+
+#include "formats/reading.h"
+
+bool has_model_array(const uint8_t *source, size_t size);
+// Copies the array to the arena, and reads it. Call only if there is one.
+void read_model_array(Reading *reading, const uint8_t *source, size_t size);
+
+#endif

@@ -1,0 +1,41 @@
+// Splits C or C++ source into tokens, passing over comments and what `#if 0` leaves out.
+#ifndef NNVET_FORMATS_C_SOURCE_LEXER_H
+#define NNVET_FORMATS_C_SOURCE_LEXER_H
+
+#include "graph/base.h"
+
+typedef enum { TOKEN_END, TOKEN_WORD, TOKEN_NUMBER, TOKEN_STRING, TOKEN_MARK } TokenKind;
+
+typedef struct {
+  TokenKind kind;
+  Text text; // a string's is what stands between its quotes, with its escapes
+  uint32_t line;
+} Token;
+
+// A copy of a lexer reads the same tokens again.
+typedef struct {
+  const char *next;
+  const char *end;
+  uint32_t line;
+} Lexer;
+
+// Source has no NUL, so the lexer ends at the first.
+Lexer lexer_open(const uint8_t *bytes, size_t size);
+Token lexer_take(Lexer *self);
+// Takes the next token only if it is this punctuation mark.
+bool lexer_accept(Lexer *self, char mark);
+
+static inline bool token_is_mark(Token token, char mark) {
+  return token.kind == TOKEN_MARK && token.text.chars[0] == mark;
+}
+
+static inline bool token_is_word(Token token, const char *word) {
+  return token.kind == TOKEN_WORD && text_is(token.text, word);
+}
+
+// A number's value, or -1 unless it is an integer below 2^31.
+int32_t token_integer(Token token);
+// Takes one byte, plain or escaped, off the front of a string's text. -1 if it is above 255.
+int32_t take_string_byte(Text *text);
+
+#endif

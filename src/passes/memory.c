@@ -1,0 +1,194 @@
+#include "passes/memory.h"
+
+#include "check/engine.h"
+
+const Rule memory_rules[] = {
+    {"memory/arena", "The activations that are live at one time fit the arena that --arena-size gives.",
+     .help = "enlarge the arena, with room for the runtime's own data too; or shrink the tensors "
+             "at this node, with a smaller input, an earlier stride or int8",
+     .symptom = "Failed to resize buffer; Arena size is too small for all buffers"},
+    {0},
+};
+
+// A plan is a version, a graph index and a count, then an offset for each tensor of each graph.
+#define PLAN_NAME "OfflineMemoryAllocation"
+enum { PLAN_HEADER_WORDS = 3 };
+
+typedef struct {
+  Peak peak;
+  size_t first_value; // among those of all graphs
+  bool started;
+} GraphMemory;
+
+typedef struct {
+  const Model *model;
+  Arena *arena;
+  GraphMemory *graphs;
+  Array offsets;      // where a tool has placed tensors beforehand, possibly over each other
+  Extent planned_end; // of the furthest of those
+  bool dynamic;
+} Planner;
+
+// Times are counted so that 0 means "never".
+enum { START_TIME = 1, FIRST_NODE_TIME };
+
+typedef struct {
+  uint32_t first;
+  uint32_t last;
+} Lifetime;
+
+static Array find_offsets(const Model *model) {
+  for (uint32_t i = 0; i < model->metadata_count; i++) {
+    Metadata entry = model->metadata[i];
+    uint64_t words = entry.size / sizeof(int32_t);
+    if (text_is(entry.name, PLAN_NAME) && words > PLAN_HEADER_WORDS && words <= UINT32_MAX) {
+      return (Array){entry.data + PLAN_HEADER_WORDS * sizeof(int32_t),
+                     (uint32_t)words - PLAN_HEADER_WORDS, ELEMENT_I32};
+    }
+  }
+  return (Array){0};
+}
+
+// The bytes that the planner has to find room for.
+static Extent activation_bytes(Planner *planner, uint32_t graph, ValueId id) {
+  const Value *value = &planner->model->graphs[graph].values[id];
+  Extent count = extents_product(value_stored_extents(value), value->rank);
+  Extent bytes = bytes_of_elements(value->element, count);
+  if (value->constant || value->variable || value->damaged) {
+    return 0;
+  }
+  planner->dynamic |= value->defaults || !extent_known(bytes);
+  bytes = bytes > 0 ? bytes : 0;
+  size_t index = planner->graphs[graph].first_value + id;
+  Extent offset = index < planner->offsets.count ? array_integer(planner->offsets, index) : -1;
+  if (offset < 0) {
+    return bytes;
+  }
+  Extent end = extent_add(offset, bytes);
+  planner->planned_end = end > planner->planned_end ? end : planner->planned_end;
+  return 0;
+}
+
+static void mark_live(Lifetime *lifetimes, const ValueId *ids, uint32_t count, uint32_t time) {
+  for (uint32_t i = 0; i < count; i++) {
+    if (value_exists(ids[i])) {
+      Lifetime *lifetime = &lifetimes[ids[i]];
+      lifetime->first = lifetime->first == 0 ? time : lifetime->first;
+      lifetime->last = time;
+    }
+  }
+}
+
+static Lifetime *find_lifetimes(Planner *planner, const Graph *graph, uint32_t end) {
+  Lifetime *lifetimes = arena_take_zeroed(planner->arena, graph->value_count, sizeof *lifetimes);
+  if (!lifetimes) {
+    return NULL;
+  }
+  mark_live(lifetimes, graph->inputs, graph->input_count, START_TIME);
+  for (uint32_t i = 0; i < graph->node_count; i++) {
+    const Node *node = &graph->nodes[i];
+    mark_live(lifetimes, node->operands, node->input_count + node->result_count, FIRST_NODE_TIME + i);
+  }
+  mark_live(lifetimes, graph->outputs, graph->output_count, end);
+  return lifetimes;
+}
+
+// What each node adds to the bytes that are live, and what it frees.
+typedef struct {
+  Extent born;
+  Extent freed;
+} Step;
+
+static Step *find_steps(Planner *planner, uint32_t index, uint32_t end) {
+  const Graph *graph = &planner->model->graphs[index];
+  Lifetime *lifetimes = find_lifetimes(planner, graph, end);
+  Step *steps = arena_take_zeroed(planner->arena, (size_t)end + 1, sizeof *steps);
+  for (ValueId id = 0; lifetimes && steps && id < graph->value_count; id++) {
+    Lifetime lifetime = lifetimes[id];
+    if (lifetime.first > 0) {
+      Extent bytes = activation_bytes(planner, index, id);
+      steps[lifetime.first].born = extent_add(steps[lifetime.first].born, bytes);
+      steps[lifetime.last].freed = extent_add(steps[lifetime.last].freed, bytes);
+    }
+  }
+  return steps;
+}
+
+static bool names_a_graph(const Field *field) {
+  static const char suffix[] = "subgraph_index";
+  size_t length = strlen(field->name);
+  return field->kind == FIELD_INT && length >= strlen(suffix) &&
+         strcmp(field->name + length - strlen(suffix), suffix) == 0;
+}
+
+// The recursion follows calls between graphs, to a depth of MAX_CALL_DEPTH.
+// NOLINTBEGIN(misc-no-recursion)
+static Peak graph_peak(Planner *planner, uint32_t index, uint32_t depth);
+
+// A node's graphs run one at a time.
+static Peak callee_peak(Planner *planner, const Node *node, Place place, uint32_t depth) {
+  Peak largest = {0, place};
+  for (uint32_t i = 0; i < node->attribute_count && depth < MAX_CALL_DEPTH; i++) {
+    const Attribute *attribute = &node->attributes[i];
+    if (names_a_graph(attribute->field) && attribute->integer >= 0 &&
+        attribute->integer < planner->model->graph_count) {
+      Peak peak = graph_peak(planner, (uint32_t)attribute->integer, depth + 1);
+      largest = peak.bytes > largest.bytes ? peak : largest;
+    }
+  }
+  return largest;
+}
+
+static Peak graph_peak(Planner *planner, uint32_t index, uint32_t depth) {
+  const Graph *graph = &planner->model->graphs[index];
+  GraphMemory *memory = &planner->graphs[index];
+  if (memory->started) {
+    return memory->peak;
+  }
+  memory->started = true;
+  uint32_t end = START_TIME + graph->node_count;
+  const Step *steps = find_steps(planner, index, end);
+  Peak highest = {0, in_graph(index)};
+  Extent live = 0;
+  for (uint32_t time = START_TIME; steps && time <= end; time++) {
+    live = extent_add(live, steps[time].born);
+    Peak here = {0, in_graph(index)};
+    if (time >= FIRST_NODE_TIME) {
+      uint32_t node = time - FIRST_NODE_TIME;
+      here = callee_peak(planner, &graph->nodes[node], at_node(index, node), depth);
+    }
+    here.bytes = extent_add(here.bytes, live);
+    bool better_placed = here.bytes == highest.bytes && highest.place.node == NO_INDEX;
+    highest = here.bytes > highest.bytes || better_placed ? here : highest;
+    live = extent_add(live, -steps[time].freed);
+  }
+  memory->peak = highest;
+  return highest;
+}
+// NOLINTEND(misc-no-recursion)
+
+Peak find_peak(const Model *model, Arena *arena) {
+  Planner planner = {model, arena, .offsets = find_offsets(model)};
+  planner.graphs = arena_take_zeroed(arena, model->graph_count, sizeof *planner.graphs);
+  if (!planner.graphs || model->graph_count == 0) {
+    return (Peak){0, in_file()};
+  }
+  for (uint32_t i = 1; i < model->graph_count; i++) {
+    planner.graphs[i].first_value = planner.graphs[i - 1].first_value + model->graphs[i - 1].value_count;
+  }
+  Peak peak = graph_peak(&planner, 0, 0);
+  if (planner.planned_end > peak.bytes) {
+    peak = (Peak){planner.planned_end, in_graph(0)};
+  }
+  peak.dynamic = planner.dynamic;
+  return peak;
+}
+
+void check_arena_size(const Model *model, uint64_t arena_size, Findings *findings) {
+  Peak peak = find_peak(model, findings->arena);
+  if ((uint64_t)peak.bytes > arena_size) {
+    findings_add(findings, (Finding){memory_rules, .place = peak.place,
+                 .message = SAY("the activations alone take {} byte{s} here, but the arena has {}",
+                                arg(peak.bytes), arg(arena_size))});
+  }
+}

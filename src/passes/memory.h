@@ -1,0 +1,23 @@
+// The least memory that a model's activations need, when nodes run in file order and a buffer is
+// reused once its last reader has run.
+#ifndef NNVET_PASSES_MEMORY_H
+#define NNVET_PASSES_MEMORY_H
+
+#include "check/finding.h"
+
+#define PEAK_LEAVES_OUT "weights, variables, scratch buffers, padding and the runtime's own data"
+
+typedef struct {
+  Extent bytes;
+  Place place;  // the node that runs at the peak, or the main graph if it has none
+  bool dynamic; // some size is counted as the file stores it, but may change
+} Peak;
+
+// The result is void if the arena is exhausted afterwards.
+Peak find_peak(const Model *model, Arena *arena);
+// Reports `memory/arena` unless the activations fit.
+void check_arena_size(const Model *model, uint64_t arena_size, Findings *findings);
+
+extern const Rule memory_rules[];
+
+#endif

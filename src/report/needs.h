@@ -1,0 +1,36 @@
+// What a model needs of a runtime: operators, a release and memory.
+#ifndef NNVET_REPORT_NEEDS_H
+#define NNVET_REPORT_NEEDS_H
+
+#include <stdio.h>
+
+#include "check/engine.h"
+#include "passes/memory.h"
+
+// An operator in one version.
+typedef struct {
+  const Opcode *opcode;
+  size_t nodes;
+  Release since;            // NO_RELEASE if that is not known
+  const char *registration; // NULL if no stock call registers it
+  bool repeated;            // the one before it is another version of the same operator
+} OperatorUse;
+
+typedef struct {
+  const Model *model;
+  const char *format;
+  const OperatorUse *operators; // by name, then version
+  size_t operator_count;
+  const History *history; // NULL if no runtime with a history reads the format
+  Need oldest;            // its release is NO_RELEASE if none runs the model
+  bool has_resolver;
+  Peak peak;
+} Needs;
+
+// A MicroMutableOpResolver as C++ source. Each line starts with `indent`.
+void write_resolver(FILE *out, const Needs *needs, const char *indent);
+void write_needs_text(FILE *out, const Needs *needs, const char *file);
+// Returns false if memory ran out.
+bool write_needs_json(FILE *out, const Needs *needs, const char *file);
+
+#endif

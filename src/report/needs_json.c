@@ -1,0 +1,79 @@
+// Prints a model's needs as one line of JSON.
+#include <stdlib.h>
+
+#include "report/json_values.h"
+#include "report/needs.h"
+#include "report/report.h"
+
+static json_t *operator_name(const Opcode *opcode) {
+  return opcode->name.chars ? json_escaped(opcode->name) : json_null();
+}
+
+static json_t *operators(const Needs *needs) {
+  json_t *list = json_array();
+  for (size_t i = 0; list && i < needs->operator_count; i++) {
+    const OperatorUse *use = &needs->operators[i];
+    json_t *item = json_pack("{so si sb si sI so ss?}",                           //
+                             "op", operator_name(use->opcode),                    //
+                             "code", use->opcode->number,                         //
+                             "custom", use->opcode->kind == OPCODE_CUSTOM,        //
+                             "version", use->opcode->version,                     //
+                             "nodes", (json_int_t)use->nodes,                     //
+                             "since", json_release(needs->history, use->since),   //
+                             "registration", use->registration);
+    if (json_array_append_new(list, item) != 0) {
+      json_decref(list);
+      return NULL;
+    }
+  }
+  return list;
+}
+
+static json_t *cause_of_oldest(const Need *need) {
+  if (need->release == NO_RELEASE || !need->opcode) {
+    return json_null();
+  }
+  return json_pack("{so so so si ss?}",                                                       //
+                   "graph", json_index(need->place.graph), "node", json_index(need->place.node), //
+                   "op", operator_name(need->opcode), "version", need->opcode->version,       //
+                   "feature", need->feature);
+}
+
+static json_t *resolver(const Needs *needs) {
+  if (!needs->has_resolver) {
+    return json_null();
+  }
+  char *code = NULL;
+  size_t size = 0;
+  FILE *out = open_memstream(&code, &size);
+  if (!out) {
+    return NULL;
+  }
+  write_resolver(out, needs, "");
+  json_t *result = fclose(out) == 0 ? json_string(code) : NULL;
+  free(code);
+  return result;
+}
+
+static json_t *memory(const Needs *needs) {
+  Place place = needs->peak.place;
+  const Graph *graph = &needs->model->graphs[place.graph];
+  const Node *node = place.node == NO_INDEX ? NULL : &graph->nodes[place.node];
+  Text name = subject_name(graph, node, ABSENT_VALUE);
+  return json_pack("{sI so so so so sb ss}",                                          //
+                   "peak_bytes", (json_int_t)needs->peak.bytes,                       //
+                   "graph", json_index(place.graph), "node", json_index(place.node),  //
+                   "op", node ? operator_name(node->opcode) : json_null(),            //
+                   "name", name.length > 0 ? json_escaped(name) : json_null(),        //
+                   "dynamic", needs->peak.dynamic, "leaves_out", PEAK_LEAVES_OUT);
+}
+
+bool write_needs_json(FILE *out, const Needs *needs, const char *file) {
+  return write_json_line(
+      out, json_pack("{so ss so so so so so}",                                                //
+                     "file", json_file_name(file), "format", needs->format,                   //
+                     "operators", operators(needs),                                           //
+                     "oldest_release", json_release(needs->history, needs->oldest.release),   //
+                     "oldest_release_cause", cause_of_oldest(&needs->oldest),                 //
+                     "resolver", resolver(needs), "memory", memory(needs)));
+}

@@ -1,0 +1,73 @@
+"""A model in C source gives the same report as its binary file."""
+
+import json
+import textwrap
+
+import pytest
+
+from command import ROOT, check, run
+from modelkit.schema import pack
+from modelkit.text import build
+
+MODEL = pack(build((ROOT / "examples" / "faulty.nnvet").read_text(encoding="utf-8")))
+
+
+def listed(word, content=MODEL, separator=", "):
+    return textwrap.fill(separator.join(map(word, content)), 76, break_long_words=False)
+
+
+def quoted(word):
+    rows = [MODEL[start : start + 16] for start in range(0, len(MODEL), 16)]
+    return "\n".join(f'  "{"".join(map(word, row))}"' for row in rows)
+
+
+def plain_or_octal(byte):
+    return {10: "\\n", 34: '\\"'}.get(
+        byte, chr(byte) if chr(byte).isalpha() and byte < 128 else f"\\{byte:03o}"
+    )
+
+
+HEX = listed("0x{:02x}".format)
+XXD = f"unsigned char m_tflite[] = {{\n{HEX}\n}};\nunsigned int m_tflite_len = {len(MODEL)};\n"
+LICENCE = "/* Don't edit: { 0x01, 0x02 } // \"\n */\n"
+
+SOURCES = {
+    "xxd": XXD,
+    "xxd from a pipe": HEX + "\n",
+    "windows": "\ufeff" + XXD.replace("\n", "\r\n"),
+    "upper case": XXD.upper(),
+    "generator": '#include <cstdint>\n\n#include "m.h"\n\n'
+    f"alignas(16) const unsigned char g_m[] = {{{listed(hex, separator=',')},}};\n",
+    "arduino": f"{LICENCE}#ifdef __has_attribute\n"
+    "#define ALIGN __attribute__((aligned(4)))\n#endif\n"
+    f"const byte model[{len(MODEL)}] ALIGN PROGMEM = {{\n{HEX}}};\n",
+    "comments": XXD.replace(",\n", ", // row's end, 0x01\n").replace("0x54,", "0x54 /* T */,"),
+    "decimal": f"std::array<uint8_t, {len(MODEL)}> m{{{{{listed('{}u'.format)}}}}};",
+    "signed": f"int8_t m[] = {{{listed(lambda byte: str((byte + 128) % 256 - 128))}}};",
+    "macro": "#define MODEL { \\\n" + HEX.replace("\n", " \\\n") + " }\n",
+    "hex string": "const char m[] =\n" + quoted("\\x{:02X}".format) + ";\n",
+    "octal string": f"const char m[] =\n{quoted(plain_or_octal)};\n",
+    "other arrays": 'float f[] = {1.5, -2e3};\nchar *s[] = {"yes", "no"};\n'
+    f"int n[] = {{1,2,3,4,5,6,7,8,900}};\n{XXD}",
+    "old model left in": f"/* {XXD} */\n#if 0\n#ifdef A\n#endif\n{XXD}#else\n{XXD}#endif\n",
+}
+
+
+@pytest.mark.parametrize("style", SOURCES)
+def test_source_gives_the_report_of_the_binary(style):
+    expected = check(MODEL)
+    assert expected["errors"] == 3
+    assert check(SOURCES[style]) == expected
+
+
+def test_a_circle_model_may_be_an_array():
+    model = pack(build("nnvet 1 circle\n%y:f32[3] = ABS %x:f32[2]"))
+    assert check(listed(hex, model)) == check(model)
+
+
+def test_a_folder_gives_only_the_sources_that_hold_a_model(tmp_path):
+    (tmp_path / "model.cc").write_text(XXD)
+    (tmp_path / "model.h").write_text("extern unsigned char m_tflite[];\n")
+    (tmp_path / "empty.c").touch()
+    lines = run("--format", "json", ".", cwd=tmp_path).stdout.splitlines()
+    assert [json.loads(line)["file"] for line in lines] == ["./model.cc"]

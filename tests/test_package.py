@@ -1,0 +1,137 @@
+"""An nnpackage folder is checked through its manifest."""
+
+import json
+import os
+
+import pytest
+
+from command import run, summaries
+from golden_files import expect_findings
+from modelkit.schema import pack
+from modelkit.text import build
+
+PLAIN = "%y:f32[4] = ADD %x:f32[4], %x"
+FORKED = "%y:f32[4] = ABS %x:f32[4]\n%z:f32[4] = NEG %x"
+MANIFEST = {
+    "major-version": "1",
+    "models": ["a.circle", "b.circle"],
+    "model-types": ["circle", "circle"],
+    "pkg-inputs": ["0:0:0"],
+    "pkg-outputs": ["1:0:0"],
+    "model-connect": [{"from": "0:0:0", "to": ["1:0:0"]}],
+}
+
+
+def package(folder, a=PLAIN, b=PLAIN, text=None, **changes):
+    (folder / "metadata").mkdir(parents=True, exist_ok=True)
+    for name, model in ("a", a), ("b", b):
+        (folder / f"{name}.circle").write_bytes(pack(build(f"nnvet 1 circle\n{model}")))
+    manifest = MANIFEST | {key.replace("_", "-"): value for key, value in changes.items()}
+    (folder / "metadata" / "MANIFEST").write_text(json.dumps(manifest) if text is None else text)
+    return folder
+
+
+def report_on(folder, *flags):
+    return json.loads(run("--format", "json", *flags, folder).stdout)
+
+
+def connect(source, *sinks):
+    return {"from": source, "to": sinks}
+
+
+def quantized(scale):
+    return f"%y:u8[4]{{scale={scale}}} = ADD %x:u8[4]{{scale={scale}}}, %x"
+
+
+HARMLESS = {
+    "plain": {},
+    "saved on Windows": {"text": "\ufeff" + json.dumps(MANIFEST, indent=1).replace("\n", "\r\n")},
+    "one model": {"text": '{"models": ["a.circle"], "model-types": ["circle"], "configs": []}'},
+    "fan out": {
+        "b": "%y:f32[4] = ADD %p:f32[4], %q:f32[4]",
+        "model_connect": [connect("0:0:0", "1:0:0", "1:0:1")],
+    },
+    "repeated connection": {"model_connect": [connect("0:0:0", "1:0:0", "1:0:0")]},
+    "dynamic input": {"b": "%y:f32[?=1] = ABS %x:f32[?=1]"},
+}
+
+FAULTY = {
+    "not JSON": ("invalid", {"text": '{"models": ["a.circle"}'}),
+    "empty": ("invalid", {"text": ""}),
+    "no models": ("invalid", {"text": "[]"}),
+    "number for a model": ("invalid", {"models": ["a.circle", 1]}),
+    "string for a list": ("invalid", {"pkg_inputs": "0:0:0"}),
+    "too many models": ("unreadable", {"models": ["a.circle"] * 257}),
+    "missing model": ("invalid", {"models": ["a.circle", "c.circle"]}),
+    "faulty model": ("invalid", {"b": "%y:f32[4] = ADD %x:f32[4], %k:f32[3]{const}"}),
+    "no types": ("valid", {"model_types": None}),
+    "wrong type": ("valid", {"model_types": ["circle", "tflite"]}),
+    "foreign type": ("valid", {"model_types": ["circle", "tvn"]}),
+    "missing config": ("valid", {"configs": ["config.cfg"]}),
+    "two numbers": ("invalid", {"pkg_inputs": ["0:0"]}),
+    "model index": ("invalid", {"pkg_outputs": ["2:0:0"]}),
+    "graph index": ("invalid", {"pkg_outputs": ["1:1:0"]}),
+    "input index": ("invalid", {"model_connect": [connect("0:0:0", "1:0:1")]}),
+    "backwards": (
+        "invalid",
+        {
+            "pkg_inputs": ["1:0:0"],
+            "pkg_outputs": ["0:0:0"],
+            "model_connect": [connect("1:0:0", "0:0:0")],
+        },
+    ),
+    "unfed input": ("invalid", {"pkg_inputs": []}),
+    "input fed twice": ("invalid", {"pkg_inputs": ["0:0:0", "1:0:0"]}),
+    "unused output": ("invalid", {"a": FORKED}),
+    "output used twice": ("invalid", {"pkg_outputs": ["0:0:0", "1:0:0"]}),
+    "type": ("invalid", {"b": PLAIN.replace("f32", "i32")}),
+    "shape": ("invalid", {"b": PLAIN.replace("4", "2,3")}),
+    "quantization": ("valid", {"a": quantized(0.5), "b": quantized(0.25)}),
+}
+
+
+@pytest.mark.parametrize("name", HARMLESS)
+def test_sound_packages_give_no_finding(name, tmp_path):
+    report = report_on(package(tmp_path, **HARMLESS[name]))
+    assert (report["file"], report["format"], report["target"]) == (
+        str(tmp_path),
+        "nnpackage",
+        "circle",
+    )
+    assert (report["verdict"], summaries(report)) == ("valid", [])
+
+
+def test_faulty_packages_give_their_findings(tmp_path, request):
+    cases = {}
+    for name, (verdict, changes) in FAULTY.items():
+        report = report_on(package(tmp_path, **changes))
+        assert report["verdict"] == verdict, name
+        assert report["unchecked"] == (name == "foreign type")
+        cases[f"{name}: {verdict}"] = summaries(report)
+    expect_findings("package.txt", cases, request)
+
+
+def test_a_finding_names_its_model(tmp_path):
+    package(tmp_path / "pkg", b="%y:f32[5] = ABS %x:f32[4]")
+    assert report_on(tmp_path / "pkg")["diagnostics"][0]["member"] == "b.circle"
+    assert (
+        b"--> pkg/b.circle, graph 0, node 0\n   |  %0:f32[5] = ABS"
+        in run("pkg/", cwd=tmp_path).stdout
+    )
+
+
+def test_a_package_in_a_folder_is_one_entry(tmp_path):
+    package(tmp_path / "pkg")
+    assert report_on(tmp_path)["file"] == str(tmp_path / "pkg")
+
+
+def test_all_means_the_targets_that_read_every_model(tmp_path):
+    package(tmp_path, model_types=["circle", "tflite"])
+    (tmp_path / "b.circle").write_bytes(pack(build(PLAIN)))
+    assert report_on(tmp_path, "--target", "all")["target"] == "onert"
+
+
+def test_a_pipe_for_a_model_does_not_block(tmp_path):
+    package(tmp_path, models=["a.circle", "pipe"])
+    os.mkfifo(tmp_path / "pipe")
+    assert [finding["rule"] for finding in report_on(tmp_path)["diagnostics"]] == ["file/open"]

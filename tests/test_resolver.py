@@ -1,0 +1,108 @@
+"""--resolver checks a model against the operators that firmware registers."""
+
+import json
+
+import pytest
+
+from command import check, run, summaries
+from golden_files import expect_findings
+
+MODEL = """
+    %a:f32[2] = ABS %x:f32[2]
+    %b:f32[2] = TANH %a
+    %c:f32[2] = TANH %b
+"""
+BOTH = "resolver.AddAbs();\nresolver.AddTanh();\n"
+
+
+def findings(tmp_path, *sources, model=MODEL):
+    flags = []
+    for index, source in enumerate(sources):
+        (tmp_path / f"{index}.cc").write_text(source)
+        flags += ["--resolver", tmp_path / f"{index}.cc"]
+    report = check(model, *flags)
+    assert report["target"] == "tflm"
+    return summaries(report)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        BOTH,
+        "\ufeff" + BOTH.replace("\n", "\r\n"),
+        "TF_LITE_ENSURE_STATUS(ops->AddAbs());\nif (ops\n  ->AddTanh (Register_TANH())) {}",
+        "tflite::MicroMutableOpResolver<2> resolver;\n" + BOTH + "resolver.AddSin();",
+        "MicroMutableOpResolver<1 + 1> resolver;\n" + BOTH,
+        "MicroMutableOpResolver<2> r;\n"
+        "#if A\nr.AddSin();\n#else\nr.AddAbs();\n#endif\nr.AddTanh();",
+        "static tflite::AllOpsResolver resolver;",
+        "r.AddBuiltin(tflite::BuiltinOperator_ABS, Register_ABS());\n"
+        "r.AddBuiltin(BuiltinOperator_TANH, f());",
+    ],
+)
+def test_registered_operators_pass(source, tmp_path):
+    assert findings(tmp_path, source) == []
+
+
+def test_several_files_add_up(tmp_path):
+    assert findings(tmp_path, "r.AddAbs();", "r.AddTanh();") == []
+
+
+@pytest.mark.parametrize(
+    "disabled",
+    ["// r.AddTanh();", "/* r.AddTanh(); */", "#if 0\nr.AddTanh();\n#endif", 'f("r.AddTanh()");'],
+)
+def test_a_call_that_is_not_compiled_does_not_count(disabled, tmp_path):
+    missing = (
+        "error operator/unregistered: the resolver does not register TANH, which takes AddTanh()"
+    )
+    assert findings(tmp_path, f"r.AddAbs();\n{disabled}\n") == [missing] * 2
+
+
+def test_a_custom_kernel_is_accepted_but_unchecked(tmp_path):
+    model = '%y:f32[2] = custom "Mine" %x:f32[2]'
+    (tmp_path / "main.cc").write_text('r.AddCustom("Mine", &mine);')
+    report = check(model, "--resolver", tmp_path / "main.cc")
+    assert (report["verdict"], report["unchecked"]) == ("valid", 1)
+    assert findings(tmp_path, 'r.AddCustom("Other", &other);', model=model)[0].startswith(
+        "error operator/custom:"
+    )
+
+
+def test_faults(tmp_path, request):
+    cases = {
+        "missing": findings(tmp_path, "r.AddTanh();"),
+        "full": findings(tmp_path, "MicroMutableOpResolver<1> r;\nr.AddTanh();\nr.AddAbs();"),
+        "no such kernel": findings(tmp_path, BOTH, model="%y:f32[2] = GELU %x:f32[2]"),
+    }
+    expect_findings("resolver.txt", cases, request)
+
+
+def test_the_resolver_that_needs_prints_is_enough_and_has_nothing_to_spare(tmp_path):
+    needs = json.loads(run("needs", "--format", "json", "-", input=MODEL.encode()).stdout)
+    lines = needs["resolver"].splitlines()
+    assert len(lines) == 3
+    assert findings(tmp_path, needs["resolver"]) == []
+    assert findings(tmp_path, "\n".join(lines[:-1])) != []
+
+
+def test_only_tflm_is_limited(tmp_path):
+    (tmp_path / "main.cc").write_text("r.AddAbs();")
+    flags = ["--format", "json", "--target", "litert", "--target", "tflm", "--resolver", "main.cc"]
+    lines = run(*flags, "-", input=MODEL.encode(), cwd=tmp_path).stdout.splitlines()
+    assert [json.loads(line)["verdict"] for line in lines] == ["valid", "invalid"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        ("--resolver missing.cc", b"cannot read 'missing.cc'; No such file"),
+        ("--resolver list.cc", b"no operator is registered in 'list.cc'"),
+        ("--resolver list.cc --target litert", b"--resolver needs --target tflm"),
+    ],
+)
+def test_misuse_is_named(flags, words, tmp_path):
+    (tmp_path / "list.cc").write_text("list.AddItem(1);")
+    process = run(*flags.split(), "-", input=MODEL.encode(), cwd=tmp_path)
+    assert (process.returncode, process.stdout) == (2, b"")
+    assert words in process.stderr
