@@ -17,6 +17,7 @@ typedef struct {
   // Its shape differs from the declared one, or is a guess. Either explains what follows from it.
   bool doubtful;
   bool quantization_forgotten;
+  bool sized_late; // set by a target whose runtime learns the shape only while it runs
   // The rest are set once, before any node is visited.
   bool is_input;
   bool is_output;

@@ -40,6 +40,7 @@ static void start_value(Checker *checker, const Value *value, Inferred *inferred
   inferred->contents = NULL;
   inferred->resource = NULL;
   inferred->doubtful = false;
+  inferred->sized_late = false;
   inferred->quantization_forgotten = inferred->quantization_reported;
   inferred->element = (uint8_t)(inferred->type_reported ? ELEMENT_UNKNOWN : value->element);
   inferred->extents = value->extents;
@@ -69,6 +70,8 @@ static void bind_arguments(const Graph *graph, GraphState *state, Check *caller,
     state->values[id].element = (uint8_t)element_of_type(argument.type);
     state->values[id].extents = shape.extents;
     state->values[id].rank = shape.rank;
+    const Inferred *passed = inferred_operand(caller, argument);
+    state->values[id].sized_late = passed && passed->sized_late;
     state->values[id].doubtful = shapes_differ(shape, value_shape(&graph->values[id]));
   }
 }

@@ -88,6 +88,8 @@ typedef struct {
   bool variable;   // keeps its contents from one run to the next
   bool compressed; // its data is coded, so `data` is NULL and `data_size` may be anything
   bool appended;   // its data lies after the FlatBuffer, where not every runtime looks
+  bool bare;       // it lacks even the empty quantization table that converters write
+  bool two_shapes; // its shape_signature contradicts its shape, and runtimes read either
   bool damaged;    // the reader has reported it, so rules stay quiet
 } Value;
 
@@ -142,6 +144,7 @@ typedef struct {
   OpcodeKind kind;
   int32_t number;
   int32_t version;
+  bool wide_only; // the number is missing from the byte-sized field, which some runtimes read
 } Opcode;
 
 typedef enum {

@@ -16,7 +16,7 @@ static const Op *const *const families[] = {
     tfl_searching_ops,  tfl_generation_ops,
     tfl_signal_ops,     tfl_detection_ops,
     tfl_stablehlo_ops,  tfl_control_ops,
-    tfl_resources_ops,  NULL,
+    tfl_resources_ops,  tfl_onert_ops, NULL,
 };
 
 static const Rule rules[] = {

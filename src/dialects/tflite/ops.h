@@ -45,5 +45,6 @@ extern const Op *const tfl_detection_ops[];
 extern const Op *const tfl_stablehlo_ops[];
 extern const Op *const tfl_control_ops[];
 extern const Op *const tfl_resources_ops[];
+extern const Op *const tfl_onert_ops[];
 
 #endif

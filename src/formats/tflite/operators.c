@@ -19,8 +19,10 @@ static Opcode read_opcode(Reader *reader, Table table, uint32_t index) {
                    SAY("operator code {} is custom, but has no name", arg(index)));
     return (Opcode){.kind = OPCODE_BROKEN};
   }
-  return schema_opcode(reader_dialect(reader), number, name,
+  Opcode opcode = schema_opcode(reader_dialect(reader), number, name,
                        flat_i32(flat, table, OPCODE_VERSION, 1));
+  opcode.wide_only = number < BUILTIN_IS_WIDE && number != old_number;
+  return opcode;
 }
 
 void read_opcodes(Reader *reader, Table root) {

@@ -16,6 +16,16 @@ static bool has_dynamic_size(Array signature) {
   return false;
 }
 
+static bool contradicts(Array signature, Array shape, bool constant) {
+  for (uint32_t axis = 0; axis < signature.count && axis < shape.count; axis++) {
+    int64_t size = array_integer(signature, axis);
+    if (size != array_integer(shape, axis) && (size != -1 || constant)) {
+      return true;
+    }
+  }
+  return signature.count != shape.count;
+}
+
 static void read_shape(Reader *reader, Table table, Value *value, Place place) {
   Array shape = flat_array(&reader->flat, table, TENSOR_SHAPE, ELEMENT_I32);
   Array signature = flat_array(&reader->flat, table, TENSOR_SHAPE_SIGNATURE, ELEMENT_I32);
@@ -44,6 +54,7 @@ static void read_shape(Reader *reader, Table table, Value *value, Place place) {
   value->rank = (int32_t)shape.count;
   value->extents = declared;
   value->defaults = dynamic ? stored : NULL;
+  value->two_shapes = signature.bytes && contradicts(signature, shape, value->constant);
 }
 
 static void read_external_data(Reader *reader, uint32_t id, Value *value, Place place) {
@@ -228,8 +239,9 @@ static void read_tensor(Reader *reader, Table table, Value *value, Place place) 
     read_compression(reader, table, value, place);
   }
   read_shape(reader, table, value, place);
-  value->quantization =
-      read_quantization(reader, flat_table(flat, table, TENSOR_QUANTIZATION), place);
+  Table quantization = flat_table(flat, table, TENSOR_QUANTIZATION);
+  value->bare = !quantization.position;
+  value->quantization = read_quantization(reader, quantization, place);
   Table sparsity = flat_table(flat, table, TENSOR_SPARSITY);
   if (sparsity.position) {
     read_sparsity(reader, sparsity, value, place);

@@ -1,0 +1,79 @@
+// The operators that only onert has.
+#include "dialects/tflite/indexing.h"
+#include "dialects/tflite/ops.h"
+#include "dialects/tflite/pointwise.h"
+
+static const Op erf_op = {
+    .name = "Erf",
+    .custom = true,
+    .guest = true,
+    .inputs = pointwise_input,
+    .results = pointwise_output,
+    .types = LIST(TypeRow, {.t = F32}),
+    .check = keep_shape,
+};
+
+static void stateless_random_uniform(Check *c) {
+  expect_at_least(c, "seed", element_count(input(c, "seed")), number(2));
+  infer(c, "output", requested_shape(c, ints(c, tensor(c, "shape")), tensor(c, "output")));
+}
+
+static const Op stateless_random_uniform_op = {
+    .name = "StatelessRandomUniform",
+    .custom = true,
+    .guest = true,
+    .inputs = LIST(Operand, {"shape", .type = I32}, {"seed", .type = I32}),
+    .results = LIST(Operand, {"output", .type = F32}),
+    .rules = LIST(Rule, {"seed", "The seed has two numbers.", .help = "pass a seed of shape [2]"}),
+    .check = stateless_random_uniform,
+};
+
+static void fused_batch_norm(Check *c) {
+  Shape x = input(c, "input");
+  expect_equal(c, "channels", dim(input(c, "scale"), 0), dim(x, 3));
+  expect_equal(c, "channels", dim(input(c, "offset"), 0), dim(x, 3));
+  infer(c, "output", x);
+}
+
+static const Op fused_batch_norm_op = {
+    .name = "FusedBatchNormV3",
+    .custom = true,
+    .guest = true,
+    .keys = LIST(Field, {"is_training", FIELD_BOOL}, {"epsilon", FIELD_FLOAT}),
+    .inputs = LIST(Operand, {"input", .type = F32, .rank = EXACTLY(4)},
+                   {"scale", .type = F32, .rank = EXACTLY(1)},
+                   {"offset", .type = F32, .rank = EXACTLY(1)}, {"mean", .type = F32},
+                   {"variance", .type = F32}),
+    .results = LIST(Operand, {"output", .type = F32},
+                    {"statistics", .variadic = true, .trailing = true}),
+    .rules = LIST(Rule, {"channels", "scale and offset have one number for each channel, the last "
+                                     "dimension of the input.",
+                         .help = "convert the model with channels last"}),
+    .check = fused_batch_norm,
+};
+
+static void call_graph(Check *c) {
+  Callee body = callee(c, attr(c, "subgraph"));
+  uint32_t results = tensor_count(c, "result");
+  bool fits = expect_signature(c, body, tensor_count(c, "argument"), results);
+  if (!call(c, body, fits ? "argument" : NULL) || !fits) {
+    return;
+  }
+  for (uint32_t i = 0; i < results; i++) {
+    Tensor given = callee_output(c, body, i);
+    infer_type(c, tensor_at(c, "result", i), given.type);
+    infer_at(c, "result", i, given.shape);
+  }
+}
+
+static const Op call_op = {
+    .name = "CALL",
+    .guest = true,
+    .inputs = LIST(Operand, {"argument", .variadic = true, .trailing = true}),
+    .results = LIST(Operand, {"result", .variadic = true, .trailing = true}),
+    .check = call_graph,
+};
+
+const Op *const tfl_onert_ops[] = {
+    &erf_op, &stateless_random_uniform_op, &fused_batch_norm_op, &call_op, NULL,
+};

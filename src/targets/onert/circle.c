@@ -1,0 +1,2 @@
+#include "targets/onert/kernels.h"
+const Kernel onert_circle_kernels[] = {{0}};

@@ -1,0 +1,71 @@
+// What the files of onert's kernels share.
+#ifndef NNVET_TARGETS_ONERT_KERNELS_H
+#define NNVET_TARGETS_ONERT_KERNELS_H
+
+#include "check/target.h"
+#include "dialects/tflite/ops.h"
+
+// Each family's list.
+extern const Kernel onert_unary_kernels[];
+extern const Kernel onert_binary_kernels[];
+extern const Kernel onert_layer_kernels[];
+extern const Kernel onert_reshaping_kernels[];
+extern const Kernel onert_slicing_kernels[];
+extern const Kernel onert_spatial_kernels[];
+extern const Kernel onert_reduction_kernels[];
+extern const Kernel onert_control_kernels[];
+extern const Kernel onert_circle_kernels[];
+
+// The target's own rules, and what it makes of the others (rules.c).
+extern const Rule onert_rules[];
+extern const Override onert_overrides[];
+
+// What the loader asks of tensors, and of every node (loader.c).
+void onert_check_model(Checker *checker);
+void onert_check_loading(Check *c);
+
+// Rows for an operator with one type variable.
+#define ONLY(set) LIST(TypeRow, {.t = (set)})
+
+// For kernels with nothing else to say about effects: when they refuse a type.
+extern const Override types_refused_at_load[];
+extern const Override types_refused_at_prepare[];
+extern const Override types_refused_at_invoke[];
+
+// Shapes (shapes.c). onert infers them when it prepares a model. A tensor whose shape rests on
+// another's contents is dynamic, and so is all that follows from it: those are sized while the
+// model runs, and most checks of shapes are skipped for them.
+
+bool is_dynamic(Check *c, Tensor t);
+bool has_dynamic_input(Check *c);
+// Makes the node's results dynamic.
+void size_late(Check *c);
+// Does so unless that operand is a constant.
+void size_by(Check *c, const char *name);
+// For an operand that may be computed only if `resized`. Reports `constant`.
+void expect_constant_unless(Check *c, const char *name, bool resized);
+// For operators whose shapes onert cannot infer. Both report `fixed-shape` and `dynamic-shape`.
+void keep_declared_shapes(Check *c);
+// The kernel writes its elements in a row, so any shape of the right size will do.
+void keep_declared_sizes(Check *c);
+// Reports `unsupported-rank`, unless the node's shapes are dynamic.
+void expect_static_rank(Check *c, Shape shape, Range allowed);
+// Reports `rank-overrun` for a kernel that has loops for `most` dimensions and does not look.
+void expect_loops_for(Check *c, Shape shape, int32_t most);
+// Reports `no-elements`.
+void expect_elements(Check *c, Tensor t);
+
+// Other limits that kernels have in common (limits.c).
+
+// Runs the operator's own function, for a kernel that replaces it only at times.
+void check_as_usual(Check *c);
+// Reports `no-cpu-kernel`.
+void refuse_on_cpu(Check *c);
+// Reports `unsupported-option` for a fused activation that is no clamp.
+void expect_clamp(Check *c);
+// Reports `read-as-int32` for wider numbers, unless there is just one.
+void expect_narrow(Check *c, const char *name);
+// Reports `first-scale` if its scales or zero points vary from channel to channel.
+void expect_one_scale(Check *c, Tensor t);
+
+#endif

@@ -1,0 +1,50 @@
+// Limits that several of onert's kernels have.
+#include "check/checker.h"
+#include "targets/onert/kernels.h"
+
+void check_as_usual(Check *c) { c->fit->op->check(c); }
+
+void refuse_on_cpu(Check *c) {
+  fail(c, "no-cpu-kernel",
+       SAY("onert loads {}, but its cpu backend has no kernel for it", arg(c->op->name)));
+}
+
+void expect_clamp(Check *c) {
+  Dim activation = attr(c, "fused_activation_function");
+  if (less(activation, number(ACTIVATION_NONE)) || less(number(ACTIVATION_RELU6), activation)) {
+    fail(c, "unsupported-option",
+         SAY("{} is {}, expected NONE, RELU, RELU_N1_TO_1 or RELU6", name_of(activation),
+             arg(activation)));
+  }
+}
+
+void expect_narrow(Check *c, const char *name) {
+  Tensor t = tensor(c, name);
+  if (!(t.type & (I64 | U64)) || less(element_count(t.shape), number(2))) {
+    return;
+  }
+  Ints items = ints(c, t);
+  bool survives = items.count > 0;
+  for (int64_t i = 0; i < items.count && survives; i++) {
+    // The kernel finds the two halves of each number in turn.
+    Dim whole = item(items, i / 2);
+    survives = equal(item(items, i), i % 2 ? number(less(whole, number(0)) ? -1 : 0) : whole);
+  }
+  if (!survives) {
+    fail(c, "read-as-int32", SAY("{} is {}, expected i32", arg(t), types(t.type)));
+  }
+}
+
+void expect_one_scale(Check *c, Tensor t) {
+  uint32_t count = t.type & QUANTIZED_TYPES ? scale_count(refreshed(c, t)) : 0;
+  for (uint32_t i = 1; i < count; i++) {
+    const Quantization *found = quantization(t);
+    if (reals_differ(array_real(found->scales, i), array_real(found->scales, 0)) ||
+        array_integer(found->zero_points, i) != array_integer(found->zero_points, 0)) {
+      fail(c, "first-scale",
+           SAY("{} has a scale for each of {} channels, expected one for the whole tensor", arg(t),
+               arg(count)));
+      return;
+    }
+  }
+}

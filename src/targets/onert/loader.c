@@ -1,0 +1,217 @@
+// What onert's loader asks of a file. It reads every tensor, whether a node uses it or not.
+#include "check/checker.h"
+#include "targets/onert/kernels.h"
+
+#define LOADED_TYPES (F32 | F16 | I8 | I16 | I32 | I64 | U8 | U32 | BOOL | GGML_Q4_0 | GGML_Q8_0)
+#define INTERFACE_TYPES (F32 | I8 | I16 | I32 | I64 | U8 | BOOL)
+
+enum { LARGEST_INTERFACE_RANK = 6 };
+
+static bool is_one_of(const Op *op, const char *const *names) {
+  while (*names && strcmp(*names, op->name) != 0) {
+    names++;
+  }
+  return *names != NULL;
+}
+
+static void check_names(Checker *checker, uint32_t index) {
+  const Graph *graph = &checker->model->graphs[index];
+  uint32_t unnamed = 0;
+  ValueId first = 0;
+  for (ValueId id = graph->value_count; id-- > 0;) {
+    if (!graph->values[id].name.chars) {
+      unnamed++;
+      first = id;
+    }
+  }
+  if (unnamed > 0) {
+    report(checker, "tensor/name", at_value(index, first),
+           SAY("the graph has {} tensor{s} with no name, starting with {}", arg(unnamed),
+               value_arg(first)));
+  }
+}
+
+static bool counts_up(Array numbers, uint32_t count) {
+  for (uint32_t i = 0; i < numbers.count && i < count; i++) {
+    if (array_integer(numbers, i) != i) {
+      return false;
+    }
+  }
+  return numbers.count == count;
+}
+
+// NULL if the loader takes it.
+static const char *sparsity_fault(const Sparsity *sparsity) {
+  const SparseLevel *levels = sparsity->levels;
+  if (sparsity->level_count != 4 || !counts_up(sparsity->block_map, 2)) {
+    return "is not a matrix of blocks with block_map [0,1]";
+  }
+  if (!counts_up(sparsity->order, 4)) {
+    return "has another traversal order than [0,1,2,3]";
+  }
+  if (levels[0].compressed || !levels[1].compressed || levels[2].compressed ||
+      levels[3].compressed) {
+    return "has other levels than dense, sparse, dense, dense";
+  }
+  if (levels[1].segments.element == ELEMENT_I32 || levels[1].indices.element == ELEMENT_I32) {
+    return "has i32 segments or indices, expected u8 or u16";
+  }
+  return NULL;
+}
+
+// Returns false after an error that leaves nothing to say about the nodes that use the value.
+static bool check_storage(Checker *checker, Place place, const Value *value) {
+  Arg subject = value_arg(place.value);
+  TypeSet type = type_of_element(value->element);
+  if (type & ~LOADED_TYPES) {
+    return !report(checker, "tensor/unsupported-type", place,
+                   SAY("{} is {}, a type that onert does not have", subject, types(type)));
+  }
+  if (value->sparsity && sparsity_fault(value->sparsity)) {
+    report(checker, "tensor/unsupported-sparsity", place,
+           SAY("the sparse tensor {} {}", subject, arg(sparsity_fault(value->sparsity))));
+  } else if (value->appended) {
+    report(checker, "tensor/appended-data", place,
+           SAY("the data of {} lies after the FlatBuffer, where onert does not look", subject));
+  } else if (value->compressed) {
+    report(checker, "tensor/compressed", place,
+           SAY("the data of {} is compressed, but onert reads it as it is", subject));
+  }
+  return true;
+}
+
+// Returns false after a finding.
+static bool check_zero_points(Checker *checker, Place place, const Value *value) {
+  Arg subject = value_arg(place.value);
+  bool symmetric = value->element == ELEMENT_I16;
+  if (symmetric && value->bare) {
+    report(checker, "tensor/int16-table", place,
+           SAY("{} is i16, but it has no quantization table", subject));
+    return false;
+  }
+  bool read = value->quantization && (type_of_element(value->element) & (QUANTIZED_TYPES | I32));
+  Array points = read ? value->quantization->zero_points : (Array){0};
+  for (uint32_t i = 0; may_read(checker, 1) && i < points.count; i++) {
+    int64_t zero = array_integer(points, i);
+    if (symmetric ? zero != 0 : zero < INT32_MIN || zero > INT32_MAX) {
+      report(checker, "tensor/zero-point", place,
+             SAY("{} is {} with zero point {}, expected {}", subject,
+                 arg(element_name(value->element)), arg(zero),
+                 arg(symmetric ? "0" : "one that fits 32 bits")));
+      return false;
+    }
+  }
+  return true;
+}
+
+static void check_interface(Checker *checker, Place place, const Value *value) {
+  TypeSet type = type_of_element(value->element);
+  if ((type & ~INTERFACE_TYPES) || value->rank > LARGEST_INTERFACE_RANK) {
+    report(checker, "graph/interface", place,
+           SAY("{} is {}{}, which nnfw_tensorinfo cannot describe", value_arg(place.value),
+               types(type), arg(value_shape(value))));
+  }
+}
+
+static void check_tensor(Checker *checker, Place place, const Value *value, Inferred *inferred) {
+  if (!check_storage(checker, place, value)) {
+    inferred->type_reported = true;
+    inferred->quantization_reported = true;
+    return;
+  }
+  if (!inferred->quantization_reported) {
+    inferred->quantization_reported = !check_zero_points(checker, place, value);
+  }
+  if (value->two_shapes && (inferred->is_input || inferred->is_read) &&
+      inferred->producer == NO_INDEX) {
+    report(checker, "tensor/shape-signature", place,
+           SAY("{} has shape {}, but onert takes its shape_signature, which says otherwise",
+               value_arg(place.value), arg(stored_shape(value))));
+  }
+  if (place.graph == 0 && (inferred->is_input || inferred->is_output)) {
+    check_interface(checker, place, value);
+  }
+}
+
+// The loader gives the u8 operands of a CAST a type of their own, which few other kernels know.
+static void check_cast_bytes(Checker *checker, uint32_t index) {
+  static const char *const tolerant[] = {"CAST",    "RESHAPE", "SQUEEZE", "ARG_MAX",
+                                         "ARG_MIN", "SHAPE",   "RANK",    NULL};
+  const Graph *graph = &checker->model->graphs[index];
+  bool *cast = arena_take_zeroed(checker->arena, graph->value_count, sizeof *cast);
+  for (uint32_t n = 0; cast && n < graph->node_count; n++) {
+    const Node *node = &graph->nodes[n];
+    for (uint32_t i = 0; text_is(node->opcode->name, "CAST") && i < node_operand_count(node); i++) {
+      ValueId id = node->operands[i];
+      if (value_exists(id)) {
+        cast[id] = graph->values[id].element == ELEMENT_U8;
+      }
+    }
+  }
+  for (uint32_t n = 0; cast && n < graph->node_count; n++) {
+    const Node *node = &graph->nodes[n];
+    const Fit *fit = node_fit(checker, node);
+    uint32_t marked = 0;
+    uint32_t unmarked = 0;
+    ValueId culprit = 0;
+    for (uint32_t i = 0; fit->available && i < node_operand_count(node); i++) {
+      ValueId id = node->operands[i];
+      if (value_exists(id) && graph->values[id].element == ELEMENT_U8) {
+        marked += cast[id];
+        unmarked += !cast[id];
+        culprit = cast[id] ? id : culprit;
+      }
+    }
+    if (marked > 0 && !is_one_of(fit->op, tolerant) &&
+        (unmarked > 0 || !text_is(node->opcode->name, "EXPAND_DIMS"))) {
+      report(checker, "tensor/cast-uint8", at_node(index, n),
+             SAY("{} is u8 and also an operand of a CAST, so {} does not take it",
+                 value_arg(culprit), arg(fit->op->name)));
+    }
+  }
+}
+
+static void check_metadata(Checker *checker) {
+  const Model *model = checker->model;
+  for (uint32_t i = 0; i < model->metadata_count; i++) {
+    if (model->metadata[i].name.chars && !model->metadata[i].data) {
+      report(checker, "file/empty-metadata", in_file(),
+             SAY("the metadata entry {} has no data", arg(model->metadata[i].name)));
+    }
+  }
+}
+
+void onert_check_model(Checker *checker) {
+  check_metadata(checker);
+  for (uint32_t index = 0; index < checker->model->graph_count; index++) {
+    const Graph *graph = &checker->model->graphs[index];
+    if (!graph->source) {
+      check_names(checker, index);
+    }
+    for (ValueId id = 0; id < graph->value_count; id++) {
+      Inferred *inferred = &checker->graphs[index].values[id];
+      if (!inferred->type_reported) {
+        check_tensor(checker, at_value(index, id), &graph->values[id], inferred);
+      }
+    }
+    check_cast_bytes(checker, index);
+  }
+}
+
+static void expect_options_table(Check *c) {
+  static const char *const unread[] = {"RESHAPE", "CAST", "SHAPE", "L2_NORMALIZATION", NULL};
+  if (options_absent(c) && c->node->attribute_count > 0 && !is_one_of(c->op, unread)) {
+    expect_options(c, c->node->attributes[0].field->name);
+  }
+}
+
+void onert_check_loading(Check *c) {
+  if (c->node->opcode->wide_only) {
+    fail(c, "operator/code",
+         SAY("the code of {} is in builtin_code only, but onert reads deprecated_builtin_code",
+             arg(c->op->name)));
+  }
+  if (!failed(c)) {
+    expect_options_table(c);
+  }
+}

@@ -1,0 +1,205 @@
+// onert's kernels that rearrange, repeat or make up elements.
+#include "dialects/tflite/copying.h"
+#include "targets/onert/kernels.h"
+
+enum { TRANSPOSE_LOOPS = 6 };
+
+// A first size of 1 stands for the input's batch if nothing else makes the counts agree.
+static bool stretches_batch(Shape x, Shape target) {
+  return is(dim(target, 0), 1) && less(number(1), dim(x, 0)) &&
+         less(number(0), element_count(target)) &&
+         equal(mul(element_count(target), dim(x, 0)), element_count(x));
+}
+
+static void reshape(Check *c) {
+  Shape x = input(c, "input");
+  Tensor shape = tensor(c, "shape");
+  expect_narrow(c, "shape");
+  if (failed(c)) {
+    return;
+  }
+  Ints sizes = ints(c, shape);
+  Shape target = shape_of_ints(c, sizes);
+  if (stretches_batch(x, target)) {
+    fail(c, "batch-stretched",
+         SAY("{} is {}, which holds only one batch of {}", arg(shape), arg(sizes), arg(x)));
+    infer(c, "output", with_dim(c, target, number(0), dim(x, 0)));
+  } else if (shape.type == I32 && shape.shape.rank == 1) {
+    check_as_usual(c);
+  } else if (is(length(sizes), 1) && less(item(sizes, 0), number(0))) {
+    infer(c, "output", SHAPE(c, element_count(x)));
+  } else if (expect_sizes(c, sizes) && less(number(-1), element_count(target))) {
+    expect_equal(c, "element-count", element_count(x), element_count(target));
+    infer(c, "output", target);
+  }
+  size_by(c, "shape");
+}
+
+static void expand_dims(Check *c) {
+  expect_static_rank(c, input(c, "axis"), (Range)AT_MOST(1));
+  size_by(c, "axis");
+}
+
+static void transpose(Check *c) {
+  Tensor x = tensor(c, "input");
+  Ints perm = ints(c, tensor(c, "perm"));
+  for (int64_t i = 0; i < perm.count && !failed(c); i++) {
+    expect_at_least(c, "axis", item(perm, i), number(0));
+  }
+  if (is(length(perm), 0) && ranked(x.shape)) {
+    DimList reversed = {0};
+    for (int32_t back = 1; back <= x.shape.rank; back++) {
+      append(&reversed, dim(x.shape, -back));
+    }
+    infer(c, "output", shape_of_list(c, &reversed));
+  } else {
+    check_as_usual(c);
+    size_by(c, "perm");
+  }
+  expect_loops_for(c, x.shape, TRANSPOSE_LOOPS);
+  if (x.type == U8) {
+    expect_same_quantization(c, tensor(c, "output"), x, 0);
+  }
+}
+
+// The result's declared type counts, whatever out_type says.
+static void shape_of(Check *c) {
+  DimList sizes = {0};
+  append_dims(&sizes, input(c, "input"), 0, MAX_RANK);
+  infer(c, "output", SHAPE(c, rank(input(c, "input"))));
+  infer_contents(c, tensor(c, "output"), &sizes);
+}
+
+static void broadcast_to(Check *c) {
+  expect_narrow(c, "shape");
+  size_by(c, "shape");
+}
+
+static void tile(Check *c) {
+  expect_narrow(c, "multiples");
+  if (is_constant(tensor(c, "multiples"))) {
+    expect_static_rank(c, input(c, "multiples"), (Range)EXACTLY(1));
+  }
+  expect_at_least(c, "unsupported-rank", rank(input(c, "input")), number(1));
+  size_by(c, "multiples");
+}
+
+static void concatenation(Check *c) {
+  Tensor output = tensor(c, "output");
+  expect_at_least(c, "unsupported-rank", rank(input(c, "input")), number(1));
+  for (uint32_t i = 0; output.type == I16 && i < tensor_count(c, "input") && !failed(c); i++) {
+    expect_same_quantization(c, tensor_at(c, "input", i), output, 0);
+  }
+}
+
+static void split(Check *c) {
+  expect_equal(c, "axis-count", element_count(input(c, "axis")), number(1));
+  size_by(c, "axis");
+}
+
+static void fill(Check *c) {
+  expect_elements(c, tensor(c, "value"));
+  size_by(c, "dims");
+}
+
+static void range(Check *c) {
+  Tensor start = tensor(c, "start");
+  Tensor limit = tensor(c, "limit");
+  if (real_abs(real_item(c, start, 0) - real_item(c, limit, 0)) <= 0 && !failed(c)) {
+    fail(c, "delta", SAY("{} equals {}, so the range is empty", arg(limit), arg(start)));
+  }
+  if (is_constant(start) && is_constant(limit) && is_constant(tensor(c, "delta"))) {
+    keep_declared_sizes(c);
+  } else {
+    size_late(c);
+  }
+}
+
+static void one_hot(Check *c) {
+  expect_narrow(c, "indices");
+  expect_constant_unless(c, "depth", has_dynamic_input(c));
+}
+
+const Kernel onert_reshaping_kernels[] = {
+    {"RESHAPE", .inputs = LIST(Operand, {"input", .type = T}, {"shape", .type = I32 | U32 | I64}),
+     .overrides = LIST(Override, {"type", OUT_OF_BOUNDS}, {"element-count", REFUSED},
+                       {"open-sizes", REFUSED}, {"size", .severity = WARNING},
+                       {"input-count", REFUSED_AT_LOAD,
+                        .help = "pass the new shape as a second input, not as new_shape"}),
+     .rules = LIST(Rule, {"batch-stretched",
+                          "The new shape has as many elements as the input. Where it starts with "
+                          "1, onert puts the input's first size there if that makes it so.",
+                          .severity = WARNING, .help = "write the first size as -1"}),
+     .check = reshape, .replaces_function = true},
+    {"SQUEEZE", .overrides = LIST(Override, {"type", OUT_OF_BOUNDS}, {"size", REFUSED_AT_PREPARE},
+                                  {"rank", OUT_OF_BOUNDS})},
+    {"EXPAND_DIMS",
+     .overrides = LIST(Override, {"type", REFUSED_AT_LOAD}, {"axis-count", WRONG_RESULTS}),
+     .check = expand_dims},
+    {"TRANSPOSE", .types = ONLY(F32 | I32 | U8),
+     .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_INVOKE},
+                       {"same-quantization", REFUSED_AT_INVOKE}, {"not-rescaled", .waived = true},
+                       {"perm-length", REFUSED_AT_PREPARE}, {"permutation", REFUSED_AT_PREPARE},
+                       {"wide-perm", REFUSED_AT_PREPARE}),
+     .check = transpose, .replaces_function = true},
+    {"SHAPE", .results = LIST(Operand, {"output", .type = I32 | U32 | I64}),
+     .attrs = LIST(Attr, {"out_type"}), .overrides = types_refused_at_load, .check = shape_of,
+     .replaces_function = true},
+    {"RANK", .check = keep_declared_sizes},
+    {"BROADCAST_TO", .types = ONLY(F32 | I32 | U32),
+     .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_INVOKE},
+                       {"shape-length", REFUSED_AT_PREPARE}),
+     .check = broadcast_to},
+    {"TILE", .types = ONLY(F32),
+     .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_INVOKE}, {"type", OUT_OF_BOUNDS},
+                       {"multiples-length", REFUSED_AT_PREPARE}, {"multiples", CRASHES}),
+     .check = tile},
+
+    {"CONCATENATION", .types = ONLY(F32 | QUANTIZED_TYPES | I32 | I64),
+     .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_INVOKE},
+                       {"same-quantization", REFUSED_AT_LOAD}, {"not-rescaled", .waived = true},
+                       {"shapes", REFUSED_AT_PREPARE}, {"scalars", .waived = true},
+                       {"activation", WRONG_RESULTS, WARNING}),
+     .check = concatenation},
+    {"PACK", .types = ONLY(F32 | I32),
+     .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_INVOKE}, {"type", OUT_OF_BOUNDS},
+                       {"shapes", REFUSED_AT_PREPARE})},
+    {"UNPACK", .types = ONLY(F32 | I32),
+     .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_INVOKE}, {"type", OUT_OF_BOUNDS},
+                       {"result-count", REFUSED_AT_LOAD}, {"num", OUT_OF_BOUNDS},
+                       {"empty", .waived = true})},
+    {"SPLIT", .types = ONLY(F32 | U8 | I32 | I64),
+     .demands = LIST(Operand, {"axis", .type = I32 | U32}),
+     .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_INVOKE},
+                       {"result-type", OUT_OF_BOUNDS}, {"result-count", REFUSED_AT_LOAD},
+                       {"even", REFUSED_AT_PREPARE}, {"axis-count", REFUSED_AT_INVOKE},
+                       {"spare-axes", .waived = true}),
+     .check = split},
+    {"SPLIT_V", .types = ONLY(F32 | U8 | I32 | I64),
+     .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_INVOKE},
+                       {"result-type", OUT_OF_BOUNDS}, {"axis", OUT_OF_BOUNDS},
+                       {"axis-count", CRASHES},
+                       // The kernel takes the sizes from the declared results.
+                       {"sum", WRONG_RESULTS}, {"size", WRONG_RESULTS},
+                       {"open-sizes", WRONG_RESULTS}, {"sizes-length", WRONG_RESULTS}),
+     .check = keep_declared_shapes},
+
+    {"FILL", .types = ONLY(F32 | I32 | I64),
+     .inputs = LIST(Operand, {"dims", .type = I32 | I64, .rank = AT_MOST(1)}, {"value", .type = T}),
+     .check = fill},
+    {"RANGE", .types = ONLY(F32 | I32),
+     .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_INVOKE}, {"type", OUT_OF_BOUNDS},
+                       {"result-type", OUT_OF_BOUNDS}, {"delta", REFUSED_AT_INVOKE},
+                       {"span", OUT_OF_BOUNDS}),
+     .check = range},
+    {"ONE_HOT", .types = ONLY(F32),
+     .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_INVOKE}, {"type", WRONG_RESULTS},
+                       {"result-type", REFUSED_AT_INVOKE}, {"one-element", WRONG_RESULTS},
+                       {"result-count", REFUSED_AT_LOAD}),
+     .check = one_hot},
+    {"StatelessRandomUniform",
+     .overrides = LIST(Override, {"type", REFUSED_AT_LOAD}, {"seed", OUT_OF_BOUNDS},
+                       {"input-count", CRASHES}, {"fixed-shape", WRONG_RESULTS}),
+     .check = keep_declared_sizes},
+    {0},
+};

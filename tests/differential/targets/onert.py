@@ -1,0 +1,3 @@
+GENERATORS = {}
+def excuse(outcome, trial, report):
+    return None
