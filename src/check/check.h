@@ -64,6 +64,8 @@ void infer(Check *c, const char *name, Shape shape);
 void infer_at(Check *c, const char *name, uint32_t ordinal, Shape shape);
 // For a result whose declared type the kernel overwrites with one that the row cannot name.
 void infer_type(Check *c, Tensor result, TypeSet type);
+// Whether `result-shape` is about to be reported, for a kernel that can word it better.
+bool contradicts_declaration(Check *c, Tensor result);
 // Lets a small integer result flow on to the operators that read it.
 void infer_contents(Check *c, Tensor result, const DimList *contents);
 

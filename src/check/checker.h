@@ -75,6 +75,7 @@ struct Check {
   bool bad_operand_list;
   bool bad_types;
   bool not_taken;
+  TypeSet hidden_quantization; // operands of these types have unknown parameters
   bool failed;
   // This node's latest findings, to recognise a second one about the same fault.
   uint32_t recent_count;

@@ -46,12 +46,14 @@ static void start_value(Checker *checker, const Value *value, Inferred *inferred
   inferred->extents = value->extents;
   inferred->rank = value->rank;
   bool has_source = inferred->is_input || value->constant || value->variable;
+  bool has_defaults =
+      value->defaults && !(inferred->is_input && checker->target->binding_declarations);
   if (inferred->type_reported || (inferred->producer != NO_INDEX && !has_source)) {
     inferred->rank = UNKNOWN_RANK;
-  } else if (value->defaults && (!inferred->is_input || checker->target->fixed_shapes ||
-                                 only_batch_is_dynamic(value))) {
+  } else if (has_defaults && (!inferred->is_input || checker->target->fixed_shapes ||
+                              only_batch_is_dynamic(value))) {
     inferred->extents = value->defaults;
-  } else if (value->defaults && checker->may_assume) {
+  } else if (has_defaults && checker->may_assume) {
     inferred->extents = value->defaults;
     checker->assumed = true;
   }

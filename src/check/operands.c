@@ -74,7 +74,7 @@ static inline Tensor make_tensor(Check *c, uint32_t position, Range ranks) {
       .type = type,
       .value = &c->graph->values[id],
       .present = true,
-      .quantization_known = type != 0 && !inferred->quantization_forgotten,
+      .quantization_known = (type & ~c->hidden_quantization) && !inferred->quantization_forgotten,
   };
 }
 

@@ -153,6 +153,50 @@ static void settle_result(Check *c, Tensor result, Inferred *inferred, bool expl
   inferred->rank = shape.rank;
 }
 
+bool contradicts_declaration(Check *c, Tensor result) {
+  return result.value && !c->failed && shapes_differ(result.shape, stated_shape(c, result)) &&
+         !has_doubtful_input(c);
+}
+
+// An axis along which the result follows a dynamic size of the first input, but is declared to be
+// empty. NO_INDEX if there is none.
+static uint32_t emptied_axis(Check *c, Shape shape, Shape stated) {
+  Tensor first = tensor_in_position(c, 0);
+  if (!first.value || first.value->rank != stated.rank || shape.rank != stated.rank) {
+    return NO_INDEX;
+  }
+  for (int32_t axis = 0; axis < stated.rank; axis++) {
+    if (is(dim(stated, axis), 0) && !known(dim(shape, axis)) &&
+        !known(dim(value_shape(first.value), axis)) && !known(dim(first.shape, axis))) {
+      return (uint32_t)axis;
+    }
+  }
+  return NO_INDEX;
+}
+
+static void settle_binding_result(Check *c, Tensor result, Inferred *inferred, bool explained) {
+  Shape stated = stated_shape(c, result);
+  uint32_t axis = emptied_axis(c, result.shape, stated);
+  bool stale = axis != NO_INDEX || shapes_differ(result.shape, stated);
+  inferred->doubtful = explained || stale;
+  if (!c->failed) {
+    expect_possible_size(c, result.shape, inferred->element);
+  }
+  if (axis != NO_INDEX && !explained && !c->failed) {
+    fail(c, "result-shape",
+         SAY("{} is stored as 0, expected a dynamic size like {}, with -1 in shape_signature",
+             name_of(dim(stated, axis)), name_of(dim(tensor_in_position(c, 0).shape, axis))));
+  } else if (stale && !explained && !c->failed) {
+    fail(c, "result-shape",
+         SAY("{} is {}, expected {}", arg(result), arg(stated), arg(result.shape)));
+  }
+  Shape shape = c->failed ? unknown_shape() : result.shape;
+  shape = inferred->doubtful ? shape : fill_unknowns(c, shape, stated);
+  inferred->contents = c->failed ? NULL : inferred->contents;
+  inferred->extents = shape.extents;
+  inferred->rank = shape.rank;
+}
+
 // Later nodes see the shape that the file stores, whatever this node's inputs call for.
 static void settle_fixed_result(Check *c, Tensor result, Inferred *inferred) {
   Shape shape = inferred_shape(inferred);
@@ -193,6 +237,8 @@ void settle_results(Check *c) {
       settle_fixed_result(c, tensor_in_position(c, position), inferred);
     } else if (!c->failed && is_as_stored(inferred, &c->graph->values[node_results(c->node)[i]])) {
       inferred->doubtful = explained;
+    } else if (c->checker->target->binding_declarations) {
+      settle_binding_result(c, tensor_in_position(c, position), inferred, explained);
     } else {
       settle_result(c, tensor_in_position(c, position), inferred, explained);
     }

@@ -63,6 +63,10 @@ struct Target {
   bool resolves_opcode_table; // it looks up each operator code, used or not, with its version
   bool skips_uncalled_graphs; // it prepares only the graphs that can run
   bool fixed_shapes;          // each tensor keeps the shape that the file stores
+  // A dynamic size stays unknown, and a declared size is a fact where none can be inferred.
+  bool binding_declarations;
+  // Where it has a kernel, the operator's function sees no quantization on operands of these types.
+  TypeSet own_quantization;
 };
 
 // What the user and the target make of each rule.

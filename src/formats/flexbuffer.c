@@ -4,6 +4,7 @@ enum {
   FLEX_INT = 1,
   FLEX_UINT = 2,
   FLEX_FLOAT = 3,
+  FLEX_STRING = 5,
   FLEX_INDIRECT_INT = 6,
   FLEX_INDIRECT_FLOAT = 8,
   FLEX_MAP = 9,
@@ -103,6 +104,16 @@ Flex flex_lookup(FlexBuffer *self, Flex map, const char *key) {
     low = order < 0 ? low : middle + 1;
   }
   return (Flex){0};
+}
+
+Text flex_string(FlexBuffer *self, Flex value) {
+  if (type_of(value) != FLEX_STRING) {
+    return (Text){0};
+  }
+  size_t first = word_before(self, value, 0);
+  uint64_t length = read_unsigned(self, word_before(self, value, 1), target_width(value));
+  self->damaged |= length > self->size - first;
+  return self->damaged ? (Text){0} : (Text){(const char *)self->bytes + first, (size_t)length};
 }
 
 static Flex make_direct(FlexBuffer *self, Flex value) {

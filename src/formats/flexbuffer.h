@@ -26,6 +26,8 @@ Flex flex_lookup(FlexBuffer *self, Flex map, const char *key);
 size_t flex_length(FlexBuffer *self, Flex vector);
 // `index` must be below the length.
 Flex flex_element(FlexBuffer *self, Flex vector, size_t index);
+// Empty for anything but a string.
+Text flex_string(FlexBuffer *self, Flex value);
 // Numbers and booleans convert to each other. Anything else is 0.
 int64_t flex_integer(FlexBuffer *self, Flex value);
 double flex_real(FlexBuffer *self, Flex value);

@@ -63,7 +63,7 @@ static void check_dense_quantization(Check *c, Layer *layer, Dim rows) {
 static void check_weights_format(Check *c, const Layer *layer, Dim rows) {
   Dim format = attr(c, "weights_format");
   uint32_t workspaces = tensor_count(c, "workspace");
-  if (layer->output.present && differ(number(workspaces), format)) {
+  if (layer->output.present && known(format) && (workspaces > 0) != is(format, WEIGHTS_SHUFFLED)) {
     fail(c, "result-count",
          SAY("result count is {}, expected {} since {} is {}", arg(workspaces + 1),
              arg(2 - workspaces), name_of(format), arg(format)));

@@ -134,7 +134,7 @@ static Dim remaining_size(const DimList *sizes, Product from, Product to, bool o
   return alike ? (Dim){sizes->extents[from.free_axis]} : unknown();
 }
 
-static Shape reshaped(Check *c, Shape x, Ints sizes) {
+Shape reshaped(Check *c, Shape x, Ints sizes) {
   DimList result = {0};
   append_items(&result, sizes);
   if (result.unknown_length) {

@@ -77,6 +77,11 @@ static void read_flex_list(Reader *reader, FlexBuffer *flex, Flex list, Attribut
   }
 }
 
+static void read_flex_string(Reader *reader, Text text, Attribute *attribute) {
+  set_list(reader, attribute,
+           (Array){(const uint8_t *)text.chars, (uint32_t)text.length, ELEMENT_U8});
+}
+
 static void read_key(Reader *reader, FlexBuffer *flex, Flex value, Attribute *attribute) {
   switch (attribute->field->kind) {
   case FIELD_BOOL:
@@ -91,6 +96,9 @@ static void read_key(Reader *reader, FlexBuffer *flex, Flex value, Attribute *at
   case FIELD_LONGS:
     read_flex_list(reader, flex, value, attribute);
     break;
+  case FIELD_STRING:
+    read_flex_string(reader, flex_string(flex, value), attribute);
+    break;
   default:
     attribute->integer = flex_integer(flex, value);
     break;
@@ -103,6 +111,11 @@ static void read_map(Reader *reader, Buffer data, Node *node, const Field *keys,
   }
   Attribute *attributes = reading_attributes(reader->reading, keys, true, &node->attribute_count);
   node->attributes = attributes;
+  // ONE's tools leave out options that all have their defaults.
+  if (data.size == 0 && reader->circle) {
+    node->options = OPTIONS_ABSENT;
+    return;
+  }
   FlexBuffer flex = {data.bytes, (size_t)data.size};
   Flex map = flex_root(&flex);
   for (uint32_t i = 0; i < node->attribute_count && flex_is_map(map); i++) {
