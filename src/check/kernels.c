@@ -37,12 +37,12 @@ void screen_types(Check *c) {
   c->failed |= failed_before;
 }
 
-static void run_function(Check *c) {
+void run_operator_function(Check *c) {
   const Target *target = c->checker->target;
   for (size_t i = 0; i < MAX_OVERLAYS && target; i++, target = target->base) {
     c->hidden_quantization |= c->fit->kernels[i] ? target->own_quantization : 0;
   }
-  c->op->check(c);
+  c->fit->op->check(c);
   c->hidden_quantization = 0;
 }
 
@@ -57,7 +57,7 @@ static void check_with_kernels(Check *c) {
     }
   }
   if (fitted.check) {
-    run_function(c);
+    run_operator_function(c);
   }
   for (size_t i = MAX_OVERLAYS; i-- > 0;) {
     if (kernels[i] && kernels[i]->check) {

@@ -38,6 +38,9 @@ typedef struct {
   bool resizes_results; // an exception to the target's `fixed_shapes`
 } Kernel;
 
+// For a kernel that replaces the operator's function only for some nodes.
+void run_operator_function(Check *c);
+
 // Lists of pointers, ending in NULL.
 #define DIALECTS(...) ((const Dialect *const[]){__VA_ARGS__, NULL})
 #define KERNELS(...) ((const Kernel *const[]){__VA_ARGS__, NULL})
