@@ -4,11 +4,7 @@
 #include "dialects/tflite/dialect.h"
 
 const Target *const targets[] = {
-    &litert_target,
-    &tflm_target,
-    &circle_target,
-    &onert_target,
-    NULL,
+    &litert_target, &tflm_target, &circle_target, &luci_target, &onert_target, NULL,
 };
 
 const Dialect *const dialects[] = {&tflite_dialect, &circle_dialect, NULL};

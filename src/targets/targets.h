@@ -7,6 +7,7 @@
 extern const Target litert_target;
 extern const Target tflm_target;
 extern const Target circle_target;
+extern const Target luci_target;
 extern const Target onert_target;
 
 // Both end in NULL. The first target of each dialect is its default.

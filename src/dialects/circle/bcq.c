@@ -34,30 +34,46 @@ static Dim encoded_rows(Check *c, Dim columns) {
   return rows;
 }
 
-// The batch is the last dimension, of both the input and the result.
-static void bcq_fully_connected(Check *c) {
-  Shape x = input(c, "input");
+// Returns the number of rows of the weights.
+static Dim check_product(Check *c) {
   Dim columns = attr(c, "weights_hidden_size");
   Dim rows = encoded_rows(c, columns);
-  expect_equal(c, "depth", dim(x, 0), columns);
+  expect_equal(c, "depth", dim(input(c, "input"), 0), columns);
   expect_equal(c, "bias-length", dim(input(c, "bias"), 0), rows);
-  infer(c, "output", SHAPE(c, rows, dim(x, 1)));
+  return rows;
+}
+
+static const Operand product_inputs[] = {
+    {"input", .type = F32, .rank = EXACTLY(2)},
+    {"scales", .type = F32, .rank = EXACTLY(1)},
+    {"binary", .type = I32, .rank = EXACTLY(2)},
+    {"bias", .type = F32, .rank = EXACTLY(1), .optional = true},
+    {"clusters", .type = I32, .rank = EXACTLY(2), .constant = true},
+    {0},
+};
+
+static const Attr product_attrs[] = {{"weights_hidden_size", AT_LEAST(1)}, {0}};
+
+static const Rule product_rules[] = {
+    {"depth", "The input's first dimension is weights_hidden_size.",
+     .help = "transpose the input, so that its batch comes last"},
+    {"bias-length", "The bias has an element for each row of the weights.",
+     .help = "use the bias that belongs to these weights"},
+    {0},
+};
+
+// The batch is the last dimension, of both the input and the result.
+static void bcq_fully_connected(Check *c) {
+  Dim rows = check_product(c);
+  infer(c, "output", SHAPE(c, rows, dim(input(c, "input"), 1)));
 }
 
 static const Op bcq_fully_connected_op = {
     .name = "BCQ_FULLY_CONNECTED",
-    .inputs = LIST(Operand, {"input", .type = F32, .rank = EXACTLY(2)},
-                   {"scales", .type = F32, .rank = EXACTLY(1)},
-                   {"binary", .type = I32, .rank = EXACTLY(2)},
-                   {"bias", .type = F32, .rank = EXACTLY(1), .optional = true},
-                   {"clusters", .type = I32, .rank = EXACTLY(2), .constant = true}),
+    .inputs = product_inputs,
     .results = LIST(Operand, {"output", .type = F32}),
-    .attrs = LIST(Attr, {"weights_hidden_size", AT_LEAST(1)}),
-    .rules = LIST(Rule,
-                  {"depth", "The input's first dimension is weights_hidden_size.",
-                   .help = "transpose the input, so that its batch comes last"},
-                  {"bias-length", "The bias has an element for each row of the weights.",
-                   .help = "use the bias that belongs to these weights"}),
+    .attrs = product_attrs,
+    .rules = product_rules,
     .shared_rules = RULES(&clusters_rule, &codes_rule),
     .check = bcq_fully_connected,
 };
@@ -94,4 +110,24 @@ static const Op bcq_gather_op = {
     .check = bcq_gather,
 };
 
-const Op *const circle_bcq_ops[] = {&bcq_fully_connected_op, &bcq_gather_op, NULL};
+// A fully connected layer that gives one number for each item of the batch.
+static void bcq_unembedding(Check *c) {
+  infer(c, "output", SHAPE(c, number(1), dim(input(c, "input"), 1)));
+  check_product(c);
+}
+
+static const Op bcq_unembedding_op = {
+    .name = "BCQUnembedding",
+    .custom = true,
+    .guest = true,
+    .keys = LIST(Field, {"weights_hidden_size", FIELD_INT}),
+    .inputs = product_inputs,
+    .results = LIST(Operand, {"output", .type = F32 | I32}),
+    .attrs = product_attrs,
+    .rules = product_rules,
+    .shared_rules = RULES(&clusters_rule, &codes_rule),
+    .check = bcq_unembedding,
+};
+
+const Op *const circle_bcq_ops[] = {&bcq_fully_connected_op, &bcq_gather_op, &bcq_unembedding_op,
+                                    NULL};

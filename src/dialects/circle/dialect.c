@@ -5,7 +5,13 @@
 #include "dialects/tflite/strings.h"
 
 static const Op *const *const families[] = {
-    circle_normalization_ops, circle_bcq_ops, circle_sequence_ops, circle_external_ops, NULL,
+    circle_normalization_ops,
+    circle_bcq_ops,
+    circle_sequence_ops,
+    circle_external_ops,
+    circle_tensorflow_ops,
+    circle_onnx_ops,
+    NULL,
 };
 
 const Dialect circle_dialect = {

@@ -20,7 +20,7 @@ static void instance_norm(Check *c) {
   Dim channels = dim(x, x.rank == 3 ? 1 : 3);
   expect_one_per_channel(c, "gamma", channels);
   expect_one_per_channel(c, "beta", channels);
-  expect_scales_throughout(c);
+  expect_all_scales(c);
   infer(c, "output", x);
 }
 
@@ -38,7 +38,7 @@ static const Op instance_norm_op = {
 static void rms_norm(Check *c) {
   Shape x = input(c, "input");
   expect_one_per_channel(c, "gamma", dim(x, -1));
-  expect_scales_throughout(c);
+  expect_all_scales(c);
   infer(c, "output", x);
 }
 

@@ -5,19 +5,25 @@
 #include "dialects/tflite/ops.h"
 
 #define FLOAT_TYPES (F32 | F16 | BF16 | F64)
+#define FOUR_BIT_TYPES (I4 | U4)
+// Types whose numbers mean nothing without quantization parameters, unless they are plain integers.
+#define SCALED_TYPES (QUANTIZED_TYPES | FOUR_BIT_TYPES | MX_TYPES)
 // The types that ONE's tools give to real-valued activations.
-#define REAL_TYPES (FLOAT_TYPES | QUANTIZED_TYPES | I4 | U4 | MX_TYPES)
+#define REAL_TYPES (FLOAT_TYPES | SCALED_TYPES)
+#define INDEX_TYPES (I32 | I64)
+#define NUMBER_TYPES (REAL_TYPES | INDEX_TYPES)
 
-// Reports `quantization` unless an operand of an 8- or 16-bit integer type has usable scales: one,
-// or one for each channel or block.
-void expect_scales(Check *c, Tensor t);
-// The same for every operand of the node.
-void expect_scales_throughout(Check *c);
+// Reports `quantization` unless each input and result of a scaled type has usable parameters,
+// indices aside. If none has any, those of the `plain` types pass as plain integers.
+void expect_scales_unless_plain(Check *c, TypeSet plain);
+static inline void expect_all_scales(Check *c) { expect_scales_unless_plain(c, 0); }
 
 // Each family's file lists its operators, ending in NULL.
 extern const Op *const circle_normalization_ops[];
 extern const Op *const circle_bcq_ops[];
 extern const Op *const circle_sequence_ops[];
 extern const Op *const circle_external_ops[];
+extern const Op *const circle_tensorflow_ops[];
+extern const Op *const circle_onnx_ops[];
 
 #endif

@@ -2,7 +2,7 @@
 #include "check/checker.h"
 #include "dialects/circle/ops.h"
 
-static void expect_channel_scales(Check *c, Tensor t) {
+static void expect_usable_channels(Check *c, Tensor t) {
   Array scales = quantization(t)->scales;
   for (uint32_t i = 0; i < scales.count; i++) {
     // A channel of zeros may have a scale of 0.
@@ -17,20 +17,47 @@ static void expect_channel_scales(Check *c, Tensor t) {
   }
 }
 
-void expect_scales(Check *c, Tensor t) {
-  t = refreshed(c, t);
-  if (!(t.type & QUANTIZED_TYPES)) {
-    return;
+static void expect_microscaling(Check *c, Tensor t) {
+  bool has_axis = quantization(t) && quantization(t)->kind == QUANTIZATION_MX;
+  if (has_axis != ((t.type & MX_TYPES) != 0)) {
+    fail(c, "quantization",
+         SAY("{} is {}, but it has {}", arg(t), types(t.type),
+             arg(has_axis ? "MX quantization" : "no MX quantization to give the blocks' axis")));
+    forget_quantization(c, t);
   }
-  if (has_channel_scales(t)) {
-    expect_channel_scales(c, t);
-  } else if (!quantization(t) || quantization(t)->kind == QUANTIZATION_AFFINE) {
+}
+
+static void expect_parameters(Check *c, Tensor t) {
+  const Quantization *found = quantization(t);
+  if ((t.type & MX_TYPES) || (found && found->kind == QUANTIZATION_MX)) {
+    expect_microscaling(c, t);
+  } else if (has_channel_scales(t)) {
+    expect_usable_channels(c, t);
+  } else if (!found || found->kind == QUANTIZATION_AFFINE) {
     expect_quantized(c, t);
   }
 }
 
-void expect_scales_throughout(Check *c) {
-  for (uint32_t i = 0; i < node_operand_count(checked_node(c)); i++) {
-    expect_scales(c, tensor_in_position(c, i));
+// An operand with no type stands for one that needs no parameters, or has been reported.
+static Tensor scaled_operand(Check *c, uint32_t position) {
+  uint32_t ordinal = 0;
+  const Operand *row = operand_row(c->op, c->node, position, &ordinal);
+  Tensor t = tensor_in_position(c, position);
+  bool is_index = !row || (row->type & INDEX_TYPES);
+  return !is_index && t.quantization_known && (t.type & SCALED_TYPES) ? t : (Tensor){0};
+}
+
+void expect_scales_unless_plain(Check *c, TypeSet plain) {
+  uint32_t count = c->node->input_count + c->node->result_count;
+  bool needed = false;
+  for (uint32_t i = 0; i < count; i++) {
+    Tensor t = scaled_operand(c, i);
+    needed |= quantization(t) || (t.type & (~plain | MX_TYPES));
+  }
+  for (uint32_t i = 0; needed && i < count; i++) {
+    Tensor t = scaled_operand(c, i);
+    if (t.type) {
+      expect_parameters(c, t);
+    }
   }
 }

@@ -53,7 +53,7 @@ static void rope(Check *c) {
   Dim depth = mul(expect_divisible(c, "depth", dim(x, 3), number(2)), number(2));
   expect_equal(c, "table", dim(input(c, "sin_table"), 3), depth);
   expect_equal(c, "table", dim(input(c, "cos_table"), 3), depth);
-  expect_scales_throughout(c);
+  expect_all_scales(c);
   infer(c, "output", x);
 }
 

@@ -1,0 +1,39 @@
+// The types and the checks of quantization that Circle's kernels share.
+#include "check/checker.h"
+#include "targets/circle/kernels.h"
+
+const TypeRow circle_real_types[] = {{.t = REAL_TYPES}, {0}};
+const TypeRow circle_number_types[] = {{.t = NUMBER_TYPES}, {0}};
+const TypeRow circle_copied_types[] = {{.t = COPIED_TYPES}, {0}};
+
+// ONE's own tests of 4-bit activations give them no parameters.
+void on_reals(Check *c) { expect_scales_unless_plain(c, FOUR_BIT_TYPES); }
+void on_numbers(Check *c) { expect_scales_unless_plain(c, FOUR_BIT_TYPES | I16); }
+void on_any_integers(Check *c) { expect_scales_unless_plain(c, ANY_TYPE); }
+
+void on_copies(Check *c) {
+  on_any_integers(c);
+  Tensor source = {0};
+  for (uint32_t i = 0; i < c->node->input_count + c->node->result_count; i++) {
+    uint32_t ordinal = 0;
+    const Operand *row = operand_row(c->op, c->node, i, &ordinal);
+    if (!row || row->type != T) {
+      continue;
+    }
+    if (source.present) {
+      expect_rescale_unneeded(c, tensor_in_position(c, i), source);
+    } else {
+      source = tensor_in_position(c, i);
+    }
+  }
+}
+
+void check_circle_node(Check *c) {
+  for (uint32_t i = 0; i < c->node->attribute_count; i++) {
+    const char *name = c->node->attributes[i].field->name;
+    if (strcmp(name, "fused_activation_function") == 0) {
+      expect_between(c, "attr", attr(c, name), number(ACTIVATION_NONE),
+                     number(ACTIVATION_SIGN_BIT));
+    }
+  }
+}
