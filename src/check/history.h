@@ -18,6 +18,7 @@ enum { USAGE_INPUTS = 3 };
 typedef struct {
   TypeSet inputs[USAGE_INPUTS]; // by position
   TypeSet result;               // the first
+  TypeSet any;                  // some input or result
   int32_t rank;                 // some operand has at least this many dimensions
   const char *option;           // is not zero
   bool (*test)(Check *c);
@@ -32,7 +33,8 @@ typedef struct {
   Effect effect;       // of using it too early under a low stamp; REFUSED if left out
   const char *help;    // how to do without it
   Release kernel;      // when the kernel gained it, if that is not when the version was registered
-  Release dropped;     // releases before this one had it too
+  Release refused; // from this one until it was gained, the kernel refuses it instead of `effect`
+  Release dropped; // releases before this one had it too
 } Milestone;
 
 typedef struct {

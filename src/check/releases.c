@@ -14,25 +14,22 @@ static Arg release_arg(Checker *checker, Release release) {
   return arg(kept ? kept->text : "");
 }
 
-// Returns whether the release that was asked for is too old.
-static bool require(Checker *checker, Need need) {
+static void require(Checker *checker, Need need) {
   if (need.release > checker->outcome.oldest.release) {
     checker->outcome.oldest = need;
   }
-  return need.release > asked_release(checker);
 }
 
-static bool add_finding(Checker *checker, const char *rule, const Need *need, Finding finding) {
+static void add_finding(Checker *checker, const char *rule, const Need *need, Finding finding) {
   finding.rule = rule_named(operator_rules, rule);
   finding.op = need->opcode->op;
   finding.place = need->place;
   finding.of_release = true;
   findings_add(checker->findings, finding);
-  return true;
 }
 
 static bool is_stated(const Usage *usage) {
-  TypeSet named = usage->result;
+  TypeSet named = usage->result | usage->any;
   for (uint32_t i = 0; i < USAGE_INPUTS; i++) {
     named |= usage->inputs[i];
   }
@@ -49,9 +46,10 @@ static bool has_types(Check *c, const Usage *usage) {
   return !usage->result || (tensor_in_position(c, count).type & usage->result);
 }
 
-static bool reaches_rank(Check *c, int32_t least) {
+static bool some_operand_fits(Check *c, const Usage *usage) {
   for (uint32_t i = 0; i < c->node->input_count + c->node->result_count; i++) {
-    if (tensor_in_position(c, i).shape.rank >= least) {
+    Tensor t = tensor_in_position(c, i);
+    if ((!usage->any || (t.type & usage->any)) && (!usage->rank || t.shape.rank >= usage->rank)) {
       return true;
     }
   }
@@ -59,8 +57,7 @@ static bool reaches_rank(Check *c, int32_t least) {
 }
 
 static bool uses(Check *c, const Usage *usage) {
-  return is_stated(usage) && has_types(c, usage) &&
-         (!usage->rank || reaches_rank(c, usage->rank)) &&
+  return is_stated(usage) && has_types(c, usage) && some_operand_fits(c, usage) &&
          (!usage->option || is_set(attr(c, usage->option))) && (!usage->test || usage->test(c));
 }
 
@@ -81,88 +78,92 @@ static Stamp read_stamp(Check *c, const Timeline *timeline, int32_t version) {
   return stamp;
 }
 
-static bool report_operator(Checker *checker, const Need *need) {
+static void report_operator(Checker *checker, const Need *need, Release since) {
   Message message = SAY("this release has no {}; the first that has it is {}",
-                        arg(need->opcode->op->name), release_arg(checker, need->release));
+                        arg(need->opcode->op->name), release_arg(checker, since));
   Effect effect = checker->target->history->without_operator;
-  return add_finding(checker, "release-operator", need,
-                     (Finding){.message = message, .effect = effect});
+  add_finding(checker, "release-operator", need, (Finding){.message = message, .effect = effect});
 }
 
-static bool report_version(Checker *checker, const Need *need, const char *help) {
+static void report_version(Checker *checker, const Need *need, const Milestone *row) {
   const char *remark = need->needless ? ", which this node does not use" : "";
   Message message = SAY("version {} of {} needs release {}; it stands for {}{}",
                         arg(need->opcode->version), arg(need->opcode->op->name),
                         release_arg(checker, need->release), arg(need->feature), arg(remark));
-  return add_finding(checker, "release-version", need,
-                     (Finding){.message = message, .help = need->needless ? RESTAMP_HELP : help});
+  add_finding(checker, "release-version", need,
+              (Finding){.message = message, .help = need->needless ? RESTAMP_HELP : row->help});
 }
 
-// Returns whether the release refuses the code. Only a first visit reports that.
+// Returns whether the release refuses the code. `c` is NULL if no node uses it.
 static bool check_code(Checker *checker, Check *c, Need need, const Timeline *timeline) {
-  bool sound = c && !c->failed;
-  bool repeated = c && c->state->visits > 1;
-  Stamp stamp = read_stamp(sound ? c : NULL, timeline, need.opcode->version);
-  if (stamp.milestone && stamp.milestone->since > timeline->since) {
-    need.release = stamp.milestone->since;
-    need.feature = stamp.milestone->feature;
-    need.by_version = true;
-    need.needless = stamp.needless;
-    return require(checker, need) &&
-           (repeated || report_version(checker, &need, stamp.milestone->help));
+  Stamp stamp = read_stamp(c && !c->failed ? c : NULL, timeline, need.opcode->version);
+  need.by_version = stamp.milestone && stamp.milestone->since > timeline->since;
+  need.needless = need.by_version && stamp.needless;
+  need.release = need.by_version ? stamp.milestone->since : timeline->since;
+  need.feature = need.by_version ? stamp.milestone->feature : "the operator itself";
+  require(checker, need);
+  Release asked = asked_release(checker);
+  bool first_visit = !c || c->state->visits == 1;
+  if (first_visit && timeline->since > asked) {
+    report_operator(checker, &need, timeline->since);
+  } else if (first_visit && need.release > asked) {
+    report_version(checker, &need, stamp.milestone);
   }
-  need.release = timeline->since;
-  need.feature = "the operator itself";
-  return require(checker, need) && (repeated || report_operator(checker, &need));
+  return need.release > asked;
 }
 
 static Release kernel_release(const Milestone *row) {
   return row->kernel ? row->kernel : row->since;
 }
 
-// Of the features that the node uses, the one that came last.
-static const Milestone *newest_feature(Check *c, const Timeline *timeline) {
-  const Milestone *newest = NULL;
-  for (const Milestone *row = timeline->milestones; row && row->feature; row++) {
-    bool newer = !newest || kernel_release(row) > kernel_release(newest);
-    if (newer && row->dropped <= asked_release(c->checker) && uses(c, &row->usage)) {
-      newest = row;
+// Of the features that the node uses and the release lacks, returns the one that came first. The
+// runtime stumbles on that before it meets the finer ones.
+static const Milestone *lacking_feature(Check *c, Need need) {
+  Release asked = asked_release(c->checker);
+  const Milestone *first = NULL;
+  for (const Milestone *row = c->fit->timeline->milestones; row && row->feature; row++) {
+    if (asked < row->dropped || !uses(c, &row->usage)) {
+      continue;
     }
-  }
-  return newest;
-}
-
-static bool report_feature(Check *c, const Need *need, const Milestone *row) {
-  Checker *checker = c->checker;
-  Arg since = release_arg(checker, need->release);
-  Message absent = SAY("this release's {} does not take {}; the first that does is {}",
-                       arg(c->op->name), arg(row->feature), since);
-  Message dropped = SAY("{} lost {} on {}, and regained it on {}", arg(c->op->name),
-                        arg(row->feature), release_arg(checker, row->dropped), since);
-  return add_finding(checker, "release-feature", need,
-                     (Finding){.message = row->dropped ? dropped : absent,
-                               .effect = row->effect ? row->effect : REFUSED,
-                               .help = row->help,
-                               .caveat = checker->caveat});
-}
-
-void check_node_release(Check *c) {
-  Checker *checker = c->checker;
-  const Timeline *timeline = c->fit->timeline;
-  Need need = {.place = c->place, .opcode = c->node->opcode};
-  bool refused = check_code(checker, c, need, timeline);
-  const Milestone *row = c->failed ? NULL : newest_feature(c, timeline);
-  if (row) {
     need.release = kernel_release(row);
     need.feature = row->feature;
     // A kernel that never runs forces nothing.
-    bool too_old = checker->caveat == CAVEAT_NEVER_CALLED ? need.release > asked_release(checker)
-                                                          : require(checker, need);
-    bool repeated = c->state->node_failed[c->place.node];
-    refused = refused || (too_old && (repeated || report_feature(c, &need, row)));
+    if (c->checker->caveat != CAVEAT_NEVER_CALLED) {
+      require(c->checker, need);
+    }
+    if (need.release > asked && (!first || need.release < kernel_release(first))) {
+      first = row;
+    }
   }
-  // The node's results stay as they were inferred, so that the nodes after it are checked in full.
-  c->state->node_failed[c->place.node] |= refused;
+  return first;
+}
+
+static void report_feature(Check *c, Need need, const Milestone *row) {
+  Checker *checker = c->checker;
+  Arg op = arg(c->op->name);
+  Arg since = release_arg(checker, kernel_release(row));
+  Message absent = SAY("this release's {} does not take {}; the first that does is {}", op,
+                       arg(row->feature), since);
+  Message dropped = SAY("{} stopped taking {} on {}, and takes it again from {}", op,
+                        arg(row->feature), release_arg(checker, row->dropped), since);
+  bool refuses = !row->effect || (row->refused && asked_release(checker) >= row->refused);
+  add_finding(checker, "release-feature", &need,
+              (Finding){.message = row->dropped ? dropped : absent,
+                        .effect = refuses ? REFUSED : row->effect,
+                        .help = row->help,
+                        .caveat = checker->caveat});
+}
+
+void check_node_release(Check *c) {
+  Need need = {.place = c->place, .opcode = c->node->opcode};
+  // Only this is set, so the node's results stand, and the nodes after it are checked in full.
+  bool *reported = &c->state->node_failed[c->place.node];
+  *reported |= check_code(c->checker, c, need, c->fit->timeline);
+  const Milestone *lacking = c->failed ? NULL : lacking_feature(c, need);
+  if (lacking && !*reported) {
+    report_feature(c, need, lacking);
+    *reported = true;
+  }
 }
 
 void check_unused_opcode_release(Checker *checker, const Opcode *opcode, const Fit *fit) {

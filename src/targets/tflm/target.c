@@ -1,6 +1,7 @@
 // TensorFlow Lite Micro with its reference kernels.
 #include "dialects/tflite/dialect.h"
 #include "targets/targets.h"
+#include "targets/tflm/history.h"
 
 static const Kernel kernels[] = {
     {"ABS", "AddAbs"},
@@ -130,6 +131,7 @@ const Target tflm_target = {
     .evidence = "tested against the tflite-micro wheel",
     .dialects = DIALECTS(&tflite_dialect),
     .kernels = KERNELS(kernels),
+    .history = &tflm_history,
     .only_listed_kernels = true,
     .fixed_shapes = true,
 };
