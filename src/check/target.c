@@ -24,7 +24,11 @@ const Kernel *target_kernel(const Target *target, const Op *op) {
 }
 
 const Kernel *opcode_kernel(const Target *target, const Opcode *opcode) {
-  return target_kernel(target, opcode->op);
+  if (opcode->op || opcode->kind != OPCODE_CUSTOM) {
+    return target_kernel(target, opcode->op);
+  }
+  const Kernel *kernel = kernel_named(target, opcode->name);
+  return kernel && kernel->opaque ? kernel : NULL;
 }
 
 bool target_takes_resolver(const Target *target) {

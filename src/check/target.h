@@ -33,6 +33,7 @@ typedef struct {
   void (*screen)(Check *c);
   // Runs after the operator's function, and sees the result shapes that it inferred.
   void (*check)(Check *c);
+  bool opaque; // a custom operator with no rules: it can be registered, but is never checked
   bool replaces_function; // `check` does all the work, result shapes included
   bool loads_only; // for the manual: `check` refuses every node, for want of a kernel to run it
   bool resizes_results; // an exception to the target's `fixed_shapes`

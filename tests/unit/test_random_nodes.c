@@ -198,7 +198,8 @@ static void every_kernel_is_the_first_of_a_known_operator(void **state) {
   for (const Target *const *target = targets; *target; target++) {
     for (const Kernel *const *family = (*target)->kernels; family && *family; family++) {
       for (const Kernel *kernel = *family; kernel->op; kernel++) {
-        if (target_kernel(*target, find_op(text_of(kernel->op))) != kernel) {
+        Opcode opcode = {text_of(kernel->op), find_op(text_of(kernel->op)), .kind = OPCODE_CUSTOM};
+        if (opcode_kernel(*target, &opcode) != kernel) {
           fail_msg("%s: %s", (*target)->name, kernel->op);
         }
       }

@@ -4,19 +4,16 @@
 #include "dialects/tflite/strings.h"
 
 static const Op *const *const families[] = {
-    tfl_activation_ops, tfl_arithmetic_ops,
-    tfl_comparison_ops, tfl_unary_ops,
-    tfl_conversion_ops, tfl_convolution_ops,
-    tfl_pooling_ops,    tfl_dense_ops,
-    tfl_recurrent_ops,  tfl_lstm_ops,
-    tfl_reshaping_ops,  tfl_joining_ops,
-    tfl_slicing_ops,    tfl_padding_ops,
-    tfl_spatial_ops,    tfl_gathering_ops,
-    tfl_scattering_ops, tfl_reduction_ops,
-    tfl_searching_ops,  tfl_generation_ops,
-    tfl_signal_ops,     tfl_detection_ops,
-    tfl_stablehlo_ops,  tfl_control_ops,
-    tfl_resources_ops,  tfl_onert_ops, NULL,
+    tfl_activation_ops,     tfl_arithmetic_ops,   tfl_comparison_ops,
+    tfl_unary_ops,          tfl_conversion_ops,   tfl_convolution_ops,
+    tfl_pooling_ops,        tfl_dense_ops,        tfl_recurrent_ops,
+    tfl_lstm_ops,           tfl_reshaping_ops,    tfl_joining_ops,
+    tfl_slicing_ops,        tfl_padding_ops,      tfl_spatial_ops,
+    tfl_gathering_ops,      tfl_scattering_ops,   tfl_reduction_ops,
+    tfl_searching_ops,      tfl_generation_ops,   tfl_signal_ops,
+    tfl_detection_ops,      tfl_stablehlo_ops,    tfl_control_ops,
+    tfl_resources_ops,      tfl_onert_ops,        tfl_micro_stream_ops,
+    tfl_micro_spectrum_ops, tfl_micro_decode_ops, NULL,
 };
 
 static const Rule rules[] = {

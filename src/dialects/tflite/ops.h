@@ -46,5 +46,8 @@ extern const Op *const tfl_stablehlo_ops[];
 extern const Op *const tfl_control_ops[];
 extern const Op *const tfl_resources_ops[];
 extern const Op *const tfl_onert_ops[];
+extern const Op *const tfl_micro_stream_ops[];
+extern const Op *const tfl_micro_spectrum_ops[];
+extern const Op *const tfl_micro_decode_ops[];
 
 #endif

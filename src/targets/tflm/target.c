@@ -1,7 +1,17 @@
 // TensorFlow Lite Micro with its reference kernels.
 #include "dialects/tflite/dialect.h"
+#include "dialects/tflite/ops.h"
 #include "targets/targets.h"
 #include "targets/tflm/history.h"
+
+static void refuse_hybrid(Check *c) {
+  Tensor weights = tensor(c, "filter");
+  if (tensor(c, "input").type == F32 && (weights.type & (I8 | U8 | I4 | I2))) {
+    fail(c, "hybrid",
+         SAY("input is f32 and {} is {}; tflm has no such kernel", arg(weights),
+             types(weights.type)));
+  }
+}
 
 static const Kernel kernels[] = {
     {"ABS", "AddAbs"},
@@ -35,7 +45,7 @@ static const Kernel kernels[] = {
     {"SignalEnergy", "AddEnergy"},
     {"ELU", "AddElu"},
     {"EQUAL", "AddEqual"},
-    {"ethos-u", "AddEthosU"},
+    {"ethos-u", "AddEthosU", .opaque = true},
     {"EXP", "AddExp"},
     {"EXPAND_DIMS", "AddExpandDims"},
     {"SignalFftAutoScale", "AddFftAutoScale"},
@@ -48,7 +58,7 @@ static const Kernel kernels[] = {
     {"FLOOR_DIV", "AddFloorDiv"},
     {"FLOOR_MOD", "AddFloorMod"},
     {"SignalFramer", "AddFramer"},
-    {"FULLY_CONNECTED", "AddFullyConnected"},
+    {"FULLY_CONNECTED", "AddFullyConnected", .screen = refuse_hybrid},
     {"GATHER", "AddGather"},
     {"GATHER_ND", "AddGatherNd"},
     {"GREATER", "AddGreater"},
@@ -132,6 +142,9 @@ const Target tflm_target = {
     .dialects = DIALECTS(&tflite_dialect),
     .kernels = KERNELS(kernels),
     .history = &tflm_history,
+    .rules = LIST(
+        Rule, {"hybrid", "A layer with float activations has float weights.", REFUSED_AT_ALLOCATE,
+               .help = "convert with a representative dataset, so that activations are int8 too"}),
     .only_listed_kernels = true,
     .fixed_shapes = true,
 };
