@@ -96,11 +96,11 @@ static bool check_affine(Checker *checker, Place place, const Value *value) {
   }
   Dim channels = dim(stored_shape(value), quantization->axis);
   if (count != 1 && differ(number(count), channels)) {
-    report(checker, "tensor/scale-count", place,
+    bool error = report(checker, "tensor/scale-count", place,
            SAY("{} has {} scale{s}, expected 1, or {} for its dimension {}", value_arg(place.value),
                arg(count), arg(channels), arg(quantization->axis)));
     // It may be the dimension that is wrong, which each reader would report again.
-    checker->graphs[place.graph].values[place.value].type_reported |= value->constant;
+    checker->graphs[place.graph].values[place.value].type_reported |= error && value->constant;
     return false;
   }
   return true;

@@ -90,6 +90,7 @@ typedef struct {
   bool appended;   // its data lies after the FlatBuffer, where not every runtime looks
   bool bare;       // it lacks even the empty quantization table that converters write
   bool two_shapes; // its shape_signature contradicts its shape, and runtimes read either
+  bool misfiled;   // it names buffer 0 for "no data", but that has a list, which some runtimes read
   bool damaged;    // the reader has reported it, so rules stay quiet
 } Value;
 
@@ -194,6 +195,7 @@ typedef struct {
   uint32_t node_count;
   uint32_t input_count;
   uint32_t output_count;
+  bool lacks_list; // the file has no list of its inputs, outputs or nodes, not even an empty one
 } Graph;
 
 typedef struct {

@@ -38,6 +38,7 @@ static void read_subgraph(Reader *reader, Table table, uint32_t index) {
       .node_count = operators.count,
       .input_count = inputs.count,
       .output_count = outputs.count,
+      .lacks_list = !inputs.bytes || !outputs.bytes || !operators.position,
   };
   if (!reader_sound(reader, "graph", index)) {
     return;

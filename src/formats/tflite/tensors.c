@@ -93,6 +93,8 @@ static void read_data(Reader *reader, Table table, Value *value, Place place) {
   uint32_t external =
       reader->circle ? 0 : flat_u32(&reader->flat, table, TENSOR_EXTERNAL_BUFFER, 0);
   // Buffer 0 means "no data", whatever it holds.
+  value->misfiled = index == 0 && reader->buffer_count > 0 && reader->buffers[0].bytes &&
+                    !reader->buffers[0].appended;
   if (index != 0 && index >= reader->buffer_count) {
     mark_damaged(reader, value, "file/index", place,
                  SAY("{} uses buffer {}, but the model has {} buffer{s}", value_arg(place.value),
