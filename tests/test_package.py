@@ -111,6 +111,19 @@ def test_faulty_packages_give_their_findings(tmp_path, request):
     expect_findings("package.txt", cases, request)
 
 
+@pytest.mark.parametrize(
+    ("name", "severity", "consequence"),
+    [
+        ("no types", "error", "onert refuses to load this model"),
+        ("backwards", "error", "onert fails when this model is invoked"),
+        ("shape", "warning", None),
+    ],
+)
+def test_onert_weighs_the_findings_itself(name, severity, consequence, tmp_path):
+    (finding,) = report_on(package(tmp_path, **FAULTY[name][1]), "--target", "onert")["diagnostics"]
+    assert (finding["severity"], finding["consequence"]) == (severity, consequence)
+
+
 def test_a_finding_names_its_model(tmp_path):
     package(tmp_path / "pkg", b="%y:f32[5] = ABS %x:f32[4]")
     assert report_on(tmp_path / "pkg")["diagnostics"][0]["member"] == "b.circle"

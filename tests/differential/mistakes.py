@@ -232,6 +232,8 @@ def changed_option(m, name, old):
         return m.choose([changed, changed, old[:-1], old + old[-1:]])
     if name.lower().endswith(("type", "function", "padding", "mode", "format", "combiner")):
         return m.choose(set(range(10)) - {old})
+    if name == "subgraph":  # the one option that is unsigned
+        return old + m.choose([-1, 1, 40])
     if isinstance(old, int):
         return m.other_number(old)
     raise NotApplicableError

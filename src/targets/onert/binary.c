@@ -2,8 +2,6 @@
 #include "dialects/tflite/binary.h"
 #include "targets/onert/kernels.h"
 
-enum { USUAL_LOOPS = 4, ARITHMETIC_LOOPS = 6 };
-
 #define ARITHMETIC_TYPES (F32 | I32 | I64 | I8 | U8)
 
 // Returns the operand of higher rank.
@@ -28,12 +26,6 @@ static Shape combine(Check *c) {
   return longer(a.shape, b.shape);
 }
 
-static bool repeats_an_input(Check *c) {
-  Dim count = element_count(input(c, "output"));
-  return differ(element_count(input(c, "input1")), count) ||
-         differ(element_count(input(c, "input2")), count);
-}
-
 static void arithmetic(Check *c) {
   Shape shape = combine(c);
   TypeSet type = tensor(c, "input1").type;
@@ -43,20 +35,24 @@ static void arithmetic(Check *c) {
   } else {
     expect_clamp(c);
   }
-  if (repeats_an_input(c) && !(type & QUANTIZED_TYPES)) {
-    expect_loops_for(c, shape, ARITHMETIC_LOOPS);
-  }
+  expect_at_most(c, "unsupported-rank", rank(shape), number(LARGEST_INLINE_RANK));
 }
 
-static void broadcast_within(Check *c, int32_t loops) {
+static bool broadcasts(Check *c) { return shapes_differ(input(c, "input1"), input(c, "input2")); }
+
+static void power(Check *c) {
   Shape shape = combine(c);
-  if (shapes_differ(input(c, "input1"), input(c, "input2"))) {
-    expect_loops_for(c, shape, loops);
+  if (broadcasts(c)) {
+    expect_at_most(c, "unsupported-rank", rank(shape), number(LARGEST_INLINE_RANK));
   }
 }
 
-static void power(Check *c) { broadcast_within(c, ARITHMETIC_LOOPS); }
-static void plain(Check *c) { broadcast_within(c, USUAL_LOOPS); }
+static void plain(Check *c) {
+  combine(c);
+  if (broadcasts(c)) {
+    expect_four_loops_do(c, input(c, "output"));
+  }
+}
 
 // The kernel takes a shape of higher rank for [1,1,1,1].
 static void comparison(Check *c) {
@@ -67,9 +63,10 @@ static void comparison(Check *c) {
 }
 
 static void extremum(Check *c) {
-  expect_loops_for(c, combine(c), USUAL_LOOPS);
+  combine(c);
+  expect_four_loops_do(c, input(c, "output"));
   Tensor first = tensor(c, "input1");
-  if (first.type == U8) {
+  if (first.type == U8 && !has_channel_scales(first)) {
     expect_same_quantization(c, tensor(c, "input2"), first, 0);
     expect_same_quantization(c, tensor(c, "output"), first, 0);
   }
@@ -83,11 +80,22 @@ static void squared_difference(Check *c) {
   expect_elements(c, tensor(c, "output"));
 }
 
+// The kernel adds the elements in a row, whatever the shapes.
 static void add_n(Check *c) {
-  if (tensor_count(c, "input") == 1) {
-    infer(c, "output", input(c, "input"));
+  Shape first = input(c, "input");
+  bool alike = tensor_count(c, "input") > 1;
+  for (uint32_t i = 1; i < tensor_count(c, "input"); i++) {
+    Shape other = tensor_at(c, "input", i).shape;
+    alike &= !shapes_differ(other, first) || !equal(element_count(other), element_count(first));
+  }
+  if (alike) {
+    run_operator_function(c);
   } else {
-    check_as_usual(c);
+    for (uint32_t i = 1; i < tensor_count(c, "input"); i++) {
+      expect_equal(c, "same-shape", element_count(tensor_at(c, "input", i).shape),
+                   element_count(first));
+    }
+    infer(c, "output", first);
   }
   keep_declared_sizes(c);
 }
@@ -101,7 +109,7 @@ static void select_v2(Check *c) {
     return;
   }
   for (size_t i = 0; i < COUNT_OF(operands); i++) {
-    expect_loops_for(c, operands[i].shape, USUAL_LOOPS);
+    expect_four_loops_do(c, operands[i].shape);
     expect_elements(c, operands[i]);
   }
 }
@@ -123,12 +131,15 @@ static const TypeRow compared_types[] = {{.t = F32 | I32 | I64 | U8 | BOOL}, {0}
 
 static const Override comparison_effects[] = {
     {"unsupported-type", REFUSED_AT_INVOKE},
+    {"rank-overrun", WRONG_RESULTS},
+    {"rank", WRONG_RESULTS},
     {"unit-scale", .waived = true},
     {0},
 };
 
 static const Override extremum_effects[] = {
     {"unsupported-type", REFUSED_AT_PREPARE},
+    {"rank", OUT_OF_BOUNDS},
     {"same-quantization", REFUSED_AT_PREPARE},
     {"not-rescaled", .waived = true},
     {0},
@@ -136,6 +147,7 @@ static const Override extremum_effects[] = {
 
 static const Override floor_effects[] = {
     {"unsupported-type", REFUSED_AT_PREPARE},
+    {"rank", OUT_OF_BOUNDS},
     {"zero-divisor", WRONG_RESULTS},
     {0},
 };
@@ -156,7 +168,7 @@ const Kernel onert_binary_kernels[] = {
     {"DIV", .types = ONLY(F32), .overrides = types_refused_at_prepare, .check = arithmetic},
     {"POW", .types = ONLY(F32),
      .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_INVOKE}, {"type", OUT_OF_BOUNDS},
-                       {"result-type", REFUSED_AT_INVOKE}),
+                       {"unsupported-rank", REFUSED_AT_INVOKE}, {"result-type", REFUSED_AT_INVOKE}),
      .check = power},
     {"FLOOR_DIV", .types = ONLY(F32 | I32), .overrides = floor_effects, .check = plain},
     {"FLOOR_MOD", .types = ONLY(F32 | I64), .overrides = floor_effects, .check = plain},
@@ -166,7 +178,7 @@ const Kernel onert_binary_kernels[] = {
     {"MINIMUM", .types = ONLY(F32 | U8 | I32), .overrides = extremum_effects, .check = extremum},
     {"SQUARED_DIFFERENCE", .types = ONLY(F32),
      .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_INVOKE},
-                       {"unsupported-rank", REFUSED_AT_INVOKE}),
+                       {"unsupported-rank", REFUSED_AT_INVOKE}, {"rank", REFUSED_AT_INVOKE}),
      .check = squared_difference},
     {"ADD_N", .overrides = LIST(Override, {"type", REFUSED_AT_LOAD}, {"same-shape", OUT_OF_BOUNDS}),
      .check = add_n, .replaces_function = true},

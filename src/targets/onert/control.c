@@ -10,6 +10,10 @@ static void follow_callee(Check *c, const char *option) {
     return;
   }
   const Graph *graph = &checked_model(c)->graphs[index.value];
+  for (uint32_t i = 0; i < tensor_count(c, "argument"); i++) {
+    expect_as_many_scales(c, tensor_at(c, "argument", i),
+                          callee_input(c, (Callee){graph, index}, i));
+  }
   const Inferred *values = c->checker->graphs[index.value].values;
   for (uint32_t i = 0; i < graph->output_count && i < c->node->result_count; i++) {
     ValueId id = graph->outputs[i];
@@ -20,8 +24,26 @@ static void follow_callee(Check *c, const char *option) {
   }
 }
 
-static void if_else(Check *c) { follow_callee(c, "then_subgraph_index"); }
-static void while_loop(Check *c) { follow_callee(c, "body_subgraph_index"); }
+// The kernels read the first byte of a condition, whatever it holds.
+static void expect_flag(Check *c, Tensor flag) {
+  if (flag.type & ~BOOL) {
+    fail(c, "condition-bytes", SAY("the condition is {}, expected bool", types(flag.type)));
+  } else if (is(element_count(flag.shape), 0)) {
+    fail(c, "condition-bytes", SAY("the condition is {}, expected an element", arg(flag.shape)));
+  }
+}
+
+static void if_else(Check *c) {
+  expect_flag(c, tensor(c, "condition"));
+  follow_callee(c, "then_subgraph_index");
+}
+
+static void while_loop(Check *c) {
+  if (!failed(c)) {
+    expect_flag(c, callee_output(c, callee(c, attr(c, "cond_subgraph_index")), 0));
+  }
+  follow_callee(c, "body_subgraph_index");
+}
 
 static void call_graph(Check *c) {
   if (checked_model(c)->dialect != &circle_dialect) {
@@ -36,21 +58,29 @@ static void call_graph(Check *c) {
 }
 
 static const Override control_effects[] = {
-    {"argument-type", REFUSED_AT_PREPARE, .help = "correct the argument or the graph's input"},
+    {"argument-type", REFUSED, .help = "correct the argument or the graph's input"},
     {"result-type", REFUSED_AT_PREPARE, .help = "correct the declared type"},
     {"type", REFUSED_AT_PREPARE},
-    {"loop-type", REFUSED_AT_PREPARE},
+    {"same-quantization", REFUSED_AT_PREPARE},
+    {"loop-type", REFUSED},
     {"branch-type", OUT_OF_BOUNDS},
-    {"condition", WRONG_RESULTS},
+    {"condition", .severity = WARNING},
     {"result-count", REFUSED_AT_LOAD},
-    {"same-graph", CRASHES},
-    {"attr", CRASHES},
+    // A negative index is refused, and 0 recurses.
+    {"attr"},
+    {0},
+};
+
+static const Rule condition_rules[] = {
+    {"condition-bytes", "A condition starts with a boolean, since the kernel reads its first byte.",
+     WRONG_RESULTS, .help = "compute one boolean with a comparison"},
     {0},
 };
 
 const Kernel onert_control_kernels[] = {
-    {"IF", .overrides = control_effects, .check = if_else},
-    {"WHILE", .overrides = control_effects, .check = while_loop},
+    {"IF", .inputs = LIST(Operand, {"condition"}, {"argument", .variadic = true, .trailing = true}),
+     .overrides = control_effects, .rules = condition_rules, .check = if_else},
+    {"WHILE", .overrides = control_effects, .rules = condition_rules, .check = while_loop},
     {"CALL", .overrides = control_effects,
      .rules = LIST(Rule, {"circle-only", "The file is a .circle one, whose loader has CALL.",
                           REFUSED_AT_LOAD, .help = "inline the graph, or save the model as Circle",

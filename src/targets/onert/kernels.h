@@ -5,6 +5,9 @@
 #include "check/target.h"
 #include "dialects/tflite/ops.h"
 
+// Most kernels have four nested loops, and hold a shape in an array of six sizes.
+enum { USUAL_LOOPS = 4, LARGEST_INLINE_RANK = 6 };
+
 // Each family's list.
 extern const Kernel onert_unary_kernels[];
 extern const Kernel onert_binary_kernels[];
@@ -52,19 +55,26 @@ void keep_declared_sizes(Check *c);
 void expect_static_rank(Check *c, Shape shape, Range allowed);
 // Reports `rank-overrun` for a kernel that has loops for `most` dimensions and does not look.
 void expect_loops_for(Check *c, Shape shape, int32_t most);
+// The same for one that loops over the last four dimensions, so that others may be 1.
+void expect_four_loops_do(Check *c, Shape shape);
+// Warns of `open-output`.
+void check_open_outputs(Check *c);
 // Reports `no-elements`.
 void expect_elements(Check *c, Tensor t);
 
 // Other limits that kernels have in common (limits.c).
 
-// Runs the operator's own function, for a kernel that replaces it only at times.
-void check_as_usual(Check *c);
 // Reports `no-cpu-kernel`.
 void refuse_on_cpu(Check *c);
 // Reports `unsupported-option` for a fused activation that is no clamp.
 void expect_clamp(Check *c);
 // Reports `read-as-int32` for wider numbers, unless there is just one.
 void expect_narrow(Check *c, const char *name);
+// The number of scales as stored, which the loader does not compare with the shape.
+uint32_t stored_scale_count(Tensor t);
+// Both report `same-quantization`.
+void expect_as_many_scales(Check *c, Tensor t, Tensor like);
+void expect_equal_parameters(Check *c, Tensor t, Tensor like);
 // Reports `first-scale` if its scales or zero points vary from channel to channel.
 void expect_one_scale(Check *c, Tensor t);
 

@@ -5,11 +5,6 @@
 
 enum { WEIGHTS_DEFAULT, WEIGHTS_SHUFFLED_16X1 = 127 };
 
-// The number of scales as stored, which the loader does not compare with the shape.
-static uint32_t stored_scale_count(Tensor t) {
-  return t.type && t.value->quantization ? t.value->quantization->scales.count : 0;
-}
-
 static void check_hybrid_convolution(Check *c, Layer *layer) {
   uint32_t count = stored_scale_count(layer->filter);
   Dim channels = output_channels(layer);
@@ -93,6 +88,9 @@ static void depthwise_conv_2d(Check *c) {
 }
 
 static void transpose_conv(Check *c) {
+  if (tensor_count(c, "bias") > 0) {
+    fail(c, "input-count", SAY("input count is 4, expected 3, with no bias"));
+  }
   keep_declared_shapes(c);
   refuse_on_cpu(c);
 }
@@ -168,9 +166,7 @@ static void fully_connected(Check *c) {
   if (!is_hybrid(&layer) || !is(attr(c, "fused_activation_function"), ACTIVATION_TANH)) {
     expect_clamp(c);
   }
-  if (is_hybrid(&layer) && scale_count(layer.filter) == 0) {
-    expect_filter_scales(c, &layer);
-  } else if (is_hybrid(&layer)) {
+  if (is_hybrid(&layer)) {
     check_hybrid_filter(c, &layer, (Demands){0});
   } else if (layer.input.type == U8 && !has_channel_scales(layer.filter)) {
     check_integer_layer(c, &layer, (Demands){.bias_scale = true});
@@ -252,7 +248,8 @@ static const Override convolution_effects[] = {
 #define HYBRID_SCALES_SUMMARY "With a float input, 8-bit weights have a scale for each channel."
 #define HYBRID_SCALES_HELP "quantize the weights per channel, or leave them as floats"
 #define HYBRID_SCALES_SYMPTOM "hybrid supports only per-channel quantized weight"
-#define HYBRID_BATCH_SUMMARY "With 8-bit weights, a float input is one image: no more fits the scratch."
+#define HYBRID_BATCH_SUMMARY                                                                       \
+  "With 8-bit weights, a float input is one image: no more fits the scratch."
 #define HYBRID_BATCH_HELP "run one image at a time, or leave the weights as floats"
 
 static const Rule dense_rules[] = {
@@ -268,10 +265,11 @@ static const Rule dense_rules[] = {
 const Kernel onert_layer_kernels[] = {
     {"CONV_2D", .types = convolution_types, .inputs = convolution_inputs,
      .attrs = convolution_attrs, .overrides = convolution_effects,
-     .rules = LIST(Rule,
-                   {"hybrid-scales", HYBRID_SCALES_SUMMARY, REFUSED_AT_PREPARE,
-                    .help = HYBRID_SCALES_HELP, .symptom = HYBRID_SCALES_SYMPTOM},
-                   {"hybrid-batch", HYBRID_BATCH_SUMMARY, OUT_OF_BOUNDS, .help = HYBRID_BATCH_HELP}),
+     .rules =
+         LIST(Rule,
+              {"hybrid-scales", HYBRID_SCALES_SUMMARY, REFUSED_AT_PREPARE,
+               .help = HYBRID_SCALES_HELP, .symptom = HYBRID_SCALES_SYMPTOM},
+              {"hybrid-batch", HYBRID_BATCH_SUMMARY, OUT_OF_BOUNDS, .help = HYBRID_BATCH_HELP}),
      .check = conv_2d, .replaces_function = true},
     {"DEPTHWISE_CONV_2D", .types = convolution_types, .inputs = convolution_inputs,
      .attrs = convolution_attrs, .overrides = convolution_effects,
@@ -288,12 +286,14 @@ const Kernel onert_layer_kernels[] = {
      .inputs = LIST(Operand, {"output_shape", .type = I32, .rank = EXACTLY(1)},
                     {"filter", .type = U, .rank = EXACTLY(4)},
                     {"input", .type = T, .rank = EXACTLY(4)}, {"bias", .trailing = true}),
-     .overrides = LIST(Override, {"channels", REFUSED_AT_PREPARE},
-                       {"fixed-shape", REFUSED_AT_PREPARE}, {"output-shape", REFUSED_AT_PREPARE}),
-     .check = transpose_conv},
+     .overrides = LIST(
+         Override, {"input-count", REFUSED_AT_LOAD, .help = "add the bias in a node of its own"},
+         {"channels", REFUSED_AT_PREPARE}, {"fixed-shape", REFUSED_AT_PREPARE},
+         {"output-shape", REFUSED_AT_PREPARE}),
+     .check = transpose_conv, .loads_only = true},
     {"FULLY_CONNECTED",
-     .types = LIST(TypeRow, {F32, F32 | I8 | U8 | GGML_Q4_0 | GGML_Q8_0, F32, F32},
-                   {U8, U8, I32, U8}),
+     .types =
+         LIST(TypeRow, {F32, F32 | I8 | U8 | GGML_Q4_0 | GGML_Q8_0, F32, F32}, {U8, U8, I32, U8}),
      .inputs = LIST(Operand, {"input", .type = T},
                     {"filter", .type = U, .rank = EXACTLY(2), .sparse = true},
                     {"bias", .type = V, .optional = true}),

@@ -2,8 +2,6 @@
 #include "check/checker.h"
 #include "targets/onert/kernels.h"
 
-void check_as_usual(Check *c) { c->fit->op->check(c); }
-
 void refuse_on_cpu(Check *c) {
   fail(c, "no-cpu-kernel",
        SAY("onert loads {}, but its cpu backend has no kernel for it", arg(c->op->name)));
@@ -32,6 +30,26 @@ void expect_narrow(Check *c, const char *name) {
   }
   if (!survives) {
     fail(c, "read-as-int32", SAY("{} is {}, expected i32", arg(t), types(t.type)));
+  }
+}
+
+uint32_t stored_scale_count(Tensor t) {
+  return t.type && t.value->quantization ? t.value->quantization->scales.count : 0;
+}
+
+void expect_as_many_scales(Check *c, Tensor t, Tensor like) {
+  Dim count = maximum(number(stored_scale_count(t)), number(1));
+  Dim expected = maximum(number(stored_scale_count(like)), number(1));
+  if ((t.type & like.type & QUANTIZED_TYPES) && differ(count, expected) && !failed(c)) {
+    fail(c, "same-quantization",
+         SAY("{} has {} scale{s}, expected {}", arg(t), arg(count), arg(expected)));
+  }
+}
+
+void expect_equal_parameters(Check *c, Tensor t, Tensor like) {
+  expect_as_many_scales(c, t, like);
+  if (!failed(c)) {
+    expect_same_quantization(c, t, like, 0);
   }
 }
 

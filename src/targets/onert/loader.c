@@ -3,6 +3,7 @@
 #include "targets/onert/kernels.h"
 
 #define LOADED_TYPES (F32 | F16 | I8 | I16 | I32 | I64 | U8 | U32 | BOOL | GGML_Q4_0 | GGML_Q8_0)
+#define TYPES_WITH_PARAMETERS (QUANTIZED_TYPES | I32)
 #define INTERFACE_TYPES (F32 | I8 | I16 | I32 | I64 | U8 | BOOL)
 
 enum { LARGEST_INTERFACE_RANK = 6 };
@@ -28,6 +29,19 @@ static void check_names(Checker *checker, uint32_t index) {
     report(checker, "tensor/name", at_value(index, first),
            SAY("the graph has {} tensor{s} with no name, starting with {}", arg(unnamed),
                value_arg(first)));
+  }
+}
+
+// An input is none the worse for being taken for a constant, but a result has no room.
+static void check_first_buffer(Checker *checker, uint32_t index) {
+  const Graph *graph = &checker->model->graphs[index];
+  for (ValueId id = 0; id < graph->value_count; id++) {
+    if (graph->values[id].misfiled && checker->graphs[index].values[id].producer != NO_INDEX) {
+      report(checker, "file/first-buffer", at_value(index, id),
+             SAY("buffer 0 has a list of data, so onert takes results such as {} for constants",
+                 value_arg(id)));
+      return;
+    }
   }
 }
 
@@ -89,8 +103,17 @@ static bool check_zero_points(Checker *checker, Place place, const Value *value)
            SAY("{} is i16, but it has no quantization table", subject));
     return false;
   }
-  bool read = value->quantization && (type_of_element(value->element) & (QUANTIZED_TYPES | I32));
-  Array points = read ? value->quantization->zero_points : (Array){0};
+  const Quantization *found = value->quantization;
+  if (!found || !(type_of_element(value->element) & TYPES_WITH_PARAMETERS)) {
+    return true;
+  }
+  Array points = found->zero_points;
+  if (points.count != found->scales.count) {
+    report(checker, "tensor/zero-point", place,
+           SAY("{} has {} scale{s} but {} zero point{s}", subject, arg(found->scales.count),
+               arg(points.count)));
+    return false;
+  }
   for (uint32_t i = 0; may_read(checker, 1) && i < points.count; i++) {
     int64_t zero = array_integer(points, i);
     if (symmetric ? zero != 0 : zero < INT32_MIN || zero > INT32_MAX) {
@@ -104,12 +127,18 @@ static bool check_zero_points(Checker *checker, Place place, const Value *value)
   return true;
 }
 
-static void check_interface(Checker *checker, Place place, const Value *value) {
+static void check_interface(Checker *checker, Place place, const Value *value, bool is_input) {
   TypeSet type = type_of_element(value->element);
-  if ((type & ~INTERFACE_TYPES) || value->rank > LARGEST_INTERFACE_RANK) {
+  Shape shape = value_shape(value);
+  bool too_long = value->rank > LARGEST_INTERFACE_RANK;
+  if (too_long && is_input && !known(element_count(shape))) {
+    report(checker, "graph/open-input", place,
+           SAY("{} is {}, expected fixed sizes or at most {} dimensions", value_arg(place.value),
+               arg(shape), arg(LARGEST_INTERFACE_RANK)));
+  } else if (too_long || (type & ~INTERFACE_TYPES)) {
     report(checker, "graph/interface", place,
            SAY("{} is {}{}, which nnfw_tensorinfo cannot describe", value_arg(place.value),
-               types(type), arg(value_shape(value))));
+               types(type), arg(shape)));
   }
 }
 
@@ -119,8 +148,16 @@ static void check_tensor(Checker *checker, Place place, const Value *value, Infe
     inferred->quantization_reported = true;
     return;
   }
-  if (!inferred->quantization_reported) {
-    inferred->quantization_reported = !check_zero_points(checker, place, value);
+  inferred->quantization_reported |= !check_zero_points(checker, place, value);
+  if (value->variable && value->misfiled) {
+    report(checker, "tensor/variable", place,
+           SAY("{} is a variable, but its buffer, number 0, has a list of data",
+               value_arg(place.value)));
+  } else if (value->variable && inferred->is_read && !inferred->is_input &&
+             inferred->producer == NO_INDEX) {
+    report(checker, "tensor/kept-state", place,
+           SAY("{} is a variable that is no input of the graph, so onert gives it no memory",
+               value_arg(place.value)));
   }
   if (value->two_shapes && (inferred->is_input || inferred->is_read) &&
       inferred->producer == NO_INDEX) {
@@ -129,7 +166,7 @@ static void check_tensor(Checker *checker, Place place, const Value *value, Infe
                value_arg(place.value), arg(stored_shape(value))));
   }
   if (place.graph == 0 && (inferred->is_input || inferred->is_output)) {
-    check_interface(checker, place, value);
+    check_interface(checker, place, value, inferred->is_input);
   }
 }
 
@@ -171,6 +208,26 @@ static void check_cast_bytes(Checker *checker, uint32_t index) {
   }
 }
 
+static void check_entries(Checker *checker, uint32_t index, const ValueId *ids, uint32_t count,
+                          const char *role) {
+  for (uint32_t i = 0; i < count; i++) {
+    if (ids[i] == ABSENT_VALUE) {
+      report(checker, "graph/lists", in_graph(index),
+             SAY("{} {} of the graph is absent", arg(role), arg(i)));
+    }
+  }
+}
+
+static void check_lists(Checker *checker, uint32_t index) {
+  const Graph *graph = &checker->model->graphs[index];
+  if (graph->lacks_list) {
+    report(checker, "graph/lists", in_graph(index),
+           SAY("graph {} lacks its list of inputs, of outputs or of nodes", arg(index)));
+  }
+  check_entries(checker, index, graph->inputs, graph->input_count, "input");
+  check_entries(checker, index, graph->outputs, graph->output_count, "output");
+}
+
 static void check_metadata(Checker *checker) {
   const Model *model = checker->model;
   for (uint32_t i = 0; i < model->metadata_count; i++) {
@@ -194,6 +251,8 @@ void onert_check_model(Checker *checker) {
         check_tensor(checker, at_value(index, id), &graph->values[id], inferred);
       }
     }
+    check_lists(checker, index);
+    check_first_buffer(checker, index);
     check_cast_bytes(checker, index);
   }
 }

@@ -18,12 +18,27 @@ static bool may_keep_usual_axes(Shape x, Shape y) {
          !differ(dim(x, 3), number(1)) && !differ(dim(y, 2), number(1));
 }
 
+// The kernel reads only as many axes as their list has rows.
+static void expect_all_axes_read(Check *c, Shape x) {
+  Tensor list = tensor(c, "axis");
+  Ints axes = ints(c, list);
+  uint64_t seen = 0;
+  for (int64_t i = 0; i < axes.count && x.rank > 0 && known(item(axes, i)) && !failed(c); i++) {
+    uint64_t bit = UINT64_C(1) << (item(axes, i).value % x.rank + x.rank) % x.rank;
+    if (!(seen & bit) && less(dim(list.shape, 0), number(i + 1))) {
+      expect_rank(c, list.shape, 0, 1);
+    }
+    seen |= bit;
+  }
+}
+
 static void reduce(Check *c) {
   Tensor x = tensor(c, "input");
   Shape y = input(c, "output");
   expect_constant_unless(c, "axis", is_dynamic(c, x));
   expect_static_rank(c, x.shape, (Range)AT_MOST(LARGEST_REDUCED_RANK));
   expect_elements(c, x);
+  expect_all_axes_read(c, x.shape);
   bool drops_axes = x.shape.rank == LARGEST_REDUCED_RANK && (y.rank == 2 || y.rank == 3);
   if (drops_axes && !has_dynamic_input(c) && !failed(c) && !may_keep_usual_axes(x.shape, y)) {
     fail(c, "reduced-axes",
@@ -52,14 +67,15 @@ static void index_of_extremum(Check *c) {
 
 static const Operand reducer_inputs[] = {
     {"input", .type = T},
-    {"axis", .type = I32 | I64, .rank = AT_MOST(1)},
+    {"axis", .type = I32 | I64},
     {0},
 };
 
 static const Override reducer_effects[] = {
     {"unsupported-type", REFUSED_AT_PREPARE},
     {"type", OUT_OF_BOUNDS},
-    {"axis", REFUSED},
+    // It is refused, unless keep_dims is set.
+    {"axis"},
     {"rank", WRONG_RESULTS},
     {"quantized-type", .waived = true},
     {0},

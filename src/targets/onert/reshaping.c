@@ -11,10 +11,24 @@ static bool stretches_batch(Shape x, Shape target) {
          equal(mul(element_count(target), dim(x, 0)), element_count(x));
 }
 
+// Any negative size is an open one.
+static void expect_one_open_size(Check *c, Tensor shape) {
+  Ints sizes = ints(c, shape);
+  int64_t open = 0;
+  for (int64_t i = 0; i < sizes.count; i++) {
+    open += less(item(sizes, i), number(0));
+  }
+  if (open > 1 && !failed(c)) {
+    fail(c, "open-sizes",
+         SAY("{} is {}, expected at most one negative size", arg(shape), arg(sizes)));
+  }
+}
+
 static void reshape(Check *c) {
   Shape x = input(c, "input");
   Tensor shape = tensor(c, "shape");
   expect_narrow(c, "shape");
+  expect_one_open_size(c, shape);
   if (failed(c)) {
     return;
   }
@@ -25,7 +39,7 @@ static void reshape(Check *c) {
          SAY("{} is {}, which holds only one batch of {}", arg(shape), arg(sizes), arg(x)));
     infer(c, "output", with_dim(c, target, number(0), dim(x, 0)));
   } else if (shape.type == I32 && shape.shape.rank == 1) {
-    check_as_usual(c);
+    run_operator_function(c);
   } else if (is(length(sizes), 1) && less(item(sizes, 0), number(0))) {
     infer(c, "output", SHAPE(c, element_count(x)));
   } else if (expect_sizes(c, sizes) && less(number(-1), element_count(target))) {
@@ -53,7 +67,7 @@ static void transpose(Check *c) {
     }
     infer(c, "output", shape_of_list(c, &reversed));
   } else {
-    check_as_usual(c);
+    run_operator_function(c);
     size_by(c, "perm");
   }
   expect_loops_for(c, x.shape, TRANSPOSE_LOOPS);
@@ -87,14 +101,24 @@ static void tile(Check *c) {
 static void concatenation(Check *c) {
   Tensor output = tensor(c, "output");
   expect_at_least(c, "unsupported-rank", rank(input(c, "input")), number(1));
-  for (uint32_t i = 0; output.type == I16 && i < tensor_count(c, "input") && !failed(c); i++) {
-    expect_same_quantization(c, tensor_at(c, "input", i), output, 0);
+  for (uint32_t i = 0; (output.type & (I8 | I16)) && i < tensor_count(c, "input") && !failed(c);
+       i++) {
+    expect_equal_parameters(c, tensor_at(c, "input", i), output);
   }
 }
 
 static void split(Check *c) {
   expect_equal(c, "axis-count", element_count(input(c, "axis")), number(1));
   size_by(c, "axis");
+}
+
+// The kernel's source is sound, but as built it finds the size 0 in each result's shape.
+static void split_v(Check *c) {
+  keep_declared_shapes(c);
+  if (!failed(c) && !is(element_count(input(c, "input")), 0)) {
+    fail(c, "not-written",
+         SAY("onert runs {}, but leaves its results as they were", arg("SPLIT_V")));
+  }
 }
 
 static void fill(Check *c) {
@@ -137,6 +161,7 @@ const Kernel onert_reshaping_kernels[] = {
      .overrides = LIST(Override, {"type", REFUSED_AT_LOAD}, {"axis-count", WRONG_RESULTS}),
      .check = expand_dims},
     {"TRANSPOSE", .types = ONLY(F32 | I32 | U8),
+     .inputs = LIST(Operand, {"input", .type = T}, {"perm", .type = I32 | U32 | I64}),
      .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_INVOKE},
                        {"same-quantization", REFUSED_AT_INVOKE}, {"not-rescaled", .waived = true},
                        {"perm-length", REFUSED_AT_PREPARE}, {"permutation", REFUSED_AT_PREPARE},
@@ -147,6 +172,7 @@ const Kernel onert_reshaping_kernels[] = {
      .replaces_function = true},
     {"RANK", .check = keep_declared_sizes},
     {"BROADCAST_TO", .types = ONLY(F32 | I32 | U32),
+     .inputs = LIST(Operand, {"input", .type = T}, {"shape", .type = I32 | I64}),
      .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_INVOKE},
                        {"shape-length", REFUSED_AT_PREPARE}),
      .check = broadcast_to},
@@ -170,19 +196,21 @@ const Kernel onert_reshaping_kernels[] = {
                        {"empty", .waived = true})},
     {"SPLIT", .types = ONLY(F32 | U8 | I32 | I64),
      .demands = LIST(Operand, {"axis", .type = I32 | U32}),
-     .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_INVOKE},
-                       {"result-type", OUT_OF_BOUNDS}, {"result-count", REFUSED_AT_LOAD},
-                       {"even", REFUSED_AT_PREPARE}, {"axis-count", REFUSED_AT_INVOKE},
-                       {"spare-axes", .waived = true}),
+     .overrides =
+         LIST(Override, {"unsupported-type", REFUSED_AT_INVOKE}, {"result-type", OUT_OF_BOUNDS},
+              {"result-count", REFUSED_AT_LOAD}, {"even", REFUSED_AT_PREPARE},
+              {"axis-count", REFUSED_AT_INVOKE}, {"spare-axes", .waived = true}),
      .check = split},
     {"SPLIT_V", .types = ONLY(F32 | U8 | I32 | I64),
-     .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_INVOKE},
-                       {"result-type", OUT_OF_BOUNDS}, {"axis", OUT_OF_BOUNDS},
-                       {"axis-count", CRASHES},
-                       // The kernel takes the sizes from the declared results.
-                       {"sum", WRONG_RESULTS}, {"size", WRONG_RESULTS},
-                       {"open-sizes", WRONG_RESULTS}, {"sizes-length", WRONG_RESULTS}),
-     .check = keep_declared_shapes},
+     .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_INVOKE}, {"rank"}, {"attr"},
+                       {"axis", CRASHES}),
+     .rules = LIST(
+         Rule,
+         {"not-written",
+          "The model has no SPLIT_V, whose kernel in the tested build copies nothing.",
+          WRONG_RESULTS,
+          .help = "use SPLIT or SLICE; with another build, try it and pass --ignore not-written"}),
+     .check = split_v},
 
     {"FILL", .types = ONLY(F32 | I32 | I64),
      .inputs = LIST(Operand, {"dims", .type = I32 | I64, .rank = AT_MOST(1)}, {"value", .type = T}),

@@ -1,5 +1,6 @@
 // Which shapes onert infers, which it finds while it runs, and which it takes from the file.
 #include "check/checker.h"
+#include "dialects/tflite/indexing.h"
 #include "targets/onert/kernels.h"
 
 bool is_dynamic(Check *c, Tensor t) {
@@ -59,7 +60,8 @@ static void keep_declared(Check *c, Tensor result, bool any_layout) {
   Shape open = value_shape(result.value);
   bool resized = differ(element_count(declared), element_count(result.shape));
   if (!known(element_count(open))) {
-    fail(c, "open-shape", SAY("{} is declared as {}, expected fixed sizes", arg(result), arg(open)));
+    fail(c, "open-shape",
+         SAY("{} is declared as {}, expected fixed sizes", arg(result), arg(open)));
   } else if (any_layout ? resized : shapes_differ(declared, result.shape)) {
     fail(c, "fixed-shape",
          SAY("{} is {}, expected {}", arg(result), arg(declared), arg(result.shape)));
@@ -89,6 +91,27 @@ void expect_static_rank(Check *c, Shape shape, Range allowed) {
 void expect_loops_for(Check *c, Shape shape, int32_t most) {
   if (!failed(c)) {
     expect_at_most(c, "rank-overrun", rank(shape), number(most));
+  }
+}
+
+void expect_four_loops_do(Check *c, Shape shape) {
+  // Sizes beyond these are copied to memory in front of the kernel's record of the shape.
+  expect_loops_for(c, shape, LARGEST_INLINE_RANK);
+  if (shape.rank > USUAL_LOOPS &&
+      differ(product_of_dims(shape, 0, shape.rank - USUAL_LOOPS), number(1))) {
+    expect_loops_for(c, shape, USUAL_LOOPS);
+  }
+}
+
+void check_open_outputs(Check *c) {
+  for (uint32_t i = 0; i < c->node->result_count && c->place.graph == 0; i++) {
+    Tensor result = tensor_in_position(c, c->node->input_count + i);
+    if (is_dynamic(c, result) && inferred_operand(c, result)->is_output &&
+        !known(element_count(value_shape(result.value)))) {
+      fail(c, "open-output",
+           SAY("{} is an output of the model, declared as {}, and is sized while the model runs",
+               arg(result), arg(value_shape(result.value))));
+    }
   }
 }
 

@@ -84,7 +84,7 @@ static void strided_slice(Check *c) {
   expect_static_rank(c, x.shape, (Range)AT_MOST(STRIDED_SLICE_LOOPS));
   expect_loops_for(c, x.shape, STRIDED_SLICE_LOOPS);
   if (x.type == I16) {
-    expect_same_quantization(c, tensor(c, "output"), x, 0);
+    expect_equal_parameters(c, tensor(c, "output"), x);
   }
   expect_constant_unless(c, "begin", has_dynamic_input(c));
   expect_constant_unless(c, "end", has_dynamic_input(c));
@@ -150,14 +150,26 @@ static void lookup(Check *c) {
   refuse_on_cpu(c);
 }
 
+static void embedding_lookup(Check *c) {
+  Tensor table = tensor(c, "value");
+  TypeSet allowed = table.type == I8 ? I8 | F32 : table.type;
+  Tensor output = tensor(c, "output");
+  if (allowed && (output.type & ~allowed) && !failed(c)) {
+    fail(c, "unsupported-type",
+         SAY("{} is {}, expected {} since {} is {}", arg(output), types(output.type),
+             types(allowed), arg(table), types(table.type)));
+  }
+  lookup(c);
+}
+
 static void pad(Check *c) {
   Tensor x = tensor(c, "input");
   Tensor fill = tensor(c, "constant_values");
   expect_between(c, "unsupported-rank", rank(x.shape), number(1), number(LARGEST_PADDED_RANK));
   if (x.type & QUANTIZED_TYPES) {
-    expect_same_quantization(c, tensor(c, "output"), x, 0);
+    expect_equal_parameters(c, tensor(c, "output"), x);
     if (fill.type == x.type) {
-      expect_same_quantization(c, fill, x, 0);
+      expect_equal_parameters(c, fill, x);
     }
   }
   size_by(c, "paddings");
@@ -170,7 +182,7 @@ static const Operand pad_inputs[] = {
     {0},
 };
 
-static const TypeRow pad_types[] = {{F32, F32}, {U8, U8}, {I8, I8}, {0}};
+static const TypeRow pad_types[] = {{F32, F32}, {U8, U8 | I32}, {I8, I8 | I32}, {0}};
 
 static const Override pad_effects[] = {
     {"same-quantization", REFUSED_AT_LOAD},
@@ -200,17 +212,20 @@ static const Rule strided_slice_rules[] = {
 
 const Kernel onert_slicing_kernels[] = {
     {"SLICE", .types = LIST(TypeRow, {F32 | U8, I32 | I64}),
+     .inputs = LIST(Operand, {"input", .type = T}, {"begin", .type = U}, {"size", .type = U}),
      .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_INVOKE}, {"type", OUT_OF_BOUNDS},
                        {"declared-shape", .waived = true}, {"lengths", OUT_OF_BOUNDS},
                        {"begin", REFUSED}, {"size", REFUSED}, {"rank", OUT_OF_BOUNDS}),
      .check = slice},
     {"STRIDED_SLICE", .types = ONLY(F32 | I16 | I32 | I64),
-     .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_INVOKE}, {"type", OUT_OF_BOUNDS},
-                       {"same-quantization", REFUSED_AT_LOAD}, {"not-rescaled", .waived = true},
-                       {"lengths", OUT_OF_BOUNDS}, {"strides-length", OUT_OF_BOUNDS},
-                       {"stride", CRASHES}, {"index", WRONG_RESULTS}, {"ellipsis", WRONG_RESULTS},
-                       {"too-many-axes", WRONG_RESULTS}, {"offset", WRONG_RESULTS},
-                       {"rank", OUT_OF_BOUNDS}),
+     .inputs = LIST(Operand, {"input", .type = T}, {"begin", .type = I32}, {"end", .type = I32},
+                    {"strides", .type = I32}),
+     .overrides =
+         LIST(Override, {"unsupported-type", REFUSED_AT_INVOKE}, {"type", OUT_OF_BOUNDS},
+              {"same-quantization", REFUSED_AT_LOAD}, {"not-rescaled", .waived = true},
+              {"lengths", OUT_OF_BOUNDS}, {"strides-length", OUT_OF_BOUNDS}, {"stride", CRASHES},
+              {"index", WRONG_RESULTS}, {"ellipsis", WRONG_RESULTS},
+              {"too-many-axes", WRONG_RESULTS}, {"offset", WRONG_RESULTS}, {"rank", OUT_OF_BOUNDS}),
      .rules = strided_slice_rules, .check = strided_slice},
     {"DYNAMIC_UPDATE_SLICE", .types = ONLY(F32 | U8 | I16),
      .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_INVOKE},
@@ -229,16 +244,18 @@ const Kernel onert_slicing_kernels[] = {
                    {BOOL, BOOL, I32 | I64}, {GGML_Q4_0, F32, I32}),
      .inputs = LIST(Operand, {"params", .type = T, .rank = AT_LEAST(1)}, {"indices", .type = V}),
      .results = LIST(Operand, {"output", .type = U}),
-     .overrides = LIST(Override, {"index", OUT_OF_BOUNDS}, {"batch-dims", WRONG_RESULTS},
-                       {"batch-size", WRONG_RESULTS}, {"packing", .waived = true}),
+     .overrides =
+         LIST(Override, {"index", OUT_OF_BOUNDS}, {"batch-dims", WRONG_RESULTS},
+              {"batch-size", WRONG_RESULTS}, {"axis", OUT_OF_BOUNDS}, {"packing", .waived = true}),
      .rules = LIST(Rule, {"ggml-rows",
                           "From GGML blocks, whole rows of a matrix are gathered, by indices of "
                           "three dimensions at most.",
                           REFUSED_AT_INVOKE, .help = "keep this table as f32",
                           .symptom = "Gather: axis must be 0; must be rank 2"}),
      .check = gather},
-    {"EMBEDDING_LOOKUP", .overrides = lookup_effects, .check = lookup},
-    {"HASHTABLE_LOOKUP", .overrides = lookup_effects, .check = lookup},
+    {"EMBEDDING_LOOKUP", .overrides = lookup_effects, .check = embedding_lookup,
+     .loads_only = true},
+    {"HASHTABLE_LOOKUP", .overrides = lookup_effects, .check = lookup, .loads_only = true},
     {"PAD", .types = pad_types, .inputs = pad_inputs, .overrides = pad_effects, .check = pad},
     {"PADV2", .types = pad_types, .inputs = pad_inputs, .overrides = pad_effects, .check = pad},
     {0},

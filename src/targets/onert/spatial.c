@@ -3,7 +3,19 @@
 
 enum { BOX_COORDINATES = 4 };
 
-static void resize_bilinear(Check *c) { size_by(c, "size"); }
+static void resize_bilinear(Check *c) {
+  Tensor x = tensor(c, "input");
+  Dim centers = attr(c, "half_pixel_centers");
+  for (int32_t axis = 1; axis <= 2 && x.type == I8 && is_set(centers) && !failed(c); axis++) {
+    Dim size = dim(x.shape, axis);
+    if (less(number(1), size) && less(size, dim(input(c, "output"), axis))) {
+      fail(c, "extrapolated",
+           SAY("{} is set for an i8 image that grows from {} to {}", name_of(centers), arg(x.shape),
+               arg(input(c, "output"))));
+    }
+  }
+  size_by(c, "size");
+}
 
 static void post_process(Check *c) {
   expect_equal(c, "one-class", attr(c, "num_classes"), number(1));
@@ -18,7 +30,6 @@ static void post_process(Check *c) {
 static const TypeRow pool_types[] = {{.t = F32 | I8 | U8}, {0}};
 
 static const Override pool_effects[] = {
-    {"unsupported-type", REFUSED_AT_PREPARE},
     {"type", OUT_OF_BOUNDS},
     {"window", CRASHES},
     {"padding-size", WRONG_RESULTS},
@@ -29,7 +40,7 @@ static const Operand image[] = {{"input", .rank = EXACTLY(4)}, {0}};
 
 const Kernel onert_spatial_kernels[] = {
     {"AVERAGE_POOL_2D", .types = pool_types, .overrides = pool_effects, .check = expect_clamp},
-    {"MAX_POOL_2D", .types = pool_types, .overrides = pool_effects, .check = expect_clamp},
+    {"MAX_POOL_2D", .types = ONLY(F32 | U8), .overrides = pool_effects, .check = expect_clamp},
     {"DEPTH_TO_SPACE",
      .overrides = LIST(Override, {"type", REFUSED_AT_LOAD}, {"depth", REFUSED_AT_PREPARE},
                        {"fixed-shape", REFUSED_AT_PREPARE}),
@@ -58,18 +69,22 @@ const Kernel onert_spatial_kernels[] = {
      .overrides = LIST(Override, {"unsupported-type", WRONG_RESULTS}, {"type", WRONG_RESULTS},
                        {"result-type", OUT_OF_BOUNDS}, {"sampling", REFUSED_AT_LOAD},
                        {"mixed-sampling", REFUSED_AT_LOAD}, {"size", OUT_OF_BOUNDS},
-                       {"empty-input", CRASHES}),
+                       {"empty-input", CRASHES}, {"input-count"}, {"rank"}),
+     .rules =
+         LIST(Rule, {"extrapolated",
+                     "An i8 image is not enlarged with half_pixel_centers: the kernel extrapolates "
+                     "its first rows and columns.",
+                     WRONG_RESULTS, .help = "resize in u8 or f32, or without half_pixel_centers"}),
      .check = resize_bilinear},
-    {"RESIZE_NEAREST_NEIGHBOR", .check = refuse_on_cpu},
+    {"RESIZE_NEAREST_NEIGHBOR", .check = refuse_on_cpu, .loads_only = true},
     {"TFLite_Detection_PostProcess",
      .demands = LIST(Operand, {"box_encodings", .type = F32}, {"class_predictions", .type = F32}),
-     .overrides = LIST(Override, {"unsupported-type", OUT_OF_BOUNDS}, {"type", OUT_OF_BOUNDS},
-                       {"result-type", OUT_OF_BOUNDS}, {"input-count", CRASHES},
-                       {"attr", OUT_OF_BOUNDS}, {"rank", OUT_OF_BOUNDS}, {"batch", WRONG_RESULTS},
-                       {"boxes", OUT_OF_BOUNDS}, {"anchors", OUT_OF_BOUNDS},
-                       {"classes", OUT_OF_BOUNDS}, {"box-scale", WRONG_RESULTS},
-                       {"anchor-size", WRONG_RESULTS, WARNING},
-                       {"iou-threshold", WRONG_RESULTS, WARNING}),
+     .overrides =
+         LIST(Override, {"unsupported-type", OUT_OF_BOUNDS}, {"type", OUT_OF_BOUNDS},
+              {"result-type", OUT_OF_BOUNDS}, {"input-count", CRASHES}, {"attr", OUT_OF_BOUNDS},
+              {"rank", OUT_OF_BOUNDS}, {"batch", WRONG_RESULTS}, {"boxes", OUT_OF_BOUNDS},
+              {"anchors", OUT_OF_BOUNDS}, {"classes", OUT_OF_BOUNDS}, {"box-scale", WRONG_RESULTS},
+              {"anchor-size", WRONG_RESULTS, WARNING}, {"iou-threshold", WRONG_RESULTS, WARNING}),
      .rules = LIST(Rule,
                    {"one-class", "The detector has one class.", REFUSED_AT_LOAD,
                     .help = "export the model without this node, and decode boxes in the "

@@ -9,12 +9,13 @@ static void check_any_node(Check *c) {
   if (has_dynamic_input(c)) {
     size_late(c);
   }
+  check_open_outputs(c);
 }
 
 const Target onert_target = {
     .name = "onert",
-    .summary = "ONE's runtime as in the wheel onert 0.2.0.dev250922, with its cpu backend",
-    .evidence = "tested against the onert wheel",
+    .summary = "ONE's runtime, with its cpu backend",
+    .evidence = "tested against the x86-64 wheel onert 0.2.0.dev250922",
     .dialects = DIALECTS(&tflite_dialect, &circle_dialect),
     .kernels = KERNELS(onert_unary_kernels, onert_binary_kernels, onert_layer_kernels,
                        onert_reshaping_kernels, onert_slicing_kernels, onert_spatial_kernels,

@@ -21,6 +21,7 @@ DTYPES = ["<f4", "<i4", "u1", "?", "u1", "<i8", "i1", "<i2"]
 INTERNAL_OUTPUT_ALLOC = 1
 # The library declares six sizes, but writes as many as a tensor has.
 SIZES_ROOM = 64
+UNUSED_BUFFER = ctypes.create_string_buffer(1)
 
 
 class TensorInfo(ctypes.Structure):
@@ -64,6 +65,14 @@ def _fix_open_sizes(session: ctypes.c_void_p, position: int, value: NDArray[Any]
         _call("nnfw_set_input_tensorinfo", session, position, ctypes.byref(info))
 
 
+def _allow_open_output(session: ctypes.c_void_p, position: int) -> None:
+    """The library wants a buffer for an output of unknown size, though it will use its own."""
+    info = TensorInfo()
+    LIBRARY.nnfw_output_tensorinfo(session, position, ctypes.byref(info))
+    if -1 in info.shape():
+        _call("nnfw_set_output", session, position, 0, UNUSED_BUFFER, ctypes.c_size_t(1))
+
+
 def _output(session: ctypes.c_void_p, position: int) -> NDArray[Any] | None:
     info, address = TensorInfo(), ctypes.c_void_p()
     if GET_OUTPUT(session, position, ctypes.byref(info), ctypes.byref(address)) != 0:
@@ -90,6 +99,8 @@ def execute(run: Run) -> None:
     for position, value in enumerate(inputs):
         address, size = ctypes.c_void_p(value.ctypes.data), ctypes.c_size_t(value.nbytes)
         _call("nnfw_set_input", session, position, 0, address, size)
+    for position in range(run.output_count()):
+        _allow_open_output(session, position)
     _call("nnfw_run", session)
     for position in range(run.output_count() if run.keeps_outputs else 0):
         if (output := _output(session, position)) is not None:
