@@ -38,12 +38,22 @@ static bool already_said(Check *c, const Finding *finding) {
   return false;
 }
 
+static bool marks_graph_output(Check *c, Message message) {
+  Origin origin = message.args[0].origin;
+  if (origin.kind == FROM_NOWHERE || origin_is_attribute(origin)) {
+    return false;
+  }
+  const Inferred *marked = inferred_operand(c, tensor_in_position(c, (uint32_t)origin.owner));
+  return marked && marked->is_output;
+}
+
 void fail(Check *c, const char *rule, Message message) {
   Checker *checker = c->checker;
   Finding finding = {
       .rule = checked_rule(checker, c->fit->op, rule),
       .op = c->fit->op,
       .caveat = checker->caveat,
+      .about_output = marks_graph_output(c, message),
       .place = c->place,
       .message = message,
   };
@@ -52,7 +62,7 @@ void fail(Check *c, const char *rule, Message message) {
     finding.rule = rule_named(operator_rules, "internal");
     finding.message = undeclared;
   }
-  Override applied = rule_under(checker->findings->policy, finding.op, finding.rule);
+  Override applied = finding_under(checker->findings->policy, &finding);
   if (applied.waived) {
     return;
   }

@@ -26,8 +26,18 @@ static void link_after_last(Findings *self, Finding *first, Finding *last) {
   self->last = last;
 }
 
+Override finding_under(const Policy *policy, const Finding *finding) {
+  Override applied = rule_under(policy, finding->op, finding->rule);
+  if (!applied.outputs_only || finding->about_output) {
+    return applied;
+  }
+  Policy strict = *policy;
+  strict.lenient = false;
+  return rule_under(&strict, finding->op, finding->rule);
+}
+
 const Finding *findings_add(Findings *self, Finding finding) {
-  Override applied = rule_under(self->policy, finding.op, finding.rule);
+  Override applied = finding_under(self->policy, &finding);
   if (applied.waived || is_ignored(self->policy, &finding)) {
     return NULL;
   }

@@ -35,7 +35,7 @@ typedef enum {
   CAVEAT_STORED_SHAPES, // it rests on sizes that the application or an unchecked operator may
                         // change
   CAVEAT_NEVER_CALLED,  // it is in a graph that nothing runs
-  CAVEAT_NOT_TAKEN, // it shows only when a branch runs, which the known sizes rule out
+  CAVEAT_NOT_TAKEN,     // it shows only when a branch runs, which the known sizes rule out
 } Caveat;
 
 typedef struct Finding Finding;
@@ -46,7 +46,8 @@ struct Finding {
   Effect effect;
   const char *help;
   Caveat caveat;
-  bool of_release; // a newer release cures it; an effect or help that it comes with is kept
+  bool of_release;   // a newer release cures it; an effect or help that it comes with is kept
+  bool about_output; // the operand that it marks is an output of the graph
   Place place;
   Message message;
   Finding *next;
@@ -60,6 +61,9 @@ typedef struct {
   size_t kept;
   size_t counts[SEVERITY_COUNT];
 } Findings;
+
+// The severity, effect and remedy that the policy gives a finding.
+Override finding_under(const Policy *policy, const Finding *finding);
 
 // Stores a copy with its own arguments, and with the severity, effect and remedy that the policy
 // gives it. Returns NULL if it is not kept.

@@ -10,9 +10,10 @@ typedef struct {
   const char *rule;
   Effect effect;
   Severity severity;
-  const char *help; // NULL keeps the rule's
-  bool waived;      // the target is not affected, so nothing is reported
-  bool lenient;     // it applies only under --lenient
+  const char *help;  // NULL keeps the rule's
+  bool waived;       // the target is not affected, so nothing is reported
+  bool lenient;      // it applies only under --lenient
+  bool outputs_only; // and then only to a finding about an output of a graph
 } Override;
 
 // How a target's kernel differs from its operator's row and function. A name alone says that the
