@@ -32,6 +32,19 @@ bool lacks_data(Check *c, Tensor t);
 // or has been reported.
 const Value *graph_value(Check *c, ValueId id);
 
+// Where an operand's elements come from: the value that a few nodes of the `through` operators,
+// which end in NULL, have made it from. Each of those passes on its first input.
+typedef struct {
+  ValueId id;
+  const Value *value; // NULL if the operand is absent or has been reported
+  const Op *producer; // NULL if no node with rules writes it
+} Source;
+
+Source source_of(Check *c, Tensor t, const char *const *through);
+// The value at which the stored shapes that lead to an operand stop being the inferred ones.
+// ABSENT_VALUE if the operand's own stored shape is right.
+ValueId stale_source(Check *c, Tensor t);
+
 // After a finding about an operand's quantization: it is unknown from now on, to this node and to
 // later ones. A Tensor is a snapshot, and refreshed() brings it up to date.
 void forget_quantization(Check *c, Tensor t);
@@ -129,7 +142,8 @@ bool expect_signature(Check *c, Callee f, uint32_t inputs, uint32_t outputs);
 // Checks the graph with the types and shapes of a variadic row as its inputs', which are unknown if
 // that is NULL. Returns false, and fails this node without a finding, if the graph has an error.
 bool call(Check *c, Callee f, const char *arguments);
-// Says whether the graphs that this node calls next are proved not to run, though they are prepared.
+// Says whether the graphs that this node calls next are proved not to run, though they are
+// prepared.
 void set_not_taken(Check *c, bool not_taken);
 // A callee's inputs as declared, and its outputs as the last call inferred them.
 Tensor callee_input(Check *c, Callee f, uint32_t ordinal);

@@ -12,6 +12,9 @@ typedef struct {
   Resource *resource;     // what a handle refers to, or NULL
   int32_t rank;
   uint32_t producer; // the first node that writes it, or NO_INDEX
+  // The first value upstream, or itself, whose stored shape is not the inferred one. ABSENT_VALUE
+  // unless its own is stale.
+  ValueId stale_source;
   uint8_t element;
   uint8_t content_count;
   // Its shape differs from the declared one, or is a guess. Either explains what follows from it.

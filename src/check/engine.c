@@ -40,6 +40,7 @@ static void start_value(Checker *checker, const Value *value, Inferred *inferred
   inferred->contents = NULL;
   inferred->resource = NULL;
   inferred->doubtful = false;
+  inferred->stale_source = ABSENT_VALUE;
   inferred->sized_late = false;
   inferred->quantization_forgotten = inferred->quantization_reported;
   inferred->element = (uint8_t)(inferred->type_reported ? ELEMENT_UNKNOWN : value->element);

@@ -225,6 +225,20 @@ static bool is_as_stored(const Inferred *inferred, const Value *value) {
   return count > 0 && count <= INT32_MAX && shapes_identical(inferred_shape(inferred), stored);
 }
 
+static ValueId first_stale_value(Check *c, ValueId result) {
+  Shape stored = stored_shape(&c->graph->values[result]);
+  if (stored.rank == 0 || !shapes_differ(inferred_shape(&c->state->values[result]), stored)) {
+    return ABSENT_VALUE;
+  }
+  for (uint32_t i = 0; i < c->node->input_count; i++) {
+    ValueId id = c->node->operands[i];
+    if (value_exists(id) && value_exists(c->state->values[id].stale_source)) {
+      return c->state->values[id].stale_source;
+    }
+  }
+  return result;
+}
+
 void settle_results(Check *c) {
   bool explained = has_doubtful_input(c);
   for (uint32_t i = 0; i < c->node->result_count; i++) {
@@ -233,6 +247,7 @@ void settle_results(Check *c) {
     if (!inferred) {
       continue;
     }
+    inferred->stale_source = ABSENT_VALUE;
     if (has_fixed_results(c)) {
       settle_fixed_result(c, tensor_in_position(c, position), inferred);
     } else if (!c->failed && is_as_stored(inferred, &c->graph->values[node_results(c->node)[i]])) {
@@ -241,6 +256,7 @@ void settle_results(Check *c) {
       settle_binding_result(c, tensor_in_position(c, position), inferred, explained);
     } else {
       settle_result(c, tensor_in_position(c, position), inferred, explained);
+      inferred->stale_source = first_stale_value(c, c->node->operands[position]);
     }
   }
 }

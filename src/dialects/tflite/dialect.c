@@ -48,6 +48,12 @@ static const Rule rules[] = {
      REFUSED_AT_ALLOCATE, .help = REQUANTIZE, .symptom = "no_integer_overflow_from_quantization"},
     {"activation-ignored", "A fused activation is one that the kernel applies.", WRONG_RESULTS,
      WARNING, .help = "write the activation as a node of its own"},
+    {"zero-scales",
+     "No channel of a filter has the scale 0. Such a channel computes nothing, an integer one "
+     "loses its bias, and tools that divide by the scale fail.",
+     .severity = WARNING,
+     .help = "if these channels' weights are all 0, give them any positive scale and requantize "
+             "their bias"},
     {"block-grid",
      "The scales and zero points of a tensor with a block shape broadcast over its blocks.",
      .help = REQUANTIZE, .symptom = "extent == 1 || extent == num_blocks; params_tensor->type"},

@@ -1,4 +1,5 @@
 // Operators that join tensors along an axis, or part one into several.
+#include "dialects/tflite/accuracy.h"
 #include "dialects/tflite/copying.h"
 #include "dialects/tflite/ops.h"
 
@@ -103,6 +104,9 @@ static void check_concatenated_quantization(Check *c) {
       expect_rescale_unneeded(c, x, output);
     }
   }
+  for (uint32_t i = 0; i < count && !failed(c); i++) {
+    warn_of_coarse_probabilities(c, tensor_at(c, "input", i), output);
+  }
 }
 
 // Scalars are joined into a vector, but only if their values are there before the model runs.
@@ -157,6 +161,12 @@ static const Op concatenation_op = {
         {"scalars", "The inputs have at least one dimension, unless all are constants.",
          REFUSED_AT_ALLOCATE, .help = "join scalars with PACK",
          .symptom = "t0->dims->size > 0 was not true"},
+        {"few-levels",
+         "A result of LOGISTIC or SOFTMAX is joined into a tensor whose scale is 1/16 or less. "
+         "Beside box coordinates in pixels, scores often keep only two levels.",
+         WRONG_RESULTS, WARNING,
+         .help = "make the scores an output of their own, or normalize the other inputs to 0..1 "
+                 "before quantizing"},
         {"unscaled-input",
          "If a u8 output has a scale, so has each input. The kernel takes a missing one as 0.",
          WRONG_RESULTS, WARNING, .help = "give the input one scale and zero point"}),

@@ -40,4 +40,7 @@ void expect_aux_input(Check *c, Shape x, Shape aux, bool weighted, Dim features)
 extern const Operand bidirectional_results[];
 void infer_bidirectional(Check *c, Shape x, Dim forward_size, Dim backward_size);
 
+// All that SVDF asks of shapes, and its result's.
+void infer_svdf(Check *c, Shape stored_bias, Shape state);
+
 #endif

@@ -196,12 +196,11 @@ static void check_integer_svdf(Check *c) {
   }
 }
 
-static void svdf(Check *c) {
+void infer_svdf(Check *c, Shape stored_bias, Shape state) {
   Shape x = leading_matrix(c, "input");
   Shape feature = leading_matrix(c, "weights_feature");
   Shape time = leading_matrix(c, "weights_time");
-  Shape bias = expect_rank(c, leading(input(c, "bias"), 1), 1, 1);
-  Shape state = input(c, "state");
+  Shape bias = expect_rank(c, leading(stored_bias, 1), 1, 1);
   Dim filters = expect_equal(c, "weight-shape", dim(time, 0), dim(feature, 0));
   Dim units = expect_divisible(c, "filters", filters, attr(c, "rank"));
   expect_vector(c, "weight-shape", bias, units, "[filters / rank]");
@@ -211,6 +210,11 @@ static void svdf(Check *c) {
   if (!failed(c)) {
     expect_at_least(c, "empty", element_count(state), number(1));
   }
+  infer(c, "output", SHAPE(c, dim(x, 0), units));
+}
+
+static void svdf(Check *c) {
+  infer_svdf(c, input(c, "bias"), input(c, "state"));
   if (tensor(c, "input").type == I8) {
     check_integer_svdf(c);
   } else if (tensor(c, "input").type == F32) {
@@ -218,7 +222,6 @@ static void svdf(Check *c) {
   }
   expect_symmetric_weights(c, tensor(c, "weights_feature"));
   expect_symmetric_weights(c, tensor(c, "weights_time"));
-  infer(c, "output", SHAPE(c, dim(x, 0), units));
 }
 
 static const Op svdf_op = {

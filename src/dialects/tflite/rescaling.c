@@ -1,6 +1,7 @@
 // Sums and products, whose kernels bring quantized numbers to the result's scale.
 #include "dialects/tflite/rescaling.h"
 
+#include "dialects/tflite/accuracy.h"
 #include "dialects/tflite/binary.h"
 #include "dialects/tflite/ops.h"
 
@@ -214,6 +215,8 @@ static void multiply_plain(Check *c, Binary node) {
   expect_plain_integers(c, node.first);
   expect_plain_integers(c, node.second);
   expect_broadcast_rank(c, node, (Shortcuts){ANY_TYPE, F32});
+  warn_of_infinite_factor(c, node.first);
+  warn_of_infinite_factor(c, node.second);
   combine_unless_clamped(c, node, mul);
 }
 
@@ -238,13 +241,19 @@ const Op tfl_mul = {
     .results = LIST(Operand, {"output", .type = U}),
     .types = LIST(TypeRow, {F32, F32}, {F16, F16}, {I8, I8}, {U8, U8}, {I16, I16 | I8 | U8},
                   {I32, I32}, {I64, I64}, {U32, U32}, {C64, C64}),
-    .rules = LIST(Rule,
-                  {"complex-activation", "A product of complex numbers has no fused activation.",
-                   REFUSED_AT_ALLOCATE, .help = "set fused_activation_function to NONE",
-                   .symptom = "Activation is not allowed for COMPLEX64 input"},
-                  {"no-broadcast",
-                   "With int16 inputs and an 8-bit output, neither input needs broadcasting.",
-                   CRASHES, .help = "make the output int16, and add a QUANTIZE after the node"}),
+    .rules = LIST(
+        Rule,
+        {"complex-activation", "A product of complex numbers has no fused activation.",
+         REFUSED_AT_ALLOCATE, .help = "set fused_activation_function to NONE",
+         .symptom = "Activation is not allowed for COMPLEX64 input"},
+        {"infinite-factor",
+         "A float16 constant that is multiplied holds no infinity, which is what converting a "
+         "number above 65504 gives. Only constants of up to 1024 elements are read.",
+         WRONG_RESULTS, WARNING,
+         .help = "use a number such as 10000 for a mask in the source model, or keep this constant "
+                 "in float32"},
+        {"no-broadcast", "With int16 inputs and an 8-bit output, neither input needs broadcasting.",
+         CRASHES, .help = "make the output int16, and add a QUANTIZE after the node"}),
     .shared_rules = RULES(&scale_ignored_rule),
     .check = multiplication,
 };

@@ -165,6 +165,21 @@ Shape reshaped(Check *c, Shape x, Ints sizes) {
   return shape_of_list(c, &result);
 }
 
+// Where the result alone is stale, `result-shape` says so.
+static void warn_of_stored_counts(Check *c, Tensor x, Tensor output) {
+  ValueId source = stale_source(c, x);
+  Shape from = declared_shape(x);
+  Shape to = declared_shape(output);
+  if (value_exists(source) && !failed(c) && to.rank > 0 &&
+      differ(element_count(from), element_count(to))) {
+    fail(c, "stored-counts",
+         SAY("{} is stored as {} with {} element{s}, but {} as {} with {}; the first stale shape "
+             "upstream is that of {}",
+             arg(x), arg(from), arg(element_count(from)), arg(output), arg(to),
+             arg(element_count(to)), value_arg(source)));
+  }
+}
+
 static void reshape(Check *c) {
   Tensor x = tensor(c, "input");
   Tensor output = tensor(c, "output");
@@ -172,6 +187,7 @@ static void reshape(Check *c) {
   if (expect_sizes(c, sizes)) {
     infer(c, "output", reshaped(c, x.shape, sizes));
   }
+  warn_of_stored_counts(c, x, output);
   expect_no_spare_bytes(c, x);
   expect_rescale_unneeded(c, output, x);
   pass_contents(c, output, x);
@@ -187,6 +203,11 @@ const Op tfl_reshape_op = {
         {"element-count", "The new shape holds as many elements as the input.", REFUSED_AT_ALLOCATE,
          .help = "correct the new shape; write -1 for a size that follows from the input's",
          .symptom = "num_input_elements != num_output_elements"},
+        {"stored-counts",
+         "The shapes that the file stores for the input and the result hold as many elements.",
+         .severity = WARNING,
+         .help = "convert again with fixed input sizes; litert recomputes shapes, but tflm, "
+                 "circle, luci and many vendors' compilers trust the stored ones"},
         {"size", "Each size of the new shape is -1 or more.", REFUSED_AT_ALLOCATE,
          .help = "correct the new shape", .symptom = "output shape contains negative dimension"},
         {"open-sizes", "At most one size of the new shape is -1.", REFUSED_AT_ALLOCATE,

@@ -2,6 +2,7 @@
 
 #include <float.h>
 
+#include "dialects/tflite/accuracy.h"
 #include "dialects/tflite/window.h"
 
 // The share of the output scale by which kernels let a bias scale be off.
@@ -16,6 +17,7 @@ typedef struct {
   uint32_t scale;
   uint32_t zero_point;
   uint32_t bias_scale;
+  bool has_zero_scale;
 } Flaws;
 
 Layer layer_operands(Check *c, int32_t channel_axis) {
@@ -128,6 +130,7 @@ static Flaws find_flaws(const Layer *layer, double input_scale) {
     if (!(filter_scale >= 0 && filter_scale <= FLT_MAX)) {
       flaws.scale = channel;
     }
+    flaws.has_zero_scale |= filter_scale == 0;
     if (zero_point_at(filter, channel) != 0) {
       flaws.zero_point = channel;
     }
@@ -257,6 +260,8 @@ void check_integer_layer(Check *c, Layer *layer, Demands demands) {
     report_scale(c, "filter-scale", layer->filter, flaws.scale);
   } else if (flaws.bias_scale != NO_CHANNEL && !failed(c)) {
     report_bias_scale(c, layer, input_scale, flaws.bias_scale);
+  } else if (flaws.has_zero_scale) {
+    warn_of_zero_scales(c, layer->filter);
   }
 }
 
@@ -279,6 +284,8 @@ void check_hybrid_filter(Check *c, const Layer *layer, Demands demands) {
   warn_of_scale_axis(c, layer);
   if (flaws.scale != NO_CHANNEL) {
     report_scale(c, "filter-scale", filter, flaws.scale);
+  } else if (flaws.has_zero_scale) {
+    warn_of_zero_scales(c, filter);
   }
 }
 
@@ -313,7 +320,7 @@ const Rule channel_scales_rule = {
 const Rule filter_scale_rule = {
     "filter-scale",
     "The filter's scales are there, are finite and positive, and mean what the kernel takes them "
-    "for. One channel among several may have the scale 0.",
+    "for.",
     WRONG_RESULTS, WARNING, .help = REQUANTIZE};
 
 const Rule zero_point_ignored_rule = {

@@ -1,0 +1,32 @@
+// Looks from an operand back to the nodes that made it.
+#include "check/checker.h"
+
+// Keeps the time for a node constant, even in a graph with a cycle.
+enum { LONGEST_TRAIL = 8 };
+
+static bool is_among(const Op *op, const char *const *names) {
+  while (op && *names && strcmp(op->name, *names) != 0) {
+    names++;
+  }
+  return op && *names;
+}
+
+Source source_of(Check *c, Tensor t, const char *const *through) {
+  Source source = {ABSENT_VALUE};
+  ValueId id = t.type ? c->node->operands[t.shape.owner] : ABSENT_VALUE;
+  for (int step = 0; step < LONGEST_TRAIL && graph_value(c, id); step++) {
+    uint32_t index = c->state->values[id].producer;
+    const Node *node = index == NO_INDEX ? NULL : &c->graph->nodes[index];
+    source = (Source){id, graph_value(c, id), node ? node->opcode->op : NULL};
+    if (!node || node->input_count == 0 || !is_among(source.producer, through)) {
+      break;
+    }
+    id = node->operands[0];
+  }
+  return source;
+}
+
+ValueId stale_source(Check *c, Tensor t) {
+  const Inferred *inferred = inferred_operand(c, t);
+  return inferred ? inferred->stale_source : ABSENT_VALUE;
+}
