@@ -22,7 +22,7 @@ const Dialect circle_dialect = {
         LIST(Rule, {"tensor/whole-blocks",
                     "Each row of a GGML tensor is made of whole blocks of 32 elements.",
                     .help = "pad the last dimension, or quantize this tensor to another type"}),
-    .types = ANY_TYPE & ~(I2 | F8E4M3 | F8E5M2),
+    .types = CIRCLE_TYPES,
     .largest_dimension = INT32_MAX,
     .scalar_result_may_mean_unknown = true,
     .check_unsized_constant = check_string_constant,

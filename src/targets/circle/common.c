@@ -11,7 +11,22 @@ void on_reals(Check *c) { expect_scales_unless_plain(c, FOUR_BIT_TYPES); }
 void on_numbers(Check *c) { expect_scales_unless_plain(c, FOUR_BIT_TYPES | I16); }
 void on_any_integers(Check *c) { expect_scales_unless_plain(c, ANY_TYPE); }
 
+// The numbers are copied all the same, so only their meaning is in doubt.
+static void warn_of_unscaled_source(Check *c) {
+  Tensor source = tensor_in_position(c, 0);
+  Tensor result = tensor_in_position(c, c->node->input_count);
+  bool only_source = c->op->inputs[0].type == T && !c->op->inputs[0].variadic;
+  if (only_source && (source.type & QUANTIZED_TYPES) && source.quantization_known &&
+      !quantization(source) && scale_count(result) == 1) {
+    fail(c, "not-rescaled",
+         SAY("{} has no scale and zero point, expected {} and {} like {}", arg(source),
+             arg(scale(result)), arg(zero_point(result)), arg(result)));
+    forget_quantization(c, source);
+  }
+}
+
 void on_copies(Check *c) {
+  warn_of_unscaled_source(c);
   on_any_integers(c);
   Tensor source = {0};
   for (uint32_t i = 0; i < c->node->input_count + c->node->result_count; i++) {

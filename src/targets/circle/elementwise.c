@@ -114,7 +114,8 @@ const Kernel circle_elementwise_kernels[] = {
     {"SELECT_V2", .types = circle_copied_types, .check = on_any_integers},
 
     {"QUANTIZE", .types = quantize_types, .check = expect_all_scales},
-    {"DEQUANTIZE", .types = dequantize_types, .check = dequantize},
+    {"DEQUANTIZE", .types = dequantize_types,
+     .overrides = LIST(Override, {"no-scale", .waived = true}), .check = dequantize},
     {"FAKE_QUANT", .overrides = LIST(Override, {"narrow-range", .waived = true})},
 
     {"ARG_MAX", .inputs = index_inputs},

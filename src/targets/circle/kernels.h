@@ -7,7 +7,7 @@
 #include "dialects/circle/ops.h"
 
 // Every type whose elements can be copied one by one.
-#define COPIED_TYPES (ANY_TYPE & ~GGML_TYPES)
+#define COPIED_TYPES (CIRCLE_TYPES & ~GGML_TYPES)
 
 extern const TypeRow circle_real_types[];
 extern const TypeRow circle_number_types[];

@@ -1,4 +1,5 @@
 // Operators with weights, windows or state.
+#include "dialects/tflite/recurrence.h"
 #include "dialects/tflite/weights.h"
 #include "targets/circle/kernels.h"
 
@@ -70,6 +71,21 @@ static void batch_matmul(Check *c) {
   expect_scales_unless_plain(c, plain ? I8 : tensor(c, "lhs").type & FOUR_BIT_TYPES);
 }
 
+// With four inputs there is no bias, and the state has its place.
+static void svdf(Check *c) {
+  bool has_bias = tensor_count(c, "state") > 0;
+  Tensor state = tensor(c, has_bias ? "state" : "bias");
+  Tensor bias = has_bias ? tensor(c, "bias") : (Tensor){unknown_shape()};
+  bool is_float = tensor(c, "input").type == F32;
+  if (!state.present && !failed(c)) {
+    fail(c, "absent", SAY("the state is absent, but it is not optional"));
+  }
+  infer_svdf(c, bias.shape, expect_rank(c, state.shape, 2, 2));
+  expect_type(c, bias, is_float ? F32 : I32);
+  expect_type(c, state, is_float ? F32 : tensor(c, "weights_time").type);
+  on_reals(c);
+}
+
 static const Operand convolution_inputs[] = {
     {"input", .type = T, .rank = EXACTLY(4)},
     {"filter", .type = U, .rank = EXACTLY(4)},
@@ -116,7 +132,11 @@ const Kernel circle_layer_kernels[] = {
     {"RESIZE_NEAREST_NEIGHBOR", .types = circle_copied_types, .check = on_any_integers},
 
     {"BIDIRECTIONAL_SEQUENCE_LSTM", .overrides = recurrent_overrides, .check = on_reals},
-    {"SVDF", .overrides = recurrent_overrides, .check = on_reals},
+    {"SVDF", .types = LIST(TypeRow, {F32, F32, F32}, {F32, I8 | U8, I8 | U8}, {I8, I8, I8 | I16}),
+     .inputs =
+         LIST(Operand, {"input", .type = T}, {"weights_feature", .type = U},
+              {"weights_time", .type = V}, {"bias", .optional = true}, {"state", .trailing = true}),
+     .check = svdf, .replaces_function = true},
     {"UNIDIRECTIONAL_SEQUENCE_LSTM", .overrides = recurrent_overrides, .check = on_reals},
     {0},
 };

@@ -1,4 +1,5 @@
 // Operators that only move elements.
+#include "dialects/tflite/accuracy.h"
 #include "dialects/tflite/copying.h"
 #include "dialects/tflite/reshape.h"
 #include "targets/circle/kernels.h"
@@ -82,6 +83,13 @@ static void gather(Check *c) {
   }
 }
 
+static void concatenation(Check *c) {
+  on_any_integers(c);
+  for (uint32_t i = 0; i < tensor_count(c, "input") && !failed(c); i++) {
+    warn_of_coarse_probabilities(c, tensor_at(c, "input", i), tensor(c, "output"));
+  }
+}
+
 static void fill(Check *c) {
   Shape value = input(c, "value");
   expect_equal(c, "value-count", element_count(value), number(1));
@@ -133,7 +141,7 @@ const Kernel circle_layout_kernels[] = {
     {"TRANSPOSE", .types = circle_copied_types, .check = on_copies},
 
     {"CONCATENATION", .types = circle_copied_types,
-     .overrides = LIST(Override, {"activation", .waived = true}), .check = on_any_integers},
+     .overrides = LIST(Override, {"activation", .waived = true}), .check = concatenation},
     {"PACK", .types = circle_copied_types, .check = on_copies},
     {"SPLIT", .types = circle_copied_types, .check = on_copies},
     {"SPLIT_V", .types = circle_copied_types, .check = on_copies},
@@ -162,7 +170,7 @@ const Kernel circle_layout_kernels[] = {
     {"DEPTH_TO_SPACE", .types = circle_copied_types, .check = on_copies},
     {"SPACE_TO_DEPTH", .types = circle_copied_types, .check = on_copies},
 
-    {"GATHER", .types = LIST(TypeRow, {.t = ANY_TYPE}), .results = LIST(Operand, {"output"}),
+    {"GATHER", .types = LIST(TypeRow, {.t = CIRCLE_TYPES}), .results = LIST(Operand, {"output"}),
      .overrides = LIST(Override, {"packing", .waived = true}), .check = gather},
     {"GATHER_ND", .types = circle_copied_types, .check = on_copies},
     {"MATRIX_DIAG", .types = circle_copied_types, .check = on_copies},

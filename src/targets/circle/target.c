@@ -3,18 +3,21 @@
 #include "targets/circle/kernels.h"
 #include "targets/targets.h"
 
+// luci imports a custom node unseen, so these faults show only in a later pass.
+static const Override not_the_importers[] = {{"input-count"}, {"result-count"}, {"options"}, {0}};
+
 const Kernel circle_custom_kernels[] = {
-    {"AddV2"},
-    {"All"},
-    {"BatchMatMulV2"},
-    {"BCQUnembedding"},
-    {"BroadcastTo"},
-    {"MatMul"},
-    {"MatrixBandPart"},
-    {"MaxPoolWithArgmax"},
-    {"ONNXDequantizeLinear"},
-    {"ONNXQuantizeLinear"},
-    {"SplitV"},
+    {"AddV2", .overrides = not_the_importers},
+    {"All", .overrides = not_the_importers},
+    {"BatchMatMulV2", .overrides = not_the_importers},
+    {"BCQUnembedding", .overrides = not_the_importers},
+    {"BroadcastTo", .overrides = not_the_importers},
+    {"MatMul", .overrides = not_the_importers},
+    {"MatrixBandPart", .overrides = not_the_importers},
+    {"MaxPoolWithArgmax", .overrides = not_the_importers},
+    {"ONNXDequantizeLinear", .overrides = not_the_importers},
+    {"ONNXQuantizeLinear", .overrides = not_the_importers},
+    {"SplitV", .overrides = not_the_importers},
     {0},
 };
 

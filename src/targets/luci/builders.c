@@ -195,7 +195,6 @@ const Kernel luci_validating_kernels[] = {
     {"BIDIRECTIONAL_SEQUENCE_LSTM", .check = bidirectional_lstm},
     {"CONV_2D", .check = three_inputs},
     {"FULLY_CONNECTED", .check = fully_connected},
-    {"MIRROR_PAD", .overrides = LIST(Override, {"extra-input", REFUSED_AT_LOAD})},
     {"PAD", .check = two_inputs},
     {"PADV2", .check = three_inputs},
     {"UNIDIRECTIONAL_SEQUENCE_LSTM", .check = sequence_lstm},

@@ -36,6 +36,7 @@ static const Kernel plain_kernels[] = {
     {"LOG_SOFTMAX"},
     {"MAX_POOL_2D"},
     {"MEAN"},
+    {"MIRROR_PAD"},
     {"MUL"},
     {"NEG"},
     {"PACK"},
@@ -123,8 +124,9 @@ static const Rule rules[] = {
 
 static const Override overrides[] = {
     // DisableValidation also lets a graph's outputs differ from what luci infers.
-    {"result-shape", .severity = WARNING, .lenient = true},
-    {"result-type", .severity = WARNING, .lenient = true},
+    {"result-shape", .severity = WARNING, .lenient = true, .outputs_only = true},
+    {"result-type", .severity = WARNING, .lenient = true, .outputs_only = true},
+    {"extra-input", REFUSED_AT_LOAD},
     {"operator/unsupported", REFUSED_AT_LOAD},
     {"operator/unknown", REFUSED_AT_LOAD},
     // Where it matters, `options` is reported.
@@ -135,7 +137,7 @@ static const Override overrides[] = {
 const Target luci_target = {
     .name = "luci",
     .summary = "the importer under ONE's compiler tools, as of April 2026",
-    .evidence = "built from reading; it has no wheel to test against",
+    .evidence = "built from reading alone; no package has it to test against",
     .dialects = DIALECTS(&circle_dialect),
     .base = &circle_target,
     .kernels = KERNELS(plain_kernels, luci_validating_kernels, luci_control_kernels,
