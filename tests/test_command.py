@@ -145,6 +145,15 @@ def test_text_marks_the_operand_and_folds_repeats():
     ]
 
 
+def test_text_lists_many_missing_operators_with_their_layers():
+    model = "".join(
+        f'%y:f32[]{{name="layer{n}"}} = custom "FlexOp{n}" %x:f32[]\n' for n in range(30)
+    )
+    text = text_of(model, "--target", "litert")
+    for n in range(1, 30):
+        assert f'also node {n} "layer{n}": "FlexOp{n}" is a TensorFlow operator' in text
+
+
 def test_findings_past_the_limit_are_counted():
     report = check("value %x:f32[-1]\n" * 100_005)
     assert (report["errors"], len(report["diagnostics"])) == (100_005, 100_000)

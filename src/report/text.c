@@ -8,7 +8,8 @@
 #include "report/report.h"
 
 // How many different messages of one rule are shown.
-enum { MOST_VARIANTS = 8 };
+// Missing operators are listed at length, since each is work for the user.
+enum { MOST_VARIANTS = 8, MOST_OPERATORS = 64 };
 
 #define RESET "\x1b[0m"
 #define BOLD "\x1b[1m"
@@ -25,7 +26,7 @@ typedef struct {
 
 // Findings of the same rule.
 typedef struct {
-  Variant variants[MOST_VARIANTS];
+  Variant variants[MOST_OPERATORS];
   size_t variant_count;
   size_t others;
 } Group;
@@ -59,6 +60,10 @@ static Group *find_group(Printer *printer, const Entry *entry) {
   return &printer->groups[printer->group_count++];
 }
 
+static bool names_operator(const Entry *entry) {
+  return text_starts_with(text_of(entry->finding->rule->name), "operator/");
+}
+
 static void add_to_group(Group *group, const Entry *entry) {
   for (size_t i = 0; i < group->variant_count; i++) {
     if (strcmp(group->variants[i].first->words.message, entry->words.message) == 0) {
@@ -66,7 +71,7 @@ static void add_to_group(Group *group, const Entry *entry) {
       return;
     }
   }
-  if (group->variant_count < MOST_VARIANTS) {
+  if (group->variant_count < (names_operator(entry) ? MOST_OPERATORS : MOST_VARIANTS)) {
     group->variants[group->variant_count++] = (Variant){entry, 1};
   } else {
     group->others++;
@@ -164,6 +169,9 @@ static void write_other_variants(const Printer *printer, const Group *group) {
     }
     if (words->node >= 0) {
       fprintf(out, " node %" PRId64, words->node);
+    }
+    if (words->node >= 0 && words->name && names_operator(group->variants[i].first)) {
+      fprintf(out, " \"%s\"", words->name);
     }
     write_repeats(out, group->variants[i]);
     fprintf(out, ": %s\n", words->message);

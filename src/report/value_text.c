@@ -70,6 +70,10 @@ static void write_data(Braces *braces, const Value *value) {
   } else if (listable && is_worth_showing(value, value->data_size / size)) {
     Array items = {value->data, (uint32_t)(value->data_size / size), value->element};
     write_array(property(braces, "data="), items, SIZE_MAX);
+  } else if (value->data && value->element == ELEMENT_F16 &&
+             is_worth_showing(value, value->data_size / size)) {
+    write_quoted(property(braces, "data="),
+                 (Text){(const char *)value->data, (size_t)value->data_size});
   } else if (needed >= 0 && (uint64_t)needed == value->data_size) {
     property(braces, "const");
   } else {
