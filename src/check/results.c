@@ -162,7 +162,8 @@ bool contradicts_declaration(Check *c, Tensor result) {
 // empty. NO_INDEX if there is none.
 static uint32_t emptied_axis(Check *c, Shape shape, Shape stated) {
   Tensor first = tensor_in_position(c, 0);
-  if (!first.value || first.value->rank != stated.rank || shape.rank != stated.rank) {
+  if (!first.value || first.value->rank != stated.rank || first.shape.rank != stated.rank ||
+      shape.rank != stated.rank) {
     return NO_INDEX;
   }
   for (int32_t axis = 0; axis < stated.rank; axis++) {

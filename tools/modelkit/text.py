@@ -107,7 +107,9 @@ class _Builder:
             tokens.require("=")
             given[key] = tokens.value()
         if name == "custom":
-            operator.customOptions = list(flexbuffers.Dumps(given))
+            # Bytes would become a blob, and kernels ask for a string.
+            strings = {key: text.decode() for key, text in given.items() if isinstance(text, bytes)}
+            operator.customOptions = list(flexbuffers.Dumps(given | strings))
             return
         table = attach_options(operator, name)
         for key, value in given.items():
