@@ -60,6 +60,7 @@ Op fitted_op(const Fit *fit) {
       op.results = kernel->results ? kernel->results : op.results;
       op.attrs = kernel->attrs ? kernel->attrs : op.attrs;
       op.ignores_extra_inputs &= !kernel->inputs;
+      op.ignores_extra_inputs |= kernel->ignores_extra_inputs;
       op.check = kernel->replaces_function ? NULL : op.check;
     }
   }

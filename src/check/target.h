@@ -34,6 +34,8 @@ typedef struct {
   void (*screen)(Check *c);
   // Runs after the operator's function, and sees the result shapes that it inferred.
   void (*check)(Check *c);
+  bool any_rank; // an exception to a limit on ranks that the target's `check_node` sets
+  bool ignores_extra_inputs; // though the operator's own kernel counts them
   bool opaque; // a custom operator with no rules: it can be registered, but is never checked
   bool replaces_function; // `check` does all the work, result shapes included
   bool loads_only; // for the manual: `check` refuses every node, for want of a kernel to run it

@@ -218,6 +218,11 @@ typedef struct {
   uint64_t size;
 } Metadata;
 
+// TFLite Micro's memory plan: a header of 32-bit words, which ends in the number of tensors in all
+// graphs, and then an offset for each of them.
+#define MEMORY_PLAN_NAME "OfflineMemoryAllocation"
+enum { PLAN_HEADER_WORDS = 3 };
+
 typedef struct {
   const Dialect *dialect;
   Graph *graphs; // the first is the main one

@@ -10,10 +10,6 @@ const Rule memory_rules[] = {
     {0},
 };
 
-// A plan is a version, a graph index and a count, then an offset for each tensor of each graph.
-#define PLAN_NAME "OfflineMemoryAllocation"
-enum { PLAN_HEADER_WORDS = 3 };
-
 typedef struct {
   Peak peak;
   size_t first_value; // among those of all graphs
@@ -41,7 +37,7 @@ static Array find_offsets(const Model *model) {
   for (uint32_t i = 0; i < model->metadata_count; i++) {
     Metadata entry = model->metadata[i];
     uint64_t words = entry.size / sizeof(int32_t);
-    if (text_is(entry.name, PLAN_NAME) && words > PLAN_HEADER_WORDS && words <= UINT32_MAX) {
+    if (text_is(entry.name, MEMORY_PLAN_NAME) && words > PLAN_HEADER_WORDS && words <= UINT32_MAX) {
       return (Array){entry.data + PLAN_HEADER_WORDS * sizeof(int32_t),
                      (uint32_t)words - PLAN_HEADER_WORDS, ELEMENT_I32};
     }

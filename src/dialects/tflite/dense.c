@@ -4,7 +4,7 @@
 enum { WEIGHTS_DEFAULT, WEIGHTS_SHUFFLED };
 
 // The kernel reads its input as rows that are as long as the filter's, whatever its shape.
-static Dim count_rows(Check *c, const Layer *layer, bool keeps_dims) {
+Dim count_dense_rows(Check *c, const Layer *layer, bool keeps_dims) {
   Shape x = layer->input.shape;
   Dim depth = dim(layer->filter.shape, 1);
   if (keeps_dims && !is(depth, 0)) {
@@ -81,7 +81,7 @@ static void fully_connected(Check *c) {
   if (is_set(keeps_dims)) {
     layer.input.shape.rank = expect_rank(c, layer.input.shape, 1, INT32_MAX).rank;
   }
-  Dim rows = count_rows(c, &layer, is_set(keeps_dims));
+  Dim rows = count_dense_rows(c, &layer, is_set(keeps_dims));
   check_weights_format(c, &layer, rows);
   // With nothing to multiply, the kernel writes zeros and looks no further.
   if (!is(dim(layer.filter.shape, 1), 0)) {

@@ -35,7 +35,6 @@ static const Rule cell_range_rule = {
     .help = "set cell_clip to between 1 and 64, and quantize the model again",
     .symptom = "cell_scale <= -9"};
 
-enum { WEIGHTS = 1, STATES = 18, LAYER_NORMS = 20 };
 enum { BASIC_INPUTS = 5, BASIC_RESULTS = 4, INPUTS_WITHOUT_LAYER_NORM = 20, FULL_INPUTS = 24 };
 enum { KERNEL_FULL, KERNEL_BASIC };
 
@@ -74,7 +73,7 @@ static Dim check_layer(Check *c, const Cell *cell, Dim batch, bool has_8_bit_ker
 // The BASIC kernel's inputs end where these become `trailing`.
 static const Operand lstm_inputs[] = {
     {"input", .type = F32 | I8 | U8, .rank = EXACTLY(2)},
-    [WEIGHTS] = {"input_to_input_weights", .optional = true, .sparse = true},
+    [LSTM_WEIGHTS] = {"input_to_input_weights", .optional = true, .sparse = true},
     {"input_to_forget_weights", .sparse = true},
     {"input_to_cell_weights", .sparse = true},
     {"input_to_output_weights", .sparse = true},
@@ -91,9 +90,9 @@ static const Operand lstm_inputs[] = {
     {"output_gate_bias"},
     {"projection_weights", .optional = true, .sparse = true},
     {"projection_bias", .optional = true},
-    [STATES] = {"output_state", .variable = true},
+    [LSTM_STATES] = {"output_state", .variable = true},
     {"cell_state", .variable = true},
-    [LAYER_NORMS] = {"input_layer_norm", .optional = true},
+    [LSTM_LAYER_NORMS] = {"input_layer_norm", .optional = true},
     {"forget_layer_norm", .optional = true},
     {"cell_layer_norm", .optional = true},
     {"output_layer_norm", .optional = true},
@@ -146,7 +145,9 @@ static void full_lstm(Check *c, uint32_t inputs, uint32_t results) {
     fail(c, "result-count", SAY("result count is {}, expected 1", arg(results)));
   }
   Cell cell;
-  read_cell(c, (CellRows){&lstm_inputs[WEIGHTS], &lstm_inputs[STATES], &lstm_inputs[LAYER_NORMS]},
+  read_cell(c,
+            (CellRows){&lstm_inputs[LSTM_WEIGHTS], &lstm_inputs[LSTM_STATES],
+                       &lstm_inputs[LSTM_LAYER_NORMS]},
             &cell);
   Dim batch = dim(input(c, "input"), 0);
   infer(c, "output", SHAPE(c, batch, check_layer(c, &cell, batch, true)));
@@ -196,8 +197,8 @@ static const Op lstm_op = {
 };
 
 static const Operand sequence_lstm_inputs[] = {
-    {"input", .type = F32 | I8, .rank = EXACTLY(3)},
-    [WEIGHTS] = {"input_to_input_weights", .optional = true},
+    {"input", .type = T, .rank = EXACTLY(3)},
+    [LSTM_WEIGHTS] = {"input_to_input_weights", .optional = true},
     {"input_to_forget_weights"},
     {"input_to_cell_weights"},
     {"input_to_output_weights"},
@@ -214,9 +215,9 @@ static const Operand sequence_lstm_inputs[] = {
     {"output_gate_bias"},
     {"projection_weights", .optional = true},
     {"projection_bias", .optional = true},
-    [STATES] = {"output_state", .variable = true},
+    [LSTM_STATES] = {"output_state", .variable = true},
     {"cell_state", .variable = true},
-    [LAYER_NORMS] = {"input_layer_norm", .optional = true, .trailing = true},
+    [LSTM_LAYER_NORMS] = {"input_layer_norm", .optional = true, .trailing = true},
     {"forget_layer_norm", .optional = true},
     {"cell_layer_norm", .optional = true},
     {"output_layer_norm", .optional = true},
@@ -230,7 +231,7 @@ static void sequence_lstm(Check *c) {
     return;
   }
   Cell cell;
-  read_cell(c, (CellRows){&rows[WEIGHTS], &rows[STATES], &rows[LAYER_NORMS]}, &cell);
+  read_cell(c, (CellRows){&rows[LSTM_WEIGHTS], &rows[LSTM_STATES], &rows[LSTM_LAYER_NORMS]}, &cell);
   // The kernel goes by the rank, and does not read diagonal_recurrent_tensors.
   cell.may_be_diagonal = true;
   Shape x = input(c, "input");
@@ -242,7 +243,8 @@ static const Op sequence_lstm_op = {
     .name = "UNIDIRECTIONAL_SEQUENCE_LSTM",
     .newest_version = 4,
     .inputs = sequence_lstm_inputs,
-    .results = LIST(Operand, {"output", .type = F32 | I8}),
+    .results = LIST(Operand, {"output", .type = U}),
+    .types = LIST(TypeRow, {F32 | I8, F32 | I8}),
     .shared_rules =
         RULES(&weight_shape_rule, &input_size_rule, &state_shape_rule, &weight_quantization_rule,
               &optional_inputs_rule, &clip_rule, &projection_rule, &partial_layer_norm_rule,

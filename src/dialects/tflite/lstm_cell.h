@@ -6,6 +6,9 @@
 
 enum { INPUT_GATE, FORGET_GATE, CELL_GATE, OUTPUT_GATE, GATE_COUNT };
 
+// Where the runs of operands start among the inputs of a layer that goes one way.
+enum { LSTM_WEIGHTS = 1, LSTM_STATES = 18, LSTM_LAYER_NORMS = 20 };
+
 typedef struct {
   Tensor weights;
   Tensor recurrent_weights;

@@ -182,7 +182,7 @@ static const Op bidirectional_rnn_op = {
 };
 
 static void check_integer_svdf(Check *c) {
-  expect_type(c, tensor(c, "state"), I16);
+  expect_type(c, tensor(c, "state"), tensor(c, "weights_time").type);
   expect_quantized(c, tensor(c, "input"));
   expect_quantized(c, tensor(c, "weights_feature"));
   expect_quantized(c, tensor(c, "weights_time"));

@@ -36,6 +36,8 @@ static inline bool is_hybrid(const Layer *layer) {
 
 // Reports `channels` unless the input's last dimension is that one of the filter.
 void expect_input_channels(Check *c, const Layer *layer, int32_t filter_axis);
+// How many rows of the input a FULLY_CONNECTED multiplies (dense.c). Warns of `partial-row`.
+Dim count_dense_rows(Check *c, const Layer *layer, bool keeps_dims);
 void expect_bias_length(Check *c, const Layer *layer);
 // For 16-bit kernels. Reports `bias-type`.
 void expect_declared_bias_type(Check *c, const Layer *layer);

@@ -1,0 +1,144 @@
+// What TFLite Micro's interpreter and memory planner ask of a file, whatever its operators.
+#include "check/checker.h"
+#include "targets/tflm/kernels.h"
+
+// The planner needs the element size of every tensor.
+#define UNSIZED_TYPES (STRING | VARIANT | I2 | U4)
+
+enum { LARGEST_RANK = 6 };
+
+static const Kernel *producing_kernel(Checker *checker, Place place, const Inferred *inferred) {
+  const Graph *graph = &checker->model->graphs[place.graph];
+  return inferred->producer == NO_INDEX
+             ? NULL
+             : node_fit(checker, &graph->nodes[inferred->producer])->kernels[0];
+}
+
+// Some kernels replace the stored sizes before the planner reads them.
+static void check_sizes(Checker *checker, Place place, Shape shape, const Inferred *inferred) {
+  const Kernel *kernel = producing_kernel(checker, place, inferred);
+  bool negative = false;
+  for (int32_t axis = 0; axis < shape.rank; axis++) {
+    negative |= less(dim(shape, axis), number(0));
+  }
+  if (negative && !(kernel && kernel->resizes_results)) {
+    report(checker, "tensor/size", place,
+           SAY("{} has shape {}, but no size can be negative", value_arg(place.value), arg(shape)));
+  } else if (less(number(INT32_MAX), element_count(shape))) {
+    report(
+        checker, "tensor/size", place,
+        SAY("{} has shape {}, whose size overflows 32 bits", value_arg(place.value), arg(shape)));
+  }
+}
+
+static void check_tensor(Checker *checker, Place place, const Value *value, Inferred *inferred) {
+  Arg subject = value_arg(place.value);
+  TypeSet type = type_of_element(value->element);
+  bool used = inferred->is_read || inferred->is_output || inferred->producer != NO_INDEX;
+  const Quantization *parameters = value->quantization;
+  check_sizes(checker, place, stored_shape(value), inferred);
+  if (type & UNSIZED_TYPES) {
+    inferred->type_reported |=
+        report(checker, "tensor/unsupported-type", place,
+               SAY("{} is {}, a type that tflm does not have", subject, types(type)));
+  } else if (used && value->appended) {
+    report(checker, "tensor/appended-data", place,
+           SAY("the data of {} lies after the FlatBuffer, where tflm does not look", subject));
+  } else if (used && (type & (QUANTIZED_TYPES | I4)) && parameters &&
+             parameters->scales.count > 0 && parameters->zero_points.count == 0) {
+    report(checker, "tensor/no-zero-point", place,
+           SAY("{} has {} scale{s} but no zero point, so tflm takes it as not quantized", subject,
+               arg(parameters->scales.count)));
+  }
+}
+
+static void check_operator(Checker *checker, Place place, const Graph *graph, const Node *node) {
+  if (node->stray_options) {
+    report(checker, "operator/stray-options", place,
+           SAY("the node is the builtin {}, but it has custom options",
+               arg(node->opcode->name.chars)));
+  }
+  const ValueId *intermediates = node_results(node) + node->result_count;
+  for (uint32_t i = 0; i < node->intermediate_count; i++) {
+    Shape shape = value_exists(intermediates[i]) ? stored_shape(&graph->values[intermediates[i]])
+                                                 : unknown_shape();
+    if (is_set(element_count(shape))) {
+      report(checker, "operator/intermediate", place,
+             SAY("intermediate {} has shape {}, expected one with no elements, such as [0]", arg(i),
+                 arg(shape)));
+      return;
+    }
+  }
+}
+
+static void check_plan(Checker *checker, Metadata plan, uint64_t tensors) {
+  enum { COUNT_WORD = PLAN_HEADER_WORDS - 1, PLANNED_AT_RUN_TIME = -1 };
+  uint64_t needed = (PLAN_HEADER_WORDS + tensors) * sizeof(int32_t);
+  Array words = {plan.data, (uint32_t)(PLAN_HEADER_WORDS + tensors), ELEMENT_I32};
+  if (plan.size >= PLAN_HEADER_WORDS * sizeof(int32_t) &&
+      array_integer(words, COUNT_WORD) != (int64_t)tensors) {
+    report(checker, "plan/count", in_file(),
+           SAY("the memory plan is for {} tensor{s}, but the model has {}",
+               arg(array_integer(words, COUNT_WORD)), arg(tensors)));
+    return;
+  }
+  if (plan.size < needed) {
+    report(checker, "plan/offsets", in_file(),
+           SAY("the memory plan has {} byte{s}, expected {}", arg(plan.size), arg(needed)));
+    return;
+  }
+  for (uint32_t i = PLAN_HEADER_WORDS; i < words.count && may_read(checker, 1); i++) {
+    if (array_integer(words, i) < PLANNED_AT_RUN_TIME) {
+      report(checker, "plan/offsets", in_file(),
+             SAY("offset {} of the memory plan is {}, expected at least -1",
+                 arg(i - PLAN_HEADER_WORDS), arg(array_integer(words, i))));
+      return;
+    }
+  }
+}
+
+void tflm_check_model(Checker *checker) {
+  const Model *model = checker->model;
+  uint64_t tensors = 0;
+  for (uint32_t index = 0; index < model->graph_count; index++) {
+    const Graph *graph = &model->graphs[index];
+    tensors += graph->value_count;
+    for (ValueId id = 0; id < graph->value_count; id++) {
+      if (!graph->values[id].damaged) {
+        check_tensor(checker, at_value(index, id), &graph->values[id],
+                     &checker->graphs[index].values[id]);
+      }
+    }
+    for (uint32_t node = 0; node < graph->node_count; node++) {
+      check_operator(checker, at_node(index, node), graph, &graph->nodes[node]);
+    }
+  }
+  for (uint32_t i = 0; i < model->metadata_count; i++) {
+    if (text_is(model->metadata[i].name, MEMORY_PLAN_NAME)) {
+      check_plan(checker, model->metadata[i], tensors);
+    }
+  }
+}
+
+static void expect_elements_in_result(Check *c, Tensor result) {
+  Shape shape = c->fit->kernels[0]->resizes_results ? result.shape : declared_shape(result);
+  // Old converters wrote [0] for a scalar.
+  if (shape.rank > 1 && is(element_count(shape), 0)) {
+    fail(c, "no-elements", SAY("{} is {}, expected sizes of at least 1", arg(result), arg(shape)));
+  }
+}
+
+void tflm_check_node(Check *c) {
+  bool copies_shapes = !c->fit->kernels[0]->any_rank;
+  for (uint32_t i = 0; i < c->node->input_count + c->node->result_count && !failed(c); i++) {
+    Tensor t = tensor_in_position(c, i);
+    Shape shape = i < c->node->input_count ? t.shape : declared_shape(t);
+    if (copies_shapes && shape.rank > LARGEST_RANK) {
+      fail(c, "rank-overrun",
+           SAY("{} is {}, expected at most {}", name_of(rank(shape)), arg(shape.rank),
+               arg(LARGEST_RANK)));
+    } else if (i >= c->node->input_count) {
+      expect_elements_in_result(c, t);
+    }
+  }
+}

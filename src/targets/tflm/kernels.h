@@ -1,0 +1,60 @@
+// What the files of TFLite Micro's kernels share.
+#ifndef NNVET_TARGETS_TFLM_KERNELS_H
+#define NNVET_TARGETS_TFLM_KERNELS_H
+
+#include "check/target.h"
+#include "dialects/tflite/ops.h"
+
+// Each family's list.
+extern const Kernel tflm_unary_kernels[];
+extern const Kernel tflm_binary_kernels[];
+extern const Kernel tflm_layer_kernels[];
+extern const Kernel tflm_recurrent_kernels[];
+extern const Kernel tflm_reshaping_kernels[];
+extern const Kernel tflm_slicing_kernels[];
+extern const Kernel tflm_reduction_kernels[];
+extern const Kernel tflm_control_kernels[];
+extern const Kernel tflm_custom_kernels[];
+
+// The target's own rules, and what it makes of the others (rules.c).
+extern const Rule tflm_rules[];
+extern const Override tflm_overrides[];
+
+// Most kernels meet a type only when they run, and trust the result's shape. These are for those
+// that look at one, the other or both while tensors are allocated.
+extern const Override tflm_checks_types[];
+extern const Override tflm_checks_shape[];
+extern const Override tflm_checks_types_and_shape[];
+// For those that check types, and have `resizes_results`.
+extern const Override tflm_resizes[];
+
+// What the interpreter asks of a file, and of every node (interpreter.c).
+void tflm_check_model(Checker *checker);
+void tflm_check_node(Check *c);
+
+// Rows for an operator with one type variable.
+#define ONLY(set) LIST(TypeRow, {.t = (set)})
+
+// Declared shapes that are stale but harmless (shapes.c). Each of these warns of `stale-shape` for
+// those, and leaves the others to `result-shape`.
+
+typedef bool Harmless(Shape declared, Shape actual);
+void tolerate_shapes(Check *c, Harmless *harmless);
+bool same_element_count(Shape declared, Shape actual);
+// The kernel writes its elements in a row, so any shape of the right size will do.
+void writes_in_order(Check *c);
+// The kernel aligns shapes at their last dimension, so leading 1s make no difference.
+void aligns_last_axes(Check *c);
+// For a kernel with `resizes_results`. Reports `declared-rank` unless the new sizes have room.
+void resizes_in_place(Check *c);
+
+// Other limits that kernels have in common (limits.c).
+
+// Reports `hybrid`.
+void refuse_hybrid(Check *c, Tensor activations, Tensor weights);
+// Reports `first-scale` if its scales or zero points vary from channel to channel.
+void expect_uniform_scale(Check *c, Tensor t);
+// Reports `multiplier` unless a sum of numbers in steps of `step` can be rescaled to the result.
+void expect_summable(Check *c, double step, Tensor result);
+
+#endif

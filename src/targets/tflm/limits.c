@@ -1,0 +1,32 @@
+// Limits that several of TFLite Micro's kernels have.
+#include "targets/tflm/kernels.h"
+
+void refuse_hybrid(Check *c, Tensor activations, Tensor weights) {
+  if (activations.type == F32 && (weights.type & (I8 | U8 | I4 | I2))) {
+    fail(c, "hybrid",
+         SAY("{} is {} while {} is f32; tflm has no kernel for float activations with quantized "
+             "weights",
+             arg(weights), types(weights.type), arg(activations)));
+  }
+}
+
+void expect_uniform_scale(Check *c, Tensor t) {
+  for (uint32_t i = 1; i < scale_count(t); i++) {
+    Array scales = quantization(t)->scales;
+    Array zeros = quantization(t)->zero_points;
+    if (reals_differ(array_real(scales, i), array_real(scales, 0)) ||
+        array_integer(zeros, i) != array_integer(zeros, 0)) {
+      fail(c, "first-scale",
+           SAY("{} has {} scales and zero points that differ, but the kernel uses only the first",
+               arg(t), arg(scales.count)));
+      return;
+    }
+  }
+}
+
+// Terms are shifted left and halved before they are added, and the sum can only be scaled down.
+void expect_summable(Check *c, double step, Tensor result) {
+  double bound = result.type == I16 ? 0x1p14 : 0x1p19;
+  expect_multiplier(c, result, "largest input scale / output scale",
+                    step / expect_quantized(c, result), 0, bound);
+}

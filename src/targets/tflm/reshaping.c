@@ -1,0 +1,182 @@
+// Operators that give elements another shape, order or place.
+#include "dialects/tflite/copying.h"
+#include "targets/tflm/kernels.h"
+
+// The declared shape with a size of -1 worked out, or unknown after a finding.
+static Shape closed_shape(Check *c, Tensor x, Shape declared) {
+  DimList sizes = {0};
+  int32_t open_axis = 0;
+  int open_count = 0;
+  for (int32_t axis = 0; axis < declared.rank; axis++) {
+    bool open = is(dim(declared, axis), OPEN_SIZE);
+    open_axis = open ? axis : open_axis;
+    open_count += open;
+    append(&sizes, open ? number(1) : dim(declared, axis));
+  }
+  Dim count = element_count(x.shape);
+  Dim room = {extents_product(sizes.extents, sizes.count)};
+  if (open_count > 1 || (open_count == 1 ? is_set(modulo(count, room)) : differ(count, room))) {
+    fail(c, "element-count",
+         SAY("{} is {}, whose {} element{s} cannot be declared as {}", arg(x), arg(x.shape),
+             arg(count), arg(declared)));
+    return unknown_shape();
+  }
+  return open_count == 1 ? with_dim(c, declared, number(open_axis), quotient(count, room))
+                         : declared;
+}
+
+// The kernel takes the new shape from the result's declaration, and never reads its operand.
+static void reshape(Check *c) {
+  enum { LONGEST_OPTION = 8 };
+  Tensor x = tensor(c, "input");
+  Tensor output = tensor(c, "output");
+  Shape declared = declared_shape(output);
+  expect_at_most(c, "attr", length(attr_ints(c, "new_shape")), number(LONGEST_OPTION));
+  bool old_scalar = tensor_count(c, "shape") == 0 && declared.rank == 1 && is(dim(declared, 0), 0);
+  Shape shape = old_scalar ? scalar_shape() : declared;
+  shape = ranked(shape) ? closed_shape(c, x, shape) : shape;
+  Ints requested = ints(c, tensor(c, "shape"));
+  bool stale = requested.count > 0 && differ(length(requested), rank(shape));
+  for (int32_t axis = 0; axis < shape.rank; axis++) {
+    Dim size = item(requested, axis);
+    stale |= !is(size, OPEN_SIZE) && differ(size, dim(shape, axis));
+  }
+  if (stale) {
+    fail(c, "stale-shape",
+         SAY("{} is {}, but the node asks for {}", arg(output), arg(shape), arg(requested)));
+  }
+  expect_rescale_unneeded(c, output, x);
+  infer(c, "output", shape);
+  pass_contents(c, output, x);
+}
+
+static bool same_but_for_trailing_ones(Shape declared, Shape actual) {
+  Shape front = {declared.extents, actual.rank, NO_OWNER};
+  return declared.rank > actual.rank && !shapes_differ(front, actual) &&
+         same_element_count(declared, actual);
+}
+
+static void squeeze(Check *c) { tolerate_shapes(c, same_but_for_trailing_ones); }
+
+static void transpose(Check *c) {
+  Ints perm = ints(c, tensor(c, "perm"));
+  for (int64_t i = 0; i < perm.count && !failed(c); i++) {
+    expect_at_least(c, "negative-axis", item(perm, i), number(0));
+  }
+}
+
+static void shape_of(Check *c) {
+  infer_type(c, tensor(c, "output"), I32);
+  writes_in_order(c);
+}
+
+static void broadcast_to(Check *c) {
+  expect_at_most(c, "unsupported-rank", rank(tensor(c, "output").shape), number(5));
+}
+
+static void concatenation(Check *c) {
+  enum { MOST_INPUTS = 10 };
+  Tensor first = tensor(c, "input");
+  if (tensor_count(c, "input") > MOST_INPUTS) {
+    fail(c, "too-many",
+         SAY("input count is {}, expected at most {}", arg(tensor_count(c, "input")),
+             arg(MOST_INPUTS)));
+  } else if (first.shape.rank == 0 && !failed(c)) {
+    fail(c, "scalars", SAY("{} is a scalar, expected at least one dimension", arg(first)));
+  }
+}
+
+// The kernel sets four sizes, and leaves the rank as it is.
+static void moves_depth(Check *c) {
+  Tensor result = tensor(c, "output");
+  Shape declared = declared_shape(result);
+  if (!failed(c) && differ(rank(declared), number(4))) {
+    fail(c, "declared-rank",
+         SAY("{} is {}, expected {}", arg(result), arg(declared), arg(result.shape)));
+  }
+}
+
+static void space_to_batch(Check *c) {
+  Tensor output = tensor(c, "output");
+  Ints paddings = ints(c, tensor(c, "paddings"));
+  bool pads = false;
+  for (int64_t i = 0; i < paddings.count; i++) {
+    pads |= less(number(0), item(paddings, i));
+  }
+  if (pads && output.type == I8 && is_set(zero_point(output)) && !failed(c)) {
+    fail(c, "pad-value",
+         SAY("{} is {}, but the kernel does not pad with it", name_of(zero_point(output)),
+             arg(zero_point(output))));
+  }
+}
+
+static const TypeRow floats_and_int8[] = {{.t = F32 | I8}, {0}};
+static const TypeRow split_types[] = {{.t = F32 | I8 | I16 | I32}, {0}};
+static const Operand constant_axis[] = {{"axis", .constant = true}, {0}};
+static const Operand constant_size[] = {{"size", .constant = true}, {0}};
+
+const Kernel tflm_reshaping_kernels[] = {
+    {"BATCH_TO_SPACE_ND", "AddBatchToSpaceNd", floats_and_int8},
+    {"BROADCAST_ARGS", "AddBroadcastArgs"},
+    {"BROADCAST_TO", "AddBroadcastTo", .demands = LIST(Operand, {"shape", .constant = true}),
+     .overrides =
+         LIST(Override, {"result-shape", REFUSED_AT_ALLOCATE}, {"broadcast", REFUSED_AT_ALLOCATE}),
+     .check = broadcast_to},
+    {"CONCATENATION", "AddConcatenation", ONLY(F32 | I8 | I16 | I32 | I64 | BOOL),
+     .demands = LIST(Operand, {"input", .rank = AT_MOST(6)}),
+     .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_ALLOCATE},
+                       {"same-quantization", REFUSED_AT_ALLOCATE},
+                       {"zero-point", REFUSED_AT_ALLOCATE}, {"activation", REFUSED_AT_ALLOCATE},
+                       {"shapes", OUT_OF_BOUNDS}, {"scalars", OUT_OF_BOUNDS}),
+     .rules = LIST(Rule, {"too-many", "The node has at most 10 inputs.", REFUSED_AT_ALLOCATE,
+                          .help = "concatenate in groups of up to 10, and then the groups",
+                          .symptom = "num_inputs <= kMaxInputNum was not true"}),
+     .check = concatenation},
+    {"DEPTH_TO_SPACE", "AddDepthToSpace", floats_and_int8, .overrides = tflm_resizes,
+     .check = moves_depth, .resizes_results = true},
+    {"EXPAND_DIMS", "AddExpandDims", ONLY(F32 | I8 | I16),
+     .demands = LIST(Operand, {"axis", .type = I32, .rank = AT_MOST(1), .constant = true}),
+     .overrides = LIST(Override, {"unsupported-type", REFUSED},
+                       {"result-shape", REFUSED_AT_ALLOCATE}, {"zero-point", .waived = true})},
+    {"FILL", "AddFill", ONLY(F32 | I8 | I32),
+     .inputs =
+         LIST(Operand, {"dims", .type = I8 | I16 | I32 | I64, .rank = EXACTLY(1), .constant = true},
+              {"value", .type = T, .rank = EXACTLY(0)}),
+     .overrides = tflm_checks_shape, .ignores_extra_inputs = true},
+    {"PACK", "AddPack", ONLY(F32 | I8 | I16 | I32 | I64),
+     .overrides = LIST(Override, {"shapes", OUT_OF_BOUNDS}), .any_rank = true},
+    {"RESHAPE", "AddReshape",
+     .overrides =
+         LIST(Override, {"element-count", REFUSED_AT_ALLOCATE}, {"result-shape", .waived = true}),
+     .check = reshape, .replaces_function = true, .resizes_results = true, .any_rank = true},
+    {"RESIZE_BILINEAR", "AddResizeBilinear", floats_and_int8, .demands = constant_size},
+    {"RESIZE_NEAREST_NEIGHBOR", "AddResizeNearestNeighbor", ONLY(F32 | I8 | I16),
+     .demands = constant_size},
+    {"SHAPE", "AddShape", .results = LIST(Operand, {"output", .type = I32}),
+     .attrs = LIST(Attr, {"out_type"}),
+     .overrides = LIST(Override, {"result-type", .waived = true}), .check = shape_of,
+     .any_rank = true},
+    {"SPACE_TO_BATCH_ND", "AddSpaceToBatchNd", floats_and_int8,
+     .rules = LIST(Rule, {"pad-value",
+                          "An int8 tensor that gets padding has the zero point 0. The "
+                          "kernel pads with whatever its memory holds.",
+                          WRONG_RESULTS,
+                          .help = "pad with a PAD node first, or use a dilated convolution"}),
+     .check = space_to_batch},
+    {"SPACE_TO_DEPTH", "AddSpaceToDepth", floats_and_int8, .overrides = tflm_resizes,
+     .check = moves_depth, .resizes_results = true},
+    {"SPLIT", "AddSplit", split_types, .demands = constant_axis, .any_rank = true,
+     .ignores_extra_inputs = true},
+    {"SPLIT_V", "AddSplitV", split_types, .demands = constant_axis, .any_rank = true},
+    {"SQUEEZE", "AddSqueeze", .overrides = LIST(Override, {"result-shape", CRASHES}),
+     .check = squeeze, .any_rank = true},
+    {"TRANSPOSE", "AddTranspose", ONLY(F32 | I8 | I16),
+     .demands = LIST(Operand, {"input", .rank = AT_MOST(5)}, {"perm", .constant = true}),
+     .rules = LIST(Rule, {"negative-axis", "perm counts axes from the front.", REFUSED_AT_ALLOCATE,
+                          .help = "add the input's rank to the negative elements",
+                          .symptom = "Transpose op permutations array is out of bounds"}),
+     .check = transpose},
+    {"UNPACK", "AddUnpack", split_types, .check = writes_in_order, .any_rank = true,
+     .ignores_extra_inputs = true},
+    {0},
+};

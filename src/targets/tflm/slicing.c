@@ -1,0 +1,130 @@
+// Operators that take some of a tensor's elements, or add some around them.
+#include "targets/tflm/kernels.h"
+
+static void slice(Check *c) {
+  Shape x = input(c, "input");
+  if (x.rank > 5 && !failed(c)) {
+    fail(c, "rank-overrun", SAY("{} is {}, expected at most 5", name_of(rank(x)), arg(x.rank)));
+  }
+  writes_in_order(c);
+}
+
+static bool marks(Check *c, const char *mask, int32_t axis) {
+  Dim bits = attr(c, mask);
+  return known(bits) && ((uint64_t)bits.value >> axis & 1);
+}
+
+static bool starts_at_zero(Check *c, int32_t axis) {
+  return marks(c, "begin_mask", axis) || !is_set(item(ints(c, tensor(c, "begin")), axis));
+}
+
+static bool takes_whole_axis(Check *c, int32_t axis) {
+  Dim end = item(ints(c, tensor(c, "end")), axis);
+  Dim stride = item(ints(c, tensor(c, "strides")), axis);
+  bool to_end = marks(c, "end_mask", axis) || !less(end, dim(input(c, "input"), axis));
+  return starts_at_zero(c, axis) && to_end && !differ(stride, number(1)) &&
+         !marks(c, "shrink_axis_mask", axis);
+}
+
+static void refuse_slice_option(Check *c, const char *name) {
+  Dim option = attr(c, name);
+  fail(c, "unsupported-option",
+       SAY("{} is {}, but the kernel takes it as 0", name_of(option), arg(option)));
+}
+
+// The kernel reads one entry for each axis, and three of the six options.
+static void strided_slice(Check *c) {
+  Shape x = input(c, "input");
+  for (int32_t axis = 0; axis < x.rank && !failed(c); axis++) {
+    if (marks(c, "new_axis_mask", axis)) {
+      refuse_slice_option(c, "new_axis_mask");
+    } else if (marks(c, "ellipsis_mask", axis) && !takes_whole_axis(c, axis)) {
+      refuse_slice_option(c, "ellipsis_mask");
+    } else if (is_set(attr(c, "offset")) && !starts_at_zero(c, axis) &&
+               !marks(c, "end_mask", axis) && !marks(c, "shrink_axis_mask", axis)) {
+      refuse_slice_option(c, "offset");
+    }
+  }
+  if (!failed(c)) {
+    expect_at_least(c, "short-entries", length(ints(c, tensor(c, "begin"))), rank(x));
+  }
+  if (!failed(c) && is_set(attr(c, "new_axis_mask")) && ranked(x) &&
+      marks(c, "new_axis_mask", x.rank)) {
+    refuse_slice_option(c, "new_axis_mask");
+  }
+}
+
+static void gather_nd(Check *c) {
+  expect_at_most(c, "index-width", dim(input(c, "indices"), -1), number(5));
+  resizes_in_place(c);
+}
+
+static void embedding_lookup(Check *c) {
+  Tensor result = tensor(c, "output");
+  Shape declared = declared_shape(result);
+  if (!expect_type(c, result, tensor(c, "value").type == F32 ? F32 : F32 | I8)) {
+    return;
+  }
+  if (result.type == F32 && tensor(c, "value").type == I8) {
+    expect_uniform_scale(c, tensor(c, "value"));
+  }
+  resizes_in_place(c);
+  if (!failed(c) && less(element_count(declared), element_count(result.shape))) {
+    fail(c, "declared-size",
+         SAY("{} is {}, expected {}", arg(result), arg(declared), arg(result.shape)));
+  }
+}
+
+static const TypeRow floats_and_int8[] = {{.t = F32 | I8}, {0}};
+static const TypeRow pad_types[] = {{.t = F32 | I8 | I16 | I32}, {0}};
+static const Operand pad_demands[] = {{"paddings", .type = I32, .constant = true}, {0}};
+static const Override pad_overrides[] = {
+    {"unsupported-type", REFUSED},
+    {"result-shape", REFUSED_AT_ALLOCATE},
+    {"same-quantization", EFFECT_UNSTATED},
+    {0},
+};
+static const Operand narrow_indices[] = {{"indices", .type = I32}, {0}};
+
+const Kernel tflm_slicing_kernels[] = {
+    {"DYNAMIC_UPDATE_SLICE", "AddDynamicUpdateSlice", pad_types, .check = writes_in_order},
+    {"EMBEDDING_LOOKUP", "AddEmbeddingLookup",
+     .demands = LIST(Operand, {"value", .type = F32 | I8}),
+     .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_ALLOCATE},
+                       {"result-shape", .severity = WARNING},
+                       {"declared-rank", REFUSED_AT_ALLOCATE}, {"index", REFUSED_AT_INVOKE}),
+     .rules = LIST(Rule, {"declared-size", "The result is declared with room for its elements.",
+                          REFUSED_AT_ALLOCATE, .help = "declare the result with the expected shape",
+                          .symptom = "new_dims_size <= output->bytes was not true"}),
+     .check = embedding_lookup, .resizes_results = true},
+    {"GATHER", "AddGather", floats_and_int8, .demands = narrow_indices,
+     .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_ALLOCATE},
+                       {"result-shape", .severity = WARNING}, {"index", OUT_OF_BOUNDS}),
+     .check = resizes_in_place, .resizes_results = true, .any_rank = true},
+    {"GATHER_ND", "AddGatherNd", floats_and_int8, .demands = narrow_indices,
+     .overrides = tflm_resizes, .check = gather_nd, .resizes_results = true, .any_rank = true},
+    {"MIRROR_PAD", "AddMirrorPad", floats_and_int8, .any_rank = true},
+    {"PAD", "AddPad", pad_types, .demands = pad_demands, .overrides = pad_overrides},
+    {"PADV2", "AddPadV2", pad_types, .demands = pad_demands, .overrides = pad_overrides},
+    {"REVERSE_V2", "AddReverseV2", ONLY(F32 | I8 | U8 | I16 | I32 | I64 | BOOL),
+     .demands = LIST(Operand, {"input", .rank = AT_MOST(6)}),
+     .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_ALLOCATE},
+                       {"adjacent-axes", REFUSED_AT_INVOKE}),
+     .check = writes_in_order},
+    {"SLICE", "AddSlice", LIST(TypeRow, {F32 | I8 | I16 | I32 | BOOL, I32 | I64}),
+     .overrides = LIST(Override, {"declared-shape", .waived = true}, {"begin", OUT_OF_BOUNDS},
+                       {"size", OUT_OF_BOUNDS}),
+     .check = slice},
+    {"STRIDED_SLICE", "AddStridedSlice", ONLY(F32 | I8 | I16 | I32 | BOOL),
+     .demands = LIST(Operand, {"input", .rank = AT_MOST(4)}, {"begin", .constant = true},
+                     {"end", .constant = true}, {"strides", .constant = true}),
+     .overrides =
+         LIST(Override, {"result-shape", REFUSED_AT_ALLOCATE}, {"stride", REFUSED_AT_ALLOCATE},
+              {"unsupported-option", EFFECT_UNSTATED,
+               .help = "index every axis with plain ranges, and add new ones with a reshape"}),
+     .rules = LIST(Rule, {"short-entries", "begin, end and strides have an entry for each axis.",
+                          OUT_OF_BOUNDS,
+                          .help = "write a : for each remaining axis in the source model"}),
+     .check = strided_slice},
+    {0},
+};

@@ -1,0 +1,159 @@
+// Activations, conversions and other operators with one input.
+#include "dialects/tflite/pointwise.h"
+#include "targets/tflm/kernels.h"
+
+// How far a scale may be from the one that a kernel assumes, as a fraction of it.
+#define SCALE_SLACK 1e-3
+
+static void rescale(Check *c) {
+  keep_shape_and_rescale(c);
+  writes_in_order(c);
+}
+
+static void relu6(Check *c) {
+  rescale(c);
+  Tensor x = tensor(c, "input");
+  if (x.type & QUANTIZED_TYPES) {
+    expect_same_quantization(c, tensor(c, "output"), x, scale(x) * SCALE_SLACK);
+  }
+}
+
+static void saturate(Check *c, double int8_step, int64_t int8_zero) {
+  keep_shape_and_rescale_symmetric(c);
+  Tensor y = tensor(c, "output");
+  if (y.type == I8) {
+    expect_fixed_range(c, y, int8_step, int8_step * SCALE_SLACK, int8_zero);
+  } else if (y.type == I16) {
+    expect_scale(c, y, 0x1p-15, 0x1p-15 * 0.000693);
+  }
+  writes_in_order(c);
+}
+
+static void logistic(Check *c) { saturate(c, 1.0 / 256, INT8_MIN); }
+static void hyperbolic_tangent(Check *c) { saturate(c, 1.0 / 128, 0); }
+
+// The kernel takes the length of a row from the smaller of two sizes on the input's last axis.
+static bool keeps_rows(Shape declared, Shape actual) {
+  return same_element_count(declared, actual) && declared.rank >= actual.rank &&
+         !less(dim(declared, actual.rank - 1), dim(actual, -1));
+}
+
+static void writes_rows(Check *c) { tolerate_shapes(c, keeps_rows); }
+
+static void expect_exponent_multiplier(Check *c, const char *formula, double beta) {
+  Tensor x = tensor(c, "input");
+  if (x.type == I8) {
+    expect_multiplier(c, x, formula, beta * expect_quantized(c, x), 0x1p-26, unknown_real());
+  }
+}
+
+static void softmax(Check *c) {
+  Tensor x = tensor(c, "input");
+  Tensor y = tensor(c, "output");
+  expect_exponent_multiplier(c, "beta * input scale", attr_real(c, "beta"));
+  if (x.type == I8 && y.type == I8) {
+    expect_scale(c, y, 1.0 / 256, 0);
+  } else if (x.type == I8 && y.type == I16) {
+    expect_fixed_range(c, y, 0x1p-16, 0x1p-16 * SCALE_SLACK, INT16_MIN);
+  }
+  writes_rows(c);
+}
+
+static void log_softmax(Check *c) { expect_exponent_multiplier(c, "input scale", 1); }
+
+static void quantize(Check *c) {
+  Tensor x = tensor(c, "input");
+  if (x.type & ~F32) {
+    expect_quantized(c, x);
+  }
+  expect_quantized(c, tensor(c, "output"));
+  keep_shape(c);
+  writes_in_order(c);
+}
+
+static void dequantize(Check *c) {
+  Tensor x = tensor(c, "input");
+  if (has_channel_scales(x)) {
+    expect_uniform_scale(c, x);
+  } else if (quantization(x)) {
+    expect_quantized(c, x);
+  } else {
+    expect_scale_to_multiply_by(c, x);
+  }
+  keep_shape(c);
+  writes_in_order(c);
+}
+
+static void prelu(Check *c) {
+  Shape x = input(c, "input");
+  if (x.rank > 4 && !failed(c)) {
+    fail(c, "rank-overrun", SAY("{} is {}, expected at most 4", name_of(rank(x)), arg(x.rank)));
+  }
+  aligns_last_axes(c);
+}
+
+static const TypeRow floats[] = {{.t = F32}, {0}};
+static const TypeRow floats_and_int8[] = {{.t = F32 | I8}, {0}};
+static const TypeRow floats_and_quantized[] = {{.t = F32 | I8 | I16}, {0}};
+
+const Kernel tflm_unary_kernels[] = {
+    {"ABS", "AddAbs", floats_and_quantized, .check = writes_in_order, .any_rank = true},
+    {"CAST", "AddCast",
+     LIST(TypeRow, {F32 | I8 | I16 | I32 | U32 | BOOL, F32 | I8 | I16 | I32 | U32}),
+     .check = writes_in_order},
+    {"CEIL", "AddCeil", floats, .overrides = tflm_checks_types_and_shape},
+    {"COS", "AddCos", floats, .check = writes_in_order, .any_rank = true},
+    {"DEQUANTIZE", "AddDequantize", ONLY(I8 | U8 | I16),
+     .overrides = LIST(Override,
+                       {"unsupported-type", REFUSED_AT_ALLOCATE,
+                        .help = "convert without float16 or 4-bit weights: to f32, or with a "
+                                "representative dataset to int8"},
+                       {"result-type", REFUSED_AT_ALLOCATE}),
+     .check = dequantize, .replaces_function = true},
+    {"ELU", "AddElu", floats_and_int8, .check = writes_in_order},
+    {"EXP", "AddExp", floats, .overrides = tflm_checks_types_and_shape},
+    {"FLOOR", "AddFloor", floats, .check = writes_in_order, .ignores_extra_inputs = true},
+    {"HARD_SWISH", "AddHardSwish", floats_and_int8,
+     .overrides = LIST(Override, {"multiplier", REFUSED_AT_ALLOCATE}), .check = writes_in_order},
+    {"L2_NORMALIZATION", "AddL2Normalization", floats_and_int8,
+     .demands = LIST(Operand, {"input", .rank = AT_MOST(4)}), .overrides = tflm_checks_types,
+     .check = writes_rows},
+    {"LEAKY_RELU", "AddLeakyRelu", floats_and_quantized, .check = rescale,
+     .replaces_function = true},
+    {"LOG", "AddLog", floats, .check = writes_in_order, .any_rank = true},
+    {"LOG_SOFTMAX", "AddLogSoftmax", floats_and_int8, .overrides = tflm_checks_shape,
+     .check = log_softmax},
+    {"LOGICAL_NOT", "AddLogicalNot", .check = writes_in_order, .any_rank = true},
+    {"LOGISTIC", "AddLogistic", floats_and_quantized, .check = logistic, .replaces_function = true,
+     .ignores_extra_inputs = true},
+    {"NEG", "AddNeg", floats, .check = writes_in_order, .ignores_extra_inputs = true},
+    {"PRELU", "AddPrelu", LIST(TypeRow, {F32, F32}, {I8 | I16, I8}), .check = prelu,
+     .ignores_extra_inputs = true},
+    {"QUANTIZE", "AddQuantize",
+     LIST(TypeRow, {F32 | I32, I8 | I16}, {I16, I8 | I16 | I32}, {I8, I8 | U8 | I16 | I32},
+          {U8, I8}),
+     .overrides = LIST(Override, {"unsupported-type", REFUSED,
+                                  .help = "convert with inference_input_type and "
+                                          "inference_output_type set to tf.int8 or tf.float32"}),
+     .check = quantize, .replaces_function = true},
+    {"RELU", "AddRelu", floats_and_quantized, .check = writes_in_order,
+     .ignores_extra_inputs = true},
+    {"RELU6", "AddRelu6", floats_and_quantized,
+     .overrides = LIST(Override, {"same-quantization", WRONG_RESULTS,
+                                  .help = "the kernel only clamps; give the result the input's "
+                                          "parameters, and add a QUANTIZE after the node"}),
+     .check = relu6, .replaces_function = true, .ignores_extra_inputs = true},
+    {"ROUND", "AddRound", floats, .overrides = tflm_checks_types_and_shape},
+    {"RSQRT", "AddRsqrt", .check = writes_in_order, .any_rank = true},
+    {"SIN", "AddSin", floats, .check = writes_in_order, .any_rank = true},
+    {"SOFTMAX", "AddSoftmax", LIST(TypeRow, {F32, F32}, {I8, I8 | I16}, {I16, I16}),
+     .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_ALLOCATE},
+                       {"scale", REFUSED_AT_ALLOCATE}, {"zero-point", REFUSED_AT_ALLOCATE}),
+     .check = softmax},
+    {"SQRT", "AddSqrt", floats, .check = writes_in_order, .any_rank = true},
+    {"SQUARE", "AddSquare", .check = writes_in_order, .any_rank = true},
+    {"TANH", "AddTanh", floats_and_quantized, .check = hyperbolic_tangent,
+     .replaces_function = true},
+    {"ZEROS_LIKE", "AddZerosLike", ONLY(F32 | I8 | I32 | I64), .check = writes_in_order},
+    {0},
+};
