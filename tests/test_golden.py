@@ -7,7 +7,7 @@ import pytest
 from command import errors, is_silent_fault, run, summaries, summary
 from golden_files import GOLDEN_FILES, check_cases, model_cases, read_cases, target_of
 from modelkit.judge import is_installed, judge
-from modelkit.schema import pack
+from modelkit.schema import named, pack
 from modelkit.text import build
 
 
@@ -62,7 +62,7 @@ def test_findings(path, tmp_path, request):
 @each_of([path for path in GOLDEN_FILES if is_installed(target_of(path))])
 def test_runtime_agrees(path, tmp_path):
     cases = [case for case in binary_cases(path) if not case.own_flags]
-    models = [pack(build(case.model)) for case in cases]
+    models = [pack(named(build(case.model))) for case in cases]
     disagreements = []
     for case, model, report in zip(
         cases, models, check_cases(tmp_path, cases, models), strict=True
@@ -79,7 +79,7 @@ def test_runtime_agrees(path, tmp_path):
 @each_file
 def test_binary_and_shown_forms_give_the_same_rules(path, tmp_path):
     cases = binary_cases(path)
-    models = [pack(build(case.model)) for case in cases]
+    models = [pack(named(build(case.model))) for case in cases]
     shown = [run("show", "-", input=model).stdout for model in models]
     for form in models, shown:
         for case, report in zip(cases, check_cases(tmp_path, cases, form), strict=True):

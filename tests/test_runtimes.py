@@ -13,7 +13,7 @@ from differential.mistakes import Mutant
 from differential.trials import describe, make_trials, with_computed_shapes
 from modelkit import comparison
 from modelkit.judge import is_installed
-from modelkit.schema import pack
+from modelkit.schema import named, pack
 
 TARGETS = {
     module.name: importlib.import_module(f"differential.targets.{module.name}")
@@ -33,14 +33,6 @@ class Trial:
     @property
     def ruling(self):
         return self.compared.ruling
-
-
-def named(model):
-    """Converters name every tensor, and some runtimes rely on it."""
-    for graph in model.subgraphs:
-        for index, tensor in enumerate(graph.tensors):
-            tensor.name = tensor.name or f"t{index}"
-    return model
 
 
 @pytest.mark.parametrize(("target", "operator"), CASES)

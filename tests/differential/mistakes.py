@@ -53,7 +53,8 @@ class Mutant:
             (f"{role} {position}", self.graph.tensors[index])
             for role, indices in lists.items()
             for position, index in enumerate(indices)
-            if index >= 0
+            # Circle's own types have negative numbers, and no encoding here.
+            if index >= 0 and self.graph.tensors[index].type >= 0
         ]
 
     def pick(self, condition=lambda tensor: True, inputs_only=False):

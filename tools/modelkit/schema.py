@@ -97,6 +97,14 @@ def attach_options(operator: Any, name: str) -> Any:
     return circle.attach_own_options(operator, name)
 
 
+def named(model: Any) -> Any:
+    """Converters name every tensor, and some runtimes rely on it."""
+    for graph in model.subgraphs:
+        for index, tensor in enumerate(graph.tensors):
+            tensor.name = tensor.name or f"t{index}"
+    return model
+
+
 def _finish(model: Any) -> bytes:
     builder = flatbuffers.Builder(1024)
     builder.Finish(model.Pack(builder), getattr(model, "identifier", b"TFL3"))

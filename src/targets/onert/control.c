@@ -30,6 +30,9 @@ static void expect_flag(Check *c, Tensor flag) {
     fail(c, "condition-bytes", SAY("the condition is {}, expected bool", types(flag.type)));
   } else if (is(element_count(flag.shape), 0)) {
     fail(c, "condition-bytes", SAY("the condition is {}, expected an element", arg(flag.shape)));
+  } else if (less(number(1), element_count(flag.shape))) {
+    fail(c, "first-flag",
+         SAY("the condition is {}, of which only the first element counts", arg(flag.shape)));
   }
 }
 
@@ -64,7 +67,7 @@ static const Override control_effects[] = {
     {"same-quantization", REFUSED_AT_PREPARE},
     {"loop-type", REFUSED},
     {"branch-type", OUT_OF_BOUNDS},
-    {"condition", .severity = WARNING},
+    {"condition", .waived = true},
     {"result-count", REFUSED_AT_LOAD},
     // A negative index is refused, and 0 recurses.
     {"attr"},
@@ -74,6 +77,8 @@ static const Override control_effects[] = {
 static const Rule condition_rules[] = {
     {"condition-bytes", "A condition starts with a boolean, since the kernel reads its first byte.",
      WRONG_RESULTS, .help = "compute one boolean with a comparison"},
+    {"first-flag", "A condition has one element. Any others are ignored.", .severity = WARNING,
+     .help = "reduce it with REDUCE_ANY or REDUCE_ALL"},
     {0},
 };
 

@@ -200,7 +200,8 @@ static void sequence_lstm(Check *c) {
   expect_state(c, "cell_state", batch);
   expect_at_most(c, "attr", attr(c, "fused_activation_function"), number(ACTIVATION_TANH));
   Tensor peephole = tensor(c, "cell_to_forget_weights");
-  if (peephole.present && !tensor(c, "cell_to_input_weights").present && !failed(c)) {
+  if (peephole.present && !tensor(c, "cell_to_input_weights").present && !has_dynamic_input(c) &&
+      !failed(c)) {
     fail(c, "coupled-peepholes", SAY("{} is given, but the cell has no input gate", arg(peephole)));
   }
 }

@@ -65,6 +65,13 @@ static void index_of_extremum(Check *c) {
   size_by(c, "axis");
 }
 
+static void top_k(Check *c) {
+  if (less(number(0), element_count(input(c, "input")))) {
+    expect_elements(c, tensor(c, "values"));
+  }
+  keep_declared_sizes(c);
+}
+
 static const Operand reducer_inputs[] = {
     {"input", .type = T},
     {"axis", .type = I32 | I64},
@@ -146,6 +153,6 @@ const Kernel onert_reduction_kernels[] = {
                        {"unsupported-type", REFUSED_AT_INVOKE}, {"k", WRONG_RESULTS},
                        {"one-element", WRONG_RESULTS}, {"input-count", CRASHES},
                        {"absent", CRASHES}, {"rank", CRASHES}),
-     .check = keep_declared_sizes},
+     .check = top_k},
     {0},
 };

@@ -95,6 +95,11 @@ static void tile(Check *c) {
     expect_static_rank(c, input(c, "multiples"), (Range)EXACTLY(1));
   }
   expect_at_least(c, "unsupported-rank", rank(input(c, "input")), number(1));
+  // One copy is written before the outer axes are repeated, even if that is 0 times.
+  Tensor output = tensor(c, "output");
+  if (less(number(0), mul(element_count(input(c, "input")), dim(output.shape, -1)))) {
+    expect_elements(c, output);
+  }
   size_by(c, "multiples");
 }
 
@@ -184,7 +189,7 @@ const Kernel onert_reshaping_kernels[] = {
     {"CONCATENATION", .types = ONLY(F32 | QUANTIZED_TYPES | I32 | I64),
      .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_INVOKE},
                        {"same-quantization", REFUSED_AT_LOAD}, {"not-rescaled", .waived = true},
-                       {"shapes", REFUSED_AT_PREPARE}, {"scalars", .waived = true},
+                       {"shapes", REFUSED}, {"axis", REFUSED}, {"scalars", .waived = true},
                        {"activation", WRONG_RESULTS, WARNING}),
      .check = concatenation},
     {"PACK", .types = ONLY(F32 | I32),

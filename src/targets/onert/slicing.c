@@ -162,6 +162,14 @@ static void embedding_lookup(Check *c) {
   lookup(c);
 }
 
+// The kernel takes the low byte of an i32 value as the quantized number to fill in.
+static void take_plain_fill(Check *c) {
+  Tensor fill = tensor(c, "constant_values");
+  if (fill.type == I32) {
+    forget_quantization(c, fill);
+  }
+}
+
 static void pad(Check *c) {
   Tensor x = tensor(c, "input");
   Tensor fill = tensor(c, "constant_values");
@@ -256,7 +264,9 @@ const Kernel onert_slicing_kernels[] = {
     {"EMBEDDING_LOOKUP", .overrides = lookup_effects, .check = embedding_lookup,
      .loads_only = true},
     {"HASHTABLE_LOOKUP", .overrides = lookup_effects, .check = lookup, .loads_only = true},
-    {"PAD", .types = pad_types, .inputs = pad_inputs, .overrides = pad_effects, .check = pad},
-    {"PADV2", .types = pad_types, .inputs = pad_inputs, .overrides = pad_effects, .check = pad},
+    {"PAD", .types = pad_types, .inputs = pad_inputs, .overrides = pad_effects,
+     .screen = take_plain_fill, .check = pad},
+    {"PADV2", .types = pad_types, .inputs = pad_inputs, .overrides = pad_effects,
+     .screen = take_plain_fill, .check = pad},
     {0},
 };

@@ -42,6 +42,11 @@ static void fused_batch_norm(Check *c) {
          SAY("{} is false, but onert normalizes by the input's own mean and variance",
              name_of(training)));
   }
+  Array format = attr_array(c, "data_format");
+  if (text_is((Text){(const char *)format.bytes, format.count}, "NCHW") && !failed(c)) {
+    fail(c, "option-ignored",
+         SAY("data_format is {}, but onert takes the channels to be last", arg("NCHW")));
+  }
   expect_elements(c, tensor(c, "input"));
 }
 

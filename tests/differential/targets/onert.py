@@ -109,7 +109,9 @@ def fully_connected(rng, operator):
     depth = rng.choice([1, 3, 8])
     made = layer(types, [*sizes(rng, rng.randint(1, 3), 3), depth], [rng.randint(1, 6), depth], 0)
     options = f"keep_num_dims={rng.choice(['true', 'false'])} {clamp(rng)}"
-    return f"{made.y} = {operator} {made.x}, {made.filter}, {rng.choice([made.bias, '_'])} {options}"
+    return (
+        f"{made.y} = {operator} {made.x}, {made.filter}, {rng.choice([made.bias, '_'])} {options}"
+    )
 
 
 def post_process(rng, operator):
