@@ -12,6 +12,12 @@ Window window_along(Check *c, Dim size, const char *stride, const char *dilation
                   attr(c, "padding")};
 }
 
+Dim same_padding(Dim extent, Window window) {
+  Dim steps = sub(ceil_quotient(extent, window.stride), number(1));
+  Dim covered = add(mul(steps, window.stride), window_span(window.size, window.dilation));
+  return quotient(maximum(sub(covered, extent), number(0)), number(2));
+}
+
 Dim count_positions(Check *c, Dim extent, Window window) {
   Dim span = window_span(window.size, window.dilation);
   if (is(window.padding, PADDING_VALID)) {
@@ -22,8 +28,7 @@ Dim count_positions(Check *c, Dim extent, Window window) {
   }
   Dim positions = ceil_quotient(extent, window.stride);
   if (less(number(INT16_MAX), span)) {
-    Dim covered = add(mul(sub(positions, number(1)), window.stride), span);
-    Dim in_front = quotient(sub(covered, extent), number(2));
+    Dim in_front = same_padding(extent, window);
     if (less(number(INT16_MAX), in_front)) {
       fail(
           c, "padding-size",

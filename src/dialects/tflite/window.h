@@ -19,6 +19,8 @@ extern const Attr window_3d_attrs[];
 
 // Reads the options with these names. `dilation` is NULL for an operator that has none.
 Window window_along(Check *c, Dim size, const char *stride, const char *dilation);
+// How many elements SAME padding adds in front of an axis of that size.
+Dim same_padding(Dim extent, Window window);
 // How many positions the window takes along an axis of that size. Negative if it is far too large.
 // Reports `padding-size`.
 Dim count_positions(Check *c, Dim extent, Window window);

@@ -3,7 +3,7 @@
 #define NNVET_TARGETS_ONERT_KERNELS_H
 
 #include "check/target.h"
-#include "dialects/tflite/ops.h"
+#include "dialects/tflite/window.h"
 
 // Most kernels have four nested loops, and hold a shape in an array of six sizes.
 enum { USUAL_LOOPS = 4, LARGEST_INLINE_RANK = 6 };
@@ -61,6 +61,12 @@ void expect_four_loops_do(Check *c, Shape shape);
 void check_open_outputs(Check *c);
 // Reports `no-elements`.
 void expect_elements(Check *c, Tensor t);
+
+// All three report `wrong-padding` (padding.c).
+void check_late_convolution_padding(Check *c, Window rows);
+// For kernels that work it out once, when the model is prepared.
+void check_early_padding(Check *c, Window rows, Window columns);
+void check_pool_padding(Check *c);
 
 // Other limits that kernels have in common (limits.c).
 

@@ -44,13 +44,18 @@ static void expect_early_multipliers(Check *c, Layer *layer) {
   }
 }
 
+static Window rows_of(Check *c, const Layer *layer) {
+  return window_along(c, dim(layer->filter.shape, 1), "stride_h", "dilation_h_factor");
+}
+
+static Window columns_of(Check *c, const Layer *layer) {
+  return window_along(c, dim(layer->filter.shape, 2), "stride_w", "dilation_w_factor");
+}
+
 static void convolve(Check *c, Layer *layer) {
   Shape x = layer->input.shape;
-  Shape filter = layer->filter.shape;
-  Window rows = window_along(c, dim(filter, 1), "stride_h", "dilation_h_factor");
-  Window columns = window_along(c, dim(filter, 2), "stride_w", "dilation_w_factor");
-  Dim height = slide_window(c, dim(x, 1), rows);
-  Dim width = slide_window(c, dim(x, 2), columns);
+  Dim height = slide_window(c, dim(x, 1), rows_of(c, layer));
+  Dim width = slide_window(c, dim(x, 2), columns_of(c, layer));
   infer(c, "output", SHAPE(c, dim(x, 0), height, width, output_channels(layer)));
   expect_static_rank(c, layer->bias.shape, (Range)EXACTLY(1));
   expect_bias_length(c, layer);
@@ -71,6 +76,7 @@ static void conv_2d(Check *c) {
   Layer layer = convolution_operands(c, 0);
   expect_input_channels(c, &layer, 3);
   convolve(c, &layer);
+  check_late_convolution_padding(c, rows_of(c, &layer));
   if (layer.input.type == I8 || has_unsigned_channels(&layer)) {
     expect_early_multipliers(c, &layer);
   }
@@ -82,6 +88,7 @@ static void depthwise_conv_2d(Check *c) {
   Dim ratio = expect_divisible(c, "channels", output_channels(&layer), dim(layer.input.shape, 3));
   expect_equal(c, "depth-multiplier", attr(c, "depth_multiplier"), ratio);
   convolve(c, &layer);
+  check_early_padding(c, rows_of(c, &layer), columns_of(c, &layer));
   if (has_unsigned_channels(&layer)) {
     expect_early_multipliers(c, &layer);
   }

@@ -208,7 +208,7 @@ const Kernel onert_reshaping_kernels[] = {
      .check = split},
     {"SPLIT_V", .types = ONLY(F32 | U8 | I32 | I64),
      .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_INVOKE}, {"rank"}, {"attr"},
-                       {"axis", CRASHES}),
+                       {"type"}, {"axis", CRASHES}),
      .rules = LIST(
          Rule,
          {"not-written",

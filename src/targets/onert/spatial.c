@@ -3,6 +3,11 @@
 
 enum { BOX_COORDINATES = 4 };
 
+static void pool(Check *c) {
+  expect_clamp(c);
+  check_pool_padding(c);
+}
+
 static void resize_bilinear(Check *c) {
   Tensor x = tensor(c, "input");
   Dim centers = attr(c, "half_pixel_centers");
@@ -30,6 +35,7 @@ static void post_process(Check *c) {
 static const TypeRow pool_types[] = {{.t = F32 | I8 | U8}, {0}};
 
 static const Override pool_effects[] = {
+    {"unsupported-type", REFUSED},
     {"type", OUT_OF_BOUNDS},
     {"window", CRASHES},
     {"padding-size", WRONG_RESULTS},
@@ -39,8 +45,8 @@ static const Override pool_effects[] = {
 static const Operand image[] = {{"input", .rank = EXACTLY(4)}, {0}};
 
 const Kernel onert_spatial_kernels[] = {
-    {"AVERAGE_POOL_2D", .types = pool_types, .overrides = pool_effects, .check = expect_clamp},
-    {"MAX_POOL_2D", .types = ONLY(F32 | U8), .overrides = pool_effects, .check = expect_clamp},
+    {"AVERAGE_POOL_2D", .types = pool_types, .overrides = pool_effects, .check = pool},
+    {"MAX_POOL_2D", .types = ONLY(F32 | U8), .overrides = pool_effects, .check = pool},
     {"DEPTH_TO_SPACE",
      .overrides = LIST(Override, {"type", REFUSED_AT_LOAD}, {"depth", REFUSED_AT_PREPARE},
                        {"fixed-shape", REFUSED_AT_PREPARE}),

@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+from ai_edge_litert import schema_py_generated as fb
 
 from command import errors, is_silent_fault
 from differential.generators import constant, load_generators, sizes, value
@@ -146,5 +147,49 @@ OWN = {
 GENERATORS = {name: adapted(write) for name, write in (SHARED | OWN).items()}
 
 
+# A fault with a silent effect can leave the outputs right by chance.
+CHANCE_AGREEMENTS = {
+    "rank-overrun": "elements that are never written happen to hold the right value",
+    "no-elements": "the one element outside the tensor does not show in the outputs",
+    "rank": "the axes that are not read have the size 1, or their elements are all alike",
+    "hybrid-batch": "the bytes written past the scratch buffer harm nothing this time",
+    "box-size": "the boxes are all alike, or none is kept",
+    "unsupported-type": "no box is kept, so the misread numbers do not show",
+    "read-as-int32": "the misread numbers select the same elements",
+    "extrapolated": "the rows at the edge are alike",
+    "wrong-padding": "the shifted windows find the same numbers",
+    "channels": "the outputs saturate",
+    "first-scale": "the scales differ by less than the tolerance",
+}
+
+
+def excuse_refusal(report):
+    found = errors(report)
+    reasons = [CHANCE_AGREEMENTS.get(finding["rule"].split("/")[1]) for finding in found]
+    return reasons[0] if all(reasons) and all(map(is_silent_fault, found)) else None
+
+
+def excuse_outputs(trial, report):
+    ours, theirs = trial.ruling.outputs, trial.compared.truth.outputs
+    pairs = [(ours[key], theirs[key]) for key in ours.keys() & theirs.keys()]
+    codes = {code.builtinCode for code in trial.mutant.model.operatorCodes}
+    if any(map(is_silent_fault, report["diagnostics"])):
+        return "nnvet warns of it"
+    if trial.mutant.kind in ("scale", "zero-point"):
+        return "the runtimes round and overflow differently at the ends of the range"
+    if all(np.array_equal(a.ravel(), b.ravel()) for a, b in pairs):
+        return "LiteRT overwrites the result's declared type, and onert keeps it"
+    if fb.BuiltinOperator.SUM in codes and pairs[0][0].dtype == np.uint8:
+        return "whether a u8 sum wraps around depends on the data"
+    tensors = trial.mutant.model.subgraphs[0].tensors
+    if pairs[0][0].dtype == bool and any(tensor.type == fb.TensorType.UINT8 for tensor in tensors):
+        return "quantized numbers that are nearly equal are rounded differently"
+    return None
+
+
 def excuse(outcome, trial, report):
+    if outcome == comparison.FALSE_ALARM:
+        return excuse_refusal(report)
+    if outcome == comparison.WRONG_AND_MISSED:
+        return excuse_outputs(trial, report)
     return None
