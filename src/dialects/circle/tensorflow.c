@@ -4,6 +4,7 @@
 #include "dialects/tflite/binary.h"
 #include "dialects/tflite/dialect.h"
 #include "dialects/tflite/pointwise.h"
+#include "dialects/tflite/weights.h"
 #include "dialects/tflite/window.h"
 
 static const TypeRow number_types[] = {{.t = NUMBER_TYPES}, {0}};
@@ -55,8 +56,6 @@ static const Rule inner_size_rule = {
     "inner-size", "The left matrix has as many columns as the right one has rows.",
     .help = "transpose an operand, or set the option that does so"};
 
-static void batch_matmul(Check *c) { check_like(c, "BATCH_MATMUL"); }
-
 static const Op batch_matmul_op = {
     .name = "BatchMatMulV2",
     .custom = true,
@@ -67,7 +66,7 @@ static const Op batch_matmul_op = {
     .results = pointwise_output,
     .types = number_types,
     .shared_rules = RULES(&inner_size_rule),
-    .check = batch_matmul,
+    .check = infer_batch_matmul,
 };
 
 static void matmul(Check *c) {

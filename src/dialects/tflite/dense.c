@@ -209,17 +209,14 @@ static Shape batch_dims(Shape matrices) {
   return ranked(matrices) ? (Shape){matrices.extents, matrices.rank - 2, matrices.owner} : matrices;
 }
 
-static void batch_matmul(Check *c) {
-  Layer layer = {
-      .input = tensor(c, "lhs"), .filter = tensor(c, "rhs"), .output = tensor(c, "output")};
-  Shape lhs = layer.input.shape;
-  Shape rhs = layer.filter.shape;
+void infer_batch_matmul(Check *c) {
+  Shape lhs = input(c, "lhs");
+  Shape rhs = input(c, "rhs");
   Dim adj_x = attr(c, "adj_x");
   Dim adj_y = attr(c, "adj_y");
   if (!known(adj_x) || !known(adj_y)) {
     return;
   }
-  layer.channel_axis = rhs.rank - (is_set(adj_y) ? 2 : 1);
   Dim lhs_depth = dim(lhs, is_set(adj_x) ? -2 : -1);
   Dim rhs_depth = dim(rhs, is_set(adj_y) ? -1 : -2);
   if (differ(lhs_depth, rhs_depth)) {
@@ -227,13 +224,22 @@ static void batch_matmul(Check *c) {
          SAY("{} is {} but {} is {}, and the product sums over both", name_of(rhs_depth),
              arg(rhs_depth), name_of(lhs_depth), arg(lhs_depth)));
   }
-  check_matmul_quantization(c, &layer);
-
   DimList result = {0};
   append_dims(&result, broadcast(c, batch_dims(lhs), batch_dims(rhs)), 0, MAX_RANK);
   append(&result, dim(lhs, is_set(adj_x) ? -1 : -2));
   append(&result, dim(rhs, is_set(adj_y) ? -2 : -1));
   infer(c, "output", shape_of_list(c, &result));
+}
+
+static void batch_matmul(Check *c) {
+  infer_batch_matmul(c);
+  Layer layer = {
+      .input = tensor(c, "lhs"), .filter = tensor(c, "rhs"), .output = tensor(c, "output")};
+  Dim adj_y = attr(c, "adj_y");
+  if (known(adj_y)) {
+    layer.channel_axis = layer.filter.shape.rank - (is_set(adj_y) ? 2 : 1);
+    check_matmul_quantization(c, &layer);
+  }
 }
 
 static const Op batch_matmul_op = {

@@ -56,6 +56,9 @@ void check_integer_layer(Check *c, Layer *layer, Demands demands);
 // The values of a hybrid filter's scales and zero points.
 void check_hybrid_filter(Check *c, const Layer *layer, Demands demands);
 
+// The shapes of BATCH_MATMUL, in dense.c. Reports `inner-size`.
+void infer_batch_matmul(Check *c);
+
 extern const Rule bias_length_rule;
 extern const Rule bias_type_rule;
 extern const Rule bias_scale_rule;
