@@ -118,6 +118,65 @@ Dim expect_axis(Check *c, Dim axis, Dim count) {
   return checked;
 }
 
+Dim common_rank(Check *c, const char *name) {
+  Dim common = unknown();
+  uint32_t count = tensor_count(c, name);
+  for (uint32_t i = 0; i < count; i++) {
+    Dim own = rank(tensor_at(c, name, i).shape);
+    if (differ(own, common)) {
+      return expect_equal(c, "rank", own, common);
+    }
+    common = either(common, own);
+  }
+  return common;
+}
+
+Shape joined_shape(Check *c, const char *name, Dim axis_count, int64_t axis) {
+  if (!known(axis_count)) {
+    return unknown_shape();
+  }
+  Dim sizes[MAX_RANK];
+  for (int64_t d = 0; d < axis_count.value; d++) {
+    sizes[d] = d == axis ? number(0) : unknown();
+  }
+  uint32_t count = tensor_count(c, name);
+  for (uint32_t i = 0; i < count; i++) {
+    Shape shape = tensor_at(c, name, i).shape;
+    for (int64_t d = 0; d < axis_count.value; d++) {
+      Dim size = dim(shape, d);
+      if (d == axis) {
+        sizes[d] = is(sizes[d], 0) ? size : add(sizes[d], size);
+      } else if (differ(size, sizes[d])) {
+        expect_equal(c, "shapes", size, sizes[d]);
+        return unknown_shape();
+      } else {
+        sizes[d] = either(sizes[d], size);
+      }
+    }
+  }
+  return shape_of_dims(c, sizes, (size_t)axis_count.value);
+}
+
+Shape permute(Check *c, Shape shape, Ints axes) {
+  Dim count = expect_equal(c, "perm-length", length(axes), rank(shape));
+  if (!known(count) || count.value > MAX_RANK) {
+    return unknown_shape();
+  }
+  DimList sizes = {0};
+  uint32_t seen = 0;
+  for (int64_t i = 0; i < count.value; i++) {
+    Dim axis = expect_axis(c, item(axes, i), count);
+    uint32_t bit = known(axis) ? UINT32_C(1) << axis.value : 0;
+    if (seen & bit) {
+      fail(c, "permutation",
+           SAY("{} is {}, which names axis {} twice", owner_of_ints(axes), arg(axes), arg(axis)));
+    }
+    seen |= bit;
+    append(&sizes, dim(shape, axis.value));
+  }
+  return shape_of_list(c, &sizes);
+}
+
 Dim window_span(Dim size, Dim dilation) {
   return add(mul(sub(size, number(1)), dilation), number(1));
 }

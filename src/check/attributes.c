@@ -91,6 +91,9 @@ static Dim refused_number(Check *c, const Attr *row, int32_t index) {
     return allowed ? unknown() : value;
   }
   Ints list = ints_at(c, index);
+  if (row->length > 0 && differ(length(list), number(row->length))) {
+    return length(list);
+  }
   for (int64_t i = 0; i < list.count; i++) {
     if (!in_range(row->range, item(list, i).value)) {
       return item(list, i);
@@ -105,6 +108,7 @@ static void report_attribute(Check *c, const Attr *row, Dim value) {
     return;
   }
   Arg expected = row->types ? types(row->types) : arg(row->range);
+  expected = value.origin.kind == FROM_ATTRIBUTE_LENGTH ? arg((int)row->length) : expected;
   expected.origin = value.origin;
   fail(c, "attr", SAY("{} is {}, expected {}", name_of(value), arg(value), expected));
   c->bad_attributes |= UINT64_C(1) << value.origin.owner;

@@ -74,6 +74,9 @@ bool call(Check *c, Callee f, const char *arguments) {
     checker->depth--;
     checker->caveat = outer;
   }
+  if (callee_nesting(c, f) > c->state->nesting) {
+    c->state->nesting = callee_nesting(c, f);
+  }
   c->failed |= state->failed;
   return !state->failed;
 }
@@ -107,6 +110,15 @@ Tensor callee_input(Check *c, Callee f, uint32_t ordinal) {
 Tensor callee_output(Check *c, Callee f, uint32_t ordinal) {
   bool exists = f.graph && ordinal < f.graph->output_count;
   return callee_value(c, f, exists ? f.graph->outputs[ordinal] : BROKEN_VALUE, true);
+}
+
+Tensor callee_declared_output(Check *c, Callee f, uint32_t ordinal) {
+  bool exists = f.graph && ordinal < f.graph->output_count;
+  return callee_value(c, f, exists ? f.graph->outputs[ordinal] : BROKEN_VALUE, false);
+}
+
+uint32_t callee_nesting(Check *c, Callee f) {
+  return f.graph ? c->checker->graphs[f.index.value].nesting + 1 : 0;
 }
 
 bool callee_uses_input(Check *c, Callee f, uint32_t ordinal) {

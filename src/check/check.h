@@ -71,6 +71,13 @@ bool options_absent(Check *c);
 // Reports `options`, and returns false, in that case. `needed` names an option.
 bool expect_options(Check *c, const char *needed);
 
+// Optional parts of the specification (types.c, expect.c).
+
+// The one row that the operands' types select, or NULL.
+const TypeRow *selected_types(Check *c);
+// Records that the node uses these, and returns those of them that the user's runtime lacks.
+Features use_features(Check *c, Features features);
+
 // Results (results.c). One that is never inferred stays unknown.
 
 void infer(Check *c, const char *name, Shape shape);
@@ -102,6 +109,13 @@ Shape common_shape(Check *c, Shape a, Shape b);
 Shape broadcast(Check *c, Shape a, Shape b);
 // Returns the axis counted from the front. Reports `axis` unless it is in [-count, count).
 Dim expect_axis(Check *c, Dim axis, Dim count);
+// The rank that all operands of a variadic row have. Reports `rank`.
+Dim common_rank(Check *c, const char *name);
+enum { NO_AXIS = -1 };
+// Their sizes, which are added up along `axis` and agree elsewhere. Reports `shapes`.
+Shape joined_shape(Check *c, const char *name, Dim axis_count, int64_t axis);
+// Reports `perm-length`, `axis` and `permutation`.
+Shape permute(Check *c, Shape shape, Ints axes);
 // The extent that a dilated window covers.
 Dim window_span(Dim size, Dim dilation);
 // How many times a window fits in an input that is already padded. Zero or less if it never does.
@@ -148,6 +162,9 @@ void set_not_taken(Check *c, bool not_taken);
 // A callee's inputs as declared, and its outputs as the last call inferred them.
 Tensor callee_input(Check *c, Callee f, uint32_t ordinal);
 Tensor callee_output(Check *c, Callee f, uint32_t ordinal);
+Tensor callee_declared_output(Check *c, Callee f, uint32_t ordinal);
+// How many calls deep a called graph goes, itself included.
+uint32_t callee_nesting(Check *c, Callee f);
 // Whether a node of the callee reads that input, or the callee returns it.
 bool callee_uses_input(Check *c, Callee f, uint32_t ordinal);
 const Model *checked_model(Check *c);

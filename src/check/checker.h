@@ -33,7 +33,9 @@ typedef struct {
 typedef struct {
   Inferred *values;
   bool *node_failed;
-  Findings dataflow; // held back until it is known whether anything calls the graph
+  const uint32_t *order; // in which to visit the nodes, or NULL for the file's
+  uint32_t nesting;      // of the calls that it makes
+  Findings dataflow;     // held back until it is known whether anything calls the graph
   uint32_t visits;
   bool called;
   bool inputs_missing; // a caller has reported that, which explains reads with no source
@@ -47,6 +49,7 @@ typedef struct ResourceNode ResourceNode;
 struct Checker {
   const Model *model;
   const Target *target;
+  TypeSet unchecked_types;
   const Fit *fits; // one for each operator code
   Arena *arena;
   Findings *findings;
@@ -97,6 +100,9 @@ static inline const Fit *node_fit(const Checker *checker, const Node *node) {
   static const Fit none = {0};
   return node->opcode->op ? &checker->fits[node->opcode - checker->model->opcodes] : &none;
 }
+
+// Whether an operand has a type for which there are no rules.
+bool has_unchecked_type(const Checker *checker, const Graph *graph, const Node *node);
 
 // Looks among the target's rules, then the dialect's. `op` may be NULL.
 const Rule *checked_rule(const Checker *checker, const Op *op, const char *name);

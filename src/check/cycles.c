@@ -14,6 +14,8 @@ typedef struct {
   const Inferred *values;
   Visit *visits;
   uint32_t *components;
+  uint32_t *order;
+  uint32_t left;
   uint32_t reached;
   uint32_t top;
 } Search;
@@ -34,6 +36,7 @@ static void lower(Visit *visit, uint32_t order) {
 // Returns the caller.
 static uint32_t leave(Search *search, uint32_t node) {
   const Visit *visit = &search->visits[node];
+  search->order[search->left++] = node;
   if (visit->lowest == visit->order) {
     while (search->components[node] == NO_INDEX) {
       search->components[search->top] = node;
@@ -69,12 +72,13 @@ static uint32_t step(Search *search, uint32_t node) {
   return node;
 }
 
-const uint32_t *find_components(Arena *arena, const Graph *graph, const Inferred *values) {
+Components find_components(Arena *arena, const Graph *graph, const Inferred *values) {
   Search search = {graph, values, .top = NO_INDEX};
   search.visits = arena_take_zeroed(arena, graph->node_count, sizeof *search.visits);
   search.components = arena_take(arena, graph->node_count, sizeof *search.components);
-  if (!search.visits || !search.components) {
-    return NULL;
+  search.order = arena_take(arena, graph->node_count, sizeof *search.order);
+  if (!search.visits || !search.components || !search.order) {
+    return (Components){0};
   }
   for (uint32_t root = 0; root < graph->node_count; root++) {
     if (search.visits[root].order != 0) {
@@ -86,5 +90,5 @@ const uint32_t *find_components(Arena *arena, const Graph *graph, const Inferred
       node = step(&search, node);
     }
   }
-  return search.components;
+  return (Components){search.components, search.order};
 }

@@ -4,8 +4,12 @@
 
 #include "check/checker.h"
 
-// Returns a number below the node count for each node. Two nodes have the same number exactly when
-// each depends on the other. Returns NULL when memory runs out.
-const uint32_t *find_components(Arena *arena, const Graph *graph, const Inferred *values);
+// Both are NULL if memory ran out.
+typedef struct {
+  const uint32_t *of_node; // two nodes have the same number if each depends on the other
+  const uint32_t *order;   // the nodes, each after its producers unless they form a cycle
+} Components;
+
+Components find_components(Arena *arena, const Graph *graph, const Inferred *values);
 
 #endif

@@ -43,13 +43,15 @@ static void mark_result(Flow *flow, uint32_t node, uint32_t position, ValueId id
   const Value *value = &flow->graph->values[id];
   Inferred *inferred = &flow->values[id];
   bool taken = inferred->producer != NO_INDEX || inferred->is_input;
-  if (!value->constant && (!taken || value->variable)) {
+  const Op *op = flow->graph->nodes[node].opcode->op;
+  bool read_only = value->constant && !(op && op->defines_constant);
+  if (!read_only && (!taken || value->variable)) {
     inferred->producer = inferred->producer == NO_INDEX ? node : inferred->producer;
     return;
   }
   Place place = at_node(flow->index, node);
   Arg subject = operand_arg(position, id);
-  if (value->constant) {
+  if (read_only) {
     report(flow->checker, "graph/constant-written", place,
            SAY("{} is a constant, but this node writes it", subject));
   } else if (inferred->producer != NO_INDEX) {
@@ -90,7 +92,8 @@ static void mark_results(Flow *flow) {
 
 static bool has_contents_at_start(const Flow *flow, ValueId id) {
   const Value *value = &flow->graph->values[id];
-  return value->constant || value->variable || value->damaged || flow->values[id].is_input;
+  return value->constant || value->variable || value->captured || value->damaged ||
+         flow->values[id].is_input;
 }
 
 static bool is_empty(const Value *value) {
@@ -114,8 +117,11 @@ static bool first_about_value(Flow *flow, ValueId id) {
 }
 
 static void report_early_read(Flow *flow, uint32_t node, uint32_t position, ValueId id) {
+  bool unordered = flow->checker->model->dialect->unordered;
   if (!flow->components && !flow->checker->arena->exhausted) {
-    flow->components = find_components(flow->checker->arena, flow->graph, flow->values);
+    Components found = find_components(flow->checker->arena, flow->graph, flow->values);
+    flow->components = found.of_node;
+    flow->checker->graphs[flow->index].order = unordered ? found.order : NULL;
   }
   if (!flow->components) {
     return;
@@ -125,7 +131,7 @@ static void report_early_read(Flow *flow, uint32_t node, uint32_t position, Valu
   Place place = at_node(flow->index, node);
   Arg subject = operand_arg(position, id);
   if (flow->components[producer] != component) {
-    if (first_about_value(flow, id)) {
+    if (!unordered && first_about_value(flow, id)) {
       report(flow->checker, "graph/order", place,
              SAY("{} is read before node {} writes it", subject, arg(producer)));
     }

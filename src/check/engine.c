@@ -91,7 +91,7 @@ static void visit_node(Checker *checker, uint32_t graph_index, uint32_t node_ind
   c.node = &c.graph->nodes[node_index];
   c.fit = node_fit(checker, c.node);
   c.op = c.fit->op;
-  if (c.op) {
+  if (c.op && !(checker->unchecked_types && has_unchecked_type(checker, c.graph, c.node))) {
     check_node(&c);
   }
   settle_results(&c);
@@ -111,8 +111,8 @@ void visit_graph(Checker *checker, uint32_t graph_index, Check *caller, const ch
   if (caller && !checker->target->fixed_shapes) {
     bind_arguments(graph, state, caller, arguments);
   }
-  for (uint32_t node = 0; node < graph->node_count && !checker->outcome.limit; node++) {
-    visit_node(checker, graph_index, node);
+  for (uint32_t i = 0; i < graph->node_count && !checker->outcome.limit; i++) {
+    visit_node(checker, graph_index, state->order ? state->order[i] : i);
   }
   state->active = false;
 }
@@ -227,6 +227,8 @@ Outcome check_model(const Model *model, Findings *findings) {
   if (model->graph_count == 0 || !allocate_states(&checker)) {
     return checker.outcome;
   }
+  const Edition *edition = dialect_edition(model->dialect, model->edition);
+  checker.unchecked_types = edition ? edition->unchecked_types : 0;
   check_opcodes(&checker);
   if (checker.arena->exhausted) {
     return checker.outcome;

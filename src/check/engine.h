@@ -19,9 +19,11 @@ typedef struct {
 } Need;
 
 typedef struct {
-  Need oldest;       // its release is NO_RELEASE if the policy's is
-  size_t unchecked;  // nodes whose operator has no rules
-  const char *limit; // the limit that stopped the check, or NULL
+  Need oldest;                   // its release is NO_RELEASE if the policy's is
+  Features features;             // that the model uses
+  Place forced_by[MAX_FEATURES]; // the first node that uses each
+  size_t unchecked;              // nodes whose operator has no rules
+  const char *limit;             // the limit that stopped the check, or NULL
 } Outcome;
 
 // Adds every fault to `findings`, whose policy names a target that reads the model's dialect. If

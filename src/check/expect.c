@@ -76,6 +76,18 @@ void fail(Check *c, const char *rule, Message message) {
 
 bool failed(Check *c) { return c->failed; }
 
+Features use_features(Check *c, Features features) {
+  Outcome *outcome = &c->checker->outcome;
+  Features fresh = c->checker->caveat == CAVEAT_NONE ? features & ~outcome->features : 0;
+  for (unsigned bit = 0; fresh >> bit != 0; bit++) {
+    if (fresh >> bit & 1) {
+      outcome->forced_by[bit] = c->place;
+    }
+  }
+  outcome->features |= fresh;
+  return features & c->checker->findings->policy->lacking;
+}
+
 static Dim refuse(Check *c, const char *rule, Dim actual, const char *relation, Dim bound) {
   if (bound.origin.kind == FROM_NOWHERE) {
     fail(c, rule,

@@ -9,8 +9,6 @@
 // Findings past this many are counted but not kept.
 enum { MAX_FINDINGS = 100000 };
 
-#define NO_INDEX UINT32_MAX
-
 typedef struct {
   uint32_t graph;
   uint32_t node;

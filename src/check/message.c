@@ -34,3 +34,7 @@ Arg owner_of(Shape shape) { return (Arg){ARG_NAME, origin_at(FROM_OPERAND, shape
 Arg types(TypeSet set) { return (Arg){ARG_TYPES, .types = set}; }
 
 Arg value_arg(ValueId id) { return (Arg){ARG_VALUE, .value = id}; }
+
+Arg owner_of_ints(Ints ints) {
+  return (Arg){ARG_NAME, origin_at(ints.attribute ? FROM_ATTRIBUTE : FROM_OPERAND, ints.owner, 0)};
+}

@@ -79,6 +79,8 @@ Arg arg_range(Range range);
 Arg name_of(Dim value);
 // The operand that has a shape: "input".
 Arg owner_of(Shape shape);
+// The operand or attribute that holds a list: "perm".
+Arg owner_of_ints(Ints ints);
 // "f32|i8". A TypeSet is an integer to the compiler, so arg() cannot tell.
 Arg types(TypeSet set);
 // A value's label and name.

@@ -4,6 +4,7 @@
 #define NNVET_CHECK_OP_H
 
 #include "check/rule.h"
+#include "graph/arena.h"
 #include "graph/graph.h"
 
 typedef struct Check Check;
@@ -33,12 +34,22 @@ enum { TYPE_VARIABLE_COUNT = 4, FIRST_TYPE_VARIABLE = 60 };
 #define V TYPE_BIT(FIRST_TYPE_VARIABLE + 2)
 #define W TYPE_BIT(FIRST_TYPE_VARIABLE + 3)
 
+// A bit for each optional part of a specification, such as a profile. Its dialect names them.
+typedef uint32_t Features;
+enum { MAX_FEATURES = 16 };
+
+// A row holds from the edition `since` of its dialect, and up to but not in `before`. 0 leaves an
+// end open.
+
 // One allowed combination of the variables. A variable that a row leaves out is free in it.
 typedef struct {
   TypeSet t;
   TypeSet u;
   TypeSet v;
   TypeSet w;
+  Features needs;
+  uint8_t since;
+  uint8_t before;
 } TypeRow;
 
 typedef struct {
@@ -53,12 +64,18 @@ typedef struct {
   bool sparse;        // may be stored in a sparse format
   bool may_lack_data; // the operator's function decides whether it needs a source
   bool retyped;       // a result whose declared type the kernel overwrites with `type`
+  bool early;         // must be constant, unless a feature lifts that
+  uint8_t since;
+  uint8_t before;
 } Operand;
 
 // A constraint on an attribute. Attributes with none need no row.
 typedef struct {
   const char *name;
-  Range range;   // for a number, or for each number in a list
+  Range range;    // for a number, or for each number in a list
+  uint8_t length; // of a list; 0 allows any
+  uint8_t since;
+  uint8_t before;
   TypeSet types; // for an attribute that names a type
 } Attr;
 
@@ -78,11 +95,19 @@ struct Op {
   bool ignores_extra_inputs; // the kernel does not count its inputs, so spare ones are harmless
   bool custom;               // files name it by a string
   bool guest;                // only the targets that list a kernel for it have it
+  bool defines_constant;     // its result is a constant, whose data the file keeps with the value
+  bool opaque;               // what it computes is not specified, so its nodes count as unchecked
   const Field *keys;         // the options of a custom operator, if its kernel reads any
   void (*check)(Check *c);
 };
 
 Range op_versions(const Op *op);
+// The operator with only the rows of one edition (editions.c). NULL if memory runs out.
+const Op *op_in_edition(Arena *arena, const Op *op, uint8_t edition);
+
+static inline bool same_op(const Op *a, const Op *b) {
+  return a == b || (a && b && a->name == b->name);
+}
 
 // Its own rules, then its shared ones. Both return NULL if there is none.
 const Rule *op_rule_at(const Op *op, size_t index);
@@ -95,6 +120,13 @@ uint32_t operand_row_count(const Operand *rows);
 // `ordinal` receives the operand's number within a variadic row.
 const Operand *operand_row(const Op *op, const Node *node, uint32_t position, uint32_t *ordinal);
 
+// A version of a whole format.
+typedef struct {
+  const char *name;
+  uint8_t number;
+  TypeSet unchecked_types; // a node with such an operand counts as unchecked
+} Edition;
+
 // An operator set, and what its format adds to the engine's rules.
 struct Dialect {
   const char *name;
@@ -102,11 +134,21 @@ struct Dialect {
   const Op *const *const *families; // lists of operators; each list ends in NULL
   const Rule *rules;                // shared by its operators, or about its values
   TypeSet types;                    // that its format can name
+  const Edition *editions;          // the default first; NULL if operators have versions instead
+  const char *const *features;      // the name of each bit
   Extent largest_dimension;
+  bool sizes_are_positive; // any other size is reported, and then taken as it stands
+  bool unordered;          // nodes run once their inputs are ready, wherever they stand
+  bool variables_have_data;
   bool scalar_result_may_mean_unknown;
   // Checks the layout of a constant of strings or the like. Returns false after a finding.
   bool (*check_unsized_constant)(Checker *checker, uint32_t graph, ValueId id);
+  // Says why a node is not checked, in place of the rules about operator codes.
+  void (*report_unchecked)(Checker *checker, const Node *node, uint32_t graph, uint32_t index);
 };
+
+// NULL if the dialect has no such edition.
+const Edition *dialect_edition(const Dialect *dialect, uint8_t number);
 
 // Each operator in turn, the base's first. Returns NULL past the last.
 const Op *dialect_op_at(const Dialect *dialect, size_t index);

@@ -81,6 +81,20 @@ static void find_timelines(Checker *checker, Fit *fits) {
   }
 }
 
+static void check_node_opcode(Checker *checker, uint32_t graph, uint32_t index) {
+  const Model *model = checker->model;
+  const Node *node = &model->graphs[graph].nodes[index];
+  const Fit *fit = node_fit(checker, node);
+  bool unchecked =
+      !fit->op || fit->op->opaque || has_unchecked_type(checker, &model->graphs[graph], node);
+  checker->outcome.unchecked += unchecked;
+  if (unchecked && model->dialect->report_unchecked) {
+    model->dialect->report_unchecked(checker, node, graph, index);
+  } else {
+    check_opcode(checker, node->opcode, fit, at_node(graph, index));
+  }
+}
+
 void check_opcodes(Checker *checker) {
   const Model *model = checker->model;
   Fit *fits = arena_take(checker->arena, model->opcode_count, sizeof *fits);
@@ -96,10 +110,7 @@ void check_opcodes(Checker *checker) {
   checker->fits = fits;
   for (uint32_t graph = 0; graph < model->graph_count; graph++) {
     for (uint32_t index = 0; index < model->graphs[graph].node_count; index++) {
-      const Node *node = &model->graphs[graph].nodes[index];
-      const Fit *fit = node_fit(checker, node);
-      checker->outcome.unchecked += !fit->op;
-      check_opcode(checker, node->opcode, fit, at_node(graph, index));
+      check_node_opcode(checker, graph, index);
     }
   }
   if (checker->target->resolves_opcode_table) {

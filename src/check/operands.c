@@ -162,7 +162,7 @@ static Array stored_elements(Tensor t) {
 Ints ints(Check *c, Tensor t) {
   Ints result = {.length = element_count(t.shape).value, .owner = t.shape.owner};
   const Inferred *inferred = inferred_operand(c, t);
-  if (!inferred || !(t.type & (INTEGER_TYPES | BOOL))) {
+  if (!inferred || !(t.type & COUNTING_TYPES)) {
     return result;
   }
   if (inferred->contents && inferred->content_count == result.length) {
@@ -180,7 +180,7 @@ Ints ints(Check *c, Tensor t) {
 bool may_scan(Check *c, uint64_t items) { return may_read(c->checker, items); }
 
 double real_item(Check *c, Tensor t, int64_t index) {
-  if (!(t.type & (F32 | F64))) {
+  if (!(t.type & DECODED_TYPES & ~COUNTING_TYPES)) {
     Dim value = item(ints(c, t), index);
     return known(value) ? (double)value.value : unknown_real();
   }
@@ -188,5 +188,5 @@ double real_item(Check *c, Tensor t, int64_t index) {
   if (index < 0 || index >= stored.count || !may_read(c->checker, 1)) {
     return unknown_real();
   }
-  return array_real(stored, (size_t)index);
+  return array_number(stored, (size_t)index);
 }

@@ -96,7 +96,7 @@ static bool overwrites_a_source(Check *c) {
 
 void check_row(Check *c) {
   check_counts(c);
-  c->bad_operand_list |= overwrites_a_source(c);
+  c->bad_operand_list |= !c->op->defines_constant && overwrites_a_source(c);
   check_attributes(c);
   if (c->bad_operand_list) {
     return;

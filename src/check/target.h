@@ -84,6 +84,7 @@ typedef struct {
   bool lenient;
   Release release;          // NO_RELEASE unless the target has a history
   const Resolver *resolver; // NULL if the application has every kernel of the target
+  Features lacking;
 } Policy;
 
 // An operator as a target has it.

@@ -188,3 +188,29 @@ void check_types(Check *c) {
     c->state->values[c->node->operands[culprit]].element = ELEMENT_UNKNOWN;
   }
 }
+
+const TypeRow *selected_types(Check *c) {
+  Bindings bound;
+  if (c->bad_types || c->bad_operand_list || bind(c, NO_INDEX, &bound) != NO_INDEX) {
+    return NULL;
+  }
+  const TypeRow *selected = NULL;
+  size_t count = 0;
+  for (const TypeRow *row = c->op->types; row && row->t; row++) {
+    if (row_admits(row, &bound)) {
+      selected = row;
+      count++;
+    }
+  }
+  return count == 1 ? selected : NULL;
+}
+
+bool has_unchecked_type(const Checker *checker, const Graph *graph, const Node *node) {
+  for (uint32_t i = 0; checker->unchecked_types && i < node_operand_count(node); i++) {
+    ValueId id = node->operands[i];
+    if (value_exists(id) && (TYPE_BIT(graph->values[id].element) & checker->unchecked_types)) {
+      return true;
+    }
+  }
+  return false;
+}

@@ -16,7 +16,9 @@ const Rule file_rules[] = {
      .help = "unpack it, and check the model inside"},
     {"file/unconverted", "The file is a converted model, not a training framework's own.",
      .help = "convert it to .tflite first"},
-    {"file/format", "The file is in a format that nnvet reads: .tflite or .circle, also as a C array, or the text form.",
+    {"file/format",
+     "The file is in a format that nnvet reads: .tflite or .circle, also as a C array, or the text "
+     "form.",
      .symptom = "Model provided has model identifier, should be 'TFL3'"},
     {"file/version", "The file has a version of its format that nnvet reads.",
      .help = "convert the model again with a current converter, or use a newer nnvet",
@@ -76,6 +78,22 @@ void reading_stop(Reading *self, ReadStatus status, const char *rule, Place plac
     reading_report(self, rule, place, message);
     self->status = status;
   }
+}
+
+bool reading_may_visit(Reading *self, uint64_t count) {
+  if (count > self->entries_left) {
+    reading_stop(self, READ_REFUSED, "file/limit", in_file(),
+                 SAY("the file shares tables to describe more entries than its {} byte{s} can hold",
+                     arg(self->model.file_size)));
+    return false;
+  }
+  self->entries_left -= count;
+  return true;
+}
+
+void *reading_take(Reading *self, size_t count, size_t entry_size) {
+  return reading_may_visit(self, count) ? arena_take(self->findings.arena, count, entry_size)
+                                        : NULL;
 }
 
 Attribute *reading_attributes(Reading *self, const Field *fields, bool presets, uint32_t *count) {

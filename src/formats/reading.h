@@ -15,7 +15,11 @@ typedef struct {
   Findings findings; // its arena holds the model too
   ReadStatus status;
   const char *format; // NULL if it was not recognised
+  // Tables can be shared, so a small file can describe a huge graph. This bounds the work.
+  uint64_t entries_left;
 } Reading;
+
+enum { ENTRIES_ALWAYS_ALLOWED = 1 << 16 };
 
 extern const Rule file_rules[];
 
@@ -29,6 +33,11 @@ void reading_stop(Reading *self, ReadStatus status, const char *rule, Place plac
 static inline bool reading_goes_on(const Reading *self) {
   return self->status == READ_WHOLE && !self->findings.arena->exhausted;
 }
+
+// Counts entries against the limit. Returns false once reading has stopped for that.
+bool reading_may_visit(Reading *self, uint64_t count);
+// The same, returning room for the entries, or NULL.
+void *reading_take(Reading *self, size_t count, size_t entry_size);
 
 // Makes an attribute for each field, with its preset value or else zero. `fields` may be NULL.
 Attribute *reading_attributes(Reading *self, const Field *fields, bool presets, uint32_t *count);

@@ -24,7 +24,6 @@ static const Signpost signposts[] = {
     {0, "\x89HDF", "file/unconverted", "an HDF5 file, such as a Keras .h5 model"},
     {0, "GGUF", "file/unconverted", "a GGUF model"},
     {8, "{\"", "file/unconverted", "a safetensors file of weights"},
-    {4, "TOSA", "file/format", "a TOSA graph, which nnvet does not read"},
     {0, "\x08", "file/format",
      "a protobuf, such as an ONNX model or a SavedModel, which nnvet does not read"},
     {0, "\xff\xfe", "file/format", "UTF-16 text; save it as UTF-8"},
@@ -80,7 +79,9 @@ void reading_refuse_unknown(Reading *self, const uint8_t *bytes, size_t size) {
     }
   }
   if (is_c_source(text)) {
-    refuse(self, "file/format", "C source, but no array of bytes in it starts like a model; if it only declares one, pass the file that defines it");
+    refuse(self, "file/format",
+           "C source, but no array of bytes in it starts like a model; if it only declares one, "
+           "pass the file that defines it");
   }
   Text identifier = {after(text, 4).chars, 4};
   reading_stop(self, READ_REFUSED, "file/format", in_file(),

@@ -34,6 +34,13 @@ static const struct {
     [ELEMENT_GGML_Q8_1] = {"ggml_q8_1", 8},
     [ELEMENT_MXFP4] = {"mxfp4", 4},
     [ELEMENT_MXINT8] = {"mxint8", 8},
+    [ELEMENT_I48] = {"i48", 48},
+    [ELEMENT_SHAPE] = {"shape", 64},
+    [ELEMENT_F8E8M0] = {"f8e8m0", 8},
+    [ELEMENT_F6E2M3] = {"f6e2m3", 6},
+    [ELEMENT_F6E3M2] = {"f6e3m2", 6},
+    [ELEMENT_F4E2M1] = {"f4e2m1", 4},
+    [ELEMENT_BLOCK_SCALED] = {"block_scaled", 0},
 };
 
 Element element_of_type(TypeSet type) {
@@ -62,4 +69,48 @@ unsigned ggml_block_bytes(Element element) {
   // A 16-bit scale, and for the _1 types a 16-bit offset.
   unsigned header = element == ELEMENT_GGML_Q4_1 || element == ELEMENT_GGML_Q8_1 ? 4 : 2;
   return header + GGML_BLOCK_SIZE * element_bits(element) / 8;
+}
+
+static float float_of_bits(uint32_t bits) {
+  uint8_t bytes[sizeof(uint64_t)];
+  store_u64(bytes, bits);
+  return load_f32(bytes);
+}
+
+// Moves the fields into a float's, and then makes up for the larger bias of its exponent.
+static float widen_f16(uint32_t bits) {
+  uint32_t sign = (bits & 0x8000) << 16;
+  uint32_t magnitude = (bits & 0x7FFF) << 13;
+  if ((bits & 0x7C00) == 0x7C00) {
+    return float_of_bits(sign | magnitude | 0x7F800000);
+  }
+  return float_of_bits(sign | magnitude) * 0x1p112F;
+}
+
+// It has no infinity, and one NaN of each sign.
+static float widen_f8e4m3(uint32_t bits) {
+  if ((bits & 0x7F) == 0x7F) {
+    return float_of_bits(0x7FC00000);
+  }
+  return float_of_bits((bits & 0x80) << 24 | (bits & 0x7F) << 20) * 0x1p120F;
+}
+
+double array_number(Array array, size_t index) {
+  switch (array.element) {
+  case ELEMENT_F32:
+  case ELEMENT_F64:
+    return array_real(array, index);
+  case ELEMENT_F16:
+    return widen_f16(load_u16(array.bytes + 2 * index));
+  case ELEMENT_BF16:
+    return float_of_bits((uint32_t)load_u16(array.bytes + 2 * index) << 16);
+  case ELEMENT_F8E5M2:
+    return widen_f16((uint32_t)array.bytes[index] << 8);
+  case ELEMENT_F8E4M3:
+    return widen_f8e4m3(array.bytes[index]);
+  case ELEMENT_I4:
+    return ((array.bytes[index / 2] >> (index % 2 * 4) & 0xF) ^ 8) - 8;
+  default:
+    return (double)array_integer(array, index);
+  }
 }

@@ -35,6 +35,13 @@ typedef enum {
   ELEMENT_GGML_Q8_1,
   ELEMENT_MXFP4,
   ELEMENT_MXINT8,
+  ELEMENT_I48,
+  ELEMENT_SHAPE, // TOSA's list of sizes, stored as i64
+  ELEMENT_F8E8M0,
+  ELEMENT_F6E2M3,
+  ELEMENT_F6E3M2,
+  ELEMENT_F4E2M1,
+  ELEMENT_BLOCK_SCALED,
   ELEMENT_COUNT
 } Element;
 
@@ -71,13 +78,24 @@ typedef uint64_t TypeSet;
 #define GGML_Q8_1 TYPE_BIT(ELEMENT_GGML_Q8_1)
 #define MXFP4 TYPE_BIT(ELEMENT_MXFP4)
 #define MXINT8 TYPE_BIT(ELEMENT_MXINT8)
+#define I48 TYPE_BIT(ELEMENT_I48)
+#define SIZES TYPE_BIT(ELEMENT_SHAPE)
+#define F8E8M0 TYPE_BIT(ELEMENT_F8E8M0)
+#define F6E2M3 TYPE_BIT(ELEMENT_F6E2M3)
+#define F6E3M2 TYPE_BIT(ELEMENT_F6E3M2)
+#define F4E2M1 TYPE_BIT(ELEMENT_F4E2M1)
+#define BLOCK_SCALED TYPE_BIT(ELEMENT_BLOCK_SCALED)
 
 // Each block of their elements is stored with its own scale.
 #define GGML_TYPES (GGML_Q4_0 | GGML_Q4_1 | GGML_Q8_0 | GGML_Q8_1)
 #define MX_TYPES (MXFP4 | MXINT8)
 #define INTEGER_TYPES (I8 | I16 | I32 | I64 | U8 | U16 | U32 | U64)
-// Types whose elements an Array can give as numbers.
-#define LISTED_TYPES (INTEGER_TYPES | BOOL | F32 | F64)
+// Types whose elements array_integer gives, and those that the text form lists as numbers.
+#define COUNTING_TYPES (INTEGER_TYPES | BOOL | I48 | SIZES)
+#define LISTED_TYPES (COUNTING_TYPES | F32 | F64)
+// Types whose elements array_number gives.
+#define DECODED_TYPES (LISTED_TYPES | I4 | F16 | BF16 | F8E4M3 | F8E5M2)
+#define TOSA_ONLY_TYPES (I48 | SIZES | F8E8M0 | F6E2M3 | F6E3M2 | F4E2M1 | BLOCK_SCALED)
 #define ANY_TYPE (TYPE_BIT(ELEMENT_COUNT) - F32)
 
 static inline TypeSet type_of_element(Element element) {
@@ -102,14 +120,18 @@ typedef struct {
   Element element;
 } Array;
 
-// For arrays of INTEGER_TYPES or BOOL. `index` must be in range.
+// For arrays of COUNTING_TYPES. `index` must be in range.
 static inline int64_t array_integer(Array array, size_t index) {
   switch (array.element) {
   case ELEMENT_I32:
     return (int32_t)load_u32(array.bytes + 4 * index);
   case ELEMENT_I64:
   case ELEMENT_U64:
+  case ELEMENT_SHAPE:
     return (int64_t)load_u64(array.bytes + 8 * index);
+  case ELEMENT_I48:
+    return (int16_t)load_u16(array.bytes + 6 * index + 4) * (INT64_C(1) << 32) +
+           load_u32(array.bytes + 6 * index);
   case ELEMENT_U32:
     return load_u32(array.bytes + 4 * index);
   case ELEMENT_I16:
@@ -130,5 +152,8 @@ static inline double array_real(Array array, size_t index) {
   }
   return load_f32(array.bytes + 4 * index);
 }
+
+// For arrays of DECODED_TYPES. `index` must be in range.
+double array_number(Array array, size_t index);
 
 #endif

@@ -62,6 +62,8 @@ Element field_item_element(const Field *field) {
   switch (field->kind) {
   case FIELD_INTS:
     return ELEMENT_I32;
+  case FIELD_SHORTS:
+    return ELEMENT_I16;
   case FIELD_LONGS:
     return ELEMENT_I64;
   case FIELD_FLOATS:

@@ -36,6 +36,8 @@ typedef uint32_t ValueId;
 #define ABSENT_VALUE UINT32_MAX       // an optional operand that is left out
 #define BROKEN_VALUE (UINT32_MAX - 1) // an index that the reader has reported
 
+#define NO_INDEX UINT32_MAX
+
 static inline bool value_exists(ValueId id) { return id < BROKEN_VALUE; }
 
 typedef enum {
@@ -85,7 +87,8 @@ typedef struct {
   int32_t rank;
   Element element;
   bool constant;
-  bool variable;   // keeps its contents from one run to the next
+  bool variable;   // keeps its contents from one run to the next; in TOSA, `data` starts it off
+  bool captured;   // stands for a value of an enclosing graph
   bool compressed; // its data is coded, so `data` is NULL and `data_size` may be anything
   bool appended;   // its data lies after the FlatBuffer, where not every runtime looks
   bool bare;       // it lacks even the empty quantization table that converters write
@@ -101,7 +104,9 @@ typedef enum {
   FIELD_LONG,
   FIELD_FLOAT,
   FIELD_TYPE,
+  FIELD_GRAPH, // an index, whatever the file calls a graph by
   FIELD_INTS,
+  FIELD_SHORTS,
   FIELD_LONGS,
   FIELD_FLOATS,
   FIELD_STRING,
@@ -191,6 +196,7 @@ typedef struct {
   const ValueId *inputs;
   const ValueId *outputs;
   const SourceMap *source;
+  const Text *locations; // where its producer says that each node came from, or NULL
   uint32_t value_count;
   uint32_t node_count;
   uint32_t input_count;
@@ -235,6 +241,7 @@ typedef struct {
   uint32_t signature_count;
   uint32_t metadata_count;
   uint32_t symbol_count;
+  uint8_t edition; // one of its dialect's, or 0 if that has none
   size_t file_size;
 } Model;
 

@@ -5,49 +5,6 @@
 
 #define SPLIT_TYPES (F32 | I8 | U8 | I16 | I32 | I64)
 
-enum { NO_AXIS = -1 };
-
-// The rank that all the inputs have.
-static Dim common_rank(Check *c) {
-  Dim common = unknown();
-  uint32_t count = tensor_count(c, "input");
-  for (uint32_t i = 0; i < count; i++) {
-    Dim own = rank(tensor_at(c, "input", i).shape);
-    if (differ(own, common)) {
-      return expect_equal(c, "rank", own, common);
-    }
-    common = either(common, own);
-  }
-  return common;
-}
-
-// The inputs' sizes, which are added up along `axis` and agree elsewhere.
-static Shape joined_shape(Check *c, Dim axis_count, int64_t axis) {
-  if (!known(axis_count)) {
-    return unknown_shape();
-  }
-  Dim sizes[MAX_RANK];
-  for (int64_t d = 0; d < axis_count.value; d++) {
-    sizes[d] = d == axis ? number(0) : unknown();
-  }
-  uint32_t count = tensor_count(c, "input");
-  for (uint32_t i = 0; i < count; i++) {
-    Shape shape = tensor_at(c, "input", i).shape;
-    for (int64_t d = 0; d < axis_count.value; d++) {
-      Dim size = dim(shape, d);
-      if (d == axis) {
-        sizes[d] = is(sizes[d], 0) ? size : add(sizes[d], size);
-      } else if (differ(size, sizes[d])) {
-        expect_equal(c, "shapes", size, sizes[d]);
-        return unknown_shape();
-      } else {
-        sizes[d] = either(sizes[d], size);
-      }
-    }
-  }
-  return shape_of_dims(c, sizes, (size_t)axis_count.value);
-}
-
 // For each index of the axes before `axis`, the output has a part of each input in turn.
 static void infer_joined(Check *c, Shape shape, Dim axis) {
   infer(c, "output", shape);
@@ -131,13 +88,13 @@ static void concatenation(Check *c) {
   if (activation.value > ACTIVATION_NONE && activation.value <= ACTIVATION_SIGN_BIT) {
     fail(c, "activation", SAY("{} is {}, expected NONE", name_of(activation), arg(activation)));
   }
-  Dim axis_count = common_rank(c);
+  Dim axis_count = common_rank(c, "input");
   if (is(axis_count, 0)) {
     concatenate_scalars(c);
     return;
   }
   Dim axis = expect_axis(c, attr(c, "axis"), axis_count);
-  Shape shape = known(axis) ? joined_shape(c, axis_count, axis.value) : unknown_shape();
+  Shape shape = known(axis) ? joined_shape(c, "input", axis_count, axis.value) : unknown_shape();
   check_concatenated_quantization(c);
   infer_joined(c, shape, axis);
 }
@@ -187,9 +144,9 @@ static Dim expect_count(Check *c, const char *rule, const char *row, Dim option)
 
 static void pack(Check *c) {
   Dim count = expect_count(c, "input-count", "input", attr(c, "values_count"));
-  Dim axis_count = common_rank(c);
+  Dim axis_count = common_rank(c, "input");
   Dim axis = expect_axis(c, attr(c, "axis"), add(axis_count, number(1)));
-  Shape each = joined_shape(c, axis_count, NO_AXIS);
+  Shape each = joined_shape(c, "input", axis_count, NO_AXIS);
   Tensor output = tensor(c, "output");
   for (uint32_t i = 0; i < count.value && !failed(c); i++) {
     expect_same_quantization(c, tensor_at(c, "input", i), output, 0);

@@ -100,21 +100,9 @@ static Ints permutation(Check *c) {
 
 static void transpose(Check *c) {
   Tensor x = tensor(c, "input");
-  Ints perm = permutation(c);
-  Dim count = expect_equal(c, "perm-length", length(perm), rank(x.shape));
-  DimList sizes = list_for(count);
-  uint32_t seen = 0;
-  for (int64_t i = 0; !sizes.unknown_length && i < count.value; i++) {
-    Dim axis = expect_axis(c, item(perm, i), count);
-    uint32_t bit = known(axis) ? UINT32_C(1) << axis.value : 0;
-    if (seen & bit) {
-      fail(c, "permutation", SAY("perm is {}, which names axis {} twice", arg(perm), arg(axis)));
-    }
-    seen |= bit;
-    append(&sizes, dim(x.shape, axis.value));
-  }
+  Shape permuted = permute(c, x.shape, permutation(c));
   expect_rescale_unneeded(c, tensor(c, "output"), x);
-  infer(c, "output", shape_of_list(c, &sizes));
+  infer(c, "output", permuted);
 }
 
 static const Op transpose_op = {

@@ -2,8 +2,8 @@
 #ifndef NNVET_FORMATS_TEXT_PARSER_H
 #define NNVET_FORMATS_TEXT_PARSER_H
 
-#include "formats/text/names.h"
 #include "formats/text/scanner.h"
+#include "graph/names.h"
 
 // A label that is looked up when its graph ends, because it may be declared further down.
 typedef struct {

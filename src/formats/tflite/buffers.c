@@ -18,7 +18,7 @@ static void read_external_buffers(Reader *reader, Table root) {
     flat_string(flat, flat_table_at(flat, groups, i), EXTERNAL_GROUP_NAME);
   }
   Tables tables = flat_tables(flat, root, MODEL_EXTERNAL_BUFFERS);
-  ExternalBuffer *externals = reader_take(reader, tables.count, sizeof *externals);
+  ExternalBuffer *externals = reading_take(reader->reading, tables.count, sizeof *externals);
   for (uint32_t i = 0; externals && i < tables.count; i++) {
     Table table = flat_table_at(flat, tables, i);
     externals[i].id = flat_u32(flat, table, EXTERNAL_ID, 0);
@@ -47,7 +47,7 @@ void read_buffers(Reader *reader, Table root) {
     reading_report(reader->reading, "file/incomplete", in_file(),
                    SAY("the model has no list of buffers; it needs one, even if empty"));
   }
-  Buffer *buffers = reader_take(reader, tables.count, sizeof *buffers);
+  Buffer *buffers = reading_take(reader->reading, tables.count, sizeof *buffers);
   for (uint32_t i = 0; i < tables.count && reading_goes_on(reader->reading); i++) {
     buffers[i] = read_buffer(reader, flat_table_at(&reader->flat, tables, i), i);
   }

@@ -40,7 +40,7 @@ void read_metadata(Reader *reader, Table root) {
   FlatBuffer *flat = &reader->flat;
   flat_array(flat, root, MODEL_METADATA_BUFFERS, ELEMENT_I32);
   Tables entries = flat_tables(flat, root, MODEL_METADATA);
-  Metadata *metadata = reader_take(reader, entries.count, sizeof *metadata);
+  Metadata *metadata = reading_take(reader->reading, entries.count, sizeof *metadata);
   reader->reading->model.metadata = metadata;
   reader->reading->model.metadata_count = entries.count;
   for (uint32_t i = 0; metadata && i < entries.count; i++) {

@@ -5,19 +5,13 @@
 #include "dialects/tflite/dialect.h"
 #include "formats/tflite/reader.h"
 
-enum { ENTRIES_ALWAYS_ALLOWED = 1 << 16 };
-
-static bool has_identifier(const uint8_t *bytes, size_t size, const char *identifier) {
-  return size >= 8 && memcmp(bytes + 4, identifier, 4) == 0;
-}
-
 bool is_tflite(const uint8_t *bytes, size_t size) {
-  return has_identifier(bytes, size, "TFL3") || has_identifier(bytes, size, "CIR0");
+  return flat_has_identifier(bytes, size, "TFL3") || flat_has_identifier(bytes, size, "CIR0");
 }
 
 static const ValueId *read_interface(Reader *reader, Array indices, uint32_t graph,
                                      const char *role) {
-  ValueId *ids = reader_take(reader, indices.count, sizeof *ids);
+  ValueId *ids = reading_take(reader->reading, indices.count, sizeof *ids);
   if (ids) {
     reader_value_ids(reader, indices, in_graph(graph), role, ids);
   }
@@ -64,7 +58,7 @@ static void read_subgraphs(Reader *reader, Table root) {
     reading_stop(reader->reading, READ_DAMAGED, "file/incomplete", in_file(),
                  SAY("the model has no graph"));
   }
-  model->graphs = reader_take(reader, subgraphs.count, sizeof *model->graphs);
+  model->graphs = reading_take(reader->reading, subgraphs.count, sizeof *model->graphs);
   model->graph_count = subgraphs.count;
   for (uint32_t i = 0; i < subgraphs.count && reading_goes_on(reader->reading); i++) {
     read_subgraph(reader, flat_table_at(&reader->flat, subgraphs, i), i);
@@ -73,8 +67,8 @@ static void read_subgraphs(Reader *reader, Table root) {
 
 void read_tflite(Reading *reading, const uint8_t *bytes, size_t size) {
   Reader reader = {reading, reading->findings.arena, flat_open(bytes, size), size};
-  reader.entries_left = ENTRIES_ALWAYS_ALLOWED + (uint64_t)reader.flat.size / 2;
-  reader.circle = has_identifier(bytes, size, "CIR0");
+  reading->entries_left = ENTRIES_ALWAYS_ALLOWED + (uint64_t)reader.flat.size / 2;
+  reader.circle = flat_has_identifier(bytes, size, "CIR0");
   reading->model = (Model){reader.circle ? &circle_dialect : &tflite_dialect, .file_size = size};
   reading->format = reading->model.dialect->name;
 

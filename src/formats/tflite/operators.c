@@ -19,15 +19,15 @@ static Opcode read_opcode(Reader *reader, Table table, uint32_t index) {
                    SAY("operator code {} is custom, but has no name", arg(index)));
     return (Opcode){.kind = OPCODE_BROKEN};
   }
-  Opcode opcode = schema_opcode(reader_dialect(reader), number, name,
-                       flat_i32(flat, table, OPCODE_VERSION, 1));
+  Opcode opcode =
+      schema_opcode(reader_dialect(reader), number, name, flat_i32(flat, table, OPCODE_VERSION, 1));
   opcode.wide_only = number < BUILTIN_IS_WIDE && number != old_number;
   return opcode;
 }
 
 void read_opcodes(Reader *reader, Table root) {
   Tables tables = flat_tables(&reader->flat, root, MODEL_OPCODES);
-  Opcode *opcodes = reader_take(reader, tables.count, sizeof *opcodes);
+  Opcode *opcodes = reading_take(reader->reading, tables.count, sizeof *opcodes);
   reader->reading->model.opcodes = opcodes;
   reader->reading->model.opcode_count = tables.count;
   bool sound = reader_sound(reader, "the list of operator codes", NO_INDEX);
@@ -63,7 +63,7 @@ static void read_operator(Reader *reader, Table table, Node *node, Place place) 
       .result_count = results.count,
       .intermediate_count = intermediates.count,
   };
-  ValueId *operands = reader_take(reader, node_operand_count(node), sizeof *operands);
+  ValueId *operands = reading_take(reader->reading, node_operand_count(node), sizeof *operands);
   if (!operands) {
     return;
   }
@@ -77,7 +77,7 @@ static void read_operator(Reader *reader, Table table, Node *node, Place place) 
 }
 
 void read_operators(Reader *reader, Tables operators, uint32_t graph) {
-  Node *nodes = reader_take(reader, operators.count, sizeof *nodes);
+  Node *nodes = reading_take(reader->reading, operators.count, sizeof *nodes);
   reader->reading->model.graphs[graph].nodes = nodes;
   bool sound = reading_goes_on(reader->reading);
   for (uint32_t i = 0; sound && i < operators.count; i++) {

@@ -106,7 +106,7 @@ static void read_key(Reader *reader, FlexBuffer *flex, Flex value, Attribute *at
 }
 
 static void read_map(Reader *reader, Buffer data, Node *node, const Field *keys, Place place) {
-  if (!reader_may_visit(reader, data.size / 4)) {
+  if (!reading_may_visit(reader->reading, data.size / 4)) {
     return;
   }
   Attribute *attributes = reading_attributes(reader->reading, keys, true, &node->attribute_count);

@@ -2,8 +2,7 @@
 #ifndef NNVET_FORMATS_TFLITE_READER_H
 #define NNVET_FORMATS_TFLITE_READER_H
 
-#include "formats/flatbuffer.h"
-#include "formats/reading.h"
+#include "formats/flat_reading.h"
 #include "formats/tflite/schema.h"
 
 typedef struct {
@@ -27,19 +26,11 @@ typedef struct {
   uint32_t buffer_count;
   const ExternalBuffer *externals;
   uint32_t external_count;
-  // Tables can be shared, so a small file can describe a huge graph. This bounds the work.
-  uint64_t entries_left;
   bool circle;
 } Reader;
 
-// Returns whether reading can go on. If the FlatBuffer has shown damage, it is blamed on this part.
-bool reader_stop_at_damage(Reader *reader, const char *part, uint32_t index);
-
 static inline bool reader_sound(Reader *reader, const char *part, uint32_t index) {
-  if (reader->flat.damage != DAMAGE_NONE) {
-    return reader_stop_at_damage(reader, part, index);
-  }
-  return reading_goes_on(reader->reading);
+  return flat_sound(reader->reading, &reader->flat, part, index);
 }
 
 static inline const Dialect *reader_dialect(const Reader *reader) {
@@ -51,11 +42,6 @@ static inline int reader_type_number(Reader *reader, Table table, uint32_t slot)
   int number = flat_u8(&reader->flat, table, slot, 0);
   return number > INT8_MAX ? number - (UINT8_MAX + 1) : number;
 }
-
-// Counts entries against the limit. Returns false once reading has stopped.
-bool reader_may_visit(Reader *reader, uint64_t count);
-// The same, returning room for the entries, or NULL.
-void *reader_take(Reader *reader, size_t count, size_t entry_size);
 
 // Data that lies after the FlatBuffer. Stops reading if it does not lie inside the file.
 Buffer reader_data_at(Reader *reader, uint64_t offset, uint64_t size, const char *part,

@@ -16,7 +16,8 @@ static bool read_signature(Reader *reader, Table table, uint32_t index, Signatur
   FlatBuffer *flat = &reader->flat;
   Tables inputs = flat_tables(flat, table, SIGNATURE_INPUTS);
   Tables outputs = flat_tables(flat, table, SIGNATURE_OUTPUTS);
-  Binding *bindings = reader_take(reader, (size_t)inputs.count + outputs.count, sizeof *bindings);
+  Binding *bindings =
+      reading_take(reader->reading, (size_t)inputs.count + outputs.count, sizeof *bindings);
   *signature = (Signature){flat_string(flat, table, SIGNATURE_KEY), bindings, inputs.count,
                            outputs.count, flat_u32(flat, table, SIGNATURE_SUBGRAPH, 0)};
   if (!signature->key.chars) {
@@ -41,7 +42,7 @@ static bool read_signature(Reader *reader, Table table, uint32_t index, Signatur
 void read_signatures(Reader *reader, Table root) {
   Model *model = &reader->reading->model;
   Tables tables = flat_tables(&reader->flat, root, MODEL_SIGNATURES);
-  Signature *signatures = reader_take(reader, tables.count, sizeof *signatures);
+  Signature *signatures = reading_take(reader->reading, tables.count, sizeof *signatures);
   model->signatures = signatures;
   bool sound = reader_sound(reader, "the list of signatures", NO_INDEX);
   for (uint32_t i = 0; sound && i < tables.count; i++) {

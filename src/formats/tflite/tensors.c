@@ -61,7 +61,8 @@ static void read_external_data(Reader *reader, uint32_t id, Value *value, Place 
   // Writers number their buffers in order, so the search starts where the id should be.
   uint32_t count = reader->external_count;
   uint32_t start = count > 0 ? id - reader->externals[0].id : 0;
-  for (uint32_t step = 0; step < count && reader_may_visit(reader, step % 256 == 255); step++) {
+  for (uint32_t step = 0; step < count && reading_may_visit(reader->reading, step % 256 == 255);
+       step++) {
     const ExternalBuffer *external = &reader->externals[(start % count + step) % count];
     if (external->id == id) {
       value->constant = true;
@@ -190,7 +191,7 @@ static Array read_sparse_indices(FlatBuffer *flat, Table level, uint32_t kind_sl
 static void read_sparsity(Reader *reader, Table table, Value *value, Place place) {
   FlatBuffer *flat = &reader->flat;
   Tables tables = flat_tables(flat, table, SPARSITY_LEVELS);
-  SparseLevel *levels = reader_take(reader, tables.count, sizeof *levels);
+  SparseLevel *levels = reading_take(reader->reading, tables.count, sizeof *levels);
   for (uint32_t i = 0; levels && i < tables.count; i++) {
     Table level = flat_table_at(flat, tables, i);
     uint8_t format = flat_u8(flat, level, LEVEL_FORMAT, LEVEL_IS_DENSE);
@@ -217,7 +218,7 @@ static void read_sparsity(Reader *reader, Table table, Value *value, Place place
 
 static void verify_variants(Reader *reader, Table table) {
   Tables variants = flat_tables(&reader->flat, table, TENSOR_VARIANTS);
-  for (uint32_t i = 0; i < variants.count && reader_may_visit(reader, 1); i++) {
+  for (uint32_t i = 0; i < variants.count && reading_may_visit(reader->reading, 1); i++) {
     flat_array(&reader->flat, flat_table_at(&reader->flat, variants, i), VARIANT_SHAPE,
                ELEMENT_I32);
   }
@@ -255,7 +256,7 @@ static void read_tensor(Reader *reader, Table table, Value *value, Place place) 
 }
 
 void read_tensors(Reader *reader, Tables tensors, uint32_t graph) {
-  Value *values = reader_take(reader, tensors.count, sizeof *values);
+  Value *values = reading_take(reader->reading, tensors.count, sizeof *values);
   reader->reading->model.graphs[graph].values = values;
   for (ValueId id = 0; values && id < tensors.count; id++) {
     read_tensor(reader, flat_table_at(&reader->flat, tensors, id), &values[id],
