@@ -7,8 +7,8 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 def pytest_addoption(parser):
     parser.addoption("--update", action="store_true", help="rewrite the golden files' findings")
-    parser.addoption("--rounds", type=int, default=5, help="differential models per operator")
-    parser.addoption("--mutants", type=int, default=10, help="mistakes tried on each of them")
+    parser.addoption("--rounds", type=int, help="differential models per operator")
+    parser.addoption("--mutants", type=int, help="mistakes tried on each of them")
     parser.addoption("--seed", default="0", help="seed of the differential test")
     parser.addoption("--stricter", action="store_true", help="list allowed strictness as failures")
 

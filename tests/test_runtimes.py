@@ -10,7 +10,7 @@ from command import check_all, errors
 from differential import targets
 from differential.generators import load_generators
 from differential.mistakes import Mutant
-from differential.trials import describe, make_trials, with_computed_shapes
+from differential.trials import EFFORT, describe, make_trials, with_computed_shapes
 from modelkit import comparison
 from modelkit.judge import is_installed
 from modelkit.schema import named, pack
@@ -49,8 +49,11 @@ def test_agrees_with_runtime(target, operator, tmp_path, request):
         return Trial(mutant, content, comparison.compare(content, mutant.feeds, target))
 
     write = (SHARED | TARGETS[target].GENERATORS)[operator]
+    effort = getattr(TARGETS[target], "EFFORT", EFFORT)
     trials = list(
-        make_trials(write, operator, settings, try_out, lambda m: named(with_computed_shapes(m)))
+        make_trials(
+            write, operator, settings, try_out, lambda m: named(with_computed_shapes(m)), effort
+        )
     )
     contents = [trial.content for trial in trials]
     reports = check_all(tmp_path, contents, "--target", target)

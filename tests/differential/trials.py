@@ -13,6 +13,8 @@ from modelkit.text import build
 
 BUILTIN_NAMES = {number: name for name, number in members(fb.BuiltinOperator).items()}
 EXAMPLES_SHOWN = 3
+# Models for each operator, and mistakes on each model, unless the command line says otherwise.
+EFFORT = 5, 10
 
 
 def with_shapes(model, shapes):
@@ -44,15 +46,17 @@ def node_of(model, operator):
     return max((i for i, name in enumerate(names) if name == operator), default=len(names) - 1)
 
 
-def make_trials(write, operator, settings, try_out, prepare):
+def make_trials(write, operator, settings, try_out, prepare, effort=EFFORT):
     """Yields `try_out` of each model, and of its mutants if the trial's `ruling` says it runs."""
     rng = random.Random(f"{settings.seed} {operator}")
-    for _ in range(settings.rounds):
+    rounds = settings.rounds or effort[0]
+    mutants = effort[1] if settings.mutants is None else settings.mutants
+    for _ in range(rounds):
         model = prepare(build(write(rng, operator)))
         node = node_of(model, operator)
         original = try_out(Mutant(model, node, rng))
         yield original
-        for _ in range(settings.mutants if original.ruling.runs else 0):
+        for _ in range(mutants if original.ruling.runs else 0):
             yield try_out(make_mistake(model, node, rng))
 
 

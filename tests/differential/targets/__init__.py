@@ -2,4 +2,5 @@
 
 GENERATORS: name -> `write(rng, name)`, for operators and forms that LiteRT's generators lack.
 excuse(outcome, trial, report): why this disagreement is no fault of nnvet's, or None.
+EFFORT, if the usual one takes too long: the defaults of --rounds and --mutants.
 """

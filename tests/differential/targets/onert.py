@@ -14,6 +14,7 @@ CIRCLE = "nnvet 1 circle\n"
 TYPE = re.compile(r"%\w+:(\w+)\[")
 USUAL_TYPES = [{"f32", "i32", "bool"}] * 2 + [{"u8", "i32", "bool"}]
 DRAWS = 40
+EFFORT = 1, 5
 
 
 def with_usual_types(write, rng, operator):
