@@ -52,13 +52,15 @@ static nnvet_verdict graver(nnvet_verdict a, nnvet_verdict b) {
   return gravity[a] >= gravity[b] ? a : b;
 }
 
-static void check_with(const Batch *batch, size_t index, const nnvet_model *model, const nnvet_options *options, FILE *out) {
+static void check_with(const Batch *batch, size_t index, const nnvet_model *model,
+                       const nnvet_options *options, FILE *out) {
   const char *path = batch->paths.items[index];
   nnvet_report *report = checked(nnvet_check(model, options));
   if (!nnvet_report_write(report, path, batch->format, out)) {
     die("out of memory while reporting on", path, NULL);
   }
-  batch->results[index].verdict = graver(batch->results[index].verdict, nnvet_report_verdict(report));
+  batch->results[index].verdict =
+      graver(batch->results[index].verdict, nnvet_report_verdict(report));
   nnvet_report_free(report);
 }
 
@@ -102,7 +104,8 @@ static void check_file(void *context, size_t index) {
   if (!reported) {
     check_with(batch, index, model, requests->by_format, out);
   }
-  if (requests->implied && batch->paths.count == 1 && !batch->command->json && nnvet_model_has_graph(model)) {
+  if (requests->implied && batch->paths.count == 1 && !batch->command->json &&
+      nnvet_model_has_graph(model)) {
     mention_other_targets(requests, model, out);
   }
   nnvet_model_free(model);
@@ -170,8 +173,12 @@ nnvet_verdict check_batch(const Command *command) {
   run_jobs((Jobs){count, &batch, check_file, print_result});
   hide_progress(&batch);
   if (count > 1 && !command->json) {
-    printf("\n%zu files: %zu valid, %zu invalid, %zu unreadable\n", count, batch.tally[NNVET_VALID],
+    printf("\n%zu files: %zu valid, %zu invalid, %zu unreadable", count, batch.tally[NNVET_VALID],
            batch.tally[NNVET_INVALID], batch.tally[NNVET_UNREADABLE]);
+    if (batch.tally[NNVET_UNPREDICTABLE] > 0) {
+      printf(", %zu unpredictable", batch.tally[NNVET_UNPREDICTABLE]);
+    }
+    putchar('\n');
   }
   free(batch.results);
   paths_free(&batch.paths);

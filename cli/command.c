@@ -11,10 +11,10 @@ void write_help(FILE *out) {
       "Says whether a model is well formed, and whether a runtime will run it.\n"
       "\n"
       "Usage:\n"
-      "  nnvet [check] [OPTION]... PATH...  check .tflite and .circle files, also as C arrays or\n"
-      "                                     in text form; PATH may be a folder, an nnpackage,\n"
-      "                                     or - for standard input\n"
-      "  nnvet needs [--format json] FILE   print the operators, release and memory it needs\n"
+      "  nnvet [check] [OPTION]... PATH...  check .tflite, .circle and .tosa files, C arrays or\n"
+      "                                     the text form; PATH may be a folder, an nnpackage,\n"
+      "                                     a TOSA test's desc.json, or - for standard input\n"
+      "  nnvet needs [--format json] FILE   print the operators, release, profile and memory\n"
       "  nnvet show FILE                    print a model's graph in text form\n"
       "  nnvet explain RULE|OPERATOR        explain a rule, or what an operator takes\n"
       "  nnvet rules                        list the rules\n"
@@ -26,6 +26,10 @@ void write_help(FILE *out) {
       "                      decides otherwise. Older releases: litert@2.14, tflm@2021-06\n"
       "  --resolver FILE     allow tflm only the operators that this C++ source registers\n"
       "  --arena-size N      fail if the activations need more than N bytes, such as 64K\n"
+      "  --tosa-profile NAME\n"
+      "  --tosa-extension NAME\n"
+      "                      allow only these, such as PRO-INT and EXT-INT16; may be repeated\n"
+      "  --tosa-level NAME   8K or none; without it, no level is checked\n"
       "  --format text|json  json prints one line for each file and target\n"
       "  --strict            count warnings as failure\n"
       "  --lenient           allow what luci allows with its validation disabled\n"
@@ -35,7 +39,7 @@ void write_help(FILE *out) {
       "  -h, --help          print this help\n"
       "  -V, --version       print the version\n"
       "\n"
-      "Exit status: 0 valid, 1 invalid, 2 unreadable or bad usage.\n"
+      "Exit status: 0 valid, 1 invalid, 2 unreadable or bad usage, 3 unpredictable.\n"
       "Output to a terminal is coloured unless NO_COLOR is set.\n",
       out);
 }
@@ -68,19 +72,26 @@ typedef struct {
 
 static void read_flags(int argc, char **argv, Flags *flags, Command *command) {
   static const struct option known[] = {
-      {"target", required_argument, NULL, 't'}, {"format", required_argument, NULL, 'f'},
-      {"ignore", required_argument, NULL, 'i'}, {"resolver", required_argument, NULL, 'r'},
+      {"target", required_argument, NULL, 't'},
+      {"format", required_argument, NULL, 'f'},
+      {"ignore", required_argument, NULL, 'i'},
+      {"resolver", required_argument, NULL, 'r'},
       {"arena-size", required_argument, NULL, 'a'},
+      {"tosa-profile", required_argument, NULL, 'p'},
+      {"tosa-extension", required_argument, NULL, 'e'},
+      {"tosa-level", required_argument, NULL, 'v'},
       {"strict", no_argument, NULL, 's'},
-      {"lenient", no_argument, NULL, 'l'},      {"help", no_argument, NULL, 'h'},
-      {"version", no_argument, NULL, 'V'},      {0},
+      {"lenient", no_argument, NULL, 'l'},
+      {"help", no_argument, NULL, 'h'},
+      {"version", no_argument, NULL, 'V'},
+      {0},
   };
   CheckFlags *check = &flags->check;
   int flag = 0;
   int index = 0;
   while ((flag = getopt_long(argc, argv, ":hV", known, &index)) != -1) {
     char letter[] = {'-', (char)optopt, '\0'};
-    flags->check_flag = strchr("tislra", flag) ? known[index].name : flags->check_flag;
+    flags->check_flag = strchr("tislrapev", flag) ? known[index].name : flags->check_flag;
     switch (flag) {
     case 't':
       check->targets[check->target_count++] = optarg;
@@ -96,6 +107,15 @@ static void read_flags(int argc, char **argv, Flags *flags, Command *command) {
       break;
     case 'a':
       check->arena_size = optarg;
+      break;
+    case 'p':
+      check->tosa_profiles[check->tosa_profile_count++] = optarg;
+      break;
+    case 'e':
+      check->tosa_extensions[check->tosa_extension_count++] = optarg;
+      break;
+    case 'v':
+      check->tosa_level = optarg;
       break;
     case 's':
       check->strict = true;
@@ -122,7 +142,7 @@ static void read_flags(int argc, char **argv, Flags *flags, Command *command) {
 
 static void take_action(Command *command) {
   static const char *const names[] = {
-      [CHECK] = "check", [NEEDS] = "needs", [SHOW] = "show",       [EXPLAIN] = "explain",
+      [CHECK] = "check", [NEEDS] = "needs",         [SHOW] = "show",       [EXPLAIN] = "explain",
       [RULES] = "rules", [OPERATORS] = "operators", [TARGETS] = "targets", [HELP] = "help",
   };
   for (Action action = CHECK; action <= HELP && command->operand_count > 0; action++) {
@@ -159,6 +179,8 @@ Command parse_command(int argc, char **argv) {
   flags.check.targets = checked(calloc((size_t)argc + 1, sizeof(char *)));
   flags.check.ignored = checked(calloc((size_t)argc + 1, sizeof(char *)));
   flags.check.resolvers = checked(calloc((size_t)argc + 1, sizeof(char *)));
+  flags.check.tosa_profiles = checked(calloc((size_t)argc + 1, sizeof(char *)));
+  flags.check.tosa_extensions = checked(calloc((size_t)argc + 1, sizeof(char *)));
   read_flags(argc, argv, &flags, &command);
   command.json = strcmp(flags.format, "json") == 0;
   if (command.action == CHECK) {
@@ -173,6 +195,8 @@ Command parse_command(int argc, char **argv) {
   free(flags.check.targets);
   free(flags.check.ignored);
   free(flags.check.resolvers);
+  free(flags.check.tosa_profiles);
+  free(flags.check.tosa_extensions);
   return command;
 }
 

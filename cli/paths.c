@@ -50,7 +50,8 @@ static void add_folder(Paths *self, const char *folder) { // NOLINT(misc-no-recu
 void paths_add(Paths *self, const char *path) {
   size_t before = self->count;
   struct stat status;
-  if (strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode) && !nnvet_path_looks_like_model(path)) {
+  if (strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode) &&
+      !nnvet_path_looks_like_model(path)) {
     add_folder(self, path);
   }
   if (self->count == before) {

@@ -39,8 +39,41 @@ static void read_resolvers(nnvet_options *options, const CheckFlags *flags) {
       die("cannot read", flags->resolvers[i], strerror(errno));
     }
     if (calls == 0) {
-      die("no operator is registered in", flags->resolvers[i], "--resolver takes the C++ file with calls such as resolver.AddConv2D()");
+      die("no operator is registered in", flags->resolvers[i],
+          "--resolver takes the C++ file with calls such as resolver.AddConv2D()");
     }
+  }
+}
+
+// Each list may have several names, with commas between them.
+static void add_tosa_names(nnvet_options *options, const char *const *lists, size_t count,
+                           bool (*add)(nnvet_options *, const char *), const char *complaint,
+                           const char *advice) {
+  for (size_t i = 0; i < count; i++) {
+    const char *next = lists[i];
+    do {
+      size_t length = strcspn(next, ",");
+      char *name = checked(strndup(next, length));
+      if (!add(options, name)) {
+        die(complaint, name, advice);
+      }
+      free(name);
+      next += length;
+    } while (*next++ == ',');
+  }
+}
+
+static void narrow_tosa(nnvet_options *options, const CheckFlags *flags) {
+  add_tosa_names(options, flags->tosa_profiles, flags->tosa_profile_count,
+                 nnvet_options_add_tosa_profile, "unknown TOSA profile",
+                 "use PRO-INT or PRO-FP, or 0.80's BI, MI or MT");
+  add_tosa_names(
+      options, flags->tosa_extensions, flags->tosa_extension_count,
+      nnvet_options_add_tosa_extension, "unknown TOSA extension",
+      "use EXT-INT16, EXT-INT4, EXT-BF16, EXT-FP8E4M3, EXT-FP8E5M2, EXT-FFT, EXT-VARIABLE, "
+      "EXT-CONTROLFLOW, EXT-DYNAMIC, EXT-DOUBLEROUND, EXT-INEXACTROUND, all or none");
+  if (flags->tosa_level && !nnvet_options_set_tosa_level(options, flags->tosa_level)) {
+    die("unknown TOSA level", flags->tosa_level, "use 8K or none");
   }
 }
 
@@ -59,13 +92,15 @@ static nnvet_options *make_options(const CheckFlags *flags, const char *target) 
   if (flags->arena_size) {
     nnvet_options_set_arena_size(options, parse_size(flags->arena_size));
   }
+  narrow_tosa(options, flags);
   if (takes_resolver(target)) {
     read_resolvers(options, flags);
   }
   return options;
 }
 
-static void add_request(Requests *self, const CheckFlags *flags, const char *target, bool if_suited) {
+static void add_request(Requests *self, const CheckFlags *flags, const char *target,
+                        bool if_suited) {
   for (size_t i = 0; i < self->count; i++) {
     if (strcmp(self->items[i].target, target) == 0) {
       self->items[i].if_suited &= if_suited;

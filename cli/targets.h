@@ -12,6 +12,11 @@ typedef struct {
   size_t ignored_count;
   const char **resolvers;
   size_t resolver_count;
+  const char **tosa_profiles;
+  size_t tosa_profile_count;
+  const char **tosa_extensions;
+  size_t tosa_extension_count;
+  const char *tosa_level;
   const char *arena_size;
   bool strict;
   bool lenient;
@@ -20,7 +25,7 @@ typedef struct {
 typedef struct {
   nnvet_options *options;
   const char *target;
-  bool if_suited;     // passed over for a model in a format that the target does not read
+  bool if_suited; // passed over for a model in a format that the target does not read
 } Request;
 
 typedef struct {

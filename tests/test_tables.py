@@ -99,6 +99,7 @@ def test_the_core_is_freestanding(tmp_path):
         "targets",
         "passes",
         "formats/tflite",
+        "formats/tosa",
         "formats/c_source",
     ]
     files = [path for folder in folders for path in (source / folder).rglob("*.c")]

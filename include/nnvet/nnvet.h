@@ -32,8 +32,9 @@ const char *nnvet_version(void);
 
 typedef struct nnvet_model nnvet_model;
 
-// Maps the file, which must not shrink until the model is freed. The path may also be the folder of
-// an nnpackage, which is checked with its models but has no graph of its own.
+// Maps the file, which must not shrink until the model is freed. The path may also be a TOSA test's
+// desc.json or its folder, or the folder of an nnpackage, which is checked with its models but has
+// no graph of its own.
 nnvet_model *nnvet_model_open(const char *path);
 // Reads the rest of the stream, which stays open and is not needed afterwards.
 nnvet_model *nnvet_model_from_stream(FILE *stream);
@@ -45,8 +46,8 @@ void nnvet_model_free(nnvet_model *model);
 bool nnvet_model_has_graph(const nnvet_model *model);
 // Prints the graph in text form. Returns false if there is none, or if writing failed.
 bool nnvet_model_write_text(const nnvet_model *model, FILE *out);
-// Whether an entry of a folder is worth checking: an nnpackage, a file with a model's extension or
-// first bytes, or C source with a model in it.
+// Whether an entry of a folder is worth checking: an nnpackage, a TOSA test, a file with a model's
+// extension or first bytes, or C source with a model in it.
 bool nnvet_path_looks_like_model(const char *path);
 
 // Options. Setters copy what they need.
@@ -71,6 +72,13 @@ void nnvet_options_set_arena_size(nnvet_options *options, uint64_t bytes);
 // Limits the target "tflm" to the operators that this C++ file, or one read before, registers.
 // Returns how many it registers, or -1 with the reason in errno.
 long nnvet_options_read_resolver(nnvet_options *options, const char *path);
+// Narrow the target "tosa" to what one implementation has. They take the specification's names in
+// any letter case, such as "PRO-INT", "EXT-INT16" and "8K", and return false for any other. Once a
+// profile or an extension is named, only the extensions that are named are allowed; "all" and
+// "none" name every one and no one.
+bool nnvet_options_add_tosa_profile(nnvet_options *options, const char *name);
+bool nnvet_options_add_tosa_extension(nnvet_options *options, const char *name);
+bool nnvet_options_set_tosa_level(nnvet_options *options, const char *name);
 // Drops the findings of a rule: "ADD/rank", or "*/rank" or "rank" for every operator. Returns false
 // if there is no such rule, or memory ran out. A finding that leaves no graph is never dropped.
 bool nnvet_options_ignore(nnvet_options *options, const char *rule);
@@ -110,8 +118,9 @@ typedef struct {
   int64_t graph;
   int64_t node;
   int64_t value;
-  int64_t line; // in a model in text form
-  const char *member; // the model's path within an nnpackage
+  int64_t line;         // in a model in text form
+  const char *member;   // the model's path within an nnpackage
+  const char *location; // where the model's producer says that the node came from
 } nnvet_finding;
 
 // `options` may be NULL, and is not needed afterwards. The model must outlive the report.
@@ -135,9 +144,10 @@ typedef enum {
 bool nnvet_report_write(const nnvet_report *report, const char *file, nnvet_format format,
                         FILE *out);
 
-// Prints the operators, oldest release, resolver and memory that a model needs. Returns false if it
-// has no graph, or if writing failed.
-bool nnvet_model_write_needs(const nnvet_model *model, const char *file, nnvet_format format, FILE *out);
+// Prints the operators, oldest release, resolver, TOSA profile and memory that a model needs.
+// Returns false if it has no graph, or if writing failed.
+bool nnvet_model_write_needs(const nnvet_model *model, const char *file, nnvet_format format,
+                             FILE *out);
 
 // The manual, printed from the tables that the checks use. Test `out` for write errors.
 

@@ -39,7 +39,7 @@ static bool visit_target(const Target *target, Visitor visit, void *context) {
   }
   for (const Kernel *const *family = target->kernels; family && *family; family++) {
     for (const Kernel *kernel = *family; kernel->op; kernel++) {
-      listing.op = find_op(text_of(kernel->op));
+      listing.op = find_op(target_family(target), text_of(kernel->op));
       if (visit_list(kernel->rules, listing, visit, context)) {
         return true;
       }
@@ -51,7 +51,7 @@ static bool visit_target(const Target *target, Visitor visit, void *context) {
 bool visit_rules(Visitor visit, void *context) {
   const Rule *shared[] = {file_rules, package_rules, memory_rules, structure_rules, operator_rules};
   for (size_t i = 0; i < COUNT_OF(shared); i++) {
-    if (visit_list(shared[i], (Listing){.target = targets[0]}, visit, context)) {
+    if (visit_list(shared[i], (Listing){.target = targets[0], .universal = true}, visit, context)) {
       return true;
     }
   }
@@ -68,10 +68,12 @@ bool visit_rules(Visitor visit, void *context) {
   return false;
 }
 
-const Op *find_op(Text name) {
+const Dialect *family_of(const Dialect *dialect) { return dialect->base ? dialect->base : dialect; }
+
+const Op *find_op(const Dialect *family, Text name) {
   const Op *op = NULL;
   for (const Dialect *const *dialect = dialects; *dialect && !op; dialect++) {
-    op = dialect_op(*dialect, name);
+    op = family_of(*dialect) == family ? dialect_op(*dialect, name) : NULL;
   }
   return op;
 }
@@ -96,31 +98,46 @@ Severity listed_severity(Listing listing) {
 }
 
 typedef struct {
+  const Dialect *family;
   const char *name;
   Listing found;
 } Search;
 
 static bool matches(Listing listing, void *context) {
   Search *search = context;
+  if (listing.universal) {
+    listing.target = default_target(search->family);
+  }
   const char *slash = strchr(search->name, '/');
   if (slash && !listing.op) {
     // A shared rule goes by the name of any operator that breaks it.
-    listing.op = find_op((Text){search->name, (size_t)(slash - search->name)});
+    listing.op = find_op(search->family, (Text){search->name, (size_t)(slash - search->name)});
   }
-  if (!rule_matches(search->name, listing.op, listing.rule)) {
+  if (target_family(listing.target) != search->family ||
+      !rule_matches(search->name, listing.op, listing.rule)) {
     return false;
   }
   search->found = listing;
-  // An operator's own rule takes the place of a shared one with the same name.
+  // An operator's or a dialect's own rule takes the place of a shared one with the same name.
   const Rule *own = listing.op ? op_rule_named(listing.op, listing.rule->name) : NULL;
+  own = own || !listing.universal ? own : rule_named(search->family->rules, listing.rule->name);
   if (own) {
     search->found.rule = own;
+    search->found.universal = false;
   }
   return true;
 }
 
-Listing find_rule(const char *name) {
-  Search search = {name};
+Listing find_rule(const Dialect *family, const char *name) {
+  Search search = {family, name};
   visit_rules(matches, &search);
   return search.found;
+}
+
+bool is_rule(const char *name) {
+  const Dialect *const *dialect = dialects;
+  while (*dialect && !find_rule(*dialect, name).rule) {
+    dialect++;
+  }
+  return *dialect != NULL;
 }

@@ -39,7 +39,8 @@ static Findings refuse_at_limit(nnvet_report *self, const char *limit) {
   return refuse(self, "file/limit", SAY("the model cannot be checked: {}", arg(limit)));
 }
 
-static Findings find_faults(nnvet_report *self, const nnvet_model *model, const nnvet_options *options, const Policy *policy) {
+static Findings find_faults(nnvet_report *self, const nnvet_model *model,
+                            const nnvet_options *options, const Policy *policy) {
   const Reading *reading = &model->reading;
   static const char out_of_memory[] = "there is not enough memory";
   if (reading->findings.arena->exhausted) {
@@ -96,8 +97,13 @@ nnvet_report *check_one(const nnvet_model *model, const nnvet_options *options) 
   *self = (nnvet_report){heap_arena_new(), {&reading->model, reading->format, target}};
   self->report.given_name = options->target_name;
 
-  Policy policy = {target, (const char *const *)options->ignored, options->ignored_count,
-                   options->lenient, options->release, options->resolver};
+  Policy policy = {target,
+                   (const char *const *)options->ignored,
+                   options->ignored_count,
+                   options->lenient,
+                   options->release,
+                   options->resolver,
+                   options->lacking};
   if (reading->status != READ_WHOLE) {
     policy.ignored_count = 0;
   }

@@ -1,6 +1,8 @@
 // `explain`: a rule or an operator, and what each target makes of it.
 #include "api/catalogue.h"
-#include "formats/tflite/schema.h"
+#include "api/heap_arena.h"
+#include "formats/opcodes.h"
+#include "report/notation.h"
 #include "report/operator_text.h"
 #include "report/report.h"
 #include "targets/targets.h"
@@ -26,7 +28,9 @@ static void write_consequence(FILE *out, Listing listing, const Target *target) 
 }
 
 static bool concerns(Listing listing, const Target *target) {
-  if (listing.op && !dialect_with(target, listing.op)) {
+  bool related =
+      (listing.universal && !listing.op) || target_family(target) == target_family(listing.target);
+  if (!related || (listing.op && !dialect_with(target, listing.op))) {
     return false;
   }
   const Rule *own = target_rule(target, listing.op, listing.rule->name);
@@ -44,11 +48,12 @@ static void write_rule(FILE *out, Listing listing) {
     }
   }
   fputs(rule->symptom || rule->help ? "\n" : "", out);
-  if (rule->symptom) {
+  if (rule->symptom && !(listing.universal && target_family(listing.target)->editions)) {
     fprintf(out, "The runtime may say: %s\n", rule->symptom);
   }
-  if (rule->help) {
-    fprintf(out, "Remedy: %s.\n", rule->help);
+  const char *help = rule_under(&(Policy){listing.target}, listing.op, rule).help;
+  if (help) {
+    fprintf(out, "Remedy: %s.\n", help);
   }
 }
 
@@ -58,25 +63,21 @@ static void write_namesakes(FILE *out, Listing first) {
     const Rule *own = target_rule(*target, first.op, first.rule->name);
     bool inherited =
         (*target)->base && own == target_rule((*target)->base, first.op, first.rule->name);
-    if (own && own != first.rule && !inherited) {
+    if (own && own != first.rule && !inherited &&
+        target_family(*target) == target_family(first.target)) {
       fputc('\n', out);
       write_rule(out, (Listing){own, first.op, *target, .target_only = true});
     }
   }
 }
 
-static Opcode opcode_named(const char *name) {
-  Opcode opcode = {0};
-  for (const Dialect *const *dialect = dialects; *dialect && !opcode.op; dialect++) {
-    opcode = schema_opcode_named(*dialect, text_of(name));
-  }
-  return opcode;
-}
-
-static void write_kernels(FILE *out, const Opcode *opcode) {
+static void write_kernels(FILE *out, const Dialect *family, const Op *op) {
   for (const Target *const *target = targets; *target; target++) {
-    Fit fit = target_fit(*target, opcode->op);
-    if (!dialect_with(*target, opcode->op)) {
+    if (target_family(*target) != family) {
+      continue;
+    }
+    Fit fit = target_fit(*target, op);
+    if (!dialect_with(*target, op)) {
       fprintf(out, "\n%s does not have it.\n", (*target)->name);
     } else if (fit.kernels[0] || fit.kernels[1]) {
       write_kernel(out, (*target)->name, &fit);
@@ -84,19 +85,71 @@ static void write_kernels(FILE *out, const Opcode *opcode) {
   }
 }
 
+// Explanations are parted by blank lines.
+typedef struct {
+  FILE *out;
+  Arena *arena;
+  bool started;
+} Page;
+
+static FILE *start_section(Page *page) {
+  fputs(page->started ? "\n" : "", page->out);
+  page->started = true;
+  return page->out;
+}
+
+static void write_editions(Page *page, const Dialect *dialect, const Op *op) {
+  for (const Edition *edition = dialect->editions; edition->name; edition++) {
+    Opcode opcode = opcode_named(page->arena, dialect, edition->number, text_of(op->name));
+    if (opcode.op) {
+      fprintf(start_section(page), "%s, in %s %s\n", op->name, dialect->name, edition->name);
+      // Only the newest rows have the optional parts that they name.
+      write_operator(page->out, opcode.op, opcode.fields,
+                     edition->number >= dialect->editions->number ? dialect : NULL);
+    }
+  }
+  write_operator_rules(page->out, op);
+}
+
+static void write_definition(Page *page, const Dialect *family, const Op *op) {
+  if (family->editions) {
+    write_editions(page, family, op);
+    return;
+  }
+  Opcode opcode = {0};
+  for (const Dialect *const *dialect = dialects; *dialect && opcode.op != op; dialect++) {
+    opcode = opcode_named(page->arena, *dialect, 0, text_of(op->name));
+  }
+  fprintf(start_section(page), "%s, version ", op->name);
+  write_range(page->out, NULL, op_versions(op));
+  fputc('\n', page->out);
+  write_operator(page->out, op, opcode.fields, NULL);
+  write_operator_rules(page->out, op);
+}
+
+static void explain_in_family(Page *page, const Dialect *family, const char *name) {
+  Listing listing = find_rule(family, name);
+  const Op *op = listing.rule ? listing.op : find_op(family, text_of(name));
+  if (listing.rule && !(listing.universal && !op && page->started)) {
+    write_rule(start_section(page), listing);
+    write_namesakes(page->out, listing);
+  }
+  if (op) {
+    write_definition(page, family, op);
+  }
+  if (op && !listing.rule) {
+    write_kernels(page->out, family, op);
+  }
+}
+
 bool nnvet_write_explanation(const char *name, FILE *out) {
-  Listing listing = find_rule(name);
-  Opcode opcode = opcode_named(listing.op ? listing.op->name : name);
-  if (listing.rule) {
-    write_rule(out, listing);
-    write_namesakes(out, listing);
-    fputs(opcode.op ? "\n" : "", out);
+  HeapArena memory = heap_arena_new();
+  Page page = {out, &memory.arena};
+  for (const Dialect *const *dialect = dialects; *dialect; dialect++) {
+    if (family_of(*dialect) == *dialect) {
+      explain_in_family(&page, *dialect, name);
+    }
   }
-  if (opcode.op) {
-    write_operator(out, opcode.op, opcode.fields);
-  }
-  if (opcode.op && !listing.rule) {
-    write_kernels(out, &opcode);
-  }
-  return listing.rule || opcode.op;
+  heap_arena_free(&memory);
+  return page.started;
 }

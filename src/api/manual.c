@@ -1,5 +1,7 @@
 // `rules`, `operators` and `targets`, printed from the tables that the checks use.
 #include "api/catalogue.h"
+#include "api/heap_arena.h"
+#include "formats/opcodes.h"
 #include "report/escape.h"
 #include "report/operator_text.h"
 #include "report/report.h"
@@ -23,7 +25,7 @@ static bool write_rule_line(Listing listing, void *out) {
   int width = write_rule_name(out, listing);
   int padding = width < RULE_NAME_WIDTH ? RULE_NAME_WIDTH - width : 0;
   fprintf(out, "%*s %-8s ", padding, "", severity_name(listed_severity(listing)));
-  if (listing.target_only) {
+  if (listing.target_only || target_family(listing.target) != dialects[0]) {
     fprintf(out, "[%s] ", listing.target->name);
   }
   fprintf(out, "%s\n", listing.rule->summary);
@@ -55,18 +57,7 @@ void nnvet_write_targets(FILE *out) {
   }
 }
 
-static void write_support(FILE *out, const Target *target, const Op *op) {
-  Fit fit = target_fit(target, op);
-  const Dialect *dialect = dialect_with(target, op);
-  if (!dialect || (fit.kernels[0] && fit.kernels[0]->loads_only)) {
-    fputs(dialect ? " loads only |" : " - |", out);
-    return;
-  }
-  TypeSet types = main_types(&fit) & dialect->types;
-  if (types == dialect->types) {
-    fputs(" any |", out);
-    return;
-  }
+static void write_cell(FILE *out, TypeSet types) {
   for (Element element = ELEMENT_F32; element < ELEMENT_COUNT; element++) {
     if (types & TYPE_BIT(element)) {
       fprintf(out, " %s", element_name(element));
@@ -75,11 +66,23 @@ static void write_support(FILE *out, const Target *target, const Op *op) {
   fputs(" |", out);
 }
 
+static void write_support(FILE *out, const Target *target, const Op *op) {
+  Fit fit = target_fit(target, op);
+  const Dialect *dialect = dialect_with(target, op);
+  if (!dialect || (fit.kernels[0] && fit.kernels[0]->loads_only)) {
+    fputs(dialect ? " loads only |" : " - |", out);
+    return;
+  }
+  TypeSet types = main_types(&fit) & dialect->types;
+  fputs(types == dialect->types ? " any" : "", out);
+  write_cell(out, types == dialect->types ? 0 : types);
+}
+
 // The operator that follows `previous`, which may be NULL, in the order of names.
-static const Op *next_by_name(const Op *previous) {
+static const Op *next_by_name(const Dialect *family, const Op *previous) {
   const Op *next = NULL;
   for (const Dialect *const *dialect = dialects; *dialect; dialect++) {
-    for (size_t i = 0; dialect_op_at(*dialect, i); i++) {
+    for (size_t i = 0; family_of(*dialect) == family && dialect_op_at(*dialect, i); i++) {
       const Op *op = dialect_op_at(*dialect, i);
       bool later = !previous || strcmp(op->name, previous->name) > 0;
       next = later && (!next || strcmp(op->name, next->name) < 0) ? op : next;
@@ -88,20 +91,62 @@ static const Op *next_by_name(const Op *previous) {
   return next;
 }
 
-void nnvet_write_operators(FILE *out) {
-  fputs("| Operator |", out);
-  for (const Target *const *target = targets; *target; target++) {
-    fprintf(out, " %s |", (*target)->name);
-  }
-  fputs("\n| --- |", out);
-  for (const Target *const *target = targets; *target; target++) {
+static void write_rule_under_heading(FILE *out, size_t columns) {
+  fputs("\n|", out);
+  for (size_t i = 0; i <= columns; i++) {
     fputs(" --- |", out);
   }
-  for (const Op *op = next_by_name(NULL); op; op = next_by_name(op)) {
+}
+
+static void write_table_by_target(FILE *out, const Dialect *family) {
+  size_t columns = 0;
+  fputs("| Operator |", out);
+  for (const Target *const *target = targets; *target; target++) {
+    if (target_family(*target) == family) {
+      fprintf(out, " %s |", (*target)->name);
+      columns++;
+    }
+  }
+  write_rule_under_heading(out, columns);
+  for (const Op *op = next_by_name(family, NULL); op; op = next_by_name(family, op)) {
     fprintf(out, "\n| %s%s |", op->name, op->custom ? " (custom)" : "");
     for (const Target *const *target = targets; *target; target++) {
-      write_support(out, *target, op);
+      if (target_family(*target) == family) {
+        write_support(out, *target, op);
+      }
     }
   }
   fputc('\n', out);
+}
+
+static void write_table_by_edition(FILE *out, const Dialect *dialect) {
+  HeapArena memory = heap_arena_new();
+  size_t columns = 0;
+  fputs("\n| Operator |", out);
+  for (; dialect->editions[columns].name; columns++) {
+    fprintf(out, " %s %s |", dialect->name, dialect->editions[columns].name);
+  }
+  write_rule_under_heading(out, columns);
+  for (const Op *op = next_by_name(dialect, NULL); op; op = next_by_name(dialect, op)) {
+    fprintf(out, "\n| %s |", op->name);
+    for (size_t i = 0; i < columns; i++) {
+      Opcode opcode =
+          opcode_named(&memory.arena, dialect, dialect->editions[i].number, text_of(op->name));
+      TypeSet types = opcode.op ? main_types(&(Fit){opcode.op}) : 0;
+      fputs(types == 0 ? " -" : types == ANY_TYPE ? " any" : "", out);
+      write_cell(out, types == ANY_TYPE ? 0 : types);
+    }
+  }
+  fputc('\n', out);
+  heap_arena_free(&memory);
+}
+
+void nnvet_write_operators(FILE *out) {
+  for (const Dialect *const *dialect = dialects; *dialect; dialect++) {
+    if ((*dialect)->editions) {
+      write_table_by_edition(out, *dialect);
+    } else if (!(*dialect)->base) {
+      write_table_by_target(out, *dialect);
+    }
+  }
 }

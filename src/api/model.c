@@ -2,11 +2,13 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "api/descriptor.h"
 #include "api/package.h"
 #include "api/plain_locale.h"
 #include "formats/c_source/array.h"
 #include "formats/text/text.h"
 #include "formats/tflite/tflite.h"
+#include "formats/tosa/tosa.h"
 #include "report/graph_text.h"
 #include "targets/targets.h"
 
@@ -24,6 +26,8 @@ static nnvet_model *new_model(void) {
 static void read_bytes(Reading *reading, const uint8_t *bytes, size_t size) {
   if (is_tflite(bytes, size)) {
     read_tflite(reading, bytes, size);
+  } else if (is_tosa(bytes, size)) {
+    read_tosa(reading, bytes, size);
   } else if (is_text_form(bytes, size)) {
     locale_t previous = enter_plain_locale();
     read_text_form(reading, bytes, size);
@@ -52,28 +56,36 @@ void refuse_source(Reading *reading, int error) {
   }
 }
 
-nnvet_model *model_from_source(Source source) {
-  nnvet_model *model = new_model();
-  if (!model) {
-    source_close(&source);
-    return NULL;
-  }
+static void read_source(nnvet_model *model, Source source) {
   model->source = source;
   if (source.error) {
     refuse_source(&model->reading, source.error);
-  } else {
+  } else if (reading_goes_on(&model->reading)) {
     read_bytes(&model->reading, source.bytes, source.size);
+  }
+}
+
+nnvet_model *model_from_source(Source source) {
+  nnvet_model *model = new_model();
+  if (model) {
+    read_source(model, source);
+  } else {
+    source_close(&source);
   }
   return model;
 }
 
 nnvet_model *nnvet_model_open(const char *path) {
-  if (!is_package(path)) {
-    return model_from_source(source_open(path));
-  }
   nnvet_model *model = new_model();
-  if (model) {
+  if (!model) {
+    return NULL;
+  }
+  if (is_package(path)) {
     open_package(model, path);
+  } else if (is_test_descriptor(path)) {
+    read_source(model, open_described_graph(&model->reading, path));
+  } else {
+    read_source(model, source_open(path));
   }
   return model;
 }
@@ -124,7 +136,9 @@ bool nnvet_model_suits(const nnvet_model *model, const nnvet_options *options) {
   return suits;
 }
 
-bool nnvet_model_has_graph(const nnvet_model *model) { return !model->is_package && reading_goes_on(&model->reading); }
+bool nnvet_model_has_graph(const nnvet_model *model) {
+  return !model->is_package && reading_goes_on(&model->reading);
+}
 
 bool nnvet_model_write_text(const nnvet_model *model, FILE *out) {
   locale_t previous = enter_plain_locale();

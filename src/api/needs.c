@@ -76,7 +76,15 @@ static Need find_oldest(const Reading *reading, Arena *arena) {
   return runs ? outcome.oldest : (Need){NO_RELEASE};
 }
 
-bool nnvet_model_write_needs(const nnvet_model *model, const char *file, nnvet_format format, FILE *out) {
+static void find_features(Needs *needs, const Reading *reading, Arena *arena) {
+  Findings findings = {arena, &(Policy){&tosa_target}};
+  needs->outcome = check_model(&reading->model, &findings);
+  needs->faulty =
+      findings.counts[ERROR] + reading->findings.counts[ERROR] > 0 || needs->outcome.limit;
+}
+
+bool nnvet_model_write_needs(const nnvet_model *model, const char *file, nnvet_format format,
+                             FILE *out) {
   if (!nnvet_model_has_graph(model)) {
     return false;
   }
@@ -87,6 +95,10 @@ bool nnvet_model_write_needs(const nnvet_model *model, const char *file, nnvet_f
   if (target_reads(&litert_target, reading->model.dialect)) {
     needs.history = litert_target.history;
     needs.oldest = find_oldest(reading, &memory.arena);
+  }
+  needs.edition = dialect_edition(reading->model.dialect, reading->model.edition);
+  if (needs.edition) {
+    find_features(&needs, reading, &memory.arena);
   }
   list_operators(&needs, &memory.arena);
   needs.peak = find_peak(&reading->model, &memory.arena);

@@ -24,6 +24,8 @@ struct nnvet_options {
   TargetName target_name; // as it was given
   char **ignored;
   size_t ignored_count;
+  Features lacking;
+  Features limited; // the kinds of feature of which the user has named some
   bool strict;
   bool lenient;
   bool has_arena_size;
@@ -41,6 +43,8 @@ struct nnvet_report {
 
 // Takes over the source.
 nnvet_model *model_from_source(Source source);
+// The three parts as one string on the heap, or NULL.
+char *join_path(const char *folder, const char *middle, const char *name);
 void refuse_source(Reading *reading, int error);
 // Of a package, its first model's. NULL if no format was recognised.
 const Dialect *model_dialect(const nnvet_model *model);

@@ -66,7 +66,8 @@ long nnvet_options_read_resolver(nnvet_options *options, const char *path) {
   }
   size_t calls = 0;
   if (!source.error && options->resolver) {
-    calls = read_registrations(options->resolver, arena, &tflm_target, (Text){source.bytes, source.size});
+    calls = read_registrations(options->resolver, arena, &tflm_target,
+                               (Text){source.bytes, source.size});
   }
   int error = arena->exhausted ? ENOMEM : source.error;
   source_close(&source);
@@ -75,7 +76,7 @@ long nnvet_options_read_resolver(nnvet_options *options, const char *path) {
 }
 
 bool nnvet_options_ignore(nnvet_options *options, const char *rule) {
-  if (!find_rule(rule).rule) {
+  if (!is_rule(rule)) {
     return false;
   }
   char **longer = realloc(options->ignored, (options->ignored_count + 1) * sizeof *longer);

@@ -8,15 +8,6 @@
 #include "report/escape.h"
 
 // Returns NULL if memory ran out.
-static char *join_path(const char *folder, const char *middle, const char *name) {
-  size_t size = strlen(folder) + strlen(middle) + strlen(name) + 1;
-  char *path = malloc(size);
-  if (path) {
-    snprintf(path, size, "%s%s%s", folder, middle, name);
-  }
-  return path;
-}
-
 static bool has_entry(const char *folder, const char *middle, const char *name) {
   char *path = join_path(folder, middle, name);
   struct stat status;
@@ -35,15 +26,17 @@ static Source open_entry(const char *folder, const char *name) {
 }
 
 static bool has_foreign_type(const Member *member) {
-  return member->type.length > 0 && !text_is(member->type, "tflite") && !text_is(member->type, "circle");
+  return member->type.length > 0 && !text_is(member->type, "tflite") &&
+         !text_is(member->type, "circle");
 }
 
 static void open_member(nnvet_model *self, const char *folder, uint32_t index) {
   Member *member = &self->package.members[index];
   Source source = open_entry(folder, member->path.chars);
   if (has_foreign_type(member) && !source.error) {
-    package_report(&self->reading, "package/unchecked-model",
-                   SAY("{} has type {}, which nnvet does not read", arg(member->path), arg(member->type)));
+    package_report(
+        &self->reading, "package/unchecked-model",
+        SAY("{} has type {}, which nnvet does not read", arg(member->path), arg(member->type)));
     self->foreign_members++;
     source_close(&source);
     return;
@@ -55,10 +48,11 @@ static void open_member(nnvet_model *self, const char *folder, uint32_t index) {
   if (reading && reading_goes_on(reading)) {
     member->model = &reading->model;
   }
-  if (reading && reading->format && member->type.length > 0 && !text_is(member->type, reading->format)) {
+  if (reading && reading->format && member->type.length > 0 &&
+      !text_is(member->type, reading->format)) {
     package_report(&self->reading, "package/model-type",
-                   SAY("{} is listed as {}, but its format is {}", arg(member->path), arg(member->type),
-                       arg(reading->format)));
+                   SAY("{} is listed as {}, but its format is {}", arg(member->path),
+                       arg(member->type), arg(reading->format)));
   }
 }
 
@@ -74,7 +68,8 @@ void open_package(nnvet_model *self, const char *folder) {
   }
   source_close(&manifest);
   Package *package = &self->package;
-  self->members = arena_take_zeroed(&self->memory.arena, package->member_count, sizeof(nnvet_model *));
+  self->members =
+      arena_take_zeroed(&self->memory.arena, package->member_count, sizeof(nnvet_model *));
   package->member_count = self->members ? package->member_count : 0;
   for (uint32_t i = 0; i < package->member_count; i++) {
     if (package->members[i].path.chars) {
@@ -90,7 +85,8 @@ void open_package(nnvet_model *self, const char *folder) {
 }
 
 // A package that lacks a model is at fault itself, and could be read.
-static nnvet_verdict joint_verdict(nnvet_verdict package, const nnvet_model *model, nnvet_verdict member) {
+static nnvet_verdict joint_verdict(nnvet_verdict package, const nnvet_model *model,
+                                   nnvet_verdict member) {
   if (member == NNVET_UNREADABLE && model->reading.status == READ_REFUSED) {
     member = NNVET_INVALID;
   }
@@ -131,7 +127,9 @@ static bool join_entries(nnvet_report *self, const Package *package, size_t tota
   for (Severity severity = ERROR; severity < SEVERITY_COUNT; severity++) {
     count += copy_entries(&self->report, severity, NULL, entries + count);
     for (uint32_t i = 0; i < package->member_count; i++) {
-      count += self->members[i] ? copy_entries(&self->members[i]->report, severity, names[i], entries + count) : 0;
+      count += self->members[i]
+                   ? copy_entries(&self->members[i]->report, severity, names[i], entries + count)
+                   : 0;
     }
   }
   self->report.entries = entries;
@@ -139,9 +137,11 @@ static bool join_entries(nnvet_report *self, const Package *package, size_t tota
   return true;
 }
 
-bool add_member_reports(nnvet_report *self, const nnvet_model *model, const nnvet_options *options) {
+bool add_member_reports(nnvet_report *self, const nnvet_model *model,
+                        const nnvet_options *options) {
   const Package *package = &model->package;
-  self->members = arena_take_zeroed(&self->memory.arena, package->member_count, sizeof(nnvet_report *));
+  self->members =
+      arena_take_zeroed(&self->memory.arena, package->member_count, sizeof(nnvet_report *));
   if (!self->members) {
     return false;
   }

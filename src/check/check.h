@@ -52,6 +52,8 @@ Tensor refreshed(Check *c, Tensor t);
 
 // An integer or boolean tensor's contents, whether stored or computed from shapes.
 Ints ints(Check *c, Tensor t);
+// The elements that the file stores for a constant of DECODED_TYPES, or none.
+Array stored_numbers(Check *c, Tensor t);
 // One element of a constant of any plain number type, or NaN if it is not known.
 double real_item(Check *c, Tensor t, int64_t index);
 
@@ -133,6 +135,8 @@ Dim expect_equal(Check *c, const char *rule, Dim actual, Dim expected);
 Dim expect_at_least(Check *c, const char *rule, Dim actual, Dim least);
 Dim expect_at_most(Check *c, const char *rule, Dim actual, Dim most);
 Dim expect_between(Check *c, const char *rule, Dim actual, Dim least, Dim most);
+// Returns false after reporting the first item that is out of range.
+bool expect_items_between(Check *c, const char *rule, Ints list, Dim least, Dim most);
 // Returns the quotient.
 Dim expect_divisible(Check *c, const char *rule, Dim actual, Dim divisor);
 Shape expect_shape(Check *c, const char *rule, Shape actual, Shape expected);

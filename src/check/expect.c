@@ -134,6 +134,17 @@ Dim expect_between(Check *c, const char *rule, Dim actual, Dim least, Dim most) 
   return actual;
 }
 
+bool expect_items_between(Check *c, const char *rule, Ints list, Dim least, Dim most) {
+  for (int64_t i = 0; i < list.count; i++) {
+    Dim actual = item(list, i);
+    if (less(actual, least) || less(most, actual)) {
+      expect_between(c, rule, actual, least, most);
+      return false;
+    }
+  }
+  return true;
+}
+
 Dim expect_divisible(Check *c, const char *rule, Dim actual, Dim divisor) {
   if (is_set(modulo(actual, divisor))) {
     return refuse(c, rule, actual, "a multiple of ", divisor);

@@ -177,6 +177,11 @@ Ints ints(Check *c, Tensor t) {
   return result;
 }
 
+Array stored_numbers(Check *c, Tensor t) {
+  Array stored = t.type & DECODED_TYPES ? stored_elements(t) : (Array){0};
+  return may_read(c->checker, stored.count) ? stored : (Array){0};
+}
+
 bool may_scan(Check *c, uint64_t items) { return may_read(c->checker, items); }
 
 double real_item(Check *c, Tensor t, int64_t index) {

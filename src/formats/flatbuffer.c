@@ -76,8 +76,7 @@ Array flat_array_from(FlatBuffer *self, uint32_t at, Element element) {
   return (Array){self->bytes + position + 4, count, element};
 }
 
-Text flat_string(FlatBuffer *self, Table table, uint32_t slot) {
-  Array chars = flat_array(self, table, slot, ELEMENT_U8);
+static Text terminated(FlatBuffer *self, Array chars) {
   if (!chars.bytes) {
     return (Text){0};
   }
@@ -88,6 +87,14 @@ Text flat_string(FlatBuffer *self, Table table, uint32_t slot) {
     flat_damage(self, DAMAGE_UNTERMINATED, end);
   }
   return (Text){(const char *)chars.bytes, chars.count};
+}
+
+Text flat_string(FlatBuffer *self, Table table, uint32_t slot) {
+  return terminated(self, flat_array(self, table, slot, ELEMENT_U8));
+}
+
+Text flat_string_at(FlatBuffer *self, Tables strings, uint32_t index) {
+  return terminated(self, flat_array_from(self, strings.position + 4 * index, ELEMENT_U8));
 }
 
 Tables flat_tables(FlatBuffer *self, Table table, uint32_t slot) {

@@ -29,7 +29,7 @@ typedef struct {
   uint32_t slot_count;
 } Table;
 
-// Of offsets to tables. The zeroed vector is absent.
+// Of offsets to tables or strings. The zeroed vector is absent.
 typedef struct {
   uint32_t position;
   uint32_t count;
@@ -102,7 +102,9 @@ static inline Array flat_array(FlatBuffer *self, Table table, uint32_t slot, Ele
 Text flat_string(FlatBuffer *self, Table table, uint32_t slot);
 Tables flat_tables(FlatBuffer *self, Table table, uint32_t slot);
 
-// `index` must be in range.
+// For both, `index` must be in range.
+Text flat_string_at(FlatBuffer *self, Tables strings, uint32_t index);
+
 static inline Table flat_table_at(FlatBuffer *self, Tables tables, uint32_t index) {
   return flat_table_from(self, tables.position + 4 * index);
 }

@@ -17,7 +17,8 @@ const Rule file_rules[] = {
     {"file/unconverted", "The file is a converted model, not a training framework's own.",
      .help = "convert it to .tflite first"},
     {"file/format",
-     "The file is in a format that nnvet reads: .tflite or .circle, also as a C array, or the text "
+     "The file is in a format that nnvet reads: .tflite, .circle or .tosa, also as a C array, or "
+     "the text "
      "form.",
      .symptom = "Model provided has model identifier, should be 'TFL3'"},
     {"file/version", "The file has a version of its format that nnvet reads.",
@@ -42,6 +43,17 @@ const Rule file_rules[] = {
      .help = "a tool removed or reordered entries without renumbering; mend it and save again",
      .symptom = "Invalid tensor index; specifies out of range buffer; Missing registration for "
                 "opcode_index"},
+    {"file/name",
+     "Each name that a TOSA operator or block uses is declared, in reach of that block.",
+     .help =
+         "a tool renamed or dropped a tensor or a block, and not its uses; mend it and save again"},
+    {"file/repeated-name",
+     "No two regions of a TOSA graph, blocks of a region or tensors of a block have one name.",
+     .help = "make the names unique"},
+    {"file/entry", "A TOSA graph's first region has only one block, or one called main.",
+     .severity = WARNING, .help = "call the entry function main"},
+    {"file/descriptor", "A TOSA test's desc.json names its graph, in tosa_file.",
+     .help = "pass the .tosa file itself"},
     {"file/type", "Each type number is in the schema.", REFUSED_AT_LOAD,
      .help = "if a newer converter wrote the file, it needs a runtime and an nnvet that are as new",
      .symptom = "Unsupported data type in tensor"},

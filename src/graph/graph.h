@@ -204,6 +204,10 @@ typedef struct {
   bool lacks_list; // the file has no list of its inputs, outputs or nodes, not even an empty one
 } Graph;
 
+static inline Text node_location(const Graph *graph, const Node *node) {
+  return graph->locations ? graph->locations[node - graph->nodes] : (Text){0};
+}
+
 typedef struct {
   Text name;
   ValueId value;

@@ -12,7 +12,7 @@ typedef struct {
 typedef struct {
   Reading *reading;
   const Package *package;
-  Uses **uses; // for each member, as many as its graph has inputs or outputs
+  Uses **uses;     // for each member, as many as its graph has inputs or outputs
   bool incomplete; // a port has been reported, so another may seem to be left out
 } Wiring;
 
@@ -43,8 +43,9 @@ static bool is_in_range(Wiring *wiring, const Port *port, bool is_input) {
   if (port->index >= count) {
     const char *side = is_input ? "input" : "output";
     package_report(reading, "package/port",
-                   SAY("{} names {} {}, but {} has {} {}{s}", arg(port->spelling), arg(side), arg(port->index),
-                       arg(wiring->package->members[port->model].path), arg(count), arg(side)));
+                   SAY("{} names {} {}, but {} has {} {}{s}", arg(port->spelling), arg(side),
+                       arg(port->index), arg(wiring->package->members[port->model].path),
+                       arg(count), arg(side)));
     return false;
   }
   return true;
@@ -89,11 +90,13 @@ static void compare_ends(Wiring *wiring, Link link, const Value *from, const Val
     package_report(wiring->reading, "package/connection-type",
                    SAY("output {} is {}, but it feeds input {}, which is {}", source,
                        arg(element_name(from->element)), sink, arg(element_name(to->element))));
-  } else if (written && read && (array_real(written->scales, 0) != array_real(read->scales, 0) ||
-                                 array_integer(written->zero_points, 0) != array_integer(read->zero_points, 0))) {
+  } else if (written && read &&
+             (array_real(written->scales, 0) != array_real(read->scales, 0) ||
+              array_integer(written->zero_points, 0) != array_integer(read->zero_points, 0))) {
     package_report(wiring->reading, "package/connection-quantization",
-                   SAY("output {} has scale {} and zero point {}, but input {} has {} and {}", source,
-                       arg(array_real(written->scales, 0)), arg(array_integer(written->zero_points, 0)), sink,
+                   SAY("output {} has scale {} and zero point {}, but input {} has {} and {}",
+                       source, arg(array_real(written->scales, 0)),
+                       arg(array_integer(written->zero_points, 0)), sink,
                        arg(array_real(read->scales, 0)), arg(array_integer(read->zero_points, 0))));
   }
   Shape given = {from->extents, from->rank, NO_OWNER};
@@ -101,7 +104,8 @@ static void compare_ends(Wiring *wiring, Link link, const Value *from, const Val
   // Converters write [] for a result whose shape they do not know.
   if (given.rank > 0 && shapes_differ(given, taken)) {
     package_report(wiring->reading, "package/connection-shape",
-                   SAY("output {} is {}, but it feeds input {}, which is {}", source, arg(given), sink, arg(taken)));
+                   SAY("output {} is {}, but it feeds input {}, which is {}", source, arg(given),
+                       sink, arg(taken)));
   }
 }
 
@@ -124,8 +128,8 @@ static void check_uses(Wiring *wiring, uint32_t member) {
   for (uint32_t i = 0; i < graph->input_count; i++) {
     if (uses[i].sources > 1 || (uses[i].sources == 0 && !wiring->incomplete)) {
       package_report(wiring->reading, "package/input-source",
-                     SAY("input \"{}:0:{}\", of {}, has {} source{s}, expected 1", arg(member), arg(i), path,
-                         arg(uses[i].sources)));
+                     SAY("input \"{}:0:{}\", of {}, has {} source{s}, expected 1", arg(member),
+                         arg(i), path, arg(uses[i].sources)));
     }
   }
   for (uint32_t i = 0; i < graph->output_count; i++) {
@@ -133,14 +137,16 @@ static void check_uses(Wiring *wiring, uint32_t member) {
     if (unused || (uses[i].exported && uses[i].readers > 0)) {
       package_report(wiring->reading, "package/output-use",
                      SAY("output \"{}:0:{}\", of {}, is {}", arg(member), arg(i), path,
-                         arg(unused ? "neither in pkg-outputs nor connected" : "both in pkg-outputs and connected")));
+                         arg(unused ? "neither in pkg-outputs nor connected"
+                                    : "both in pkg-outputs and connected")));
     }
   }
 }
 
 void check_links(Reading *reading, const Package *package) {
   Arena *arena = reading->findings.arena;
-  Wiring wiring = {reading, package, arena_take_zeroed(arena, package->member_count, sizeof(Uses *)),
+  Wiring wiring = {reading, package,
+                   arena_take_zeroed(arena, package->member_count, sizeof(Uses *)),
                    package->links_reported};
   for (uint32_t i = 0; wiring.uses && i < package->member_count; i++) {
     const Graph *graph = main_graph(&wiring, i);

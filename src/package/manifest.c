@@ -1,10 +1,8 @@
 // Reads metadata/MANIFEST.
-#include <jansson.h>
 #include <stdlib.h>
 
+#include "package/json_file.h"
 #include "package/package.h"
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 typedef struct {
   Reading *reading;
@@ -46,8 +44,9 @@ static void read_members(Parser *parser) {
     package_report(parser->reading, "package/manifest",
                    SAY("the manifest has no list of \"models\" with a file in it"));
   } else if (count > MAX_MEMBERS) {
-    reading_stop(parser->reading, READ_REFUSED, "file/limit", in_file(),
-                 SAY("the package has {} models; nnvet's limit is {}", arg(count), arg(MAX_MEMBERS)));
+    reading_stop(
+        parser->reading, READ_REFUSED, "file/limit", in_file(),
+        SAY("the package has {} models; nnvet's limit is {}", arg(count), arg(MAX_MEMBERS)));
     return;
   }
   json_t *types = list_at(parser, parser->root, "model-types");
@@ -132,14 +131,13 @@ static void read_links(Parser *parser) {
 Package read_manifest(Reading *reading, const uint8_t *bytes, size_t size) {
   Parser parser = {reading, reading->findings.arena};
   if (size > LONGEST_MANIFEST) {
-    reading_stop(reading, READ_REFUSED, "file/limit", in_file(),
-                 SAY("the manifest has {} bytes; nnvet's limit is {}", arg(size), arg(LONGEST_MANIFEST)));
+    reading_stop(
+        reading, READ_REFUSED, "file/limit", in_file(),
+        SAY("the manifest has {} bytes; nnvet's limit is {}", arg(size), arg(LONGEST_MANIFEST)));
     return parser.package;
   }
-  const char *text = size > 0 ? (const char *)bytes : "";
-  size_t start = text_starts_with((Text){text, size}, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
   json_error_t error;
-  parser.root = json_loadb(text + start, size - start, 0, &error);
+  parser.root = parse_json(bytes, size, &error);
   if (!parser.root) {
     package_report(reading, "package/manifest",
                    SAY("the manifest is not JSON at line {}, column {}: {}", arg(error.line),

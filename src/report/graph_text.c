@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "check/op.h"
 #include "report/escape.h"
 #include "report/notation.h"
 
@@ -91,6 +92,11 @@ static void write_node(Printer *printer, const Node *node) {
   if (node->intermediate_count > 0) {
     fputs(" intermediates", out);
     write_operands(printer, intermediates, node->intermediate_count);
+  }
+  Text location = node_location(&printer->graph, node);
+  if (location.length > 0) {
+    fputs(" at ", out);
+    write_quoted(out, location);
   }
   write_attributes(out, node);
   fputc('\n', out);
@@ -201,6 +207,8 @@ static bool write_unused_opcodes(FILE *out, const Model *model) {
 }
 
 bool write_graph_text(FILE *out, const Model *model) {
-  fprintf(out, "nnvet %d %s\n", TEXT_FORM_VERSION, model->dialect->name);
+  const Edition *edition = dialect_edition(model->dialect, model->edition);
+  fprintf(out, "nnvet %d %s", TEXT_FORM_VERSION, model->dialect->name);
+  fprintf(out, edition ? " %s\n" : "%s\n", edition ? edition->name : "");
   return write_unused_opcodes(out, model) && write_graphs(out, model);
 }

@@ -4,14 +4,14 @@
 
 static json_t *diagnostic(const Entry *entry) {
   const nnvet_finding *words = &entry->words;
-  return json_pack("{ss ss so so ss? ss so ss? so ss? ss? ss?}",                                 //
+  return json_pack("{ss ss so so ss? ss so ss? so ss? ss? ss? ss?}",                         //
                    "rule", words->rule, "severity", severity_name(entry->finding->severity), //
-                   "graph", json_index(words->graph), "node", json_index(words->node), //
+                   "graph", json_index(words->graph), "node", json_index(words->node),       //
                    "op", words->op, "message", words->message,                               //
-                   "value", json_index(words->value), "name", words->name,                //
-                   "line", json_index(words->line),                                       //
-                   "consequence", words->consequence, "help", words->help, //
- "member", words->member);
+                   "value", json_index(words->value), "name", words->name,                   //
+                   "line", json_index(words->line),                                          //
+                   "consequence", words->consequence, "help", words->help,                   //
+                   "member", words->member, "location", words->location);
 }
 
 bool write_report_json(FILE *out, const Report *report, const char *file) {
@@ -21,14 +21,15 @@ bool write_report_json(FILE *out, const Report *report, const char *file) {
     complete = json_array_append_new(diagnostics, diagnostic(&report->entries[i])) == 0;
   }
   const History *history = report->target ? report->target->history : NULL;
-  json_t *root = json_pack("{so ss? ss? ss so sI sI sI so}",                  //
-                           "file", json_file_name(file), "format", report->format, //
-                           "target", report_target_name(report),              //
-                           "verdict", verdict_name(report->verdict),          //
-                           "oldest_release", json_release(history, report->oldest_release),          //
-                           "unchecked", (json_int_t)report->unchecked,        //
-                           "errors", (json_int_t)report->counts[ERROR],       //
-                           "warnings", (json_int_t)report->counts[WARNING],   //
+  json_t *root = json_pack("{so ss? ss? ss so sI sI sI sI so}",                             //
+                           "file", json_file_name(file), "format", report->format,          //
+                           "target", report_target_name(report),                            //
+                           "verdict", verdict_name(report->verdict),                        //
+                           "oldest_release", json_release(history, report->oldest_release), //
+                           "unchecked", (json_int_t)report->unchecked,                      //
+                           "errors", (json_int_t)report->counts[ERROR],                     //
+                           "unpredictable", (json_int_t)report->counts[UNPREDICTABLE],      //
+                           "warnings", (json_int_t)report->counts[WARNING],                 //
                            "diagnostics", diagnostics);
   return write_json_line(out, root) && complete;
 }

@@ -25,7 +25,19 @@ typedef struct {
   Need oldest;            // its release is NO_RELEASE if none runs the model
   bool has_resolver;
   Peak peak;
+  const Edition *edition; // NULL unless it is a TOSA graph
+  Outcome outcome;        // of checking that
+  bool faulty;            // so the outcome may be incomplete
 } Needs;
+
+typedef struct {
+  const char *kind; // "profile", "extension" or "level"
+  const char *name; // NULL if no level is enough
+  Place forced_by;  // the file if nothing does
+} TosaNeed;
+
+// Fills a list of MAX_FEATURES, by kind, and returns its length.
+size_t list_tosa_needs(const Needs *needs, TosaNeed *list);
 
 // A MicroMutableOpResolver as C++ source. Each line starts with `indent`.
 void write_resolver(FILE *out, const Needs *needs, const char *indent);

@@ -13,13 +13,13 @@ static json_t *operators(const Needs *needs) {
   json_t *list = json_array();
   for (size_t i = 0; list && i < needs->operator_count; i++) {
     const OperatorUse *use = &needs->operators[i];
-    json_t *item = json_pack("{so si sb si sI so ss?}",                           //
-                             "op", operator_name(use->opcode),                    //
-                             "code", use->opcode->number,                         //
-                             "custom", use->opcode->kind == OPCODE_CUSTOM,        //
-                             "version", use->opcode->version,                     //
-                             "nodes", (json_int_t)use->nodes,                     //
-                             "since", json_release(needs->history, use->since),   //
+    json_t *item = json_pack("{so si sb si sI so ss?}",                         //
+                             "op", operator_name(use->opcode),                  //
+                             "code", use->opcode->number,                       //
+                             "custom", use->opcode->kind == OPCODE_CUSTOM,      //
+                             "version", use->opcode->version,                   //
+                             "nodes", (json_int_t)use->nodes,                   //
+                             "since", json_release(needs->history, use->since), //
                              "registration", use->registration);
     if (json_array_append_new(list, item) != 0) {
       json_decref(list);
@@ -33,9 +33,9 @@ static json_t *cause_of_oldest(const Need *need) {
   if (need->release == NO_RELEASE || !need->opcode) {
     return json_null();
   }
-  return json_pack("{so so so si ss?}",                                                       //
+  return json_pack("{so so so si ss?}",                                                          //
                    "graph", json_index(need->place.graph), "node", json_index(need->place.node), //
-                   "op", operator_name(need->opcode), "version", need->opcode->version,       //
+                   "op", operator_name(need->opcode), "version", need->opcode->version,          //
                    "feature", need->feature);
 }
 
@@ -60,20 +60,57 @@ static json_t *memory(const Needs *needs) {
   const Graph *graph = &needs->model->graphs[place.graph];
   const Node *node = place.node == NO_INDEX ? NULL : &graph->nodes[place.node];
   Text name = subject_name(graph, node, ABSENT_VALUE);
-  return json_pack("{sI so so so so sb ss}",                                          //
-                   "peak_bytes", (json_int_t)needs->peak.bytes,                       //
-                   "graph", json_index(place.graph), "node", json_index(place.node),  //
-                   "op", node ? operator_name(node->opcode) : json_null(),            //
-                   "name", name.length > 0 ? json_escaped(name) : json_null(),        //
+  return json_pack("{sI so so so so sb ss}",                                         //
+                   "peak_bytes", (json_int_t)needs->peak.bytes,                      //
+                   "graph", json_index(place.graph), "node", json_index(place.node), //
+                   "op", node ? operator_name(node->opcode) : json_null(),           //
+                   "name", name.length > 0 ? json_escaped(name) : json_null(),       //
                    "dynamic", needs->peak.dynamic, "leaves_out", PEAK_LEAVES_OUT);
+}
+
+static json_t *forcing_node(const Model *model, Place place) {
+  const Node *node = &model->graphs[place.graph].nodes[place.node];
+  return json_pack("{so so so}", "graph", json_index(place.graph), "node", json_index(place.node),
+                   "op", operator_name(node->opcode));
+}
+
+static json_t *tosa(const Needs *needs) {
+  if (!needs->edition) {
+    return json_null();
+  }
+  TosaNeed list[MAX_FEATURES];
+  size_t count = list_tosa_needs(needs, list);
+  json_t *profiles = json_array();
+  json_t *extensions = json_array();
+  json_t *causes = json_object();
+  int failed = 0;
+  for (size_t i = 0; i < count; i++) {
+    bool is_level = i == count - 1;
+    if (!is_level) {
+      failed |= json_array_append_new(strcmp(list[i].kind, "profile") == 0 ? profiles : extensions,
+                                      json_string(list[i].name));
+    }
+    if (list[i].forced_by.node != NO_INDEX) {
+      failed |= json_object_set_new(causes, is_level ? "level" : list[i].name,
+                                    forcing_node(needs->model, list[i].forced_by));
+    }
+  }
+  json_t *result =
+      json_pack("{ss so so ss? so sb}", "version", needs->edition->name,                       //
+                "profiles", profiles, "extensions", extensions, "level", list[count - 1].name, //
+                "forced_by", causes, "complete", !needs->faulty && needs->outcome.unchecked == 0);
+  if (failed) {
+    json_decref(result);
+  }
+  return failed ? NULL : result;
 }
 
 bool write_needs_json(FILE *out, const Needs *needs, const char *file) {
   return write_json_line(
-      out, json_pack("{so ss so so so so so}",                                                //
-                     "file", json_file_name(file), "format", needs->format,                   //
-                     "operators", operators(needs),                                           //
-                     "oldest_release", json_release(needs->history, needs->oldest.release),   //
-                     "oldest_release_cause", cause_of_oldest(&needs->oldest),                 //
-                     "resolver", resolver(needs), "memory", memory(needs)));
+      out, json_pack("{so ss so so so so so so}",                                           //
+                     "file", json_file_name(file), "format", needs->format,                 //
+                     "operators", operators(needs),                                         //
+                     "oldest_release", json_release(needs->history, needs->oldest.release), //
+                     "oldest_release_cause", cause_of_oldest(&needs->oldest),               //
+                     "resolver", resolver(needs), "tosa", tosa(needs), "memory", memory(needs)));
 }

@@ -11,11 +11,15 @@ enum { OPERATOR_WIDTH = 30, KIBIBYTE = 1024 };
 static void write_operator_use(FILE *out, const Needs *needs, const OperatorUse *use) {
   Opcode unversioned = *use->opcode;
   unversioned.version = 1;
-  size_t width = unversioned.name.length + (unversioned.kind == OPCODE_CUSTOM ? strlen("custom \"\"") : 0);
+  size_t width =
+      unversioned.name.length + (unversioned.kind == OPCODE_CUSTOM ? strlen("custom \"\"") : 0);
   fputs("  ", out);
   write_opcode(out, &unversioned);
-  fprintf(out, "%*s version %-2" PRId32 " %6zu node%s", width < OPERATOR_WIDTH ? (int)(OPERATOR_WIDTH - width) : 0,
-          "", use->opcode->version, use->nodes, use->nodes == 1 ? "" : "s");
+  fprintf(out, "%*s", width < OPERATOR_WIDTH ? (int)(OPERATOR_WIDTH - width) : 0, "");
+  if (!needs->edition) {
+    fprintf(out, " version %-2" PRId32, use->opcode->version);
+  }
+  fprintf(out, " %6zu node%s", use->nodes, use->nodes == 1 ? "" : "s");
   if (use->since != NO_RELEASE && use->since != needs->history->oldest) {
     ReleaseName name = release_name(needs->history, use->since);
     fprintf(out, "%s  since %s", use->nodes == 1 ? " " : "", name.text);
@@ -58,14 +62,34 @@ static void write_oldest(FILE *out, const Needs *needs) {
     write_node(out, needs->model, need->place);
   }
   if (need->feature) {
-    fprintf(out, need->needless ? ", whose version stands for %s, which it does not use" : ": %s", need->feature);
+    fprintf(out, need->needless ? ", whose version stands for %s, which it does not use" : ": %s",
+            need->feature);
   }
   fputc('\n', out);
 }
 
+static void write_tosa(FILE *out, const Needs *needs) {
+  TosaNeed list[MAX_FEATURES];
+  size_t count = list_tosa_needs(needs, list);
+  fprintf(out, "\nTOSA %s:\n", needs->edition->name);
+  for (size_t i = 0; i < count; i++) {
+    const char *name = list[i].name ? list[i].name : "beyond any";
+    bool forced = list[i].forced_by.node != NO_INDEX;
+    fprintf(out, forced ? "  %-9s %-16s for " : "  %-9s %s", list[i].kind, name);
+    if (forced) {
+      write_node(out, needs->model, list[i].forced_by);
+    }
+    fputc('\n', out);
+  }
+  if (needs->faulty || needs->outcome.unchecked > 0) {
+    fputs("  It may need more: `nnvet check` lists nodes that are faulty or unchecked.\n", out);
+  }
+}
+
 static void write_peak(FILE *out, const Needs *needs) {
   Peak peak = needs->peak;
-  fprintf(out, "\nPeak activation memory: %" PRId64 " bytes (%.1f KiB)\n", peak.bytes, (double)peak.bytes / KIBIBYTE);
+  fprintf(out, "\nPeak activation memory: %" PRId64 " bytes (%.1f KiB)\n", peak.bytes,
+          (double)peak.bytes / KIBIBYTE);
   if (peak.place.node != NO_INDEX) {
     fputs("  at ", out);
     write_node(out, needs->model, peak.place);
@@ -86,6 +110,9 @@ void write_needs_text(FILE *out, const Needs *needs, const char *file) {
   fputs(needs->operator_count == 0 ? "  none\n" : "", out);
   if (needs->history) {
     write_oldest(out, needs);
+  }
+  if (needs->edition) {
+    write_tosa(out, needs);
   }
   if (needs->has_resolver) {
     fputs("\nTFLite Micro resolver:\n", out);

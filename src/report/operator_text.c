@@ -26,13 +26,26 @@ static void write_operands(FILE *out, const char *heading, const Operand *rows) 
     fputs(row->optional ? ", may be absent" : "", out);
     fputs(row->trailing ? ", may be left off" : "", out);
     fputs(row->constant ? ", constant" : "", out);
+    fputs(row->early ? ", constant without EXT-DYNAMIC" : "", out);
     fputs(row->variable ? ", variable" : "", out);
     fputs(row->sparse ? ", may be sparse" : "", out);
     fputc('\n', out);
   }
 }
 
-static void write_type_rows(FILE *out, const TypeRow *rows) {
+static void write_features(FILE *out, const Dialect *dialect, Features features) {
+  const char *separator = "  (";
+  for (size_t bit = 0; dialect->features[bit]; bit++) {
+    if (features >> bit & 1) {
+      fprintf(out, "%s%s", separator, dialect->features[bit]);
+      separator = ", ";
+    }
+  }
+  fputs(features ? ")" : "", out);
+}
+
+// `dialect` is NULL to leave out the features that each row is part of.
+static void write_type_rows(FILE *out, const TypeRow *rows, const Dialect *dialect) {
   for (const TypeRow *row = rows; row && row->t; row++) {
     TypeSet cells[TYPE_VARIABLE_COUNT] = {row->t, row->u, row->v, row->w};
     fprintf(out, "  %-8s", row == rows ? "types" : "");
@@ -41,6 +54,9 @@ static void write_type_rows(FILE *out, const TypeRow *rows) {
         fprintf(out, "%s %c = ", variable > 0 ? "," : "", variable_names[variable]);
         write_types(out, cells[variable]);
       }
+    }
+    if (dialect) {
+      write_features(out, dialect, row->needs);
     }
     fputc('\n', out);
   }
@@ -53,22 +69,22 @@ static void write_option(FILE *out, const Op *op, const Field *field) {
       continue;
     }
     fputs(": ", out);
+    if (row->length > 0) {
+      fprintf(out, "%u numbers%s", row->length, row->range.bounded ? ", each " : "");
+    }
     if (row->types) {
       write_types(out, row->types);
-    } else {
+    } else if (row->range.bounded) {
       write_range(out, field, row->range);
     }
   }
   fputc('\n', out);
 }
 
-void write_operator(FILE *out, const Op *op, const Field *fields) {
-  fprintf(out, "%s, version ", op->name);
-  write_range(out, NULL, op_versions(op));
-  fputc('\n', out);
+void write_operator(FILE *out, const Op *op, const Field *fields, const Dialect *dialect) {
   write_operands(out, "inputs", op->inputs);
   write_operands(out, "results", op->results);
-  write_type_rows(out, op->types);
+  write_type_rows(out, op->types, dialect);
   const char *heading = "options";
   for (const Field *field = fields; field && field->name; field++) {
     if (field->kind != FIELD_RETIRED) {
@@ -77,6 +93,9 @@ void write_operator(FILE *out, const Op *op, const Field *fields) {
       heading = "";
     }
   }
+}
+
+void write_operator_rules(FILE *out, const Op *op) {
   for (size_t i = 0; op_rule_at(op, i); i++) {
     const Rule *rule = op_rule_at(op, i);
     fprintf(out, "  %-8s %s: %s\n", i == 0 ? "rules" : "", rule->name, rule->summary);
@@ -104,7 +123,7 @@ void write_kernel(FILE *out, const char *target, const Fit *fit) {
   fprintf(out, registration ? "\n%s has it, with %s()\n" : "\n%s has it\n", target, registration);
   write_operands(out, "inputs", op.inputs == fit->op->inputs ? NULL : op.inputs);
   write_operands(out, "results", op.results == fit->op->results ? NULL : op.results);
-  write_type_rows(out, op.types == fit->op->types ? NULL : op.types);
+  write_type_rows(out, op.types == fit->op->types ? NULL : op.types, NULL);
   for (size_t i = 0; i < MAX_OVERLAYS; i++) {
     const Kernel *kernel = fit->kernels[i];
     if (kernel) {

@@ -7,7 +7,9 @@
 #include "check/target.h"
 
 // `fields` may be NULL.
-void write_operator(FILE *out, const Op *op, const Field *fields);
+// With a dialect, each type row names its features.
+void write_operator(FILE *out, const Op *op, const Field *fields, const Dialect *dialect);
+void write_operator_rules(FILE *out, const Op *op);
 
 // What the target's kernels change in that.
 void write_kernel(FILE *out, const char *target, const Fit *fit);

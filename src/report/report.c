@@ -112,6 +112,8 @@ static Entry make_entry(Scribe *scribe, const Report *report, const Finding *fin
   words.op = take_string(scribe);
   write_brief(scribe->out, subject_name(graph, node, finding->place.value));
   words.name = take_string(scribe);
+  write_brief(scribe->out, node ? node_location(graph, node) : (Text){0});
+  words.location = take_string(scribe);
   return (Entry){words, finding, report->model};
 }
 

@@ -39,7 +39,8 @@ void write_resolver(FILE *out, const Needs *needs, const char *indent) {
     capacity += !use->repeated && (use->registration || use->opcode->kind == OPCODE_CUSTOM);
   }
   // C++ has no arrays of no elements.
-  fprintf(out, "%sstatic tflite::MicroMutableOpResolver<%zu> resolver;\n", indent, capacity > 0 ? capacity : 1);
+  fprintf(out, "%sstatic tflite::MicroMutableOpResolver<%zu> resolver;\n", indent,
+          capacity > 0 ? capacity : 1);
   for (size_t i = 0; i < needs->operator_count; i++) {
     if (!needs->operators[i].repeated) {
       fputs(indent, out);

@@ -41,7 +41,7 @@ typedef struct {
 } Printer;
 
 static bool same_kind(const Finding *a, const Finding *b) {
-  bool same_name = a->rule == b->rule && (a->op == b->op || strchr(a->rule->name, '/'));
+  bool same_name = a->rule == b->rule && (same_op(a->op, b->op) || strchr(a->rule->name, '/'));
   return same_name && a->severity == b->severity && a->effect == b->effect && a->help == b->help &&
          a->caveat == b->caveat;
 }
@@ -192,6 +192,7 @@ static void write_group(const Printer *printer, const Group *group) {
   fputc('\n', printer->out);
   write_location(printer, group->variants[0]);
   write_excerpt(printer, entry);
+  write_footnote(printer, "from ", entry->words.location);
   write_other_variants(printer, group);
   write_footnote(printer, "", entry->words.consequence);
   write_footnote(printer, "help: ", entry->words.help);
@@ -208,7 +209,8 @@ static void write_counts(const Printer *printer) {
       kinds += printer->groups[i].variants[0].first->finding->severity == severity;
     }
     if (count > 0) {
-      fprintf(printer->out, "%s%zu %s%s", separator, count, severity_name(severity), plural(count));
+      fprintf(printer->out, "%s%zu %s%s%s", separator, count, severity_name(severity),
+              severity == UNPREDICTABLE ? " case" : "", plural(count));
       separator = ", ";
     }
     if (count > 1) {

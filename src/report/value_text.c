@@ -50,7 +50,8 @@ static void write_strings(FILE *out, const Value *value) {
 }
 
 static bool is_worth_showing(const Value *value, uint64_t count) {
-  bool may_index = (TYPE_BIT(value->element) & (I16 | I32 | I64 | BOOL)) && !value->quantization;
+  bool may_index =
+      (TYPE_BIT(value->element) & (I16 | I32 | I64 | BOOL | SIZES)) && !value->quantization;
   return count <= MOST_ELEMENTS_SHOWN || (may_index && count <= UINT32_MAX);
 }
 
@@ -70,8 +71,8 @@ static void write_data(Braces *braces, const Value *value) {
   } else if (listable && is_worth_showing(value, value->data_size / size)) {
     Array items = {value->data, (uint32_t)(value->data_size / size), value->element};
     write_array(property(braces, "data="), items, SIZE_MAX);
-  } else if (value->data && value->element == ELEMENT_F16 &&
-             is_worth_showing(value, value->data_size / size)) {
+  } else if (value->data && (TYPE_BIT(value->element) & DECODED_TYPES) &&
+             is_worth_showing(value, value->data_size / (size > 0 ? size : 1))) {
     write_quoted(property(braces, "data="),
                  (Text){(const char *)value->data, (size_t)value->data_size});
   } else if (needed >= 0 && (uint64_t)needed == value->data_size) {
@@ -152,6 +153,9 @@ void write_declaration(FILE *out, const Model *model, const Graph *graph, ValueI
   if (value->variable) {
     property(&braces, "variable");
   }
+  if (value->captured) {
+    property(&braces, "captured");
+  }
   if (value->compressed) {
     property(&braces, "compressed");
   }
@@ -161,7 +165,7 @@ void write_declaration(FILE *out, const Model *model, const Graph *graph, ValueI
   if (value->damaged && value->element != ELEMENT_UNKNOWN) {
     property(&braces, "damaged");
   }
-  if (value->constant) {
+  if (value->constant || (value->variable && value->data_size > 0)) {
     write_data(&braces, value);
   }
   if (value->quantization) {

@@ -3,7 +3,8 @@
 #include <inttypes.h>
 
 #include "api/catalogue.h"
-#include "formats/tflite/schema.h"
+#include "api/heap_arena.h"
+#include "formats/opcodes.h"
 #include "nnvet/nnvet.h"
 #include "targets/targets.h"
 #include "testing.h"
@@ -14,6 +15,8 @@ typedef struct {
   FILE *out;
   uint64_t seed;
   const Dialect *dialect;
+  Edition edition;
+  const Field *fields;
   const nnvet_options *options;
   TypeRow types;
 } Writer;
@@ -97,7 +100,7 @@ static void write_operand(Writer *writer, const Operand *row, bool is_input) {
   fprintf(writer->out, " %%v:%s", element_name(element));
   Extent count = write_shape(writer, row->rank);
   fputs(row->variable ? "{variable " : "{", writer->out);
-  bool holds_indices = element == ELEMENT_I32 || element == ELEMENT_I64;
+  bool holds_indices = TYPE_BIT(element) & (I32 | I64 | SIZES);
   if (is_input && !row->variable && holds_indices && count >= 0 && count < 100 && !rarely(writer)) {
     fputs("data=", writer->out);
     write_numbers(writer, count);
@@ -121,12 +124,12 @@ static uint32_t write_operands(Writer *writer, const Operand *rows, bool is_inpu
 }
 
 static void write_option(Writer *writer, const Field *field) {
-  if (field->kind >= FIELD_STRING) {
+  if (field->kind >= FIELD_STRING || field->kind == FIELD_SHORTS) {
     return;
   }
   fprintf(writer->out, " %s=", field->name);
   if (field_is_list(field)) {
-    write_numbers(writer, below(writer, 6));
+    write_numbers(writer, rarely(writer) ? below(writer, 6) : 2 + 2 * below(writer, 3));
   } else if (field->kind == FIELD_TYPE) {
     fputs(element_name(any_element(writer, I32 | I64 | F32 | STRING)), writer->out);
   } else if (field->kind == FIELD_BOOL || field->kind == FIELD_BYTE) {
@@ -137,13 +140,15 @@ static void write_option(Writer *writer, const Field *field) {
 }
 
 static void write_node(Writer *writer, const Op *op) {
-  Opcode opcode = schema_opcode_named(writer->dialect, text_of(op->name));
   choose_types(writer, op);
-  fprintf(writer->out, "nnvet 1 %s\ngraph\n", writer->dialect->name);
+  fprintf(writer->out, "nnvet 1 %s %s\ngraph\n", writer->dialect->name, writer->edition.name);
   fputs(write_operands(writer, op->results, false) > 0 ? " = " : "", writer->out);
-  fprintf(writer->out, op->custom ? "custom \"%s\"@%d" : "%s@%d", op->name, op_versions(op).min);
+  fprintf(writer->out, op->custom ? "custom \"%s\"" : "%s", op->name);
+  if (!writer->dialect->editions) {
+    fprintf(writer->out, "@%d", op_versions(op).min);
+  }
   write_operands(writer, op->inputs, true);
-  for (const Field *field = opcode.fields; field && field->name; field++) {
+  for (const Field *field = writer->fields; field && field->name; field++) {
     write_option(writer, field);
   }
   fputs("\ngraph\n%c:f32[] = ADD %a:f32[], %b:f32[]\noutput %c\n", writer->out);
@@ -164,31 +169,41 @@ static void check_random_node(Writer *writer, const Op *op) {
       fail_msg("%s: %s\n%s", finding->rule, finding->message, text);
     }
   }
-  assert_int_equal(nnvet_report_unchecked(report), 0);
+  assert_true(nnvet_report_unchecked(report) == 0 || op->opaque || writer->edition.unchecked_types);
   nnvet_report_free(report);
   nnvet_model_free(model);
   free(text);
 }
 
-static void check_random_nodes(const Target *target, const Dialect *dialect) {
+static void check_random_nodes(const Target *target, const Dialect *dialect, Edition edition) {
+  HeapArena memory = heap_arena_new();
   nnvet_options *options = nnvet_options_new();
   assert_true(nnvet_options_set_target(options, target->name));
-  Writer writer = {.seed = 1, .dialect = dialect, .options = options};
+  assert_true(nnvet_options_add_tosa_profile(options, "PRO-INT"));
+  assert_true(nnvet_options_set_tosa_level(options, "8K"));
+  Writer writer = {.seed = 1, .dialect = dialect, .edition = edition, .options = options};
   for (size_t index = 0; dialect_op_at(dialect, index); index++) {
-    Fit fit = target_fit(target, dialect_op_at(dialect, index));
+    Text name = text_of(dialect_op_at(dialect, index)->name);
+    Opcode opcode = opcode_named(&memory.arena, dialect, edition.number, name);
+    Fit fit = target_fit(target, opcode.op);
+    writer.fields = opcode.fields;
     for (int i = 0; fit.available && i < NODES_PER_OPERATOR; i++) {
       Op op = fitted_op(&fit);
       check_random_node(&writer, &op);
     }
   }
   nnvet_options_free(options);
+  heap_arena_free(&memory);
 }
 
 static void every_operator_takes_any_node(void **state) {
   (void)state;
   for (const Target *const *target = targets; *target; target++) {
     for (const Dialect *const *dialect = (*target)->dialects; *dialect; dialect++) {
-      check_random_nodes(*target, *dialect);
+      const Edition *edition = (*dialect)->editions ? (*dialect)->editions : LIST(Edition, {""});
+      for (; edition->name; edition++) {
+        check_random_nodes(*target, *dialect, *edition);
+      }
     }
   }
 }
@@ -198,7 +213,8 @@ static void every_kernel_is_the_first_of_a_known_operator(void **state) {
   for (const Target *const *target = targets; *target; target++) {
     for (const Kernel *const *family = (*target)->kernels; family && *family; family++) {
       for (const Kernel *kernel = *family; kernel->op; kernel++) {
-        Opcode opcode = {text_of(kernel->op), find_op(text_of(kernel->op)), .kind = OPCODE_CUSTOM};
+        Opcode opcode = {text_of(kernel->op), find_op(target_family(*target), text_of(kernel->op)),
+                         .kind = OPCODE_CUSTOM};
         if (opcode_kernel(*target, &opcode) != kernel) {
           fail_msg("%s: %s", (*target)->name, kernel->op);
         }

@@ -2,9 +2,35 @@
 #include "formats/text/parser.h"
 #include "formats/tflite/schema.h"
 
+static Opcode parse_tosa_opcode(Parser *parser) {
+  Scanner *scanner = &parser->scanner;
+  uint8_t edition = scanner->reading->model.edition;
+  uint32_t code = 0;
+  if (scan_keyword(scanner, "builtin")) {
+    code = (uint32_t)scan_integer(scanner, INT32_MIN, INT32_MAX);
+  } else {
+    Text name = scan_word(scanner);
+    code = tosa_code_named(edition, name);
+    if (code == 0) {
+      scanner->next = name.chars;
+      scan_expected(scanner, "an operator of this version of TOSA, such as ADD");
+    }
+  }
+  if (code >= TOSA_CODE_COUNT) {
+    return tosa_opcode(parser->arena, edition, code);
+  }
+  if (!parser->tosa_opcodes[code].name.chars) {
+    parser->tosa_opcodes[code] = tosa_opcode(parser->arena, edition, code);
+  }
+  return parser->tosa_opcodes[code];
+}
+
 Opcode parse_opcode(Parser *parser) {
   Scanner *scanner = &parser->scanner;
   const Dialect *dialect = scanner->reading->model.dialect;
+  if (dialect == &tosa_dialect) {
+    return parse_tosa_opcode(parser);
+  }
   int32_t number = BUILTIN_CUSTOM;
   Text custom_name = {0};
   if (scan_keyword(scanner, "broken")) {
@@ -66,7 +92,9 @@ static void parse_attribute_value(Parser *parser, Attribute *attribute) {
   } else if (field->kind == FIELD_FLOAT) {
     attribute->real = (float)scan_real(scanner);
   } else if (field->kind == FIELD_TYPE) {
-    attribute->integer = scan_type(scanner);
+    bool unknown = scanner->reading->model.dialect == &tosa_dialect &&
+                   scan_keyword(scanner, element_name(ELEMENT_UNKNOWN));
+    attribute->integer = unknown ? ELEMENT_UNKNOWN : scan_type(scanner);
   } else if (field->kind == FIELD_LONG) {
     attribute->integer = scan_integer(scanner, INT64_MIN, INT64_MAX);
   } else {
@@ -122,7 +150,7 @@ static void add_graph_inputs(Parser *parser, size_t first_new) {
   Draft *draft = &parser->draft;
   for (ValueId id = (ValueId)first_new; id < draft->values.count; id++) {
     const Value *value = (const Value *)draft->values.items + id;
-    if (!value->constant && !value->variable) {
+    if (!value->constant && !value->variable && !value->captured) {
       scan_push(&parser->scanner, &draft->inputs, &id, 1, sizeof id);
     }
   }
@@ -150,6 +178,8 @@ void parse_node(Parser *parser) {
   }
   static const ValueId no_operands[1] = {ABSENT_VALUE};
   node.operands = operands.items ? operands.items : no_operands;
+  Text location = scan_keyword(scanner, "at") ? scan_string(scanner) : (Text){0};
+  scan_push(scanner, &draft->locations, &location, 1, sizeof location);
   parse_attributes(parser, &node, &opcode, place);
 
   scan_push(scanner, &parser->opcodes, &opcode, 1, sizeof opcode);

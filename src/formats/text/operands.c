@@ -89,8 +89,7 @@ static ValueId parse_declaration(Parser *parser, Text label) {
   if (scan_accept(scanner, '{')) {
     parse_properties(parser, &value);
   }
-  draft->labels_repeat |= names_get(&draft->ids, label) != NO_INDEX;
-  names_set(&draft->ids, parser->arena, label, id);
+  draft->labels_repeat |= names_set(&draft->ids, parser->arena, label, id) != NO_INDEX;
   scan_push(scanner, &draft->values, &value, 1, sizeof value);
   scan_push(scanner, &draft->labels, &label, 1, sizeof label);
   scan_push(scanner, &draft->value_lines, &scanner->line, 1, sizeof scanner->line);

@@ -3,6 +3,7 @@
 #define NNVET_FORMATS_TEXT_PARSER_H
 
 #include "formats/text/scanner.h"
+#include "formats/tosa/schema.h"
 #include "graph/names.h"
 
 // A label that is looked up when its graph ends, because it may be declared further down.
@@ -23,6 +24,7 @@ typedef struct {
   Vector value_lines; // uint32_t
   Vector nodes;       // Node
   Vector node_lines;  // uint32_t
+  Vector locations;   // Text
   Vector inputs;      // ValueId
   Vector outputs;     // ValueId
   Vector references;  // Reference
@@ -38,6 +40,7 @@ typedef struct {
   Vector signatures;     // Signature
   Vector symbols;        // Text
   Names symbol_indices;
+  Opcode tosa_opcodes[TOSA_CODE_COUNT]; // those met so far, whose rows later nodes share
 } Parser;
 
 static inline uint32_t current_graph(const Parser *parser) {

@@ -110,6 +110,8 @@ static bool parse_storage(Properties *self) {
     set_data(value, NULL, size < 0 ? 0 : (uint64_t)size);
   } else if (scan_keyword(scanner, "variable")) {
     value->variable = true;
+  } else if (scan_keyword(scanner, "captured")) {
+    value->captured = true;
   } else if (scan_keyword(scanner, "compressed")) {
     value->compressed = true;
   } else if (scan_keyword(scanner, "appended")) {
@@ -201,6 +203,8 @@ void parse_properties(Parser *parser, Value *value) {
     }
   }
   finish_quantization(&self);
+  value->constant &=
+      !(value->variable && self.scanner->reading->model.dialect->variables_have_data);
   value->data = value->compressed ? NULL : value->data;
   if (self.sparse && value->constant) {
     self.sparsity.levels = self.levels.items;

@@ -223,7 +223,7 @@ static uint64_t scan_bits(Scanner *self, Element element) {
     return (uint64_t)scan_integer(self, INT64_MIN, INT64_MAX);
   }
   int64_t span = INT64_C(1) << element_bits(element);
-  int64_t least = TYPE_BIT(element) & (I8 | I16 | I32) ? -span / 2 : 0;
+  int64_t least = TYPE_BIT(element) & (I8 | I16 | I32 | I48) ? -span / 2 : 0;
   return (uint64_t)scan_integer(self, least, least + span - 1);
 }
 

@@ -1,9 +1,9 @@
 // Parses the text form line by line, and assembles its graphs.
 #include "formats/text/text.h"
 
-#include "dialects/circle/dialect.h"
 #include "dialects/tflite/dialect.h"
 #include "formats/text/parser.h"
+#include "targets/targets.h"
 
 bool is_text_form(const uint8_t *bytes, size_t size) {
   static const char *const openers[] = {"nnvet", "graph", "input", "value", "opcode"};
@@ -25,6 +25,18 @@ bool is_text_form(const uint8_t *bytes, size_t size) {
   return dialect_op(&tflite_dialect, scan_word(&scanner)) != NULL;
 }
 
+static uint8_t parse_edition(Scanner *scanner, const Dialect *dialect) {
+  Text name = scan_word(scanner);
+  for (const Edition *edition = dialect->editions; edition->name; edition++) {
+    if (name.length == 0 || text_is(name, edition->name)) {
+      return edition->number;
+    }
+  }
+  scan_stop(scanner, READ_REFUSED, "file/version",
+            SAY("the text is in {} {}, which nnvet does not know", arg(dialect->name), arg(name)));
+  return dialect->editions->number;
+}
+
 static void parse_header(Scanner *scanner) {
   int64_t version = scan_integer(scanner, 0, INT32_MAX);
   if (version != TEXT_FORM_VERSION) {
@@ -33,12 +45,17 @@ static void parse_header(Scanner *scanner) {
         SAY("the text form has version {}, expected {}", arg(version), arg(TEXT_FORM_VERSION)));
   }
   Text name = scan_word(scanner);
-  if (text_is(name, circle_dialect.name)) {
-    scanner->reading->model.dialect = &circle_dialect;
-  } else if (!text_is(name, tflite_dialect.name)) {
-    scan_stop(scanner, READ_REFUSED, "file/format",
-              SAY("the text is in dialect {}, expected tflite or circle", arg(name)));
+  const Dialect *const *dialect = dialects;
+  while (*dialect && !text_is(name, (*dialect)->name)) {
+    dialect++;
   }
+  if (!*dialect) {
+    scan_stop(scanner, READ_REFUSED, "file/format",
+              SAY("the text is in dialect {}, expected tflite, circle or tosa", arg(name)));
+    return;
+  }
+  scanner->reading->model.dialect = *dialect;
+  scanner->reading->model.edition = (*dialect)->editions ? parse_edition(scanner, *dialect) : 0;
 }
 
 static void finish_graph(Parser *parser) {
@@ -59,6 +76,7 @@ static void finish_graph(Parser *parser) {
       .inputs = draft->inputs.items,
       .outputs = draft->outputs.items,
       .source = arena_copy(parser->arena, &source, 1, sizeof source),
+      .locations = draft->locations.items,
       .value_count = (uint32_t)draft->values.count,
       .node_count = (uint32_t)draft->nodes.count,
       .input_count = (uint32_t)draft->inputs.count,

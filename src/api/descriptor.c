@@ -1,0 +1,82 @@
+#include "api/descriptor.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "package/json_file.h"
+
+#define DESCRIPTOR_NAME "desc.json"
+#define GRAPH_KEY "tosa_file"
+
+static bool is_folder(const char *path) {
+  struct stat status;
+  return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static const char *last_part(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return slash ? slash + 1 : path;
+}
+
+// `error` is left alone if the file cannot be opened, which `cause` then says.
+static json_t *load(const char *path, json_error_t *error, int *cause) {
+  char *inside = is_folder(path) ? join_path(path, "/", DESCRIPTOR_NAME) : strdup(path);
+  Source source = inside ? source_open_regular(inside) : (Source){.error = ENOMEM};
+  *cause = source.error ? source.error : source.size > LONGEST_JSON ? E2BIG : 0;
+  json_t *root = *cause ? NULL : parse_json(source.bytes, source.size, error);
+  source_close(&source);
+  free(inside);
+  return root;
+}
+
+bool is_test_descriptor(const char *path) {
+  const char *extension = strrchr(last_part(path), '.');
+  bool is_json = extension && strcmp(extension, ".json") == 0;
+  if (!is_json && !is_folder(path)) {
+    return false;
+  }
+  json_error_t error;
+  int cause = 0;
+  json_t *root = load(path, &error, &cause);
+  bool names_graph = json_is_string(json_object_get(root, GRAPH_KEY));
+  json_decref(root);
+  return names_graph || strcmp(last_part(path), DESCRIPTOR_NAME) == 0;
+}
+
+static Text keep(Reading *reading, const char *string) {
+  const char *copy = arena_copy(reading->findings.arena, string, strlen(string) + 1, 1);
+  return text_of(copy ? copy : "");
+}
+
+static Source open_beside(Reading *reading, const char *path, const char *name) {
+  char *folder =
+      is_folder(path) ? join_path(path, "/", "") : strndup(path, (size_t)(last_part(path) - path));
+  char *graph = folder ? join_path(name[0] == '/' ? "" : folder, "", name) : NULL;
+  Source source = graph ? source_open_regular(graph) : (Source){.error = ENOMEM};
+  if (source.error == ENOENT) {
+    reading_stop(
+        reading, READ_REFUSED, "file/descriptor", in_file(),
+        SAY("\"" GRAPH_KEY "\" is {}, but there is no such file", arg(keep(reading, name))));
+  }
+  free(graph);
+  free(folder);
+  return source;
+}
+
+Source open_described_graph(Reading *reading, const char *path) {
+  json_error_t error;
+  Source source = {0};
+  json_t *root = load(path, &error, &source.error);
+  const char *name = json_string_value(json_object_get(root, GRAPH_KEY));
+  if (name) {
+    source = open_beside(reading, path, name);
+  } else if (!source.error) {
+    reading_stop(reading, READ_REFUSED, "file/descriptor", in_file(),
+                 root ? SAY("the descriptor has no string called \"" GRAPH_KEY "\"")
+                      : SAY("the descriptor is not JSON at line {}, column {}: {}", arg(error.line),
+                            arg(error.column), arg(keep(reading, error.text))));
+  }
+  json_decref(root);
+  return source;
+}

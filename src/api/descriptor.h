@@ -1,0 +1,12 @@
+// The desc.json with which Arm's tools describe a TOSA test. Only its `tosa_file` matters here.
+#ifndef NNVET_API_DESCRIPTOR_H
+#define NNVET_API_DESCRIPTOR_H
+
+#include "api/objects.h"
+
+// Whether the path is a descriptor, or a folder with one that names a graph.
+bool is_test_descriptor(const char *path);
+// Opens the graph that it names. After a fault of the descriptor's own, `reading` has stopped.
+Source open_described_graph(Reading *reading, const char *path);
+
+#endif

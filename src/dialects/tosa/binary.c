@@ -1,0 +1,315 @@
+// Elementwise operators that broadcast: arithmetic, bits, logic, comparisons and SELECT.
+#include <float.h>
+
+#include "dialects/tosa/ops.h"
+
+// 0.80 does arithmetic on single sizes with the same operators.
+#define SIZE_ROW                                                                                   \
+  { SIZES, .needs = PRO_INT, .before = TOSA_1_0 }
+
+static const Operand pair[] = {{"input1", T}, {"input2", T}, {0}};
+static const Operand truth[] = {{"output", BOOL}, {0}};
+
+static const TypeRow sum_types[] = {{I32, .needs = TOSA_PROFILES}, FLOAT_ROWS, SIZE_ROW, {0}};
+static const TypeRow ordered_types[] = {{I32, .needs = PRO_INT}, FLOAT_ROWS, {0}};
+static const TypeRow bit_types[] = {{INTS, .needs = PRO_INT}, {0}};
+static const TypeRow shift_types[] = {{INTS, .needs = TOSA_PROFILES}, {0}};
+
+static const Rule shift_rule = {
+    "shift-range", "A constant shift is not negative, and is less than the width of its type.",
+    .severity = UNPREDICTABLE, .help = "limit the shift with MINIMUM and MAXIMUM"};
+
+// Unlike NumPy, TOSA adds no dimensions.
+static Shape broadcast_in_rank(Check *c, Shape a, Shape b) {
+  if (differ(rank(a), rank(b))) {
+    fail(c, "equal-ranks",
+         SAY("{} is {}, expected {}, like the inputs before it", name_of(rank(b)), arg(b.rank),
+             arg(a.rank)));
+    return unknown_shape();
+  }
+  return broadcast(c, a, b);
+}
+
+static void binary(Check *c) {
+  Tensor a = tensor(c, "input1");
+  Shape first = a.type == SIZES ? expect_rank(c, a.shape, 0, 0) : a.shape;
+  infer(c, "output", broadcast_in_rank(c, first, input(c, "input2")));
+}
+
+static void shift_within(Check *c, TypeSet type) {
+  Dim most = number((int64_t)element_bits(element_of_type(type)) - 1);
+  expect_items_between(c, "shift-range", ints(c, tensor(c, "input2")), number(0), most);
+  binary(c);
+}
+
+static void arithmetic_shift(Check *c) { shift_within(c, tensor(c, "input2").type); }
+
+// 0.80 lets these go up to 31 in every type.
+static void logical_shift(Check *c) {
+  shift_within(c, is_0_80(c) ? I32 : tensor(c, "input2").type);
+}
+
+static const Op add_op = {
+    .name = "ADD",
+    .inputs = pair,
+    .results = tosa_output,
+    .types = sum_types,
+    .check = binary,
+};
+
+static const Op sub_op = {
+    .name = "SUB",
+    .inputs = pair,
+    .results = tosa_output,
+    .types = sum_types,
+    .check = binary,
+};
+
+static const Op maximum_op = {
+    .name = "MAXIMUM",
+    .inputs = pair,
+    .results = tosa_output,
+    .types = ordered_types,
+    .attrs = tosa_nan_attrs,
+    .check = binary,
+};
+
+static const Op minimum_op = {
+    .name = "MINIMUM",
+    .inputs = pair,
+    .results = tosa_output,
+    .types = ordered_types,
+    .attrs = tosa_nan_attrs,
+    .check = binary,
+};
+
+static const Op bitwise_and_op = {
+    .name = "BITWISE_AND",
+    .inputs = pair,
+    .results = tosa_output,
+    .types = bit_types,
+    .check = binary,
+};
+
+static const Op bitwise_or_op = {
+    .name = "BITWISE_OR",
+    .inputs = pair,
+    .results = tosa_output,
+    .types = bit_types,
+    .check = binary,
+};
+
+static const Op bitwise_xor_op = {
+    .name = "BITWISE_XOR",
+    .inputs = pair,
+    .results = tosa_output,
+    .types = bit_types,
+    .check = binary,
+};
+
+static const Op logical_and_op = {
+    .name = "LOGICAL_AND",
+    .inputs = pair,
+    .results = tosa_output,
+    .types = tosa_logical_types,
+    .check = binary,
+};
+
+static const Op logical_or_op = {
+    .name = "LOGICAL_OR",
+    .inputs = pair,
+    .results = tosa_output,
+    .types = tosa_logical_types,
+    .check = binary,
+};
+
+static const Op logical_xor_op = {
+    .name = "LOGICAL_XOR",
+    .inputs = pair,
+    .results = tosa_output,
+    .types = tosa_logical_types,
+    .check = binary,
+};
+
+static const Op arithmetic_right_shift_op = {
+    .name = "ARITHMETIC_RIGHT_SHIFT",
+    .inputs = pair,
+    .results = tosa_output,
+    .types = bit_types,
+    .shared_rules = RULES(&shift_rule),
+    .check = arithmetic_shift,
+};
+
+static const Op logical_left_shift_op = {
+    .name = "LOGICAL_LEFT_SHIFT",
+    .inputs = pair,
+    .results = tosa_output,
+    .types = shift_types,
+    .shared_rules = RULES(&shift_rule),
+    .check = logical_shift,
+};
+
+static const Op logical_right_shift_op = {
+    .name = "LOGICAL_RIGHT_SHIFT",
+    .inputs = pair,
+    .results = tosa_output,
+    .types = shift_types,
+    .shared_rules = RULES(&shift_rule),
+    .check = logical_shift,
+};
+
+static const Op equal_op = {
+    .name = "EQUAL",
+    .inputs = pair,
+    .results = truth,
+    .types = ordered_types,
+    .check = binary,
+};
+
+static const Op greater_op = {
+    .name = "GREATER",
+    .inputs = pair,
+    .results = truth,
+    .types = ordered_types,
+    .check = binary,
+};
+
+static const Op greater_equal_op = {
+    .name = "GREATER_EQUAL",
+    .inputs = pair,
+    .results = truth,
+    .types = ordered_types,
+    .check = binary,
+};
+
+static void intdiv(Check *c) {
+  Ints divisors = ints(c, tensor(c, "input2"));
+  for (int64_t i = 0; i < divisors.count; i++) {
+    if (is(item(divisors, i), 0)) {
+      fail(c, "divisor", SAY("{} is 0", name_of(item(divisors, i))));
+      break;
+    }
+  }
+  binary(c);
+}
+
+static const Op intdiv_op = {
+    .name = "INTDIV",
+    .inputs = pair,
+    .results = tosa_output,
+    .types = LIST(TypeRow, {I32, .needs = TOSA_PROFILES}, SIZE_ROW),
+    .rules = LIST(Rule, {"divisor", "A constant divisor has no zero.", .severity = UNPREDICTABLE,
+                         .help = "divide by 1 there, and SELECT the result that is meant"}),
+    .check = intdiv,
+};
+
+static void multiply(Check *c) {
+  Tensor a = tensor(c, "input1");
+  Dim amount = expect_between(c, "shift-range", parameter(c, "shift"), number(0), number(63));
+  if (is_set(amount) && (a.type & ~I32)) {
+    fail(c, "shift-range",
+         SAY("{} is {}, expected 0 since {} is {}", name_of(amount), arg(amount), arg(a),
+             types(a.type)));
+  }
+  binary(c);
+}
+
+static const Op mul_op = {
+    .name = "MUL",
+    .inputs = LIST(Operand, {"input1", T}, {"input2", T}, ONE_NUMBER("shift", I8)),
+    .results = LIST(Operand, {"output", U}),
+    .types = LIST(TypeRow, {I8 | I16, I32, .needs = PRO_INT}, {I32, I32, .needs = TOSA_PROFILES},
+                  {F16, F16, .needs = PRO_FP}, {F32, F32, .needs = PRO_FP},
+                  {BF16, BF16, .needs = BF16_OF_FP},
+                  {SIZES, SIZES, .needs = PRO_INT, .before = TOSA_1_0}),
+    .rules = LIST(Rule, {"shift-range", "shift is 0 to 63 for i32, and 0 for other types.",
+                         .severity = UNPREDICTABLE, .help = "scale the product with a RESCALE"}),
+    .check = multiply,
+};
+
+typedef struct {
+  double least;
+  double most;
+} Span;
+
+// Reports the first element of a constant that is not finite, or is less than `least`. Returns the
+// span of its elements, which is unknown after that, or if the contents are.
+static Span expect_finite_from(Check *c, Tensor t, double least) {
+  Array items = stored_numbers(c, t);
+  Span span = {unknown_real(), unknown_real()};
+  for (uint32_t i = 0; i < items.count; i++) {
+    double value = array_number(items, i);
+    if (!real_finite(value) || value < least) {
+      fail(c, "domain",
+           SAY("element {} of {} is {}, expected a finite number{}", arg(i), arg(t), arg(value),
+               arg(least == 0 ? " that is not negative" : "")));
+      return (Span){unknown_real(), unknown_real()};
+    }
+    span.least = value >= span.least ? span.least : value;
+    span.most = value <= span.most ? span.most : value;
+  }
+  return span;
+}
+
+static void power(Check *c) {
+  // 0.80 leaves these results to the implementation, but does not call them unpredictable.
+  if (!is_0_80(c)) {
+    Span base = expect_finite_from(c, tensor(c, "input1"), 0);
+    Span exponent = expect_finite_from(c, tensor(c, "input2"), -DBL_MAX);
+    if ((base.least == 0 && exponent.most <= 0) || (base.most == 0 && exponent.least <= 0)) {
+      fail(c, "domain",
+           SAY("{} holds 0, and {} raises that to a power that is not positive",
+               arg(tensor(c, "input1")), arg(tensor(c, "input2"))));
+    }
+  }
+  binary(c);
+}
+
+static const Op pow_op = {
+    .name = "POW",
+    .inputs = pair,
+    .results = tosa_output,
+    .types = tosa_float_types,
+    .rules = LIST(
+        Rule,
+        {"domain",
+         "Constant operands are finite, a base is not negative, and 0 has a positive exponent.",
+         .severity = UNPREDICTABLE,
+         .help = "write a whole power as MULs, or take the ABS of the base"}),
+    .check = power,
+};
+
+static void select_either(Check *c) {
+  Shape both = broadcast_in_rank(c, input(c, "input1"), input(c, "input2"));
+  infer(c, "output", broadcast_in_rank(c, both, input(c, "input3")));
+}
+
+static const Op select_op = {
+    .name = "SELECT",
+    .inputs = LIST(Operand, {"input1", BOOL}, {"input2", T}, {"input3", T}),
+    .results = tosa_output,
+    .types = LIST(TypeRow, {BOOL, .needs = TOSA_PROFILES}, {INTS, .needs = PRO_INT}, FLOAT_ROWS),
+    .check = select_either,
+};
+
+const Op *const tosa_binary_ops[] = {&add_op,
+                                     &sub_op,
+                                     &maximum_op,
+                                     &minimum_op,
+                                     &bitwise_and_op,
+                                     &bitwise_or_op,
+                                     &bitwise_xor_op,
+                                     &logical_and_op,
+                                     &logical_or_op,
+                                     &logical_xor_op,
+                                     &arithmetic_right_shift_op,
+                                     &logical_left_shift_op,
+                                     &logical_right_shift_op,
+                                     &equal_op,
+                                     &greater_op,
+                                     &greater_equal_op,
+                                     &intdiv_op,
+                                     &mul_op,
+                                     &pow_op,
+                                     &select_op,
+                                     NULL};

@@ -1,0 +1,158 @@
+#include "dialects/tosa/conformance.h"
+
+#include "check/checker.h"
+
+static const struct {
+  const char *name;
+  Features beyond;
+  int64_t most[LIMIT_COUNT];
+} levels[] = {
+    {"8K", BEYOND_8K, {6, 8192, 8192, 256, INT32_MAX, 64, 6}},
+    {"none", BEYOND_NONE, {32, INT32_MAX, INT32_MAX, 2048, INT64_MAX, 256, 256}},
+};
+
+static Features lowest_bit(Features features) { return features & (0 - features); }
+
+void expect_available(Check *c, Features needs, Arg subject, Arg detail) {
+  uint8_t edition = checked_model(c)->edition;
+  Features profile = needs & TOSA_PROFILES;
+  // 0.80 has no extensions, and its MI includes its BI.
+  if (profile == TOSA_PROFILES || (is_0_80(c) && profile == PRO_INT)) {
+    profile = 0;
+  }
+  Features missing = use_features(c, profile | (is_0_80(c) ? 0 : needs & TOSA_EXTENSIONS));
+  // The extension of a missing profile needs no finding of its own.
+  missing = missing & TOSA_PROFILES ? missing & TOSA_PROFILES : missing;
+  if (missing == 0) {
+    return;
+  }
+  Arg first = arg(tosa_feature_name(edition, lowest_bit(missing)));
+  Features rest = missing & ~lowest_bit(missing);
+  fail(c, missing & TOSA_PROFILES ? "profile" : "extension",
+       rest ? SAY("{} is {}, which needs {} and {}", subject, detail, first,
+                  arg(tosa_feature_name(edition, lowest_bit(rest))))
+            : SAY("{} is {}, which needs {}", subject, detail, first));
+}
+
+static int64_t most_allowed(Check *c, size_t level, Limit limit) {
+  int64_t most = levels[level].most[limit];
+  if (is_0_80(c) && limit == LIMIT_LIST) {
+    return INT64_MAX;
+  }
+  // 0.80 counts bytes without a sign.
+  return is_0_80(c) && limit == LIMIT_BYTES && most == INT32_MAX ? UINT32_MAX : most;
+}
+
+Excess level_excess(Check *c, Limit limit, Dim actual) {
+  Excess excess = {0};
+  for (size_t i = 0; i < COUNT_OF(levels) && actual.value > most_allowed(c, i, limit); i++) {
+    if (use_features(c, levels[i].beyond) && !excess.level) {
+      excess = (Excess){levels[i].name, most_allowed(c, i, limit)};
+    }
+  }
+  return excess;
+}
+
+void expect_in_level(Check *c, Limit limit, Dim actual) {
+  Excess excess = level_excess(c, limit, actual);
+  if (excess.level) {
+    fail(c, "level",
+         SAY("{} is {}, but level {} allows at most {}", name_of(actual), arg(actual),
+             arg(excess.level), arg(excess.most)));
+  }
+}
+
+void expect_derived_in_level(Check *c, Limit limit, Dim actual, const char *what, Arg owner) {
+  Excess excess = level_excess(c, limit, actual);
+  if (excess.level) {
+    fail(c, "level",
+         SAY("{} {} is {}, but level {} allows at most {}", arg(what), owner, arg(actual.value),
+             arg(excess.level), arg(excess.most)));
+  }
+}
+
+// The types that explain why a row needs what it does.
+static TypeSet telling_types(Features needs) {
+  if (needs & EXT_INT16) {
+    return I16 | I48;
+  }
+  if (needs & (EXT_INT4 | EXT_BF16 | EXT_FP8E4M3 | EXT_FP8E5M2)) {
+    return I4 | BF16 | F8E4M3 | F8E5M2;
+  }
+  return needs & PRO_FP ? F16 | F32 : 0;
+}
+
+// The first operand of such a type, or else the first whose type the row gives.
+static Tensor typical_operand(Check *c, Features needs) {
+  TypeSet telling = telling_types(needs);
+  Tensor found = {.shape = unknown_shape()};
+  for (uint32_t position = node_operand_count(c->node); position-- > 0;) {
+    uint32_t ordinal = 0;
+    const Operand *row = operand_row(c->op, c->node, position, &ordinal);
+    Tensor t = tensor_in_position(c, position);
+    if (row && row->type >= T && t.type && ((t.type & telling) || !(found.type & telling))) {
+      found = t;
+    }
+  }
+  return found;
+}
+
+// A row of the 1.1 draft mixes types, each of which brings its own extension.
+static Features extensions_of_types(Check *c) {
+  TypeSet used = 0;
+  for (uint32_t position = 0; position < node_operand_count(c->node); position++) {
+    used |= tensor_in_position(c, position).type;
+  }
+  return (used & BF16 ? EXT_BF16 : 0U) | (used & F8E4M3 ? EXT_FP8E4M3 : 0U) |
+         (used & F8E5M2 ? EXT_FP8E5M2 : 0U);
+}
+
+static void check_types_are_available(Check *c) {
+  const TypeRow *row = selected_types(c);
+  if (!row) {
+    return;
+  }
+  Features needs = row->needs | (row->since == TOSA_1_1 ? extensions_of_types(c) : 0);
+  Tensor subject = typical_operand(c, needs);
+  if (subject.type) {
+    expect_available(c, needs, arg(subject), types(subject.type));
+  }
+}
+
+static void check_tensor_size(Check *c, Tensor t) {
+  Shape shape = declared_shape(t);
+  unsigned bytes = (element_bits(t.value->element) + 7) / 8;
+  expect_in_level(c, LIMIT_RANK, rank(shape));
+  expect_derived_in_level(c, LIMIT_BYTES, mul(element_count(shape), number(bytes)),
+                          "the size in bytes of", arg(t));
+}
+
+static void check_operand(Check *c, uint32_t position) {
+  Tensor t = tensor_in_position(c, position);
+  if (!t.value || t.value->damaged) {
+    return;
+  }
+  uint32_t ordinal = 0;
+  const Operand *row = operand_row(c->op, c->node, position, &ordinal);
+  if (row && row->early && !is_constant(t) && !c->bad_operand_list) {
+    expect_available(c, EXT_DYNAMIC, arg(t), arg("computed at run time"));
+  }
+  if (t.value->variable) {
+    expect_available(c, EXT_VARIABLE, arg(t), arg("a variable"));
+  }
+  // Each tensor is measured once, where it is made.
+  if (position >= c->node->input_count ||
+      (inferred_operand(c, t)->producer == NO_INDEX && !t.value->captured)) {
+    check_tensor_size(c, t);
+  }
+}
+
+void check_conformance(Check *c) {
+  if (c->node->attribute_count > 0 && !failed(c)) {
+    expect_options(c, c->node->attributes[0].field->name);
+  }
+  check_types_are_available(c);
+  for (uint32_t position = 0; position < node_operand_count(c->node); position++) {
+    check_operand(c, position);
+  }
+}

@@ -1,0 +1,190 @@
+// CAST and RESCALE.
+#include "dialects/tosa/ops.h"
+
+static void cast(Check *c) {
+  Tensor x = tensor(c, "input");
+  Dim as_unsigned = checked_model(c)->edition >= TOSA_1_1 ? attr(c, "input_unsigned") : unknown();
+  if (is_set(as_unsigned) && (x.type & ~INTS)) {
+    fail(c, "unsigned",
+         SAY("{} is set, but {} is {}", name_of(as_unsigned), arg(x), types(x.type)));
+  }
+  infer(c, "output", x.shape);
+}
+
+static const Op cast_op = {
+    .name = "CAST",
+    .inputs = tosa_input,
+    .results = LIST(Operand, {"output", U}),
+    .types = LIST(TypeRow, {BOOL, INTS, .needs = PRO_INT}, {I8, BOOL | I16 | I32, .needs = PRO_INT},
+                  {I16, BOOL | I8 | I32, .needs = PRO_INT},
+                  {I32, BOOL | I8 | I16, .needs = PRO_INT}, {INTS, FLOATS, .needs = PRO_FP},
+                  {F16, INTS | F32, .needs = PRO_FP}, {F32, INTS | F16, .needs = PRO_FP},
+                  {INTS | F32, BF16, .needs = BF16_OF_FP}, {BF16, INTS | F32, .needs = BF16_OF_FP},
+                  {FLOATS, F8E4M3, .needs = E4M3_OF_FP, TOSA_1_0},
+                  {F8E4M3, FLOATS, .needs = E4M3_OF_FP, TOSA_1_0},
+                  {FLOATS, F8E5M2, .needs = E5M2_OF_FP, TOSA_1_0},
+                  {F8E5M2, FLOATS, .needs = E5M2_OF_FP, TOSA_1_0},
+                  {BF16, F8E4M3, .needs = E4M3_OF_FP | EXT_BF16, TOSA_1_0},
+                  {F8E4M3, BF16, .needs = E4M3_OF_FP | EXT_BF16, TOSA_1_0},
+                  {BF16, F8E5M2, .needs = E5M2_OF_FP | EXT_BF16, TOSA_1_0},
+                  {F8E5M2, BF16, .needs = E5M2_OF_FP | EXT_BF16, TOSA_1_0},
+                  {BOOL, F32, .needs = PRO_FP, TOSA_1_1}, {F32, BOOL, .needs = PRO_FP, TOSA_1_1}),
+    .rules = LIST(Rule, {"unsigned", "Only an integer input is taken as unsigned.",
+                         .help = "clear input_unsigned"}),
+    .check = cast,
+};
+
+enum { SINGLE_ROUND = 1, INEXACT_ROUND, DOUBLE_ROUND };
+enum { UNSIGNED_16_MIDDLE = 32768 };
+
+// RESCALE's input or its output.
+typedef struct {
+  Tensor tensor;
+  Dim flag;
+  TypeSet type; // signed; 0.80's files have unsigned types too
+  bool is_unsigned;
+} Side;
+
+static Side side_of(Check *c, const char *name, const char *flag) {
+  Side side = {tensor(c, name), attr(c, flag)};
+  TypeSet type = side.tensor.type;
+  side.is_unsigned = is_set(side.flag) || (type & (U8 | U16));
+  side.type = (type & ~(U8 | U16)) | (type & U8 ? I8 : 0) | (type & U16 ? I16 : 0);
+  side.type = known(side.flag) ? side.type : 0;
+  return side;
+}
+
+static void check_side_zero_point(Check *c, const char *name, Side side) {
+  if (side.is_unsigned && side.type == I16) {
+    Dim zero = parameter(c, name);
+    // An operand holds 32768 in 16 signed bits.
+    if (is_set(zero) && !is(zero, UNSIGNED_16_MIDDLE) && !is(zero, -UNSIGNED_16_MIDDLE)) {
+      fail(c, "zero-point",
+           SAY("{} is {}, expected 0 or 32768 since {} is unsigned i16", name_of(zero),
+               arg(zero.value < 0 && !is_0_80(c) ? (uint16_t)zero.value : zero.value),
+               arg(side.tensor)));
+    }
+  } else if (side.is_unsigned && side.type == I8) {
+    expect_between(c, "zero-point", parameter(c, name), number(INT8_MIN), number(UINT8_MAX));
+  } else {
+    side.tensor.type = side.type;
+    check_zero_point(c, name, side.tensor);
+  }
+}
+
+// Returns false after a finding.
+static bool expect_narrow_if_unsigned(Check *c, Side side, Side other) {
+  Side wide = side.type & (I32 | I48) ? side : other;
+  // 0.80 forbids only unsigned 16 bits beside 32.
+  bool forbidden = is_0_80(c) ? side.type == I16 && other.type == I32 : wide.type & (I32 | I48);
+  if (side.is_unsigned && forbidden) {
+    fail(c, "unsigned",
+         SAY("{} is unsigned, but {} is {}, expected i8 or i16", arg(side.tensor), arg(wide.tensor),
+             types(wide.type)));
+  }
+  return !(side.is_unsigned && forbidden);
+}
+
+static void check_signs(Check *c) {
+  Side from = side_of(c, "input", "input_unsigned");
+  Side to = side_of(c, "output", "output_unsigned");
+  if (from.is_unsigned && to.is_unsigned && !is_0_80(c)) {
+    fail(c, "unsigned",
+         SAY("{} and {} are both set, but only one side may be unsigned", name_of(to.flag),
+             name_of(from.flag)));
+  } else if (expect_narrow_if_unsigned(c, from, to)) {
+    expect_narrow_if_unsigned(c, to, from);
+  }
+  check_side_zero_point(c, "input_zp", from);
+  check_side_zero_point(c, "output_zp", to);
+}
+
+static void check_rounding(Check *c, Dim scale32) {
+  Dim mode = attr(c, is_0_80(c) ? "double_round" : "rounding_mode");
+  bool twice = is_0_80(c) ? is_set(mode) : is(mode, DOUBLE_ROUND);
+  if (twice && is(scale32, 0)) {
+    fail(c, "rounding",
+         SAY("{} is {}, which needs {}", name_of(mode), arg(mode), name_of(scale32)));
+  } else if (twice || is(mode, INEXACT_ROUND)) {
+    expect_available(c, twice ? EXT_DOUBLEROUND : EXT_INEXACTROUND, name_of(mode), arg(mode));
+  }
+}
+
+static void check_precision(Check *c) {
+  Tensor x = tensor(c, "input");
+  Dim scale32 = attr(c, "scale32");
+  check_rounding(c, scale32);
+  if (is_set(scale32) && x.type == I48) {
+    fail(
+        c, "scale32",
+        SAY("{} is set, but {} is i48, which takes a 16-bit multiplier", name_of(scale32), arg(x)));
+  } else if (known(scale32) && !is_0_80(c)) {
+    Tensor multiplier = tensor(c, "multiplier");
+    TypeSet expected = is_set(scale32) ? I32 : I16;
+    if (multiplier.type & ~expected) {
+      fail(c, "scale32",
+           SAY("{} is {}, expected {} since {} is {}", arg(multiplier), types(multiplier.type),
+               types(expected), name_of(scale32), arg(scale32)));
+    }
+  }
+}
+
+static Dim channel_count(Check *c) {
+  Shape x = input(c, "input");
+  Dim per_channel = attr(c, "per_channel");
+  if (is_set(per_channel) && x.rank == 0) {
+    fail(c, "per-channel", SAY("{} is set, but {} is a scalar", name_of(per_channel), owner_of(x)));
+  }
+  if (!known(per_channel)) {
+    return unknown();
+  }
+  return is_set(per_channel) ? dim(x, -1) : number(1);
+}
+
+static void rescale(Check *c) {
+  check_signs(c);
+  check_precision(c);
+  Dim channels = channel_count(c);
+  expect_items_between(c, "multiplier", parameter_list_of(c, "multiplier", channels), number(0),
+                       is(attr(c, "scale32"), 0) ? number(INT16_MAX) : unknown());
+  expect_items_between(c, "shift-range", parameter_list_of(c, "shift", channels), number(2),
+                       number(62));
+  infer(c, "output", input(c, "input"));
+}
+
+static const Op rescale_op = {
+    .name = "RESCALE",
+    .inputs = LIST(Operand, {"input", T},
+                   {"multiplier", I16 | I32, EXACTLY(1), .early = true, .since = TOSA_1_0},
+                   {"shift", I8, EXACTLY(1), .early = true, .since = TOSA_1_0},
+                   ONE_NUMBER("input_zp", T), ONE_NUMBER("output_zp", U)),
+    .results = LIST(Operand, {"output", U}),
+    .types = LIST(TypeRow, {INTS, INTS, .needs = PRO_INT}, {I48, INTS, .needs = INT16_OF_INT},
+                  {U8, I8 | I16, .needs = PRO_INT, .before = TOSA_1_0},
+                  {I8 | I16, U8, .needs = PRO_INT, .before = TOSA_1_0},
+                  {U16, I16, .needs = PRO_INT, .before = TOSA_1_0},
+                  {I16, U16, .needs = PRO_INT, .before = TOSA_1_0}),
+    .attrs = LIST(Attr, {"rounding_mode", BETWEEN(SINGLE_ROUND, DOUBLE_ROUND), .since = TOSA_1_0}),
+    .rules = LIST(
+        Rule,
+        {"unsigned", "At most one side is unsigned, and then both have 8 or 16 bits.",
+         .help = "go through a signed i8 or i16, with a second RESCALE"},
+        {"scale32",
+         "The multiplier is i32 if scale32 is set, and i16 if not. An i48 input takes only i16.",
+         .help = "keep the multiplier's upper 16 bits, lower the shift by 16 and clear scale32; or "
+                 "set it for i32"},
+        {"rounding", "Double rounding goes with a 32-bit multiplier.",
+         .help = "round once, or set scale32"},
+        {"per-channel", "A tensor that is scaled by channel has a last dimension.",
+         .help = "clear per_channel"},
+        {"multiplier", "No multiplier is negative, or too large for its type.",
+         .severity = UNPREDICTABLE,
+         .help =
+             "halve a multiplier that overflowed and lower its shift by 1; put a sign in a NEGATE"},
+        {"shift-range", "Each shift is 2 to 62.", .severity = UNPREDICTABLE,
+         .help = "the scale is extreme; for a tiny one, shift the multiplier right until the shift "
+                 "is 62"}),
+    .check = rescale,
+};
+
+const Op *const tosa_conversion_ops[] = {&cast_op, &rescale_op, NULL};

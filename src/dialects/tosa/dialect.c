@@ -1,0 +1,115 @@
+#include "dialects/tosa/dialect.h"
+
+#include "check/checker.h"
+#include "dialects/tosa/ops.h"
+
+#define DRAFT_TYPES (I64 | MXINT8 | F8E8M0 | F6E2M3 | F6E3M2 | F4E2M1 | BLOCK_SCALED)
+
+static const Op *const *const families[] = {
+    tosa_convolution_ops,
+    tosa_pooling_ops,
+    tosa_matrix_ops,
+    tosa_binary_ops,
+    tosa_unary_ops,
+    tosa_reduction_ops,
+    tosa_layout_ops,
+    tosa_indexing_ops,
+    tosa_resize_ops,
+    tosa_conversion_ops,
+    tosa_control_ops,
+    tosa_data_ops,
+    NULL,
+};
+
+static const Rule rules[] = {
+    {"axis", "An axis is at least 0, and less than the input's rank.",
+     .help = "count from the front: add the rank to a negative axis"},
+    {"equal-ranks",
+     "The inputs of an elementwise operator have one rank. Broadcasting adds no dimensions.",
+     .help = "RESHAPE the shorter one, with sizes of 1 in front"},
+    {"parameter-length",
+     "A zero point, a shift or a list of sizes has as many elements as its operator reads.",
+     .help = "give one for each axis or channel, or else just one"},
+    {"zero-point",
+     "Only i8 has a zero point other than 0. In RESCALE, unsigned i16 may have 32768.",
+     .help = "subtract the zero point in a node of its own"},
+    {"profile", "The operator has these types in a profile that --tosa-profile names.",
+     .help =
+         "quantize or cast the graph to that profile's types; `nnvet needs` lists what it uses"},
+    {"extension", "The node uses no extension beyond those that --tosa-extension names.",
+     .help = "name the extension if the implementation has it; `nnvet needs` lists them all"},
+    {"level",
+     "Ranks, sizes, kernels, strides, scales and lists are within the level that --tosa-level "
+     "names.",
+     .severity = UNPREDICTABLE, .help = "split the operator or the tensor"},
+    {"graph/variable",
+     "A variable is declared once and with one type, and has contents to be read.",
+     .severity = UNPREDICTABLE, .help = "declare it alike in every block, with an initial value"},
+    {"graph/unused-tensor",
+     "Each tensor is an input, or some operator reads or writes it. The reference model stops at "
+     "any other, writes nothing and exits with 0.",
+     .severity = WARNING, .help = "remove the tensor from its block"},
+    {"operator/draft", "Operators and types that only the 1.1 draft has are not checked.",
+     .severity = NOTE},
+    {"operator/custom-tosa",
+     "What a CUSTOM operator takes and gives is up to its implementation, and is not checked.",
+     .severity = NOTE},
+    {"operator/too-new",
+     "A file that is stamped 1.0 has no operator of the 1.1 draft. Such a node is not checked.",
+     .severity = WARNING,
+     .help = "stamp the file 1.1, or write the node with the operators of 1.0"},
+    {0},
+};
+
+// In the order of their bits.
+static const char *const feature_names[] = {
+    "PRO-INT",     "PRO-FP",          "EXT-INT16",        "EXT-INT4",     "EXT-BF16",
+    "EXT-FP8E4M3", "EXT-FP8E5M2",     "EXT-FFT",          "EXT-VARIABLE", "EXT-CONTROLFLOW",
+    "EXT-DYNAMIC", "EXT-DOUBLEROUND", "EXT-INEXACTROUND", NULL,
+};
+
+const char *tosa_feature_name(uint8_t edition, Features feature) {
+  if (edition == TOSA_0_80 && (feature & TOSA_PROFILES)) {
+    return feature == PRO_INT ? "BI" : "MI";
+  }
+  size_t bit = 0;
+  while (feature_names[bit] && feature >> bit != 1) {
+    bit++;
+  }
+  return feature_names[bit];
+}
+
+static void report_unchecked(Checker *checker, const Node *node, uint32_t graph, uint32_t index) {
+  const Opcode *opcode = node->opcode;
+  Place place = at_node(graph, index);
+  bool draft = checker->model->edition == TOSA_1_1;
+  if (opcode->op && opcode->op->opaque) {
+    report(checker, "operator/custom-tosa", place, SAY("a CUSTOM operator is not checked"));
+  } else if (opcode->op) {
+    report(checker, "operator/draft", place,
+           SAY("{} has a type that only the 1.1 draft has, and is not checked",
+               arg(opcode->op->name)));
+  } else if (opcode->kind == OPCODE_BUILTIN) {
+    report(checker, draft ? "operator/draft" : "operator/too-new", place,
+           SAY("{} is only in the 1.1 draft, and is not checked", arg(opcode->name.chars)));
+  } else if (opcode->kind == OPCODE_NEWER) {
+    report(checker, draft && opcode->number > 0 ? "operator/draft" : "operator/unknown", place,
+           SAY("operator {} is not in the schema that nnvet knows", arg(opcode->number)));
+  }
+}
+
+const Dialect tosa_dialect = {
+    .name = "tosa",
+    .families = families,
+    .rules = rules,
+    .types =
+        BOOL | INTS | I4 | I48 | U8 | U16 | FLOATS | BF16 | F8E4M3 | F8E5M2 | SIZES | DRAFT_TYPES,
+    .editions =
+        LIST(Edition, {"1.0", TOSA_1_0}, {"0.80", TOSA_0_80}, {"1.1", TOSA_1_1, DRAFT_TYPES}),
+    .features = feature_names,
+    .largest_dimension = INT32_MAX,
+    .sizes_are_positive = true,
+    .unordered = true,
+    .variables_have_data = true,
+    .report_unchecked = report_unchecked,
+};

@@ -1,0 +1,85 @@
+// GATHER and SCATTER.
+#include "check/checker.h"
+#include "dialects/tosa/ops.h"
+#include "graph/names.h"
+
+static const TypeRow indexed_types[] = {{INTS, .needs = PRO_INT},
+                                        FLOAT_ROWS,
+                                        FP8_ROWS,
+                                        {BOOL, .needs = TOSA_PROFILES, .since = TOSA_1_1},
+                                        {0}};
+
+static const Rule shapes_rule = {
+    "shapes", "The operands agree in their batch, channels and number of indices.",
+    .help = "RESHAPE the operands to [batch, rows, channels] and [batch, indices]"};
+static const Rule index_rule = {
+    "index", "Each constant index names a row that exists.", .severity = UNPREDICTABLE,
+    .help = "count from the front: add the number of rows to a negative index"};
+
+static bool check_indices(Check *c, Ints indices, Dim rows) {
+  return expect_items_between(c, "index", indices, number(0), sub(rows, number(1)));
+}
+
+static void gather(Check *c) {
+  Shape values = input(c, "values");
+  Tensor indices = tensor(c, "indices");
+  Dim batch = expect_equal(c, "shapes", dim(indices.shape, 0), dim(values, 0));
+  check_indices(c, ints(c, indices), dim(values, 1));
+  infer(c, "output", SHAPE(c, batch, dim(indices.shape, 1), dim(values, 2)));
+}
+
+static const Op gather_op = {
+    .name = "GATHER",
+    .inputs = LIST(Operand, {"values", T, EXACTLY(3)}, {"indices", I32, EXACTLY(2)}),
+    .results = LIST(Operand, {"output", T, EXACTLY(3)}),
+    .types = indexed_types,
+    .shared_rules = RULES(&shapes_rule, &index_rule),
+    .check = gather,
+};
+
+static void expect_distinct(Check *c, Ints indices, int64_t per_batch) {
+  Names last_use = {0};
+  for (int64_t i = 0; indices.stored.bytes && per_batch > 1 && i < indices.count; i++) {
+    Text key = {(const char *)indices.stored.bytes + i * (int64_t)sizeof(int32_t), sizeof(int32_t)};
+    uint32_t earlier = names_set(&last_use, c->checker->arena, key, (uint32_t)i);
+    if (earlier != NO_INDEX && earlier / per_batch == i / per_batch) {
+      fail(c, "repeated-index",
+           SAY("{} is {}, like element {} of the same batch", name_of(item(indices, i)),
+               arg(item(indices, i)), arg(earlier)));
+      return;
+    }
+  }
+}
+
+static void scatter(Check *c) {
+  Shape values = input(c, "values_in");
+  Shape updates = input(c, "input");
+  Tensor indices = tensor(c, "indices");
+  expect_equal(c, "shapes", dim(indices.shape, 0), dim(values, 0));
+  expect_equal(c, "shapes", dim(updates, 0), dim(values, 0));
+  expect_equal(c, "shapes", dim(updates, 2), dim(values, 2));
+  Dim count = expect_equal(c, "shapes", dim(updates, 1), dim(indices.shape, 1));
+  Ints list = ints(c, indices);
+  if (less(dim(values, 1), count)) {
+    fail(c, "repeated-index",
+         SAY("{} is {}, but there are only {} row{s} to write", name_of(count), arg(count),
+             arg(dim(values, 1))));
+  } else if (check_indices(c, list, dim(values, 1))) {
+    expect_distinct(c, list, dim(indices.shape, 1).value);
+  }
+  infer(c, "values_out", values);
+}
+
+static const Op scatter_op = {
+    .name = "SCATTER",
+    .inputs = LIST(Operand, {"values_in", T, EXACTLY(3)}, {"indices", I32, EXACTLY(2)},
+                   {"input", T, EXACTLY(3)}),
+    .results = LIST(Operand, {"values_out", T, EXACTLY(3)}),
+    .types = indexed_types,
+    .rules = LIST(Rule, {"repeated-index", "No row is written twice.", .severity = UNPREDICTABLE,
+                         .help = "drop or add up the updates that go to one row"}),
+    .shared_rules = RULES(&shapes_rule, &index_rule),
+    .check = scatter,
+};
+
+const Op *const tosa_indexing_ops[] = {&gather_op, &scatter_op, NULL};

@@ -1,0 +1,207 @@
+// Operators that move elements and compute nothing.
+#include "dialects/tosa/ops.h"
+
+#define MOVED_ROWS {BOOL, .needs = TOSA_PROFILES}, FLOAT_ROWS, FP8_ROWS
+
+static const TypeRow moved_types[] = {{INTS, .needs = PRO_INT}, MOVED_ROWS, {0}};
+static const Operand not_scalar[] = {{"input1", T, AT_LEAST(1)}, {0}};
+
+static void concat(Check *c) {
+  uint32_t count = tensor_count(c, "input1");
+  expect_derived_in_level(c, LIMIT_LIST, number(count), "the number of", arg("inputs"));
+  Dim axis_count = common_rank(c, "input1");
+  if (is(axis_count, 0)) {
+    expect_equal(c, "axis", attr(c, "axis"), number(0));
+    infer(c, "output", SHAPE(c, number(count)));
+    return;
+  }
+  Dim axis = tosa_axis(c, axis_count);
+  infer(c, "output",
+        known(axis) ? joined_shape(c, "input1", axis_count, axis.value) : unknown_shape());
+}
+
+static const Op concat_op = {
+    .name = "CONCAT",
+    .inputs = LIST(Operand, {"input1", T, .variadic = true, .before = TOSA_1_0},
+                   {"input1", T, AT_LEAST(1), .variadic = true, .since = TOSA_1_0}),
+    .results = tosa_output,
+    .types = LIST(TypeRow, {I8 | I32, .needs = PRO_INT}, {I16, .needs = INT16_OF_INT}, MOVED_ROWS,
+                  {SIZES, .needs = PRO_INT, .before = TOSA_1_0}),
+    .rules = LIST(Rule, {"shapes", "The inputs have the same sizes, except along the axis.",
+                         .help = "correct the axis, or PAD or SLICE the input that differs"}),
+    .check = concat,
+};
+
+static void pad(Check *c) {
+  Shape x = input(c, "input1");
+  Ints padding = parameter_list_of(c, "padding", mul(rank(x), number(2)));
+  if (!is_0_80(c)) {
+    parameter(c, "pad_const");
+  }
+  DimList sizes = {.unknown_length = !ranked(x)};
+  for (int64_t axis = 0; axis < x.rank; axis++) {
+    Dim before = expect_at_least(c, "padding", item(padding, 2 * axis), number(0));
+    Dim after = expect_at_least(c, "padding", item(padding, 2 * axis + 1), number(0));
+    append(&sizes, add(dim(x, axis), add(before, after)));
+  }
+  infer(c, "output", shape_of_list(c, &sizes));
+}
+
+static const Op pad_op = {
+    .name = "PAD",
+    .inputs = LIST(Operand, {"input1", T, AT_LEAST(1)}, LIST_OF_SIZES("padding"),
+                   ONE_NUMBER("pad_const", T)),
+    .results = tosa_output,
+    .types = moved_types,
+    .rules = LIST(Rule, {"padding", "No padding is negative.", .help = "crop with a SLICE"}),
+    .check = pad,
+};
+
+// MLIR writes -1 for one size that follows from the others, and readers then take the result's.
+static Shape requested_shape(Check *c) {
+  Ints request = parameter_list(c, "shape");
+  DimList sizes = {0};
+  append_items(&sizes, request);
+  for (int32_t axis = 0; axis < sizes.count; axis++) {
+    if (sizes.extents[axis] == -1) {
+      sizes.extents[axis] = UNKNOWN_EXTENT;
+      if (!is_0_80(c)) {
+        fail(c, "inferred-size",
+             SAY("{} is -1, expected the size itself", name_of(item(request, axis))));
+      }
+      break;
+    }
+  }
+  return shape_of_list(c, &sizes);
+}
+
+static void reshape(Check *c) {
+  Tensor x = tensor(c, "input1");
+  Shape request = requested_shape(c);
+  Shape declared = declared_shape(tensor(c, "output"));
+  Shape result = known(element_count(request)) ? request : declared;
+  if (differ(element_count(result), element_count(x.shape))) {
+    fail(c, "element-count",
+         SAY("{} has {} element{s}, but the new shape {} has {}", arg(x),
+             arg(element_count(x.shape)), arg(result), arg(element_count(result).value)));
+  }
+  infer(c, "output", request);
+}
+
+static const Op reshape_op = {
+    .name = "RESHAPE",
+    .inputs = LIST(Operand, {"input1", T}, LIST_OF_SIZES("shape")),
+    .results = tosa_output,
+    .types = moved_types,
+    .rules = LIST(Rule,
+                  {"element-count", "The new shape has as many elements as the input.",
+                   .help = "correct the new shape, or the operator that gave the input its own"},
+                  {"inferred-size",
+                   "The new shape spells out every size. The specification has no -1, though the "
+                   "reference model lets it pass.",
+                   .severity = WARNING, .help = "write the size that the result has there"}),
+    .check = reshape,
+};
+
+static void reverse(Check *c) {
+  Shape x = input(c, "input1");
+  tosa_axis(c, rank(x));
+  infer(c, "output", x);
+}
+
+static const Op reverse_op = {
+    .name = "REVERSE",
+    .inputs = not_scalar,
+    .results = tosa_output,
+    .types = LIST(TypeRow, {INTS, .needs = PRO_INT}, MOVED_ROWS,
+                  {SIZES, .needs = PRO_INT, .before = TOSA_1_0}),
+    .check = reverse,
+};
+
+static void slice(Check *c) {
+  Shape x = input(c, "input1");
+  Ints starts = parameter_list_of(c, "start", rank(x));
+  Ints lengths = parameter_list_of(c, "size", rank(x));
+  DimList sizes = {.unknown_length = !ranked(x)};
+  for (int64_t axis = 0; axis < x.rank; axis++) {
+    Dim start = expect_at_least(c, "start", item(starts, axis), number(0));
+    Dim size = expect_at_least(c, "size", item(lengths, axis), number(1));
+    if (less(dim(x, axis), add(start, size))) {
+      fail(c, "bounds",
+           SAY("the slice takes {} from {} on, but {} is {}", arg(size), arg(start),
+               name_of(dim(x, axis)), arg(dim(x, axis))));
+    }
+    append(&sizes, size);
+  }
+  infer(c, "output", shape_of_list(c, &sizes));
+}
+
+static const Op slice_op = {
+    .name = "SLICE",
+    .inputs =
+        LIST(Operand, {"input1", T, AT_LEAST(1)}, LIST_OF_SIZES("start"), LIST_OF_SIZES("size")),
+    .results = tosa_output,
+    .types = moved_types,
+    .rules = LIST(Rule,
+                  {"start", "No start is negative.",
+                   .help = "count from the front: add the input's size to it"},
+                  {"size", "Each size is at least 1. There is no -1 for the rest of an axis.",
+                   .help = "write the number of elements to take"},
+                  {"bounds", "The slice ends inside the input.",
+                   .help = "size is a count, not an end; shorten it, or PAD the input"}),
+    .check = slice,
+};
+
+static void tile(Check *c) {
+  Shape x = input(c, "input1");
+  Ints multiples = parameter_list_of(c, "multiples", rank(x));
+  DimList sizes = {.unknown_length = !ranked(x)};
+  for (int64_t axis = 0; axis < x.rank; axis++) {
+    append(&sizes, mul(dim(x, axis), item(multiples, axis)));
+  }
+  infer(c, "output", shape_of_list(c, &sizes));
+}
+
+static const Op tile_op = {
+    .name = "TILE",
+    .inputs = LIST(Operand, {"input1", T, AT_LEAST(1)}, LIST_OF_SIZES("multiples")),
+    .results = tosa_output,
+    .types = moved_types,
+    .check = tile,
+};
+
+static void transpose(Check *c) {
+  infer(c, "output", permute(c, input(c, "input1"), attr_ints(c, "perms")));
+}
+
+static const Op transpose_op = {
+    .name = "TRANSPOSE",
+    .inputs = not_scalar,
+    .results = tosa_output,
+    .types = moved_types,
+    .attrs = LIST(Attr, {"perms", AT_LEAST(0)}),
+    .rules = LIST(Rule,
+                  {"perm-length", "perms has one element for each dimension of the input.",
+                   .help = "list every axis of the input in perms"},
+                  {"permutation", "perms names each axis once.",
+                   .help = "list every axis of the input in perms"}),
+    .check = transpose,
+};
+
+static void dimension(Check *c) {
+  tosa_axis(c, rank(input(c, "input1")));
+  // The specification has a scalar here, and Arm's tools a vector of one.
+  infer(c, "output",
+        is(rank(declared_shape(tensor(c, "output"))), 1) ? SHAPE(c, number(1)) : scalar_shape());
+}
+
+static const Op dim_op = {
+    .name = "DIM",
+    .inputs = not_scalar,
+    .results = LIST(Operand, {"output", SIZES}),
+    .types = moved_types,
+    .check = dimension,
+};
+
+const Op *const tosa_layout_ops[] = {&concat_op, &pad_op,       &reshape_op, &reverse_op, &slice_op,
+                                     &tile_op,   &transpose_op, &dim_op,     NULL};

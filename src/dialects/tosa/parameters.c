@@ -1,0 +1,49 @@
+// Rows that families share, and the numbers that moved from attributes to operands in 1.0.
+#include "dialects/tosa/ops.h"
+
+const Operand tosa_input[] = {{"input", T}, {0}};
+const Operand tosa_output[] = {{"output", T}, {0}};
+const Attr tosa_nan_attrs[] = {NAN_MODE, {0}};
+const TypeRow tosa_float_types[] = {FLOAT_ROWS, {0}};
+const TypeRow tosa_logical_types[] = {{BOOL, .needs = TOSA_PROFILES}, {0}};
+
+Ints parameter_list(Check *c, const char *name) {
+  return is_0_80(c) ? attr_ints(c, name) : ints(c, tensor(c, name));
+}
+
+Ints parameter_list_of(Check *c, const char *name, Dim count) {
+  Ints list = parameter_list(c, name);
+  if (differ(length(list), count)) {
+    expect_equal(c, "parameter-length", length(list), count);
+    return unknown_ints();
+  }
+  return list;
+}
+
+Dim parameter(Check *c, const char *name) {
+  return is_0_80(c) ? attr(c, name) : item(parameter_list_of(c, name, number(1)), 0);
+}
+
+void check_zero_point(Check *c, const char *name, Tensor owner) {
+  Dim whole = parameter(c, name);
+  if (owner.type == I8) {
+    expect_between(c, "zero-point", whole, number(INT8_MIN), number(INT8_MAX));
+    return;
+  }
+  Tensor stored = is_0_80(c) ? (Tensor){0} : tensor(c, name);
+  double value = known(whole) ? (double)whole.value : unknown_real();
+  if (is_constant(stored) && is(element_count(stored.shape), 1)) {
+    value = real_item(c, stored, 0);
+  }
+  if (owner.type && reals_differ(value, 0)) {
+    fail(c, "zero-point",
+         SAY("{} is {}, expected 0 since {} is {}", is_0_80(c) ? name_of(whole) : arg(stored),
+             arg(value), arg(owner), types(owner.type)));
+  }
+}
+
+Dim tosa_axis(Check *c, Dim count) {
+  Dim axis = attr(c, "axis");
+  return is_set(count) ? expect_between(c, "axis", axis, number(0), sub(count, number(1)))
+                       : expect_axis(c, expect_at_least(c, "axis", axis, number(0)), count);
+}

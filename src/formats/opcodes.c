@@ -1,0 +1,11 @@
+#include "formats/opcodes.h"
+
+#include "formats/tflite/schema.h"
+#include "formats/tosa/schema.h"
+
+Opcode opcode_named(Arena *arena, const Dialect *dialect, uint8_t edition, Text name) {
+  if (dialect == &tosa_dialect) {
+    return tosa_opcode(arena, edition, tosa_code_named(edition, name));
+  }
+  return schema_opcode_named(dialect, name);
+}

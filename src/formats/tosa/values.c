@@ -1,0 +1,153 @@
+// Reads a block's tensors and shapes, and finds values by name.
+#include "check/engine.h"
+#include "formats/tosa/reader.h"
+
+static void read_extents(TosaReader *reader, Array sizes, Value *value) {
+  if (sizes.count > MAX_RANK) {
+    reading_stop(reader->reading, READ_REFUSED, "file/limit", in_file(),
+                 SAY("tensor {} has {} dimensions; nnvet's limit is {}", arg(value->name),
+                     arg(sizes.count), arg(MAX_RANK)));
+    return;
+  }
+  Extent *extents = reading_take(reader->reading, sizes.count, sizeof *extents);
+  for (uint32_t axis = 0; extents && axis < sizes.count; axis++) {
+    extents[axis] = array_integer(sizes, axis);
+  }
+  value->extents = extents;
+  value->rank = extents ? (int32_t)sizes.count : UNKNOWN_RANK;
+}
+
+static void read_data(TosaReader *reader, Table table, Value *value, ValueId id) {
+  FlatBuffer *flat = &reader->flat;
+  Array data = flat_array(flat, table, TOSA_TENSOR_DATA, ELEMENT_U8);
+  uint64_t size = flat_u64(flat, table, TOSA_TENSOR_SIZE);
+  const uint8_t *appended = flat_appended(
+      reader->reading, flat, flat_u64(flat, table, TOSA_TENSOR_OFFSET), size, "tensor", id);
+  value->appended = appended != NULL;
+  value->data = appended ? appended : data.bytes;
+  value->data_size = appended ? size : data.count;
+}
+
+static Value read_tensor(TosaReader *reader, Table table, Place place) {
+  FlatBuffer *flat = &reader->flat;
+  uint32_t type = flat_u32(flat, table, TOSA_TENSOR_TYPE, 0);
+  Value value = {tosa_metered(reader, flat_string(flat, table, TOSA_TENSOR_NAME))};
+  value.element = tosa_element(reader->model->edition, type);
+  value.variable = flat_u8(flat, table, TOSA_TENSOR_VARIABLE, 0) != 0;
+  read_extents(reader, flat_array(flat, table, TOSA_TENSOR_SHAPE, ELEMENT_I32), &value);
+  if (flat_u8(flat, table, TOSA_TENSOR_UNRANKED, 0) != 0) {
+    value.rank = UNKNOWN_RANK;
+  }
+  read_data(reader, table, &value, place.value);
+  if (flat_u32(flat, table, TOSA_TENSOR_SCALE_TYPE, 0) != 0) {
+    value.element = ELEMENT_BLOCK_SCALED;
+  }
+  if (value.element == ELEMENT_UNKNOWN) {
+    reading_report(
+        reader->reading, "file/type", place,
+        SAY("{} has type {}, which is not in the schema", value_arg(place.value), arg(type)));
+    value.damaged = true;
+  }
+  return value;
+}
+
+static Value read_shape(TosaReader *reader, Table table) {
+  FlatBuffer *flat = &reader->flat;
+  Extent length = flat_u32(flat, table, TOSA_SHAPE_RANK, 0);
+  Array data = flat_array(flat, table, TOSA_SHAPE_DATA, ELEMENT_U8);
+  return (Value){
+      .name = tosa_metered(reader, flat_string(flat, table, TOSA_SHAPE_NAME)),
+      .extents = arena_copy(reader->arena, &length, 1, sizeof length),
+      .data = data.bytes,
+      .data_size = data.count,
+      .rank = 1,
+      .element = ELEMENT_SHAPE,
+  };
+}
+
+static void index_value(TosaReader *reader, Place place) {
+  Value *values = reader->model->graphs[place.graph].values;
+  Names *ids = &reader->blocks[place.graph].ids;
+  ValueId earlier = names_set(ids, reader->arena, values[place.value].name, place.value);
+  if (earlier != NO_INDEX) {
+    reading_report(
+        reader->reading, "file/repeated-name", place,
+        SAY("another tensor of the block is already called {}", arg(values[place.value].name)));
+    // It is not known which of them an operator means.
+    values[earlier].damaged = true;
+    values[place.value].damaged = true;
+  }
+}
+
+void tosa_read_values(TosaReader *reader, uint32_t index) {
+  FlatBuffer *flat = &reader->flat;
+  Block *block = &reader->blocks[index];
+  Graph *graph = &reader->model->graphs[index];
+  Tables tensors = flat_tables(flat, block->table, TOSA_BLOCK_TENSORS);
+  Tables shapes = flat_tables(flat, block->table, TOSA_BLOCK_SHAPES);
+  block->capacity = tensors.count + shapes.count;
+  graph->values = reading_take(reader->reading, block->capacity, sizeof *graph->values);
+  if (!tosa_sound(reader, "block", index) ||
+      !names_reserve(&block->ids, reader->arena, block->capacity)) {
+    return;
+  }
+  graph->value_count = block->capacity;
+  for (ValueId id = 0; id < graph->value_count; id++) {
+    Place place = at_value(index, id);
+    graph->values[id] = id < tensors.count
+                            ? read_tensor(reader, flat_table_at(flat, tensors, id), place)
+                            : read_shape(reader, flat_table_at(flat, shapes, id - tensors.count));
+    if (!tosa_sound(reader, "tensor", id)) {
+      return;
+    }
+    index_value(reader, place);
+  }
+}
+
+static const Value *find_enclosing(TosaReader *reader, uint32_t block, Text name) {
+  for (int depth = 0; depth < MAX_CALL_DEPTH && reader->blocks[block].parent != NO_INDEX; depth++) {
+    block = reader->blocks[block].parent;
+    ValueId id = names_get(&reader->blocks[block].ids, tosa_metered(reader, name));
+    if (id != NO_INDEX) {
+      return &reader->model->graphs[block].values[id];
+    }
+  }
+  return NULL;
+}
+
+static ValueId capture(TosaReader *reader, uint32_t index, Value value) {
+  Block *block = &reader->blocks[index];
+  Graph *graph = &reader->model->graphs[index];
+  if (graph->value_count == block->capacity) {
+    Value *larger = arena_take(reader->arena, 2 * (size_t)block->capacity + 1, sizeof *larger);
+    if (!larger) {
+      return BROKEN_VALUE;
+    }
+    graph->values = memcpy(larger, graph->values, graph->value_count * sizeof *larger);
+    block->capacity = 2 * block->capacity + 1;
+  }
+  value.captured = true;
+  graph->values[graph->value_count] = value;
+  names_set(&block->ids, reader->arena, value.name, graph->value_count);
+  return graph->value_count++;
+}
+
+ValueId tosa_find_value(TosaReader *reader, Text name, Place place, const char *role,
+                        uint32_t ordinal, bool written) {
+  ValueId id = names_get(&reader->blocks[place.graph].ids, tosa_metered(reader, name));
+  const Value *value = id == NO_INDEX ? find_enclosing(reader, place.graph, name)
+                                      : &reader->model->graphs[place.graph].values[id];
+  if (!value) {
+    reading_report(reader->reading, "file/name", place,
+                   SAY("{} {} is {}, but no tensor or shape has that name", arg(role), arg(ordinal),
+                       arg(name)));
+    return BROKEN_VALUE;
+  }
+  if (written && !value->variable && (id == NO_INDEX || value->captured)) {
+    reading_report(reader->reading, "file/name", place,
+                   SAY("{} {} is {}, which belongs to an enclosing block", arg(role), arg(ordinal),
+                       arg(name)));
+    return BROKEN_VALUE;
+  }
+  return id == NO_INDEX ? capture(reader, place.graph, *value) : id;
+}
