@@ -137,8 +137,8 @@ struct Dialect {
   const Edition *editions;          // the default first; NULL if operators have versions instead
   const char *const *features;      // the name of each bit
   Extent largest_dimension;
-  bool sizes_are_positive; // any other size is reported, and then taken as it stands
-  bool unordered;          // nodes run once their inputs are ready, wherever they stand
+  bool judges_sizes; // the engine takes any size as it stands, and leaves it to the target
+  bool unordered;    // nodes run once their inputs are ready, wherever they stand
   bool variables_have_data;
   bool scalar_result_may_mean_unknown;
   // Checks the layout of a constant of strings or the like. Returns false after a finding.

@@ -25,26 +25,6 @@ static bool check_dimensions(Checker *checker, Place place, Shape shape, Extent 
   return true;
 }
 
-// The size stays in use, so that it hides no fault of an operator.
-static void check_positive_sizes(Checker *checker, Place place, const Value *value, Extent bytes) {
-  Shape shape = stored_shape(value);
-  Extent least = value->element == ELEMENT_SHAPE ? 0 : 1;
-  int32_t axis = 0;
-  while (axis < shape.rank && !less(dim(shape, axis), number(least))) {
-    axis++;
-  }
-  if (!ranked(shape)) {
-    report(checker, "tensor/dimension", place, SAY("{} has no rank", value_arg(place.value)));
-  } else if (axis < shape.rank) {
-    report(checker, "tensor/dimension", place,
-           SAY("{} has shape {}, but every size must be at least 1", value_arg(place.value),
-               arg(shape)));
-  } else if (bytes == LARGEST_EXTENT) {
-    report(checker, "tensor/dimension", place,
-           SAY("{} has shape {}, whose size overflows", value_arg(place.value), arg(shape)));
-  }
-}
-
 static bool check_data_size(Checker *checker, Place place, const Value *value, Extent needed) {
   if ((uint64_t)needed == value->data_size) {
     return true;
@@ -118,9 +98,10 @@ static bool check_affine(Checker *checker, Place place, const Value *value) {
   }
   Dim channels = dim(stored_shape(value), quantization->axis);
   if (count != 1 && differ(number(count), channels)) {
-    bool error = report(checker, "tensor/scale-count", place,
-           SAY("{} has {} scale{s}, expected 1, or {} for its dimension {}", value_arg(place.value),
-               arg(count), arg(channels), arg(quantization->axis)));
+    bool error =
+        report(checker, "tensor/scale-count", place,
+               SAY("{} has {} scale{s}, expected 1, or {} for its dimension {}",
+                   value_arg(place.value), arg(count), arg(channels), arg(quantization->axis)));
     // It may be the dimension that is wrong, which each reader would report again.
     checker->graphs[place.graph].values[place.value].type_reported |= error && value->constant;
     return false;
@@ -187,14 +168,6 @@ static bool check_quantization(Checker *checker, Place place, const Value *value
   return check_grouped(checker, place, value);
 }
 
-static bool check_shape(Checker *checker, Place place, const Value *value, Extent bytes) {
-  if (checker->model->dialect->sizes_are_positive) {
-    check_positive_sizes(checker, place, value, bytes);
-    return true;
-  }
-  return check_dimensions(checker, place, stored_shape(value), bytes);
-}
-
 void check_values(Checker *checker, uint32_t graph_index) {
   const Graph *graph = &checker->model->graphs[graph_index];
   for (ValueId id = 0; id < graph->value_count; id++) {
@@ -204,7 +177,9 @@ void check_values(Checker *checker, uint32_t graph_index) {
     inferred->producer = NO_INDEX;
     Shape shape = stored_shape(value);
     Extent bytes = bytes_of_elements(value->element, extents_product(shape.extents, shape.rank));
-    inferred->type_reported = value->damaged || !check_shape(checker, place, value, bytes) ||
+    bool any_sizes = checker->model->dialect->judges_sizes;
+    inferred->type_reported = value->damaged ||
+                              !(any_sizes || check_dimensions(checker, place, shape, bytes)) ||
                               !check_storage(checker, place, value, bytes);
     inferred->quantization_reported =
         inferred->type_reported || !check_quantization(checker, place, value);

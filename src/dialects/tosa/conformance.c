@@ -119,12 +119,21 @@ static void check_types_are_available(Check *c) {
   }
 }
 
-static void check_tensor_size(Check *c, Tensor t) {
-  Shape shape = declared_shape(t);
-  unsigned bytes = (element_bits(t.value->element) + 7) / 8;
-  expect_in_level(c, LIMIT_RANK, rank(shape));
-  expect_derived_in_level(c, LIMIT_BYTES, mul(element_count(shape), number(bytes)),
-                          "the size in bytes of", arg(t));
+// Each tensor is measured where it is made, and a node has one such finding at most.
+static void check_tensor_sizes(Check *c) {
+  uint32_t findings = c->recent_count;
+  for (uint32_t position = 0; position < node_operand_count(c->node) && c->recent_count == findings;
+       position++) {
+    Tensor t = tensor_in_position(c, position);
+    bool made_here =
+        t.value && (position >= c->node->input_count ||
+                    (inferred_operand(c, t)->producer == NO_INDEX && !t.value->captured));
+    Shape shape = made_here ? declared_shape(t) : unknown_shape();
+    unsigned bytes = made_here ? (element_bits(t.value->element) + 7) / 8 : 0;
+    expect_in_level(c, LIMIT_RANK, rank(shape));
+    expect_derived_in_level(c, LIMIT_BYTES, mul(element_count(shape), number(bytes)),
+                            "the size in bytes of", arg(t));
+  }
 }
 
 static void check_operand(Check *c, uint32_t position) {
@@ -140,11 +149,6 @@ static void check_operand(Check *c, uint32_t position) {
   if (t.value->variable) {
     expect_available(c, EXT_VARIABLE, arg(t), arg("a variable"));
   }
-  // Each tensor is measured once, where it is made.
-  if (position >= c->node->input_count ||
-      (inferred_operand(c, t)->producer == NO_INDEX && !t.value->captured)) {
-    check_tensor_size(c, t);
-  }
 }
 
 void check_conformance(Check *c) {
@@ -155,4 +159,5 @@ void check_conformance(Check *c) {
   for (uint32_t position = 0; position < node_operand_count(c->node); position++) {
     check_operand(c, position);
   }
+  check_tensor_sizes(c);
 }

@@ -108,7 +108,7 @@ const Dialect tosa_dialect = {
         LIST(Edition, {"1.0", TOSA_1_0}, {"0.80", TOSA_0_80}, {"1.1", TOSA_1_1, DRAFT_TYPES}),
     .features = feature_names,
     .largest_dimension = INT32_MAX,
-    .sizes_are_positive = true,
+    .judges_sizes = true,
     .unordered = true,
     .variables_have_data = true,
     .report_unchecked = report_unchecked,

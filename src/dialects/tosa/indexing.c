@@ -62,7 +62,7 @@ static void scatter(Check *c) {
   Ints list = ints(c, indices);
   if (less(dim(values, 1), count)) {
     fail(c, "repeated-index",
-         SAY("{} is {}, but there are only {} row{s} to write", name_of(count), arg(count),
+         SAY("{} is {}, but values_in has only {} row{s}", name_of(count), arg(count),
              arg(dim(values, 1))));
   } else if (check_indices(c, list, dim(values, 1))) {
     expect_distinct(c, list, dim(indices.shape, 1).value);

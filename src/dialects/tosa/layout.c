@@ -171,7 +171,12 @@ static const Op tile_op = {
 };
 
 static void transpose(Check *c) {
-  infer(c, "output", permute(c, input(c, "input1"), attr_ints(c, "perms")));
+  Shape x = input(c, "input1");
+  Ints axes = attr_ints(c, "perms");
+  // The shared arithmetic would count a negative axis from the end.
+  bool usable = differ(length(axes), rank(x)) ||
+                expect_items_between(c, "axis", axes, number(0), sub(rank(x), number(1)));
+  infer(c, "output", usable ? permute(c, x, axes) : unknown_shape());
 }
 
 static const Op transpose_op = {
@@ -179,7 +184,6 @@ static const Op transpose_op = {
     .inputs = not_scalar,
     .results = tosa_output,
     .types = moved_types,
-    .attrs = LIST(Attr, {"perms", AT_LEAST(0)}),
     .rules = LIST(Rule,
                   {"perm-length", "perms has one element for each dimension of the input.",
                    .help = "list every axis of the input in perms"},

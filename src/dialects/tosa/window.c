@@ -21,12 +21,12 @@ Dim tosa_slide_window(Check *c, Shape x, int64_t axis, Dim span) {
   Dim left_over = modulo(sub(padded, span), stride);
   if (is_set(left_over) && less(padded, span)) {
     fail(c, "window",
-         SAY("{} is {}, or {} with padding, but the window spans {}", name_of(size), arg(size),
+         SAY("{} is {}, padded to {}, but the window spans {}", name_of(size), arg(size),
              arg(padded), arg(span.value)));
   } else if (is_set(left_over)) {
     fail(c, "window",
-         SAY("{} is {}, or {} with padding; a window of {} with stride {} leaves {} over",
-             name_of(size), arg(size), arg(padded), arg(span.value), arg(stride), arg(left_over)));
+         SAY("{} is {}, padded to {}; a window of {} with stride {} leaves {} over", name_of(size),
+             arg(size), arg(padded), arg(span.value), arg(stride), arg(left_over)));
   }
   return is_set(left_over) ? unknown() : window_positions(padded, span, stride);
 }

@@ -6,6 +6,59 @@
 
 #define MEND_PRODUCER "mend the tool that wrote the graph"
 
+// What is wrong with a value's shape, or NULL.
+static const char *size_fault(const Value *value) {
+  Shape shape = value_shape(value);
+  if (!ranked(shape)) {
+    return "but it must have a rank";
+  }
+  for (int32_t axis = 0; axis < shape.rank; axis++) {
+    if (less(dim(shape, axis), number(value->element == ELEMENT_SHAPE ? 0 : 1))) {
+      return "but every size must be at least 1";
+    }
+  }
+  bool overflows = bytes_of_elements(value->element, element_count(shape).value) == LARGEST_EXTENT;
+  return overflows ? "whose size overflows" : NULL;
+}
+
+static void report_sizes(Checker *checker, uint32_t graph, ValueId id) {
+  const Value *value = &checker->model->graphs[graph].values[id];
+  const char *fault = value->damaged || value->captured ? NULL : size_fault(value);
+  if (fault) {
+    report(checker, "tensor/dimension", at_value(graph, id),
+           SAY("{} has shape {}, {}", value_arg(id), arg(value_shape(value)), arg(fault)));
+  }
+}
+
+static bool has_faulty_input(const Graph *graph, const Node *node) {
+  for (uint32_t i = 0; i < node->input_count; i++) {
+    if (value_exists(node->operands[i]) && size_fault(&graph->values[node->operands[i]])) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// A bad size is reported where it starts. It stays in use, so that it hides no operator's fault.
+static void check_sizes(Checker *checker, uint32_t index) {
+  const Graph *graph = &checker->model->graphs[index];
+  const Inferred *values = checker->graphs[index].values;
+  for (ValueId id = 0; id < graph->value_count; id++) {
+    if (values[id].producer == NO_INDEX) {
+      report_sizes(checker, index, id);
+    }
+  }
+  for (uint32_t node = 0; node < graph->node_count; node++) {
+    bool inherited = has_faulty_input(graph, &graph->nodes[node]);
+    for (uint32_t i = 0; !inherited && i < graph->nodes[node].result_count; i++) {
+      ValueId id = node_results(&graph->nodes[node])[i];
+      if (value_exists(id) && values[id].producer == node) {
+        report_sizes(checker, index, id);
+      }
+    }
+  }
+}
+
 static void check_unused_tensors(Checker *checker, uint32_t index) {
   const Graph *graph = &checker->model->graphs[index];
   for (ValueId id = 0; id < graph->value_count; id++) {
@@ -27,6 +80,9 @@ static void check_graphs(Checker *checker) {
     if (checker->graphs[graph].dataflow.counts[ERROR] == 0) {
       check_unused_tensors(checker, graph);
     }
+  }
+  for (uint32_t graph = 0; graph < checker->model->graph_count; graph++) {
+    check_sizes(checker, graph);
   }
   check_variables(checker);
 }
