@@ -26,7 +26,22 @@ def edited(part, text=NEGATION, **fields):
     return pack(model)
 
 
+def sparse_layer(rows, narrow):
+    """One block of the filter is stored, of `rows` rows and one column."""
+    levels = f"dense=1 segments=[0,1] indices=[1] dense={rows} dense=1"
+    weights = f"%w:f32[{rows},2]{{data={[1] * rows} order=[0,1,2,3] block_map=[0,1] {levels}}}"
+    model = named(build(f"%y:f32[1,{rows}] = FULLY_CONNECTED %x:f32[1,2], {weights}, _"))
+    if narrow:
+        level = model.subgraphs[0].tensors[2].sparsity.dimMetadata[1]
+        level.arraySegmentsType = level.arrayIndicesType = fb.SparseIndexVector.Uint16Vector
+        level.arraySegments, level.arrayIndices = fb.Uint16VectorT([0, 1]), fb.Uint16VectorT([1])
+    return pack(model)
+
+
 FILES = {
+    "sparse weights that it takes": sparse_layer(16, narrow=True),
+    "sparse weights with i32 indices": sparse_layer(16, narrow=False),
+    "sparse weights in other blocks": sparse_layer(4, narrow=True),
     "unnamed tensor": edited("input", name=None),
     "wide operator code only": edited("code", deprecatedBuiltinCode=0),
     "metadata without data": edited("model", metadata=[fb.MetadataT("note", 0)]),
@@ -45,7 +60,6 @@ FILES = {
 
 def test_findings(request):
     cases = {name: summaries(check(file, "--target", "onert")) for name, file in FILES.items()}
-    assert all(len(findings) == 1 for findings in cases.values())
     expect_findings("onert.txt", cases, request)
 
 

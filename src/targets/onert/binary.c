@@ -40,12 +40,15 @@ static void arithmetic(Check *c) {
 
 static bool broadcasts(Check *c) { return shapes_differ(input(c, "input1"), input(c, "input2")); }
 
-static void power(Check *c) {
+static void broadcast_up_to(Check *c, int32_t most) {
   Shape shape = combine(c);
   if (broadcasts(c)) {
-    expect_at_most(c, "unsupported-rank", rank(shape), number(LARGEST_INLINE_RANK));
+    expect_at_most(c, "unsupported-rank", rank(shape), number(most));
   }
 }
+
+static void power(Check *c) { broadcast_up_to(c, LARGEST_INLINE_RANK); }
+static void floor_mod(Check *c) { broadcast_up_to(c, USUAL_LOOPS); }
 
 static void plain(Check *c) {
   combine(c);
@@ -148,6 +151,7 @@ static const Override extremum_effects[] = {
 static const Override floor_effects[] = {
     {"unsupported-type", REFUSED_AT_PREPARE},
     {"rank", OUT_OF_BOUNDS},
+    {"unsupported-rank", REFUSED_AT_INVOKE},
     {"zero-divisor", WRONG_RESULTS},
     {0},
 };
@@ -171,7 +175,7 @@ const Kernel onert_binary_kernels[] = {
                        {"unsupported-rank", REFUSED_AT_INVOKE}, {"result-type", REFUSED_AT_INVOKE}),
      .check = power},
     {"FLOOR_DIV", .types = ONLY(F32 | I32), .overrides = floor_effects, .check = plain},
-    {"FLOOR_MOD", .types = ONLY(F32 | I64), .overrides = floor_effects, .check = plain},
+    {"FLOOR_MOD", .types = ONLY(F32 | I64), .overrides = floor_effects, .check = floor_mod},
     {"LOGICAL_AND", .overrides = types_refused_at_load, .check = plain},
     {"LOGICAL_OR", .overrides = types_refused_at_load, .check = plain},
     {"MAXIMUM", .types = ONLY(F32 | U8), .overrides = extremum_effects, .check = extremum},

@@ -54,8 +54,8 @@ static bool counts_up(Array numbers, uint32_t count) {
   return numbers.count == count;
 }
 
-// NULL if the loader takes it.
-static const char *sparsity_fault(const Sparsity *sparsity) {
+// NULL if the loader takes it. The text form does not say how wide the indices are.
+static const char *sparsity_fault(const Sparsity *sparsity, bool from_text) {
   const SparseLevel *levels = sparsity->levels;
   if (sparsity->level_count != 4 || !counts_up(sparsity->block_map, 2)) {
     return "is not a matrix of blocks with block_map [0,1]";
@@ -67,7 +67,8 @@ static const char *sparsity_fault(const Sparsity *sparsity) {
       levels[3].compressed) {
     return "has other levels than dense, sparse, dense, dense";
   }
-  if (levels[1].segments.element == ELEMENT_I32 || levels[1].indices.element == ELEMENT_I32) {
+  bool wide = levels[1].segments.element == ELEMENT_I32 || levels[1].indices.element == ELEMENT_I32;
+  if (wide && !from_text) {
     return "has i32 segments or indices, expected u8 or u16";
   }
   return NULL;
@@ -81,9 +82,11 @@ static bool check_storage(Checker *checker, Place place, const Value *value) {
     return !report(checker, "tensor/unsupported-type", place,
                    SAY("{} is {}, a type that onert does not have", subject, types(type)));
   }
-  if (value->sparsity && sparsity_fault(value->sparsity)) {
+  bool from_text = checker->model->graphs[place.graph].source != NULL;
+  const char *fault = value->sparsity ? sparsity_fault(value->sparsity, from_text) : NULL;
+  if (fault) {
     report(checker, "tensor/unsupported-sparsity", place,
-           SAY("the sparse tensor {} {}", subject, arg(sparsity_fault(value->sparsity))));
+           SAY("the sparse tensor {} {}", subject, arg(fault)));
   } else if (value->appended) {
     report(checker, "tensor/appended-data", place,
            SAY("the data of {} lies after the FlatBuffer, where onert does not look", subject));

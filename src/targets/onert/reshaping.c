@@ -137,7 +137,15 @@ static void range(Check *c) {
   if (real_abs(real_item(c, start, 0) - real_item(c, limit, 0)) <= 0 && !failed(c)) {
     fail(c, "delta", SAY("{} equals {}, so the range is empty", arg(limit), arg(start)));
   }
-  if (is_constant(start) && is_constant(limit) && is_constant(tensor(c, "delta"))) {
+  Tensor operands[] = {start, limit, tensor(c, "delta")};
+  bool stored = is_constant(start) && is_constant(limit) && is_constant(operands[2]);
+  for (size_t i = 0; i < COUNT_OF(operands); i++) {
+    // The validator passes over a result that is sized during the run.
+    if (stored || differ(element_count(operands[i].shape), number(1))) {
+      expect_rank(c, operands[i].shape, 0, 0);
+    }
+  }
+  if (stored) {
     keep_declared_sizes(c);
   } else {
     size_late(c);
@@ -221,6 +229,7 @@ const Kernel onert_reshaping_kernels[] = {
      .inputs = LIST(Operand, {"dims", .type = I32 | I64, .rank = AT_MOST(1)}, {"value", .type = T}),
      .check = fill},
     {"RANGE", .types = ONLY(F32 | I32),
+     .inputs = LIST(Operand, {"start", .type = T}, {"limit", .type = T}, {"delta", .type = T}),
      .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_INVOKE}, {"type", OUT_OF_BOUNDS},
                        {"result-type", OUT_OF_BOUNDS}, {"delta", REFUSED_AT_INVOKE},
                        {"span", OUT_OF_BOUNDS}),
