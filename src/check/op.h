@@ -98,6 +98,7 @@ struct Op {
   bool defines_constant;     // its result is a constant, whose data the file keeps with the value
   bool opaque;               // what it computes is not specified, so its nodes count as unchecked
   const Field *keys;         // the options of a custom operator, if its kernel reads any
+  bool optional_keys;        // a node may have none at all
   void (*check)(Check *c);
 };
 

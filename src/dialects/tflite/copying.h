@@ -19,6 +19,9 @@ enum { OPEN_SIZE = -1 };
 // Reports `size` for one below -1, and `open-sizes` for a second -1. Returns false after a finding.
 bool expect_sizes(Check *c, Ints sizes);
 
+// The axis operand of a SPLIT or a SPLIT_V, counted from the front (joining.c).
+Dim split_axis(Check *c, Shape x);
+
 // An empty list that is to get `count` items. Its length is unknown if there can be no such list.
 static inline DimList list_for(Dim count) {
   return (DimList){.unknown_length = !known(count) || count.value > MAX_RANK};

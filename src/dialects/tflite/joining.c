@@ -211,7 +211,7 @@ static const Op unpack_op = {
 };
 
 // The kernels read the first element, and do not look how many there are.
-static Dim split_axis(Check *c, Shape x) {
+Dim split_axis(Check *c, Shape x) {
   Ints axes = ints(c, tensor(c, "axis"));
   Dim count = expect_at_least(c, "axis-count", length(axes), number(1));
   if (less(number(1), count)) {

@@ -43,7 +43,11 @@ static const Op delay_op = {
 static void framer(Check *c) {
   Shape x = input(c, "input");
   Dim size = attr(c, "frame_size");
-  Dim step = expect_at_most(c, "frames", attr(c, "frame_step"), size);
+  Dim step = attr(c, "frame_step");
+  // The stream then starts with as many zeros as frames overlap by.
+  if (is_set(attr(c, "prefill"))) {
+    step = expect_at_most(c, "frames", step, size);
+  }
   Dim frames = expect_divisible(c, "frames", dim(x, -1), step);
   infer(c, "output", with_axis_inserted(c, with_last_dim(c, x, frames), rank(x), size));
   infer(c, "valid", scalar_shape());
@@ -126,7 +130,7 @@ static const Op stacker_op = {
     .check = stacker,
 };
 
-// The result's declared shape says how many inputs are kept. Its options may be left out.
+// The result's declared shape says how many inputs are kept.
 static void circular_buffer(Check *c) {
   Shape x = input(c, "input");
   expect_equal(c, "slot", dim(x, 0), number(1));
@@ -139,6 +143,8 @@ static const Op circular_buffer_op = {
     .name = "CIRCULAR_BUFFER",
     .custom = true,
     .guest = true,
+    .keys = LIST(Field, {"cycles_max", FIELD_INT}),
+    .optional_keys = true,
     .inputs = LIST(Operand, {"input", .type = I8, .rank = EXACTLY(4)}),
     .results = LIST(Operand, {"output", .type = I8}),
     .ignores_extra_inputs = true,

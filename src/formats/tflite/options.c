@@ -116,6 +116,9 @@ static void read_map(Reader *reader, Buffer data, Node *node, const Field *keys,
     node->options = OPTIONS_ABSENT;
     return;
   }
+  if (data.size == 0 && node->opcode->op && node->opcode->op->optional_keys) {
+    return;
+  }
   FlexBuffer flex = {data.bytes, (size_t)data.size};
   Flex map = flex_root(&flex);
   for (uint32_t i = 0; i < node->attribute_count && flex_is_map(map); i++) {

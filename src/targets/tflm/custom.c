@@ -18,12 +18,14 @@ static const Override signal_overrides[] = {
     {"bins", OUT_OF_BOUNDS},
     {"channels", OUT_OF_BOUNDS},
     {"fft-length", OUT_OF_BOUNDS},
+    {"SignalFramer/frames", EFFECT_UNSTATED},
+    {"frames", OUT_OF_BOUNDS},
     {"gain-table", OUT_OF_BOUNDS},
     {0},
 };
 
 const Kernel tflm_custom_kernels[] = {
-    {"CIRCULAR_BUFFER", "AddCircularBuffer"},
+    {"CIRCULAR_BUFFER", "AddCircularBuffer", .overrides = tflm_checks_shape},
     {"ethos-u", "AddEthosU", .opaque = true},
     {"SignalDelay", "AddDelay", .overrides = signal_overrides, .check = writes_in_order},
     {"SignalEnergy", "AddEnergy", .overrides = signal_overrides},

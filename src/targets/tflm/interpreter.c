@@ -14,14 +14,15 @@ static const Kernel *producing_kernel(Checker *checker, Place place, const Infer
              : node_fit(checker, &graph->nodes[inferred->producer])->kernels[0];
 }
 
-// Some kernels replace the stored sizes before the planner reads them.
+// Some kernels replace the stored sizes before the planner reads them, but not for the application.
 static void check_sizes(Checker *checker, Place place, Shape shape, const Inferred *inferred) {
   const Kernel *kernel = producing_kernel(checker, place, inferred);
   bool negative = false;
   for (int32_t axis = 0; axis < shape.rank; axis++) {
     negative |= less(dim(shape, axis), number(0));
   }
-  if (negative && !(kernel && kernel->resizes_results)) {
+  bool replaced = kernel && kernel->resizes_results && !inferred->is_output;
+  if (negative && !replaced) {
     report(checker, "tensor/size", place,
            SAY("{} has shape {}, but no size can be negative", value_arg(place.value), arg(shape)));
   } else if (less(number(INT32_MAX), element_count(shape))) {
@@ -128,16 +129,26 @@ static void expect_elements_in_result(Check *c, Tensor result) {
   }
 }
 
+// Only a tensor with some bytes in the file counts as a constant.
+static void expect_stored_bytes(Check *c, const Operand *demands) {
+  for (const Operand *demand = demands; demand && demand->name && !failed(c); demand++) {
+    Tensor t = tensor(c, demand->name);
+    if (demand->constant && is_constant(t) && is(element_count(t.shape), 0)) {
+      fail(c, "constant", SAY("{} is empty, so tflm does not take it for a constant", arg(t)));
+    }
+  }
+}
+
 void tflm_check_node(Check *c) {
+  expect_stored_bytes(c, c->fit->kernels[0]->demands);
   bool copies_shapes = !c->fit->kernels[0]->any_rank;
   for (uint32_t i = 0; i < c->node->input_count + c->node->result_count && !failed(c); i++) {
     Tensor t = tensor_in_position(c, i);
     Shape shape = i < c->node->input_count ? t.shape : declared_shape(t);
-    if (copies_shapes && shape.rank > LARGEST_RANK) {
-      fail(c, "rank-overrun",
-           SAY("{} is {}, expected at most {}", name_of(rank(shape)), arg(shape.rank),
-               arg(LARGEST_RANK)));
-    } else if (i >= c->node->input_count) {
+    if (copies_shapes) {
+      expect_room_for_rank(c, shape, LARGEST_RANK);
+    }
+    if (!failed(c) && i >= c->node->input_count) {
       expect_elements_in_result(c, t);
     }
   }

@@ -45,13 +45,23 @@ bool same_element_count(Shape declared, Shape actual);
 void writes_in_order(Check *c);
 // The kernel aligns shapes at their last dimension, so leading 1s make no difference.
 void aligns_last_axes(Check *c);
-// For a kernel with `resizes_results`. Reports `declared-rank` unless the new sizes have room.
+
+// For kernels with `resizes_results`, whose result is "output".
+
+void refuse_declared_shape(Check *c, const char *rule);
+// Reports `declared-size` for an output of the graph.
+void expect_output_bytes(Check *c);
+// Both do that too. They report `declared-rank` unless the new sizes have room, or unless there are
+// four, for a kernel that leaves the rank as it is.
 void resizes_in_place(Check *c);
+void resizes_image(Check *c);
 
 // Other limits that kernels have in common (limits.c).
 
 // Reports `hybrid`.
 void refuse_hybrid(Check *c, Tensor activations, Tensor weights);
+// Reports `rank-overrun`.
+void expect_room_for_rank(Check *c, Shape shape, int32_t most);
 // Reports `first-scale` if its scales or zero points vary from channel to channel.
 void expect_uniform_scale(Check *c, Tensor t);
 // Reports `multiplier` unless a sum of numbers in steps of `step` can be rescaled to the result.

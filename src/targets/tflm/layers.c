@@ -36,8 +36,8 @@ static void depthwise_conv_2d(Check *c) {
   Dim depth = dim(input(c, "input"), 3);
   if (!failed(c) && differ(given, quotient(channels, depth))) {
     fail(c, "depth-multiplier",
-         SAY("depth_multiplier is {}, expected {} to make {} channel{s} of {}", arg(given),
-             arg(quotient(channels, depth)), arg(channels), arg(depth)));
+         SAY("depth_multiplier is {}, expected {}: the filter has {} channel{s} and the input {}",
+             arg(given), arg(quotient(channels, depth)), arg(channels), arg(depth)));
   }
 }
 
@@ -103,36 +103,32 @@ static void refuse_hybrid_rhs(Check *c) { refuse_hybrid(c, tensor(c, "lhs"), ten
 
 static void batch_matmul(Check *c) {
   Tensor result = tensor(c, "output");
-  Shape declared = declared_shape(result);
   resizes_in_place(c);
-  if (!failed(c) && !same_element_count(declared, result.shape)) {
-    fail(c, "declared-size",
-         SAY("{} is {}, expected {}", arg(result), arg(declared), arg(result.shape)));
+  if (!same_element_count(declared_shape(result), result.shape)) {
+    refuse_declared_shape(c, "declared-size");
   }
 }
 
 static void pool(Check *c) {
   Tensor x = tensor(c, "input");
-  if (x.type & QUANTIZED_TYPES) {
-    expect_same_quantization(c, tensor(c, "output"), x, 1e-6);
+  Tensor y = tensor(c, "output");
+  if (has_channel_scales(x) || has_channel_scales(y)) {
+    expect_uniform_scale(c, x);
+    expect_uniform_scale(c, y);
+  } else if (x.type & QUANTIZED_TYPES) {
+    expect_same_quantization(c, y, x, 1e-6);
   }
 }
-
-static void l2_pool(Check *c) { expect_rank(c, declared_shape(tensor(c, "output")), 4, 4); }
-
-static const Operand convolution_inputs[] = {
-    {"input", .type = T, .rank = EXACTLY(4)},
-    {"filter", .type = U, .rank = EXACTLY(4)},
-    {"bias", .type = V, .optional = true, .trailing = true},
-    {0},
-};
 
 static const Override convolution_overrides[] = {
     {"unsupported-type", REFUSED,
      .help = "convert to f32 or, with a representative dataset, to int8; tflm has no uint8 layers"},
     {"channel-scales", REFUSED_AT_ALLOCATE},
+
     {"zero-point", WRONG_RESULTS},
     {"missing-bias", .waived = true},
+    {"absent", EFFECT_UNSTATED,
+     .help = "pass a bias of zeros, or end the list of inputs before it"},
     {"output-shape", .severity = WARNING},
     {0},
 };
@@ -150,22 +146,25 @@ const Kernel tflm_layer_kernels[] = {
      .ignores_extra_inputs = true},
     {"BATCH_MATMUL", "AddBatchMatMul",
      LIST(TypeRow, {F32, F32, F32}, {I8, I8, I8}, {I16, I16, I16}),
-     .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_ALLOCATE},
-                       {"result-shape", .severity = WARNING},
-                       {"declared-rank", REFUSED_AT_ALLOCATE}, {"broadcast", REFUSED_AT_ALLOCATE},
-                       {"inner-size", REFUSED_AT_ALLOCATE}, {"zero-point", REFUSED_AT_ALLOCATE}),
-     .rules =
-         LIST(Rule, {"declared-size", "The result is declared with as many elements as it has.",
-                     REFUSED_AT_ALLOCATE, .help = "declare the result with the expected shape",
-                     .symptom = "orig_size != NumElements(output)"}),
+     .overrides =
+         LIST(Override, {"unsupported-type", REFUSED_AT_ALLOCATE},
+              {"result-shape", .severity = WARNING}, {"declared-rank", REFUSED_AT_ALLOCATE},
+              {"declared-size", REFUSED_AT_ALLOCATE}, {"broadcast", REFUSED_AT_ALLOCATE},
+              {"inner-size", REFUSED_AT_ALLOCATE}, {"zero-point", REFUSED_AT_ALLOCATE}),
+
      .screen = refuse_hybrid_rhs, .check = batch_matmul, .resizes_results = true},
     {"CONV_2D", "AddConv2D",
      LIST(TypeRow, {F32, F32, F32}, {I8, I8 | I4, I32}, {I16, I8, I32 | I64}),
-     .inputs = convolution_inputs, .overrides = convolution_overrides,
-     .screen = refuse_hybrid_filter, .check = conv_2d},
+     .inputs = LIST(Operand, {"input", .type = T, .rank = EXACTLY(4)},
+                    {"filter", .type = U, .rank = EXACTLY(4)},
+                    {"bias", .type = V, .optional = true, .trailing = true}),
+     .overrides = convolution_overrides, .screen = refuse_hybrid_filter, .check = conv_2d},
     {"DEPTHWISE_CONV_2D", "AddDepthwiseConv2D",
      LIST(TypeRow, {F32, F32, F32}, {I8, I8 | I4, I32}, {I16, I8, I64}),
-     .inputs = convolution_inputs, .overrides = convolution_overrides,
+     .inputs =
+         LIST(Operand, {"input", .type = T, .rank = EXACTLY(4)},
+              {"filter", .type = U, .rank = EXACTLY(4)}, {"bias", .type = V, .trailing = true}),
+     .overrides = convolution_overrides,
      .rules =
          LIST(Rule, {"depth-multiplier",
                      "depth_multiplier is the filter's channels over the input's. LiteRT works "
@@ -180,12 +179,16 @@ const Kernel tflm_layer_kernels[] = {
      .overrides = LIST(Override, {"unsupported-type", REFUSED}, {"zero-point", .waived = true}),
      .screen = refuse_hybrid_filter, .check = fully_connected, .replaces_function = true,
      .ignores_extra_inputs = true},
-    {"L2_POOL_2D", "AddL2Pool2D", .overrides = tflm_resizes, .check = l2_pool,
+    {"L2_POOL_2D", "AddL2Pool2D", .overrides = tflm_resizes, .check = resizes_image,
      .resizes_results = true},
     {"MAX_POOL_2D", "AddMaxPool2D", pool_types, .overrides = pool_overrides, .check = pool,
      .ignores_extra_inputs = true},
     {"TRANSPOSE_CONV", "AddTransposeConv",
      LIST(TypeRow, {F32, F32, F32}, {I8, I8, I32}, {I16, I8, I16 | I64}),
+     .inputs =
+         LIST(Operand, {"output_shape", .optional = true, .may_lack_data = true},
+              {"filter", .type = U, .rank = EXACTLY(4)}, {"input", .type = T, .rank = EXACTLY(4)},
+              {"bias", .type = V, .optional = true, .trailing = true}),
      .overrides = convolution_overrides,
      .rules =
          LIST(Rule, {"bias-width", "With an int16 input, the bias is i64 or i16.", OUT_OF_BOUNDS,

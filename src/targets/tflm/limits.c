@@ -10,6 +10,12 @@ void refuse_hybrid(Check *c, Tensor activations, Tensor weights) {
   }
 }
 
+void expect_room_for_rank(Check *c, Shape shape, int32_t most) {
+  if (!failed(c)) {
+    expect_at_most(c, "rank-overrun", rank(shape), number(most));
+  }
+}
+
 void expect_uniform_scale(Check *c, Tensor t) {
   for (uint32_t i = 1; i < scale_count(t); i++) {
     Array scales = quantization(t)->scales;

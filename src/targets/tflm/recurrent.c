@@ -10,13 +10,14 @@ static void screen_svdf(Check *c) {
 
 static void svdf(Check *c) {
   Tensor bias = tensor(c, "bias");
-  if (tensor(c, "input").type != I8 || failed(c)) {
+  double product = scale(tensor(c, "state")) * scale(tensor(c, "weights_time"));
+  if (failed(c)) {
     return;
   }
-  double product = scale(tensor(c, "state")) * scale(tensor(c, "weights_time"));
   if (!bias.present) {
-    fail(c, "absent", SAY("{} is absent, but the int8 kernel reads its scale", arg(bias)));
-  } else if (!has_channel_scales(bias) && real_abs(scale(bias) - product) >= 1e-5) {
+    fail(c, "absent", SAY("{} is absent, but this kernel needs one", arg(bias)));
+  } else if (bias.type == I32 && !has_channel_scales(bias) &&
+             real_abs(scale(bias) - product) >= 1e-5) {
     fail(c, "bias-scale",
          SAY("scale of {} is {}, expected {} (state scale * weights_time scale)", arg(bias),
              arg(scale(bias)), arg(product)));

@@ -86,13 +86,36 @@ static void concatenation(Check *c) {
   }
 }
 
-// The kernel sets four sizes, and leaves the rank as it is.
-static void moves_depth(Check *c) {
-  Tensor result = tensor(c, "output");
-  Shape declared = declared_shape(result);
-  if (!failed(c) && differ(rank(declared), number(4))) {
-    fail(c, "declared-rank",
-         SAY("{} is {}, expected {}", arg(result), arg(declared), arg(result.shape)));
+// These two count the results, and never read num_splits.
+static void split(Check *c) {
+  Shape x = input(c, "input");
+  uint32_t count = tensor_count(c, "output");
+  Dim axis = split_axis(c, x);
+  Dim size = expect_divisible(c, "even", dim(x, axis.value), number(count));
+  for (uint32_t i = 0; i < count; i++) {
+    expect_rescale_unneeded(c, tensor_at(c, "output", i), tensor(c, "input"));
+    infer_at(c, "output", i, with_dim(c, x, axis, size));
+  }
+}
+
+// The parts have their declared sizes. size_splits only says which ones were meant.
+static void split_v(Check *c) {
+  Tensor x = tensor(c, "input");
+  Ints meant = ints(c, tensor(c, "size_splits"));
+  Dim axis = split_axis(c, x.shape);
+  Dim sum = number(0);
+  for (uint32_t i = 0; i < tensor_count(c, "output"); i++) {
+    Tensor part = tensor_at(c, "output", i);
+    Dim declared = dim(declared_shape(part), axis.value);
+    Dim size = less(item(meant, i), number(0)) ? declared : either(item(meant, i), declared);
+    sum = add(sum, size);
+    expect_rescale_unneeded(c, part, x);
+    infer_at(c, "output", i, with_dim(c, x.shape, axis, size));
+  }
+  Dim whole = dim(x.shape, axis.value);
+  if (differ(sum, whole) && !failed(c)) {
+    fail(c, "sum",
+         SAY("{} is {}, but the parts add up to {}", name_of(whole), arg(whole), arg(sum)));
   }
 }
 
@@ -112,6 +135,7 @@ static void space_to_batch(Check *c) {
 
 static const TypeRow floats_and_int8[] = {{.t = F32 | I8}, {0}};
 static const TypeRow split_types[] = {{.t = F32 | I8 | I16 | I32}, {0}};
+static const Attr unread_count[] = {{"num_splits"}, {0}};
 static const Operand constant_axis[] = {{"axis", .constant = true}, {0}};
 static const Operand constant_size[] = {{"size", .constant = true}, {0}};
 
@@ -133,16 +157,16 @@ const Kernel tflm_reshaping_kernels[] = {
                           .symptom = "num_inputs <= kMaxInputNum was not true"}),
      .check = concatenation},
     {"DEPTH_TO_SPACE", "AddDepthToSpace", floats_and_int8, .overrides = tflm_resizes,
-     .check = moves_depth, .resizes_results = true},
+     .check = resizes_image, .resizes_results = true},
     {"EXPAND_DIMS", "AddExpandDims", ONLY(F32 | I8 | I16),
      .demands = LIST(Operand, {"axis", .type = I32, .rank = AT_MOST(1), .constant = true}),
      .overrides = LIST(Override, {"unsupported-type", REFUSED},
                        {"result-shape", REFUSED_AT_ALLOCATE}, {"zero-point", .waived = true})},
     {"FILL", "AddFill", ONLY(F32 | I8 | I32),
-     .inputs =
-         LIST(Operand, {"dims", .type = I8 | I16 | I32 | I64, .rank = EXACTLY(1), .constant = true},
-              {"value", .type = T, .rank = EXACTLY(0)}),
-     .overrides = tflm_checks_shape, .ignores_extra_inputs = true},
+     .inputs = LIST(Operand, {"dims", .type = I8 | I16 | I32 | I64, .rank = EXACTLY(1)},
+                    {"value", .type = T, .rank = EXACTLY(0)}),
+     .demands = LIST(Operand, {"dims", .constant = true}), .overrides = tflm_checks_shape,
+     .ignores_extra_inputs = true},
     {"PACK", "AddPack", ONLY(F32 | I8 | I16 | I32 | I64),
      .overrides = LIST(Override, {"shapes", OUT_OF_BOUNDS}), .any_rank = true},
     {"RESHAPE", "AddReshape",
@@ -164,11 +188,17 @@ const Kernel tflm_reshaping_kernels[] = {
                           .help = "pad with a PAD node first, or use a dilated convolution"}),
      .check = space_to_batch},
     {"SPACE_TO_DEPTH", "AddSpaceToDepth", floats_and_int8, .overrides = tflm_resizes,
-     .check = moves_depth, .resizes_results = true},
-    {"SPLIT", "AddSplit", split_types, .demands = constant_axis, .any_rank = true,
+     .check = resizes_image, .resizes_results = true},
+    {"SPLIT", "AddSplit", split_types, .attrs = unread_count, .check = split,
+     .replaces_function = true, .demands = constant_axis, .any_rank = true,
      .ignores_extra_inputs = true},
-    {"SPLIT_V", "AddSplitV", split_types, .demands = constant_axis, .any_rank = true},
-    {"SQUEEZE", "AddSqueeze", .overrides = LIST(Override, {"result-shape", CRASHES}),
+    {"SPLIT_V", "AddSplitV", split_types,
+     .inputs = LIST(Operand, {"input", .type = T, .rank = AT_LEAST(1)},
+                    {"size_splits", .optional = true, .may_lack_data = true},
+                    {"axis", .type = SCALAR_READ_AS_I32}),
+     .attrs = unread_count, .overrides = LIST(Override, {"sum", OUT_OF_BOUNDS}), .check = split_v,
+     .replaces_function = true, .demands = constant_axis, .any_rank = true},
+    {"SQUEEZE", "AddSqueeze", .overrides = LIST(Override, {"result-shape", REFUSED}),
      .check = squeeze, .any_rank = true},
     {"TRANSPOSE", "AddTranspose", ONLY(F32 | I8 | I16),
      .demands = LIST(Operand, {"input", .rank = AT_MOST(5)}, {"perm", .constant = true}),

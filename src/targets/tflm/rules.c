@@ -20,6 +20,11 @@ const Rule tflm_rules[] = {
     {"declared-rank",
      "Where the kernel computes a result's sizes, they fit the declared rank, which it keeps.",
      OUT_OF_BOUNDS, .help = FIX_SIZES},
+    {"declared-size",
+     "Where the kernel computes a result's sizes, the declared ones give as many elements. The "
+     "application still gets the declared number of bytes for an output.",
+     WRONG_RESULTS, .help = FIX_SIZES,
+     .symptom = "orig_size != NumElements(output); new_dims_size <= output->bytes"},
     {"no-elements", "No dimension of a result is 0, which the interpreter takes for a dynamic one.",
      REFUSED_AT_ALLOCATE, .help = FIX_SIZES ", and remove empty tensors",
      .symptom = "has dynamic tensor; Dynamic tensors are not supported"},
@@ -94,7 +99,6 @@ const Override tflm_overrides[] = {
     {"graph/input-written", WRONG_RESULTS},
     {"graph/output-not-written", WRONG_RESULTS},
 
-    {"absent", CRASHES},
     {"unsupported-type", REFUSED_AT_INVOKE, .help = TO_MICRO_TYPES},
     {"unsupported-rank", REFUSED_AT_ALLOCATE},
     {"unsupported-option", REFUSED_AT_ALLOCATE},
@@ -104,7 +108,7 @@ const Override tflm_overrides[] = {
     {"sparse", OUT_OF_BOUNDS, .help = "convert the model with dense weights"},
     {"broadcast", OUT_OF_BOUNDS},
     {"result-shape", OUT_OF_BOUNDS, .help = REFRESH_SHAPES},
-    {"result-type", OUT_OF_BOUNDS,
+    {"result-type", EFFECT_UNSTATED,
      .help = "correct the declared type, by which tflm sizes the buffer"},
     {"recursion", CRASHES},
 

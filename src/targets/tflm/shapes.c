@@ -33,11 +33,34 @@ static bool same_but_for_leading_ones(Shape declared, Shape actual) {
 
 void aligns_last_axes(Check *c) { tolerate_shapes(c, same_but_for_leading_ones); }
 
+void refuse_declared_shape(Check *c, const char *rule) {
+  Tensor result = tensor(c, "output");
+  if (!failed(c)) {
+    fail(c, rule,
+         SAY("{} is {}, expected {}", arg(result), arg(declared_shape(result)), arg(result.shape)));
+  }
+}
+
+void expect_output_bytes(Check *c) {
+  Tensor result = tensor(c, "output");
+  const Inferred *inferred = inferred_operand(c, result);
+  if (inferred && inferred->is_output &&
+      !same_element_count(declared_shape(result), result.shape)) {
+    refuse_declared_shape(c, "declared-size");
+  }
+}
+
 void resizes_in_place(Check *c) {
   Tensor result = tensor(c, "output");
-  Shape declared = declared_shape(result);
-  if (!failed(c) && less(rank(declared), rank(result.shape))) {
-    fail(c, "declared-rank",
-         SAY("{} is {}, expected {}", arg(result), arg(declared), arg(result.shape)));
+  if (less(rank(declared_shape(result)), rank(result.shape))) {
+    refuse_declared_shape(c, "declared-rank");
   }
+  expect_output_bytes(c);
+}
+
+void resizes_image(Check *c) {
+  if (differ(rank(declared_shape(tensor(c, "output"))), number(4))) {
+    refuse_declared_shape(c, "declared-rank");
+  }
+  expect_output_bytes(c);
 }

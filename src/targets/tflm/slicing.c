@@ -2,10 +2,7 @@
 #include "targets/tflm/kernels.h"
 
 static void slice(Check *c) {
-  Shape x = input(c, "input");
-  if (x.rank > 5 && !failed(c)) {
-    fail(c, "rank-overrun", SAY("{} is {}, expected at most 5", name_of(rank(x)), arg(x.rank)));
-  }
+  expect_room_for_rank(c, input(c, "input"), 5);
   writes_in_order(c);
 }
 
@@ -69,9 +66,8 @@ static void embedding_lookup(Check *c) {
     expect_uniform_scale(c, tensor(c, "value"));
   }
   resizes_in_place(c);
-  if (!failed(c) && less(element_count(declared), element_count(result.shape))) {
-    fail(c, "declared-size",
-         SAY("{} is {}, expected {}", arg(result), arg(declared), arg(result.shape)));
+  if (less(element_count(declared), element_count(result.shape))) {
+    refuse_declared_shape(c, "declared-size");
   }
 }
 
@@ -90,16 +86,15 @@ const Kernel tflm_slicing_kernels[] = {
     {"DYNAMIC_UPDATE_SLICE", "AddDynamicUpdateSlice", pad_types, .check = writes_in_order},
     {"EMBEDDING_LOOKUP", "AddEmbeddingLookup",
      .demands = LIST(Operand, {"value", .type = F32 | I8}),
-     .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_ALLOCATE},
-                       {"result-shape", .severity = WARNING},
-                       {"declared-rank", REFUSED_AT_ALLOCATE}, {"index", REFUSED_AT_INVOKE}),
-     .rules = LIST(Rule, {"declared-size", "The result is declared with room for its elements.",
-                          REFUSED_AT_ALLOCATE, .help = "declare the result with the expected shape",
-                          .symptom = "new_dims_size <= output->bytes was not true"}),
+     .overrides =
+         LIST(Override, {"unsupported-type", REFUSED_AT_ALLOCATE},
+              {"result-shape", .severity = WARNING}, {"declared-rank", REFUSED_AT_ALLOCATE},
+              {"declared-size", EFFECT_UNSTATED}, {"index", REFUSED_AT_INVOKE}),
+
      .check = embedding_lookup, .resizes_results = true},
     {"GATHER", "AddGather", floats_and_int8, .demands = narrow_indices,
      .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_ALLOCATE},
-                       {"result-shape", .severity = WARNING}, {"index", OUT_OF_BOUNDS}),
+                       {"result-shape", .severity = WARNING}, {"index", REFUSED_AT_INVOKE}),
      .check = resizes_in_place, .resizes_results = true, .any_rank = true},
     {"GATHER_ND", "AddGatherNd", floats_and_int8, .demands = narrow_indices,
      .overrides = tflm_resizes, .check = gather_nd, .resizes_results = true, .any_rank = true},

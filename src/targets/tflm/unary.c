@@ -19,18 +19,32 @@ static void relu6(Check *c) {
 }
 
 static void saturate(Check *c, double int8_step, int64_t int8_zero) {
-  keep_shape_and_rescale_symmetric(c);
   Tensor y = tensor(c, "output");
-  if (y.type == I8) {
-    expect_fixed_range(c, y, int8_step, int8_step * SCALE_SLACK, int8_zero);
-  } else if (y.type == I16) {
+  if (y.type == I8 &&
+      (real_abs(scale(y) - int8_step) > int8_step * SCALE_SLACK ||
+       differ(zero_point(y), number(int8_zero))) &&
+      !failed(c)) {
+    fail(c, "fixed-range",
+         SAY("{} has scale {} and zero point {}, expected {} and {}", arg(y), arg(scale(y)),
+             arg(zero_point(y)), arg(int8_step), arg(int8_zero)));
+  } else if (y.type == I16 && !failed(c)) {
     expect_scale(c, y, 0x1p-15, 0x1p-15 * 0.000693);
   }
   writes_in_order(c);
 }
 
-static void logistic(Check *c) { saturate(c, 1.0 / 256, INT8_MIN); }
-static void hyperbolic_tangent(Check *c) { saturate(c, 1.0 / 128, 0); }
+static void logistic(Check *c) {
+  keep_shape_and_rescale_symmetric(c);
+  if (tensor(c, "output").type == I8) {
+    expect_zero_point(c, tensor(c, "output"), INT8_MIN);
+  }
+  saturate(c, 1.0 / 256, INT8_MIN);
+}
+
+static void hyperbolic_tangent(Check *c) {
+  keep_shape_and_rescale_symmetric(c);
+  saturate(c, 1.0 / 128, 0);
+}
 
 // The kernel takes the length of a row from the smaller of two sizes on the input's last axis.
 static bool keeps_rows(Shape declared, Shape actual) {
@@ -85,21 +99,42 @@ static void dequantize(Check *c) {
 }
 
 static void prelu(Check *c) {
-  Shape x = input(c, "input");
-  if (x.rank > 4 && !failed(c)) {
-    fail(c, "rank-overrun", SAY("{} is {}, expected at most 4", name_of(rank(x)), arg(x.rank)));
+  Tensor x = tensor(c, "input");
+  Tensor alpha = tensor(c, "alpha");
+  keep_shape_and_rescale(c);
+  if (alpha.type == I8) {
+    expect_scale_to_multiply_by(c, alpha);
+  }
+  infer(c, "output", broadcast(c, x.shape, alpha.shape));
+  Dim largest = maximum(rank(x.shape), rank(alpha.shape));
+  if (x.type == F32 && !failed(c)) {
+    expect_at_most(c, "unsupported-rank", largest, number(4));
   }
   aligns_last_axes(c);
 }
+
+static const Rule saturating_rules[] = {
+    {"fixed-range",
+     "An int8 result has the parameters that the kernel computes in, whatever the file says.",
+     WRONG_RESULTS,
+     .help = "give the result the expected parameters, and add a QUANTIZE after the node"},
+    {0},
+};
+static const Override checks_parameters[] = {
+    {"scale", REFUSED_AT_ALLOCATE},
+    {"zero-point", REFUSED_AT_ALLOCATE},
+    {0},
+};
 
 static const TypeRow floats[] = {{.t = F32}, {0}};
 static const TypeRow floats_and_int8[] = {{.t = F32 | I8}, {0}};
 static const TypeRow floats_and_quantized[] = {{.t = F32 | I8 | I16}, {0}};
 
 const Kernel tflm_unary_kernels[] = {
-    {"ABS", "AddAbs", floats_and_quantized, .check = writes_in_order, .any_rank = true},
+    {"ABS", "AddAbs", floats_and_quantized, .overrides = checks_parameters,
+     .check = writes_in_order, .any_rank = true},
     {"CAST", "AddCast",
-     LIST(TypeRow, {F32 | I8 | I16 | I32 | U32 | BOOL, F32 | I8 | I16 | I32 | U32}),
+     LIST(TypeRow, {F32 | I8 | I16 | I32 | U32 | BOOL, F32 | I8 | I16 | I32 | U32 | BOOL}),
      .check = writes_in_order},
     {"CEIL", "AddCeil", floats, .overrides = tflm_checks_types_and_shape},
     {"COS", "AddCos", floats, .check = writes_in_order, .any_rank = true},
@@ -124,11 +159,13 @@ const Kernel tflm_unary_kernels[] = {
     {"LOG_SOFTMAX", "AddLogSoftmax", floats_and_int8, .overrides = tflm_checks_shape,
      .check = log_softmax},
     {"LOGICAL_NOT", "AddLogicalNot", .check = writes_in_order, .any_rank = true},
-    {"LOGISTIC", "AddLogistic", floats_and_quantized, .check = logistic, .replaces_function = true,
+    {"LOGISTIC", "AddLogistic", floats_and_quantized, .overrides = checks_parameters,
+     .rules = saturating_rules, .check = logistic, .replaces_function = true,
      .ignores_extra_inputs = true},
     {"NEG", "AddNeg", floats, .check = writes_in_order, .ignores_extra_inputs = true},
-    {"PRELU", "AddPrelu", LIST(TypeRow, {F32, F32}, {I8 | I16, I8}), .check = prelu,
-     .ignores_extra_inputs = true},
+    {"PRELU", "AddPrelu", LIST(TypeRow, {F32, F32}, {I8 | I16, I8}),
+     .overrides = LIST(Override, {"unsupported-rank", CRASHES}), .check = prelu,
+     .replaces_function = true, .ignores_extra_inputs = true},
     {"QUANTIZE", "AddQuantize",
      LIST(TypeRow, {F32 | I32, I8 | I16}, {I16, I8 | I16 | I32}, {I8, I8 | U8 | I16 | I32},
           {U8, I8}),
@@ -136,8 +173,8 @@ const Kernel tflm_unary_kernels[] = {
                                   .help = "convert with inference_input_type and "
                                           "inference_output_type set to tf.int8 or tf.float32"}),
      .check = quantize, .replaces_function = true},
-    {"RELU", "AddRelu", floats_and_quantized, .check = writes_in_order,
-     .ignores_extra_inputs = true},
+    {"RELU", "AddRelu", floats_and_quantized, .overrides = checks_parameters,
+     .check = writes_in_order, .ignores_extra_inputs = true},
     {"RELU6", "AddRelu6", floats_and_quantized,
      .overrides = LIST(Override, {"same-quantization", WRONG_RESULTS,
                                   .help = "the kernel only clamps; give the result the input's "
@@ -152,8 +189,8 @@ const Kernel tflm_unary_kernels[] = {
      .check = softmax},
     {"SQRT", "AddSqrt", floats, .check = writes_in_order, .any_rank = true},
     {"SQUARE", "AddSquare", .check = writes_in_order, .any_rank = true},
-    {"TANH", "AddTanh", floats_and_quantized, .check = hyperbolic_tangent,
-     .replaces_function = true},
+    {"TANH", "AddTanh", floats_and_quantized, .overrides = checks_parameters,
+     .rules = saturating_rules, .check = hyperbolic_tangent, .replaces_function = true},
     {"ZEROS_LIKE", "AddZerosLike", ONLY(F32 | I8 | I32 | I64), .check = writes_in_order},
     {0},
 };
