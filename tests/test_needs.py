@@ -43,9 +43,9 @@ def test_operators_are_counted_by_version_and_registered_once():
 def test_the_oldest_release_is_the_first_that_check_accepts():
     model = b"%a:f32[2] = ABS %x:f32[2]\n%y:f32[2] = GELU %a"
     report = needs(model)
-    assert (report["oldest_release"], report["oldest_release_cause"]["node"]) == ("2.9", 1)
-    assert run("--target", "litert@2.9", "-", input=model).returncode == 0
-    assert run("--target", "litert@2.8", "-", input=model).returncode == 1
+    assert (report["oldest_release"], report["oldest_release_cause"]["node"]) == ("2.8", 1)
+    assert run("--target", "litert@2.8", "-", input=model).returncode == 0
+    assert run("--target", "litert@2.7", "-", input=model).returncode == 1
 
 
 def test_no_release_runs_a_faulty_model():

@@ -101,9 +101,10 @@ nnvet_report *check_one(const nnvet_model *model, const nnvet_options *options) 
                    (const char *const *)options->ignored,
                    options->ignored_count,
                    options->lenient,
-                   options->release,
+                   options->release.release,
                    options->resolver,
-                   options->lacking};
+                   options->lacking,
+                   options->release.ambiguous};
   if (reading->status != READ_WHOLE) {
     policy.ignored_count = 0;
   }

@@ -1,6 +1,7 @@
 // `rules`, `operators` and `targets`, printed from the tables that the checks use.
 #include "api/catalogue.h"
 #include "api/heap_arena.h"
+#include "check/release_names.h"
 #include "formats/opcodes.h"
 #include "report/escape.h"
 #include "report/operator_text.h"
@@ -40,6 +41,17 @@ static void write_releases(FILE *out, const Target *target) {
   ReleaseName newest = release_name(history, history->newest);
   fprintf(out, "%-8s %s@%s to %s@%s: %s\n", "", target->name, oldest.text, target->name,
           newest.text, history->summary);
+  if (history->package_releases) {
+    const PackageRelease *last = history->package_releases;
+    while (last[1].number) {
+      last++;
+    }
+    oldest = package_release_name(history, history->oldest);
+    newest = package_release_name(history, last->place);
+    const char *prefix = history->package.prefix;
+    fprintf(out, "%-8s %s@%s%s to %s@%s%s: the same, by the numbers of %s\n", "", target->name,
+            prefix, oldest.text, target->name, prefix, newest.text, history->package.title);
+  }
 }
 
 void nnvet_write_targets(FILE *out) {

@@ -4,6 +4,7 @@
 
 #include "api/heap_arena.h"
 #include "api/source.h"
+#include "check/release_names.h"
 #include "formats/reading.h"
 #include "package/package.h"
 #include "report/report.h"
@@ -20,7 +21,7 @@ struct nnvet_model {
 
 struct nnvet_options {
   const Target *target;
-  Release release;
+  NamedRelease release;
   TargetName target_name; // as it was given
   char **ignored;
   size_t ignored_count;

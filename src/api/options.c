@@ -38,9 +38,9 @@ bool nnvet_options_set_target(nnvet_options *options, const char *target) {
     *at = '\0';
   }
   const Target *found = target_named(runtime.text);
-  Release release =
-      at && found && found->history ? release_named(found->history, at + 1) : NO_RELEASE;
-  if (!found || (at && release == NO_RELEASE)) {
+  NamedRelease release = at && found && found->history ? release_named(found->history, at + 1)
+                                                       : (NamedRelease){NO_RELEASE};
+  if (!found || (at && release.release == NO_RELEASE)) {
     return false;
   }
   options->target = found;

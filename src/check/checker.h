@@ -123,6 +123,9 @@ void check_signatures(Checker *checker);
 void visit_graph(Checker *checker, uint32_t graph_index, Check *caller, const char *arguments);
 void check_node(Check *c);
 // Both need a fit that has a timeline.
+void check_release_name(Checker *checker);
+// Whether the release runs the node with code that the target has since lost.
+bool uses_retired_kernel(Check *c);
 void check_node_release(Check *c);
 void check_unused_opcode_release(Checker *checker, const Opcode *opcode, const Fit *fit);
 void check_row(Check *c);

@@ -11,6 +11,10 @@ typedef uint32_t Release;
 // As a policy's release: the newest, without or with a search for the oldest that would do.
 #define NO_RELEASE ((Release)0)
 #define NEWEST_RELEASE UINT32_MAX
+// A place between a minor release, with any patch, and the next.
+#define AFTER(release, step) ((release) + 100 + (step))
+
+static inline Release without_patch(Release release) { return release & ~(Release)UINT8_MAX; }
 
 enum { USAGE_INPUTS = 3 };
 
@@ -19,7 +23,7 @@ typedef struct {
   TypeSet inputs[USAGE_INPUTS]; // by position
   TypeSet result;               // the first
   TypeSet any;                  // some input or result
-  int32_t rank;                 // some operand has at least this many dimensions
+  int32_t rank;                 // some input has at least this many dimensions
   const char *option;           // is not zero
   bool (*test)(Check *c);
 } Usage;
@@ -35,16 +39,30 @@ typedef struct {
   Release kernel;      // when the kernel gained it, if that is not when the version was registered
   Release refused; // from this one until it was gained, the kernel refuses it instead of `effect`
   Release dropped; // releases before this one had it too
+  Release early;   // a lone earlier release that registered the version too
 } Milestone;
 
 typedef struct {
   const char *op;
   Release since; // may be left out if the oldest release has the operator
   const Milestone *milestones;
+  Release early;       // a lone earlier release that had the operator too
+  Release uint8_until; // before this one, its kernel took u8 as the dialect's row does
 } Timeline;
 
 // A list of lists of timelines, ending in NULL.
 #define TIMELINES(...) ((const Timeline *const[]){__VA_ARGS__, NULL})
+
+// A way to number releases.
+typedef struct {
+  const char *title;
+  const char *prefix; // says in --target that this one is meant
+} Series;
+
+typedef struct {
+  Release number;
+  Release place; // among the runtime's own releases
+} PackageRelease;
 
 typedef struct {
   const char *summary; // what the releases are, for `nnvet targets`
@@ -53,17 +71,14 @@ typedef struct {
   Release newest;
   Effect without_operator;
   const Timeline *const *timelines; // an operator that has none has never changed
+  const Milestone *types;           // that its loader learned, whichever operator has them
+  // The rest is for a runtime that also ships in a package with numbers of its own.
+  Series own;
+  Series package;
+  const PackageRelease *package_releases; // in order; the last is the newest release of all
 } History;
 
-typedef struct {
-  char text[sizeof "65535.255.255"];
-} ReleaseName;
-
-// NO_RELEASE if the text is malformed or the history does not cover it. A month means its last day.
-Release release_named(const History *history, const char *name);
-ReleaseName release_name(const History *history, Release release);
-
-// NULL if there is none.
+// An empty one if the operator has never changed.
 const Timeline *history_timeline(const History *history, const Op *op);
 // The first row for a version, or NULL. Its other rows follow it.
 const Milestone *version_milestone(const Timeline *timeline, int32_t version);

@@ -68,13 +68,14 @@ static void check_with_kernels(Check *c) {
 }
 
 void check_node(Check *c) {
-  if (c->fit->kernels[0] || c->fit->kernels[1]) {
+  bool overlaid = !uses_retired_kernel(c);
+  if (overlaid && (c->fit->kernels[0] || c->fit->kernels[1])) {
     check_with_kernels(c);
   } else {
     check_row(c);
     c->op->check(c);
   }
-  if (c->fit->available && c->checker->target->check_node) {
+  if (overlaid && c->fit->available && c->checker->target->check_node) {
     c->checker->target->check_node(c);
   }
   if (c->fit->timeline) {

@@ -74,7 +74,7 @@ static void find_timelines(Checker *checker, Fit *fits) {
   checker->outcome.oldest = (Need){target->history->oldest, in_file()};
   for (uint32_t i = 0; i < checker->model->opcode_count; i++) {
     const Opcode *opcode = &checker->model->opcodes[i];
-    if (fits[i].available &&
+    if (fits[i].available && opcode->op &&
         (!target->resolves_opcode_table || in_range(op_versions(opcode->op), opcode->version))) {
       fits[i].timeline = history_timeline(target->history, opcode->op);
     }
@@ -105,6 +105,7 @@ void check_opcodes(Checker *checker) {
     fits[i] = target_fit(checker->target, model->opcodes[i].op);
   }
   if (checker->findings->policy->release != NO_RELEASE) {
+    check_release_name(checker);
     find_timelines(checker, fits);
   }
   checker->fits = fits;

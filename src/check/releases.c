@@ -1,6 +1,7 @@
 // Checks operator codes and nodes against the release that the policy names, and keeps track of
 // the oldest release that would do.
 #include "check/checker.h"
+#include "check/release_names.h"
 
 #define RESTAMP_HELP                                                                               \
   "lower the operator's version in the file, convert with an older release, or use a newer "       \
@@ -8,10 +9,17 @@
 
 static Release asked_release(const Checker *checker) { return checker->findings->policy->release; }
 
-static Arg release_arg(Checker *checker, Release release) {
-  ReleaseName name = release_name(checker->target->history, release);
+static Arg name_arg(Checker *checker, ReleaseName name) {
   const ReleaseName *kept = arena_copy(checker->arena, &name, 1, sizeof name);
   return arg(kept ? kept->text : "");
+}
+
+static Arg release_arg(Checker *checker, Release release) {
+  return name_arg(checker, release_title(checker->target->history, release));
+}
+
+static Release arrival(const Checker *checker, Release since, Release early) {
+  return early == without_patch(asked_release(checker)) ? early : since;
 }
 
 static void require(Checker *checker, Need need) {
@@ -49,7 +57,8 @@ static bool has_types(Check *c, const Usage *usage) {
 static bool some_operand_fits(Check *c, const Usage *usage) {
   for (uint32_t i = 0; i < c->node->input_count + c->node->result_count; i++) {
     Tensor t = tensor_in_position(c, i);
-    if ((!usage->any || (t.type & usage->any)) && (!usage->rank || t.shape.rank >= usage->rank)) {
+    bool reaches_rank = i < c->node->input_count && t.shape.rank >= usage->rank;
+    if ((!usage->any || (t.type & usage->any)) && (!usage->rank || reaches_rank)) {
       return true;
     }
   }
@@ -87,9 +96,9 @@ static void report_operator(Checker *checker, const Need *need, Release since) {
 
 static void report_version(Checker *checker, const Need *need, const Milestone *row) {
   const char *remark = need->needless ? ", which this node does not use" : "";
-  Message message = SAY("version {} of {} needs release {}; it stands for {}{}",
-                        arg(need->opcode->version), arg(need->opcode->op->name),
-                        release_arg(checker, need->release), arg(need->feature), arg(remark));
+  Message message = SAY("version {} of {} needs {}; it stands for {}{}", arg(need->opcode->version),
+                        arg(need->opcode->op->name), release_arg(checker, need->release),
+                        arg(need->feature), arg(remark));
   add_finding(checker, "release-version", need,
               (Finding){.message = message, .help = need->needless ? RESTAMP_HELP : row->help});
 }
@@ -97,17 +106,20 @@ static void report_version(Checker *checker, const Need *need, const Milestone *
 // Returns whether the release refuses the code. `c` is NULL if no node uses it.
 static bool check_code(Checker *checker, Check *c, Need need, const Timeline *timeline) {
   Stamp stamp = read_stamp(c && !c->failed ? c : NULL, timeline, need.opcode->version);
-  need.by_version = stamp.milestone && stamp.milestone->since > timeline->since;
+  const Milestone *row = stamp.milestone;
+  Release of_operator = arrival(checker, timeline->since, timeline->early);
+  Release of_version = row ? arrival(checker, row->since, row->early) : NO_RELEASE;
+  need.by_version = of_version > of_operator;
   need.needless = need.by_version && stamp.needless;
-  need.release = need.by_version ? stamp.milestone->since : timeline->since;
-  need.feature = need.by_version ? stamp.milestone->feature : "the operator itself";
+  need.release = need.by_version ? of_version : of_operator;
+  need.feature = need.by_version ? row->feature : "the operator itself";
   require(checker, need);
   Release asked = asked_release(checker);
   bool first_visit = !c || c->state->visits == 1;
-  if (first_visit && timeline->since > asked) {
+  if (first_visit && of_operator > asked) {
     report_operator(checker, &need, timeline->since);
   } else if (first_visit && need.release > asked) {
-    report_version(checker, &need, stamp.milestone);
+    report_version(checker, &need, row);
   }
   return need.release > asked;
 }
@@ -116,19 +128,19 @@ static Release kernel_release(const Milestone *row) {
   return row->kernel ? row->kernel : row->since;
 }
 
-// Of the features that the node uses and the release lacks, returns the one that came first. The
+// Of the `rows` that the node uses and the release lacks, returns the one that came first. The
 // runtime stumbles on that before it meets the finer ones.
-static const Milestone *lacking_feature(Check *c, Need need) {
+static const Milestone *first_lacking(Check *c, Need need, const Milestone *rows) {
   Release asked = asked_release(c->checker);
   const Milestone *first = NULL;
-  for (const Milestone *row = c->fit->timeline->milestones; row && row->feature; row++) {
+  for (const Milestone *row = rows; row && row->feature; row++) {
     if (asked < row->dropped || !uses(c, &row->usage)) {
       continue;
     }
     need.release = kernel_release(row);
     need.feature = row->feature;
     // A kernel that never runs forces nothing.
-    if (c->checker->caveat != CAVEAT_NEVER_CALLED) {
+    if (c->checker->caveat != CAVEAT_NEVER_CALLED || row->effect == REFUSED_AT_LOAD) {
       require(c->checker, need);
     }
     if (need.release > asked && (!first || need.release < kernel_release(first))) {
@@ -144,8 +156,9 @@ static void report_feature(Check *c, Need need, const Milestone *row) {
   Arg since = release_arg(checker, kernel_release(row));
   Message absent = SAY("this release's {} does not take {}; the first that does is {}", op,
                        arg(row->feature), since);
+  Arg until = row->dropped ? release_arg(checker, row->dropped) : since;
   Message dropped = SAY("{} stopped taking {} on {}, and takes it again from {}", op,
-                        arg(row->feature), release_arg(checker, row->dropped), since);
+                        arg(row->feature), until, since);
   bool refuses = !row->effect || (row->refused && asked_release(checker) >= row->refused);
   add_finding(checker, "release-feature", &need,
               (Finding){.message = row->dropped ? dropped : absent,
@@ -154,18 +167,50 @@ static void report_feature(Check *c, Need need, const Milestone *row) {
                         .caveat = checker->caveat});
 }
 
+static void report_type(Checker *checker, Need need, const Milestone *row) {
+  Message message = SAY("this release cannot load {}; the first that can is {}", arg(row->feature),
+                        release_arg(checker, row->since));
+  add_finding(checker, "release-type", &need, (Finding){.message = message});
+}
+
 void check_node_release(Check *c) {
   Need need = {.place = c->place, .opcode = c->node->opcode};
   // Only this is set, so the node's results stand, and the nodes after it are checked in full.
   bool *reported = &c->state->node_failed[c->place.node];
   *reported |= check_code(c->checker, c, need, c->fit->timeline);
-  const Milestone *lacking = c->failed ? NULL : lacking_feature(c, need);
-  if (lacking && !*reported) {
-    report_feature(c, need, lacking);
-    *reported = true;
+  if (c->failed) {
+    return;
   }
+  const Milestone *type = first_lacking(c, need, c->checker->target->history->types);
+  const Milestone *feature = first_lacking(c, need, c->fit->timeline->milestones);
+  if (type && !*reported) {
+    report_type(c->checker, need, type);
+  } else if (feature && !*reported) {
+    report_feature(c, need, feature);
+  }
+  *reported |= type || feature;
 }
 
 void check_unused_opcode_release(Checker *checker, const Opcode *opcode, const Fit *fit) {
   check_code(checker, NULL, (Need){.place = in_file(), .opcode = opcode}, fit->timeline);
+}
+
+bool uses_retired_kernel(Check *c) {
+  const Timeline *timeline = c->fit->timeline;
+  return timeline && asked_release(c->checker) < timeline->uint8_until &&
+         uses(c, &(Usage){.any = U8});
+}
+
+void check_release_name(Checker *checker) {
+  if (!checker->findings->policy->ambiguous_release) {
+    return;
+  }
+  const Target *target = checker->target;
+  Series own = target->history->own;
+  Series package = target->history->package;
+  Arg number = name_arg(checker, release_name(target->history, asked_release(checker)));
+  Message message = SAY("{} is taken for {}'s number; {} has a much later release of that number",
+                        number, arg(own.title), arg(package.title));
+  findings_add(checker->findings, (Finding){rule_named(structure_rules, "release/ambiguous"),
+                                            .place = in_file(), .message = message});
 }

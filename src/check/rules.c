@@ -16,6 +16,9 @@ const Rule operator_rules[] = {
      "The release named in --target NAME@RELEASE has the operator version that the file asks for.",
      REFUSED_AT_LOAD, .help = "use a newer runtime, or convert the model without this feature",
      .symptom = "Didn't find op for builtin opcode; Are you using an old TFLite binary"},
+    {"release-type", "The release named in --target NAME@RELEASE knows the node's element types.",
+     REFUSED_AT_LOAD, .help = "use a newer runtime, or convert the model with another type",
+     .symptom = "Unsupported data type in tensor"},
     {"release-feature",
      "The kernel of the release named in --target NAME@RELEASE has what the node uses. A low "
      "operator version does not promise that.",
@@ -90,6 +93,8 @@ const Rule operator_rules[] = {
 };
 
 const Rule structure_rules[] = {
+    {"release/ambiguous", "The number in --target NAME@RELEASE belongs to only one release.",
+     .severity = WARNING, .help = "say which is meant, as in litert@tf-2.1 or litert@ai-edge-2.1"},
     {"operator/custom", "The runtime has each custom operator. nnvet cannot check their nodes.",
      REFUSED_AT_ALLOCATE,
      .help = "register the operator or its delegate in the application, then pass --ignore "
@@ -105,10 +110,13 @@ const Rule structure_rules[] = {
     {"operator/unsupported", "The runtime has a kernel for each builtin operator in the file.",
      REFUSED_AT_LOAD, .help = "convert the model so that this operator is lowered to others",
      .symptom = "Didn't find op for builtin opcode"},
-    {"operator/unregistered", "The source that --resolver names registers each operator that the model uses.",
-     .help = "add the call, and raise the resolver's capacity; `nnvet needs` prints the whole resolver",
+    {"operator/unregistered",
+     "The source that --resolver names registers each operator that the model uses.",
+     .help =
+         "add the call, and raise the resolver's capacity; `nnvet needs` prints the whole resolver",
      .symptom = "Didn't find op for builtin opcode; Failed to get registration from op code"},
-    {"operator/resolver-full", "A MicroMutableOpResolver<N> has room for the operators that are registered with it.",
+    {"operator/resolver-full",
+     "A MicroMutableOpResolver<N> has room for the operators that are registered with it.",
      .help = "raise N to the number of Add calls",
      .symptom = "Couldn't register builtin op; resolver size is too small"},
     {"operator/unknown", "Each builtin operator's number is in the schema.", REFUSED_AT_LOAD,

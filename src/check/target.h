@@ -34,7 +34,7 @@ typedef struct {
   void (*screen)(Check *c);
   // Runs after the operator's function, and sees the result shapes that it inferred.
   void (*check)(Check *c);
-  bool any_rank; // an exception to a limit on ranks that the target's `check_node` sets
+  bool any_rank;             // an exception to a limit on ranks that the target's `check_node` sets
   bool ignores_extra_inputs; // though the operator's own kernel counts them
   bool opaque; // a custom operator with no rules: it can be registered, but is never checked
   bool replaces_function; // `check` does all the work, result shapes included
@@ -85,6 +85,7 @@ typedef struct {
   Release release;          // NO_RELEASE unless the target has a history
   const Resolver *resolver; // NULL if the application has every kernel of the target
   Features lacking;
+  bool ambiguous_release; // its name could have meant another
 } Policy;
 
 // An operator as a target has it.

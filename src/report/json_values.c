@@ -21,6 +21,14 @@ json_t *json_file_name(const char *file) {
   return name ? name : json_escaped(text_of(file));
 }
 
+json_t *json_package_release(const History *history, Release release) {
+  if (release == NO_RELEASE || !history->package_releases) {
+    return json_null();
+  }
+  ReleaseName name = package_release_name(history, release);
+  return json_string(name.text);
+}
+
 json_t *json_release(const History *history, Release release) {
   if (release == NO_RELEASE) {
     return json_null();

@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "check/history.h"
+#include "check/release_names.h"
 
 // Null for a negative number, and for NO_INDEX.
 json_t *json_index(int64_t index);
@@ -14,6 +14,8 @@ json_t *json_escaped(Text text);
 json_t *json_file_name(const char *file);
 // Null for NO_RELEASE.
 json_t *json_release(const History *history, Release release);
+// Null too if the history has no package.
+json_t *json_package_release(const History *history, Release release);
 // Writes one line, and releases `root`, which may be NULL. Returns false if it is.
 bool write_json_line(FILE *out, json_t *root);
 

@@ -107,10 +107,12 @@ static json_t *tosa(const Needs *needs) {
 
 bool write_needs_json(FILE *out, const Needs *needs, const char *file) {
   return write_json_line(
-      out, json_pack("{so ss so so so so so so}",                                           //
+      out, json_pack("{so ss so so so so so so so}",                                        //
                      "file", json_file_name(file), "format", needs->format,                 //
                      "operators", operators(needs),                                         //
                      "oldest_release", json_release(needs->history, needs->oldest.release), //
-                     "oldest_release_cause", cause_of_oldest(&needs->oldest),               //
+                     "oldest_package_release",
+                     json_package_release(needs->history, needs->oldest.release), //
+                     "oldest_release_cause", cause_of_oldest(&needs->oldest),     //
                      "resolver", resolver(needs), "tosa", tosa(needs), "memory", memory(needs)));
 }

@@ -1,6 +1,7 @@
 // Prints a model's needs for people.
 #include <inttypes.h>
 
+#include "check/release_names.h"
 #include "report/escape.h"
 #include "report/needs.h"
 #include "report/notation.h"
@@ -48,8 +49,8 @@ static void write_oldest(FILE *out, const Needs *needs) {
     fputs("\nOldest LiteRT release: none runs this model; `nnvet check` says why\n", out);
     return;
   }
-  ReleaseName name = release_name(needs->history, need->release);
-  fprintf(out, "\nOldest LiteRT release: %s%s, in TensorFlow Lite's numbering\n", name.text,
+  ReleaseName name = release_title(needs->history, need->release);
+  fprintf(out, "\nOldest LiteRT release: %s%s\n", name.text,
           need->release == needs->history->oldest ? " or earlier" : "");
   if (!need->opcode) {
     return;

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "check/release_names.h"
 #include "report/escape.h"
 #include "report/excerpt.h"
 #include "report/message_text.h"
@@ -228,7 +229,7 @@ static void write_oldest_release(FILE *out, const Report *report) {
     return;
   }
   const History *history = report->target->history;
-  ReleaseName name = release_name(history, report->oldest_release);
+  ReleaseName name = release_title(history, report->oldest_release);
   fprintf(out, "; the oldest release that runs it is %s%s", name.text,
           report->oldest_release == history->oldest ? " or earlier" : "");
 }

@@ -1,0 +1,44 @@
+// Features that only LiteRT's history asks about, and their remedies.
+#ifndef NNVET_TARGETS_LITERT_USAGES_H
+#define NNVET_TARGETS_LITERT_USAGES_H
+
+#include "targets/usages.h"
+
+#define FLOAT8 (F8E4M3 | F8E5M2)
+
+#define PER_CHANNEL_HELP                                                                           \
+  "convert with converter._experimental_disable_per_channel = True, or use a newer runtime"
+#define HYBRID_HELP                                                                                \
+  "convert with a representative dataset, or without converter.optimizations, or use a newer "     \
+  "runtime"
+#define FLOAT16_HELP                                                                               \
+  "convert without tf.float16 in target_spec.supported_types, or use a newer runtime"
+#define SPARSE_HELP "convert without Optimize.EXPERIMENTAL_SPARSITY, or use a newer runtime"
+#define PADDINGS_HELP "cast the paddings to int32 before converting, or use a newer runtime"
+#define BLOCKS_HELP "quantize the weights per channel, or use a newer runtime"
+#define RANK_HELP "reshape the operands to fewer dimensions, or use a newer runtime"
+
+// Some input's shape differs from the first's by more than leading ones.
+bool broadcasts(Check *c);
+// Beyond what the fast loop of ADD and MUL covers, which is one run of axes for each input.
+bool broadcasts_irregularly(Check *c);
+// POW has a loop of its own for a single exponent.
+bool broadcasts_exponents(Check *c);
+// These three ask about the first input.
+bool is_quantized(Check *c);
+bool is_unquantized(Check *c);
+bool has_three_dimensions(Check *c);
+// These two ask about the second input.
+bool has_negative_axis(Check *c);
+bool pads(Check *c);
+// These two ask about any input or result.
+bool has_channel_operand(Check *c);
+bool has_free_scales(Check *c); // one that is no power of two
+
+bool has_bias(Check *c);
+bool has_sparse_filter(Check *c);
+bool has_blockwise_filter(Check *c);
+// The two inputs' scales, multiplied, reach the result's.
+bool multiplies_upwards(Check *c);
+
+#endif
