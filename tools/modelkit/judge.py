@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import faulthandler
 import functools
 import importlib
@@ -93,8 +94,10 @@ def _last_ruling(channel: BinaryIO) -> Ruling:
     end = channel.seek(0, os.SEEK_END)
     channel.seek(0)
     ruling = Ruling("load")
-    while channel.tell() < end:
-        ruling = pickle.load(channel)
+    # A child can be killed while it writes.
+    with contextlib.suppress(pickle.UnpicklingError, EOFError):
+        while channel.tell() < end:
+            ruling = pickle.load(channel)
     return ruling
 
 

@@ -64,7 +64,7 @@ void expect_elements(Check *c, Tensor t);
 
 // All three report `wrong-padding` (padding.c).
 void check_late_convolution_padding(Check *c, Window rows);
-// For kernels that work it out once, when the model is prepared.
+// For kernels that work it out once, when the model is prepared. Also reports `fixed-shape`.
 void check_early_padding(Check *c, Window rows, Window columns);
 void check_pool_padding(Check *c);
 

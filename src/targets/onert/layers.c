@@ -1,4 +1,5 @@
 // onert's kernels that multiply by weights.
+#include "dialects/tflite/indexing.h"
 #include "dialects/tflite/weights.h"
 #include "dialects/tflite/window.h"
 #include "targets/onert/kernels.h"
@@ -114,6 +115,24 @@ static void expect_no_bias(Check *c, Tensor bias) {
   }
 }
 
+// ggml multiplies the input as it is shaped, and aborts unless the result has its outer sizes.
+static void expect_ggml_input(Check *c, const Layer *layer) {
+  Shape x = layer->input.shape;
+  Dim depth = dim(layer->filter.shape, 1);
+  if (failed(c)) {
+    return;
+  }
+  if (differ(dim(x, -1), depth)) {
+    fail(c, "ggml-input",
+         SAY("{} is {}, expected a last dimension of {}", arg(layer->input), arg(x), arg(depth)));
+  } else if (is(attr(c, "keep_num_dims"), 0) &&
+             differ(product_of_dims(x, 0, x.rank - 2), number(1))) {
+    fail(c, "ggml-input",
+         SAY("{} is {}, expected one matrix since keep_num_dims is false", arg(layer->input),
+             arg(x)));
+  }
+}
+
 static void check_sparse_weights(Check *c, Layer *layer) {
   const Sparsity *sparsity = layer->filter.type ? layer->filter.value->sparsity : NULL;
   if (!sparsity || sparsity->level_count != 4) {
@@ -157,6 +176,9 @@ static void fully_connected(Check *c) {
   expect_static_rank(c, layer.input.shape, (Range)AT_LEAST(2));
   expect_static_rank(c, layer.bias.shape, (Range)EXACTLY(1));
   expect_at_least(c, "no-elements", dim(layer.filter.shape, 1), number(1));
+  if (layer.filter.type & GGML_TYPES) {
+    expect_ggml_input(c, &layer);
+  }
   if (!failed(c)) {
     infer_dense_result(c, &layer);
   }
@@ -247,6 +269,7 @@ static const Override convolution_effects[] = {
     {"channel-scales", OUT_OF_BOUNDS},
     {"zero-point", REFUSED_AT_LOAD},
     {"constant", REFUSED_AT_PREPARE},
+    {"fixed-shape", REFUSED_AT_PREPARE},
     {"window", CRASHES},
     {"empty", CRASHES},
     {"padding-size", WRONG_RESULTS},
@@ -264,6 +287,9 @@ static const Rule dense_rules[] = {
     {"ggml-bias", "A layer with GGML weights has no bias, or a constant one of zeros.",
      REFUSED_AT_INVOKE, .help = "add the bias in a node of its own",
      .symptom = "GGML weights format does not support bias yet"},
+    {"ggml-input", "With GGML weights, the input needs no flattening into rows of their length.",
+     CRASHES, .help = "reshape the input to a matrix, or set keep_num_dims",
+     .symptom = "GGML_ASSERT(ne1 == ne11) failed"},
     {"arm-only", "Weights are shuffled in blocks of 16x1 only for 64-bit Arm builds of onert.",
      REFUSED_AT_PREPARE, .help = "leave the weights unshuffled, or for Arm pass --ignore arm-only",
      .symptom = "Shuffled16x1Float32 weights_format is not supported"},

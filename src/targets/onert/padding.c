@@ -3,7 +3,7 @@
 #include "dialects/tflite/window.h"
 #include "targets/onert/kernels.h"
 
-enum { HEIGHT = 1, WIDTH = 2 };
+enum { HEIGHT = 1, WIDTH = 2, IMAGE_RANK = 4 };
 
 static void expect_padding(Check *c, Dim extent, Window window, Dim used, const char *cause) {
   Dim meant = same_padding(extent, window);
@@ -31,9 +31,19 @@ static void check_declared_padding(Check *c, Tensor x, int32_t axis, Window wind
                  "it goes by the declared size where shapes are found during the run");
 }
 
+static void expect_declared_image(Check *c, Tensor t) {
+  if (t.value && less(rank(value_shape(t.value)), number(IMAGE_RANK)) && !failed(c)) {
+    fail(c, "fixed-shape",
+         SAY("{} is declared as {}, expected {} dimensions", arg(t), arg(value_shape(t.value)),
+             arg(IMAGE_RANK)));
+  }
+}
+
 void check_early_padding(Check *c, Window rows, Window columns) {
   Tensor x = tensor(c, "input");
   if (is_dynamic(c, x)) {
+    expect_declared_image(c, x);
+    expect_declared_image(c, tensor(c, "output"));
     check_declared_padding(c, x, HEIGHT, rows);
     check_declared_padding(c, x, WIDTH, columns);
   }

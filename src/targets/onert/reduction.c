@@ -38,6 +38,9 @@ static void reduce(Check *c) {
   expect_constant_unless(c, "axis", is_dynamic(c, x));
   expect_static_rank(c, x.shape, (Range)AT_MOST(LARGEST_REDUCED_RANK));
   expect_elements(c, x);
+  if (is_dynamic(c, x)) {
+    expect_rank(c, input(c, "axis"), 0, 1);
+  }
   expect_all_axes_read(c, x.shape);
   bool drops_axes = x.shape.rank == LARGEST_REDUCED_RANK && (y.rank == 2 || y.rank == 3);
   if (drops_axes && !has_dynamic_input(c) && !failed(c) && !may_keep_usual_axes(x.shape, y)) {

@@ -91,8 +91,11 @@ static void broadcast_to(Check *c) {
 
 static void tile(Check *c) {
   expect_narrow(c, "multiples");
-  if (is_constant(tensor(c, "multiples"))) {
-    expect_static_rank(c, input(c, "multiples"), (Range)EXACTLY(1));
+  Shape multiples = input(c, "multiples");
+  if (less(dim(multiples, 0), element_count(multiples))) {
+    expect_rank(c, multiples, 1, 1);
+  } else if (is_constant(tensor(c, "multiples"))) {
+    expect_static_rank(c, multiples, (Range)EXACTLY(1));
   }
   expect_at_least(c, "unsupported-rank", rank(input(c, "input")), number(1));
   // One copy is written before the outer axes are repeated, even if that is 0 times.

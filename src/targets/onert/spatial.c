@@ -35,11 +35,9 @@ static void post_process(Check *c) {
 static const TypeRow pool_types[] = {{.t = F32 | I8 | U8}, {0}};
 
 static const Override pool_effects[] = {
-    {"unsupported-type", REFUSED},
-    {"type", OUT_OF_BOUNDS},
-    {"window", CRASHES},
-    {"padding-size", WRONG_RESULTS},
-    {0},
+    {"unsupported-type", REFUSED},       {"type", OUT_OF_BOUNDS},
+    {"fixed-shape", REFUSED_AT_PREPARE}, {"window", CRASHES},
+    {"padding-size", WRONG_RESULTS},     {0},
 };
 
 static const Operand image[] = {{"input", .rank = EXACTLY(4)}, {0}};

@@ -13,6 +13,7 @@ from modelkit import comparison
 CIRCLE = "nnvet 1 circle\n"
 TYPE = re.compile(r"%\w+:(\w+)\[")
 USUAL_TYPES = [{"f32", "i32", "bool"}] * 2 + [{"u8", "i32", "bool"}]
+DETECTOR = b"TFLite_Detection_PostProcess"
 DRAWS = 40
 EFFORT = 1, 5
 
@@ -182,6 +183,9 @@ def excuse_outputs(trial, report):
         return "LiteRT overwrites the result's declared type, and onert keeps it"
     if fb.BuiltinOperator.SUM in codes and pairs[0][0].dtype == np.uint8:
         return "whether a u8 sum wraps around depends on the data"
+    detects = any(code.customCode == DETECTOR for code in trial.mutant.model.operatorCodes)
+    if detects and np.array_equal(ours.get(3), theirs.get(3)):
+        return "both find as many boxes, but LiteRT leaves gaps of stale memory in its lists"
     tensors = trial.mutant.model.subgraphs[0].tensors
     if pairs[0][0].dtype == bool and any(tensor.type == fb.TensorType.UINT8 for tensor in tensors):
         return "quantized numbers that are nearly equal are rounded differently"
@@ -189,6 +193,14 @@ def excuse_outputs(trial, report):
 
 
 def excuse(outcome, trial, report):
+    undescribed = any(finding["rule"] == "graph/interface" for finding in report["diagnostics"])
+    if outcome == comparison.MISSED and undescribed and "Too small input" in trial.ruling.message:
+        return "the judge cannot make an input of this type"
+    if (
+        outcome == comparison.FALSE_ALARM
+        and trial.ruling.outputs.keys() < trial.compared.truth.outputs.keys()
+    ):
+        return "the faulty output has a type that the API cannot return, so it was not compared"
     if outcome == comparison.FALSE_ALARM:
         return excuse_refusal(report)
     if outcome == comparison.WRONG_AND_MISSED:
