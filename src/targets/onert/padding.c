@@ -25,14 +25,15 @@ void check_late_convolution_padding(Check *c, Window rows) {
 }
 
 static void check_declared_padding(Check *c, Tensor x, int32_t axis, Window window) {
-  Dim declared = dim(value_shape(x.value), axis);
+  Dim declared = x.value->rank == 0 ? number(1) : dim(value_shape(x.value), axis);
   expect_padding(c, dim(x.shape, axis), window,
                  same_padding(known(declared) ? declared : number(-1), window),
                  "it goes by the declared size where shapes are found during the run");
 }
 
+// A scalar passes, since onert gives 1 for any size of it.
 static void expect_declared_image(Check *c, Tensor t) {
-  if (t.value && less(rank(value_shape(t.value)), number(IMAGE_RANK)) && !failed(c)) {
+  if (t.value && t.value->rank > 0 && t.value->rank < IMAGE_RANK && !failed(c)) {
     fail(c, "fixed-shape",
          SAY("{} is declared as {}, expected {} dimensions", arg(t), arg(value_shape(t.value)),
              arg(IMAGE_RANK)));
