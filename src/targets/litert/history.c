@@ -38,9 +38,8 @@ static const Milestone element_types[] = {
 };
 
 const History litert_history = {
-    .summary =
-        "TensorFlow Lite's numbers; operators, versions, types and rank limits were compared with "
-        "the first wheel of each minor release; other kernel bugs are not modelled",
+    .summary = "TensorFlow Lite's numbers; operators, versions, types and ranks were taken from a "
+               "wheel of each minor release; other bugs and limits of old kernels are not modelled",
     .oldest = TF(1, 14),
     .newest = TF(2, 22),
     .without_operator = REFUSED_AT_LOAD,
