@@ -23,6 +23,7 @@ from ai_edge_litert import schema_py_generated as fb
 
 from compare_runtime import check
 from modelkit import comparison
+from modelkit.judge import Ruling
 from modelkit.schema import members, pack
 from modelkit.text import build
 
@@ -70,23 +71,21 @@ def run_on(python: str, files: list[str]) -> dict[str, Any]:
     return {ruling["file"]: ruling for ruling in map(json.loads, process.stdout.splitlines())}
 
 
-def as_ruling(found: dict[str, Any]) -> comparison.Ruling:
+def as_ruling(found: dict[str, Any]) -> Ruling:
     arrays = [np.array(items, dtype) for dtype, items in found.get("outputs", [])]
     stage = "destroy" if found["crashed"] and found["stage"] == "ok" else found["stage"]
     message = "crashed" if found["crashed"] else found.get("message", "")
-    return comparison.Ruling(stage, message, found["crashed"], outputs=dict(enumerate(arrays)))
+    return Ruling(stage, message, found["crashed"], outputs=dict(enumerate(arrays)))
 
 
-def working_models(nnvet: Path, paths: list[Path]) -> dict[str, comparison.Ruling]:
+def working_models(nnvet: Path, paths: list[Path]) -> dict[str, Ruling]:
     reports = check(nnvet, "litert", paths)
     valid = [file for file, report in reports.items() if report["verdict"] == "valid"]
     rulings = {file: as_ruling(found) for file, found in run_on(sys.executable, valid).items()}
     return {file: ruling for file, ruling in rulings.items() if ruling.runs}
 
 
-def compare(
-    reports: dict[str, Any], python: str, truths: dict[str, comparison.Ruling]
-) -> Counter[str]:
+def compare(reports: dict[str, Any], python: str, truths: dict[str, Ruling]) -> Counter[str]:
     counts: Counter[str] = Counter()
     for file, found in run_on(python, list(truths)).items():
         compared = comparison.Comparison(as_ruling(found), truths[file])
