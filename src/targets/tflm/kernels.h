@@ -49,7 +49,7 @@ void aligns_last_axes(Check *c);
 // For kernels with `resizes_results`, whose result is "output".
 
 void refuse_declared_shape(Check *c, const char *rule);
-// Reports `declared-size` for an output of the graph.
+// Reports `declared-size` for an output of the graph that is declared too small.
 void expect_output_bytes(Check *c);
 // Both do that too. They report `declared-rank` unless the new sizes have room, or unless there are
 // four, for a kernel that leaves the rank as it is.
@@ -62,6 +62,8 @@ void resizes_image(Check *c);
 void refuse_hybrid(Check *c, Tensor activations, Tensor weights);
 // Reports `rank-overrun`.
 void expect_room_for_rank(Check *c, Shape shape, int32_t most);
+// Reports `pad-value` for a result of these types that gets padding.
+void expect_zero_padding(Check *c, TypeSet affected);
 // Reports `first-scale` if its scales or zero points vary from channel to channel.
 void expect_uniform_scale(Check *c, Tensor t);
 // Reports `multiplier` unless a sum of numbers in steps of `step` can be rescaled to the result.

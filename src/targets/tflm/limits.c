@@ -16,6 +16,18 @@ void expect_room_for_rank(Check *c, Shape shape, int32_t most) {
   }
 }
 
+void expect_zero_padding(Check *c, TypeSet affected) {
+  Tensor output = tensor(c, "output");
+  Dim zero = zero_point(output);
+  Ints paddings = ints(c, tensor(c, "paddings"));
+  for (int64_t i = 0; i < paddings.count && !failed(c); i++) {
+    if ((output.type & affected) && is_set(zero) && less(number(0), item(paddings, i))) {
+      fail(c, "pad-value",
+           SAY("{} is {}, but the kernel does not pad with it", name_of(zero), arg(zero)));
+    }
+  }
+}
+
 void expect_uniform_scale(Check *c, Tensor t) {
   for (uint32_t i = 1; i < scale_count(t); i++) {
     Array scales = quantization(t)->scales;

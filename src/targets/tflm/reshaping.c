@@ -119,19 +119,7 @@ static void split_v(Check *c) {
   }
 }
 
-static void space_to_batch(Check *c) {
-  Tensor output = tensor(c, "output");
-  Ints paddings = ints(c, tensor(c, "paddings"));
-  bool pads = false;
-  for (int64_t i = 0; i < paddings.count; i++) {
-    pads |= less(number(0), item(paddings, i));
-  }
-  if (pads && output.type == I8 && is_set(zero_point(output)) && !failed(c)) {
-    fail(c, "pad-value",
-         SAY("{} is {}, but the kernel does not pad with it", name_of(zero_point(output)),
-             arg(zero_point(output))));
-  }
-}
+static void space_to_batch(Check *c) { expect_zero_padding(c, I8); }
 
 static const TypeRow floats_and_int8[] = {{.t = F32 | I8}, {0}};
 static const TypeRow split_types[] = {{.t = F32 | I8 | I16 | I32}, {0}};
@@ -181,11 +169,7 @@ const Kernel tflm_reshaping_kernels[] = {
      .overrides = LIST(Override, {"result-type", .waived = true}), .check = shape_of,
      .any_rank = true},
     {"SPACE_TO_BATCH_ND", "AddSpaceToBatchNd", floats_and_int8,
-     .rules = LIST(Rule, {"pad-value",
-                          "An int8 tensor that gets padding has the zero point 0. The "
-                          "kernel pads with whatever its memory holds.",
-                          WRONG_RESULTS,
-                          .help = "pad with a PAD node first, or use a dilated convolution"}),
+
      .check = space_to_batch},
     {"SPACE_TO_DEPTH", "AddSpaceToDepth", floats_and_int8, .overrides = tflm_resizes,
      .check = resizes_image, .resizes_results = true},

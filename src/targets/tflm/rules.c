@@ -21,7 +21,7 @@ const Rule tflm_rules[] = {
      "Where the kernel computes a result's sizes, they fit the declared rank, which it keeps.",
      OUT_OF_BOUNDS, .help = FIX_SIZES},
     {"declared-size",
-     "Where the kernel computes a result's sizes, the declared ones give as many elements. The "
+     "Where the kernel computes a result's sizes, the declared ones have room for them. The "
      "application still gets the declared number of bytes for an output.",
      WRONG_RESULTS, .help = FIX_SIZES,
      .symptom = "orig_size != NumElements(output); new_dims_size <= output->bytes"},
@@ -34,6 +34,11 @@ const Rule tflm_rules[] = {
      OUT_OF_BOUNDS, .help = "merge dimensions in the source model, with a reshape around the node"},
     {"first-scale", "A tensor has one scale where the kernel applies the first to every channel.",
      WRONG_RESULTS, .help = "quantize this tensor with one scale, not per channel"},
+    {"pad-value",
+     "A tensor that gets padding has the zero point 0 where the kernel pads with another number "
+     "than the zero point.",
+     WRONG_RESULTS,
+     .help = "pad with a PADV2 first, or use a dilated convolution in place of SPACE_TO_BATCH_ND"},
     {"option-ignored", "An option that the kernel does not read makes no difference to the result.",
      WRONG_RESULTS, .help = "write the layer without this option in the source model"},
 

@@ -45,7 +45,7 @@ void expect_output_bytes(Check *c) {
   Tensor result = tensor(c, "output");
   const Inferred *inferred = inferred_operand(c, result);
   if (inferred && inferred->is_output &&
-      !same_element_count(declared_shape(result), result.shape)) {
+      less(element_count(declared_shape(result)), element_count(result.shape))) {
     refuse_declared_shape(c, "declared-size");
   }
 }

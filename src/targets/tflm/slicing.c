@@ -32,22 +32,25 @@ static void refuse_slice_option(Check *c, const char *name) {
 // The kernel reads one entry for each axis, and three of the six options.
 static void strided_slice(Check *c) {
   Shape x = input(c, "input");
-  for (int32_t axis = 0; axis < x.rank && !failed(c); axis++) {
-    if (marks(c, "new_axis_mask", axis)) {
+  Dim entries = length(ints(c, tensor(c, "begin")));
+  for (int32_t entry = 0; entry < MAX_RANK && less(number(entry), entries) && !failed(c); entry++) {
+    bool has_end = !marks(c, "end_mask", entry) && !marks(c, "shrink_axis_mask", entry);
+    if (marks(c, "new_axis_mask", entry)) {
       refuse_slice_option(c, "new_axis_mask");
-    } else if (marks(c, "ellipsis_mask", axis) && !takes_whole_axis(c, axis)) {
+    } else if (marks(c, "ellipsis_mask", entry) && !takes_whole_axis(c, entry)) {
       refuse_slice_option(c, "ellipsis_mask");
-    } else if (is_set(attr(c, "offset")) && !starts_at_zero(c, axis) &&
-               !marks(c, "end_mask", axis) && !marks(c, "shrink_axis_mask", axis)) {
+    } else if (is_set(attr(c, "offset")) && has_end && !starts_at_zero(c, entry)) {
       refuse_slice_option(c, "offset");
     }
   }
   if (!failed(c)) {
-    expect_at_least(c, "short-entries", length(ints(c, tensor(c, "begin"))), rank(x));
+    expect_at_least(c, "short-entries", entries, rank(x));
   }
-  if (!failed(c) && is_set(attr(c, "new_axis_mask")) && ranked(x) &&
-      marks(c, "new_axis_mask", x.rank)) {
-    refuse_slice_option(c, "new_axis_mask");
+}
+
+static void pad(Check *c) {
+  if (!tensor(c, "constant_values").present) {
+    expect_zero_padding(c, I16);
   }
 }
 
@@ -64,6 +67,15 @@ static void embedding_lookup(Check *c) {
   }
   if (result.type == F32 && tensor(c, "value").type == I8) {
     expect_uniform_scale(c, tensor(c, "value"));
+  }
+  // The kernel leaves the rank, and any sizes beyond the table's, as they are declared.
+  if (ranked(result.shape) && declared.rank > result.shape.rank) {
+    DimList sizes = {0};
+    append_dims(&sizes, result.shape, 0, MAX_RANK);
+    append_dims(&sizes, declared, result.shape.rank, MAX_RANK);
+    if (!same_element_count(shape_of_list(c, &sizes), result.shape)) {
+      refuse_declared_shape(c, "declared-size");
+    }
   }
   resizes_in_place(c);
   if (less(element_count(declared), element_count(result.shape))) {
@@ -99,8 +111,9 @@ const Kernel tflm_slicing_kernels[] = {
     {"GATHER_ND", "AddGatherNd", floats_and_int8, .demands = narrow_indices,
      .overrides = tflm_resizes, .check = gather_nd, .resizes_results = true, .any_rank = true},
     {"MIRROR_PAD", "AddMirrorPad", floats_and_int8, .any_rank = true},
-    {"PAD", "AddPad", pad_types, .demands = pad_demands, .overrides = pad_overrides},
-    {"PADV2", "AddPadV2", pad_types, .demands = pad_demands, .overrides = pad_overrides},
+    {"PAD", "AddPad", pad_types, .check = pad, .demands = pad_demands, .overrides = pad_overrides},
+    {"PADV2", "AddPadV2", pad_types, .check = pad, .demands = pad_demands,
+     .overrides = pad_overrides},
     {"REVERSE_V2", "AddReverseV2", ONLY(F32 | I8 | U8 | I16 | I32 | I64 | BOOL),
      .demands = LIST(Operand, {"input", .rank = AT_MOST(6)}),
      .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_ALLOCATE},

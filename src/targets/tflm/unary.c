@@ -77,10 +77,16 @@ static void log_softmax(Check *c) { expect_exponent_multiplier(c, "input scale",
 
 static void quantize(Check *c) {
   Tensor x = tensor(c, "input");
+  Tensor y = tensor(c, "output");
   if (x.type & ~F32) {
     expect_quantized(c, x);
   }
-  expect_quantized(c, tensor(c, "output"));
+  expect_quantized(c, y);
+  // `tensor/scale-count` only warns, and leaves the parameters unknown.
+  uint32_t scales = y.value && y.value->quantization ? y.value->quantization->scales.count : 0;
+  if (scales > 1 && !failed(c)) {
+    fail(c, "quantization", SAY("{} has {} scales, expected one", arg(y), arg(scales)));
+  }
   keep_shape(c);
   writes_in_order(c);
 }
@@ -89,8 +95,6 @@ static void dequantize(Check *c) {
   Tensor x = tensor(c, "input");
   if (has_channel_scales(x)) {
     expect_uniform_scale(c, x);
-  } else if (quantization(x)) {
-    expect_quantized(c, x);
   } else {
     expect_scale_to_multiply_by(c, x);
   }
