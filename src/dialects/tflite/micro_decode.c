@@ -75,7 +75,8 @@ static void decode(Check *c) {
   uint32_t inputs = tensor_count(c, "input");
   if (inputs != 2 * results && !failed(c)) {
     fail(c, "input-count",
-         SAY("input count is {}, expected {}: two for each result", arg(inputs), arg(2 * results)));
+         SAY("input count is {}, expected {}: two for each result", arg(inputs),
+             arg(2 * (uint64_t)results)));
   }
   for (uint32_t i = 0; i < results && inputs == 2 * results; i++) {
     Decoding d = {tensor_at(c, "input", 2 * i), tensor_at(c, "input", 2 * i + 1),

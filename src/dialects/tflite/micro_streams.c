@@ -147,7 +147,6 @@ static const Op circular_buffer_op = {
     .optional_keys = true,
     .inputs = LIST(Operand, {"input", .type = I8, .rank = EXACTLY(4)}),
     .results = LIST(Operand, {"output", .type = I8}),
-    .ignores_extra_inputs = true,
     .rules = LIST(Rule, {"slot", "The input is one time step of one batch: [1,1,height,depth].",
                          .help = "feed the model one step at a time"}),
     .check = circular_buffer,

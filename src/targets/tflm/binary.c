@@ -55,6 +55,14 @@ static void subtraction(Check *c) {
   writes_broadcast(c);
 }
 
+static void screen_multiplication(Check *c) {
+  Tensor y = tensor(c, "output");
+  if (tensor(c, "input1").type == I16 && (y.type & (I8 | U8))) {
+    fail(c, "narrow-result",
+         SAY("{} is {}, but the kernel writes i16 like its inputs", arg(y), types(y.type)));
+  }
+}
+
 // There is no kernel for plain int16.
 static void multiplication(Check *c) {
   Tensor y = tensor(c, "output");
@@ -159,7 +167,11 @@ const Kernel tflm_binary_kernels[] = {
     {"MINIMUM", "AddMinimum", extremum_types, .check = writes_broadcast,
      .ignores_extra_inputs = true},
     {"MUL", "AddMul", LIST(TypeRow, {F32, F32}, {I8, I8}, {I16, I16}, {I32, I32}),
-     .overrides = LIST(Override, {"zero-point", REFUSED_AT_ALLOCATE}), .check = multiplication},
+     .overrides = LIST(Override, {"zero-point", REFUSED_AT_ALLOCATE}),
+     .rules = LIST(
+         Rule, {"narrow-result", "A product of i16 inputs is i16. The kernel does not look.",
+                OUT_OF_BOUNDS, .help = "make the result int16, and add a QUANTIZE after the node"}),
+     .screen = screen_multiplication, .check = multiplication},
     {"NOT_EQUAL", "AddNotEqual", equality_types, .overrides = comparison_overrides,
      .check = comparison, .ignores_extra_inputs = true},
     {"SELECT_V2", "AddSelectV2", ONLY(F32 | I8 | I16),

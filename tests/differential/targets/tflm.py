@@ -1,11 +1,17 @@
-"""Models that TFLite Micro runs and LiteRT does not, and the disagreements that are nobody's fault."""
+"""Models that only TFLite Micro runs, and the disagreements with it that are no fault."""
 
 import re
 
 from command import errors, is_silent_fault, run
 from differential.generators import constant, load_generators, quantized, sizes, value
+from differential.trials import with_computed_shapes
 from modelkit import comparison
+from modelkit.judge import judge
+from modelkit.schema import pack
+from modelkit.text import build
 
+EFFORT = 1, 6
+MOST_DRAWS = 200
 SCHEMA_TYPES = {"f32": 0, "i32": 2, "i16": 7}
 
 
@@ -156,12 +162,14 @@ def wider_types(rng, _):
     return model([y], operator, [x, *extra.get(operator, [other])])
 
 
-def with_micro_types(rng, operator):
-    while True:
+def runnable(rng, operator):
+    """Draws from LiteRT's generator until the runtime takes a model, so that it gets mutants."""
+    for _ in range(MOST_DRAWS):
         text = load_generators()[operator].write(rng, operator)
-        found = re.findall(r":(\w+)\[", text)
-        if set(found) <= {"f32", "i8", "i32"} and set(found) != {"i32"}:
-            return text
+        plausible = set(re.findall(r":(\w+)\[", text)) <= {"f32", "i8", "i16", "i32"}
+        if plausible and judge(pack(with_computed_shapes(build(text))), runtime="tflm").runs:
+            break
+    return text
 
 
 CUSTOM = {
@@ -182,9 +190,24 @@ CUSTOM = {
     "SignalWindow": stream,
     "TFLM_DECODE": decode,
 }
-# LiteRT's generators seldom give these a type that TFLite Micro has.
-NARROW = ["ARG_MAX", "EXPAND_DIMS", "GATHER", "GATHER_ND", "STRIDED_SLICE", "TRANSPOSE"]
-GENERATORS = CUSTOM | dict.fromkeys(NARROW, with_micro_types)
+# LiteRT's generators seldom give these the types and constants that TFLite Micro needs.
+NARROW = [
+    "ARG_MAX",
+    "ARG_MIN",
+    "BATCH_TO_SPACE_ND",
+    "CAST",
+    "EXPAND_DIMS",
+    "FILL",
+    "GATHER",
+    "GATHER_ND",
+    "MIRROR_PAD",
+    "NEG",
+    "PADV2",
+    "REDUCE_MIN",
+    "STRIDED_SLICE",
+    "TRANSPOSE",
+]
+GENERATORS = CUSTOM | dict.fromkeys(NARROW, runnable)
 GENERATORS |= {"plain_lstm": plain_lstm, "wider_types": wider_types}
 
 
@@ -201,10 +224,18 @@ def excuse(outcome, trial, report):
         return "the wheel's Python layer crashes on a bf16 output"
     if outcome == comparison.MISSED and re.search(r"cycles_max=(?!1\b)", text):
         return "CIRCULAR_BUFFER ends a run early by design, until its cycles are over"
-    if outcome == comparison.WRONG_AND_MISSED and re.search(r":(i4|u16)\[", text):
+    if outcome == comparison.WRONG_AND_MISSED and re.search(r"input %\w+:(i4|u16)\[", text):
         return "the wheel's Python layer cannot feed this type"
     if outcome == comparison.WRONG_AND_MISSED and re.search(r":i32\S* = .*_type=i64", text):
         return "the numbers are right, in the declared type, which LiteRT replaces"
+    if outcome == comparison.MISSED and "ValidateBoxes" in trial.ruling.message:
+        return "whether decoded boxes overflow depends on the inputs"
+    if outcome == comparison.FALSE_ALARM and re.search(
+        r"\[\]({.*})? = STRIDED_SLICE.*new_axis", text
+    ):
+        return "the one element is the same with the new axis and without"
+    if outcome == comparison.WRONG_AND_MISSED and "/zero-point-range" in str(report["diagnostics"]):
+        return "each runtime truncates such a zero point in its own way, and nnvet warns"
     if outcome == comparison.WRONG_AND_MISSED and "TFLite_Detection_PostProcess" in text:
         return "rows beyond the number of detections are left unwritten"
     if outcome == comparison.WRONG_AND_MISSED and re.search(r"i16.* = RSQRT", text):
