@@ -106,6 +106,14 @@ Shape broadcast(Check *c, Shape a, Shape b) {
   return shape_of_list(c, &list);
 }
 
+static Shape batch_dims(Shape matrices) {
+  return ranked(matrices) ? (Shape){matrices.extents, matrices.rank - 2, matrices.owner} : matrices;
+}
+
+Shape broadcast_batches(Check *c, Shape a, Shape b) {
+  return broadcast(c, batch_dims(a), batch_dims(b));
+}
+
 Dim expect_axis(Check *c, Dim axis, Dim count) {
   if (known(axis) && is(count, 0)) {
     fail(c, "axis", SAY("{} is {}, but a scalar has no axes", name_of(axis), arg(axis)));

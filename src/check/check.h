@@ -109,6 +109,8 @@ Shape common_shape(Check *c, Shape a, Shape b);
 
 // NumPy's broadcasting. Reports `broadcast`.
 Shape broadcast(Check *c, Shape a, Shape b);
+// The same for all but the last two dimensions, which both must have.
+Shape broadcast_batches(Check *c, Shape a, Shape b);
 // Returns the axis counted from the front. Reports `axis` unless it is in [-count, count).
 Dim expect_axis(Check *c, Dim axis, Dim count);
 // The rank that all operands of a variadic row have. Reports `rank`.

@@ -205,10 +205,6 @@ static void check_matmul_quantization(Check *c, Layer *layer) {
   }
 }
 
-static Shape batch_dims(Shape matrices) {
-  return ranked(matrices) ? (Shape){matrices.extents, matrices.rank - 2, matrices.owner} : matrices;
-}
-
 void infer_batch_matmul(Check *c) {
   Shape lhs = input(c, "lhs");
   Shape rhs = input(c, "rhs");
@@ -225,7 +221,7 @@ void infer_batch_matmul(Check *c) {
              arg(rhs_depth), name_of(lhs_depth), arg(lhs_depth)));
   }
   DimList result = {0};
-  append_dims(&result, broadcast(c, batch_dims(lhs), batch_dims(rhs)), 0, MAX_RANK);
+  append_dims(&result, broadcast_batches(c, lhs, rhs), 0, MAX_RANK);
   append(&result, dim(lhs, is_set(adj_x) ? -1 : -2));
   append(&result, dim(rhs, is_set(adj_y) ? -2 : -1));
   infer(c, "output", shape_of_list(c, &result));

@@ -13,9 +13,9 @@
   {F32, F32, F32, .needs = PRO_FP, .before = TOSA_1_0}, \
   {I8, I8, I32, I32, PRO_INT, TOSA_1_0}, \
   {I8, I4, I32, I32, INT4_OF_INT, TOSA_1_0}, \
-  {I16, I8, I48, I48, INT16_OF_INT, TOSA_1_0}, \
-  {BF16, BF16, BF16, F32, BF16_OF_FP, TOSA_1_0}
+  {I16, I8, I48, I48, INT16_OF_INT, TOSA_1_0}
 #define ROWS_OF_1_0_UNTIL(end) \
+  {BF16, BF16, BF16, F32, BF16_OF_FP, TOSA_1_0, (end)}, \
   {F16, F16, F16, FLOATS, PRO_FP, TOSA_1_0, (end)}, \
   {F32, F32, F32, F32, PRO_FP, TOSA_1_0, (end)}, \
   {F8E4M3, F8E4M3, F16, F16, E4M3_OF_FP, TOSA_1_0, (end)}, \
@@ -27,6 +27,7 @@ static const TypeRow convolution_types[] = {
     ROWS_OF_1_0_UNTIL(TOSA_1_1),
     // The draft lets input and weight differ. Their types then decide the extensions.
     {NARROW_FLOATS, NARROW_FLOATS, F16, FLOATS | BF16, PRO_FP, TOSA_1_1},
+    {NARROW_FLOATS & ~F16, NARROW_FLOATS & ~F16, BF16, F32 | BF16, PRO_FP, TOSA_1_1},
     {NARROW_FLOATS | F32, NARROW_FLOATS | F32, F32, F32, PRO_FP, TOSA_1_1},
     {0},
 };

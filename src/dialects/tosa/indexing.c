@@ -6,7 +6,7 @@
 static const TypeRow indexed_types[] = {{INTS, .needs = PRO_INT},
                                         FLOAT_ROWS,
                                         FP8_ROWS,
-                                        {BOOL, .needs = TOSA_PROFILES, .since = TOSA_1_1},
+                                        {BOOL, .needs = TOSA_PROFILES, .since = TOSA_1_0},
                                         {0}};
 
 static const Rule shapes_rule = {
@@ -15,6 +15,16 @@ static const Rule shapes_rule = {
 static const Rule index_rule = {
     "index", "Each constant index names a row that exists.", .severity = UNPREDICTABLE,
     .help = "count from the front: add the number of rows to a negative index"};
+static const Rule booleans_rule = {
+    "booleans",
+    "Only the 1.1 draft indexes booleans, though Arm's generator and reference model do so in 1.0.",
+    .severity = WARNING, .help = "CAST to i8 before the operator, and back after it"};
+
+static void check_element_type(Check *c, Tensor values) {
+  if (values.type == BOOL && checked_model(c)->edition == TOSA_1_0) {
+    fail(c, "booleans", SAY("{} is bool, which 1.0 does not list for this operator", arg(values)));
+  }
+}
 
 static bool check_indices(Check *c, Ints indices, Dim rows) {
   return expect_items_between(c, "index", indices, number(0), sub(rows, number(1)));
@@ -23,6 +33,7 @@ static bool check_indices(Check *c, Ints indices, Dim rows) {
 static void gather(Check *c) {
   Shape values = input(c, "values");
   Tensor indices = tensor(c, "indices");
+  check_element_type(c, tensor(c, "values"));
   Dim batch = expect_equal(c, "shapes", dim(indices.shape, 0), dim(values, 0));
   check_indices(c, ints(c, indices), dim(values, 1));
   infer(c, "output", SHAPE(c, batch, dim(indices.shape, 1), dim(values, 2)));
@@ -33,7 +44,7 @@ static const Op gather_op = {
     .inputs = LIST(Operand, {"values", T, EXACTLY(3)}, {"indices", I32, EXACTLY(2)}),
     .results = LIST(Operand, {"output", T, EXACTLY(3)}),
     .types = indexed_types,
-    .shared_rules = RULES(&shapes_rule, &index_rule),
+    .shared_rules = RULES(&shapes_rule, &index_rule, &booleans_rule),
     .check = gather,
 };
 
@@ -55,6 +66,7 @@ static void scatter(Check *c) {
   Shape values = input(c, "values_in");
   Shape updates = input(c, "input");
   Tensor indices = tensor(c, "indices");
+  check_element_type(c, tensor(c, "values_in"));
   expect_equal(c, "shapes", dim(indices.shape, 0), dim(values, 0));
   expect_equal(c, "shapes", dim(updates, 0), dim(values, 0));
   expect_equal(c, "shapes", dim(updates, 2), dim(values, 2));
@@ -78,7 +90,7 @@ static const Op scatter_op = {
     .types = indexed_types,
     .rules = LIST(Rule, {"repeated-index", "No row is written twice.", .severity = UNPREDICTABLE,
                          .help = "drop or add up the updates that go to one row"}),
-    .shared_rules = RULES(&shapes_rule, &index_rule),
+    .shared_rules = RULES(&shapes_rule, &index_rule, &booleans_rule),
     .check = scatter,
 };
 

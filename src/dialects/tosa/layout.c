@@ -93,13 +93,12 @@ static const Op reshape_op = {
     .inputs = LIST(Operand, {"input1", T}, LIST_OF_SIZES("shape")),
     .results = tosa_output,
     .types = moved_types,
-    .rules = LIST(Rule,
-                  {"element-count", "The new shape has as many elements as the input.",
-                   .help = "correct the new shape, or the operator that gave the input its own"},
-                  {"inferred-size",
-                   "The new shape spells out every size. The specification has no -1, though the "
-                   "reference model lets it pass.",
-                   .severity = WARNING, .help = "write the size that the result has there"}),
+    .rules =
+        LIST(Rule,
+             {"element-count", "The new shape has as many elements as the input.",
+              .help = "correct the new shape, or the operator that gave the input its own"},
+             {"inferred-size", "The new shape spells out every size. Since 1.0 there is no -1.",
+              .help = "write the size that the result has there"}),
     .check = reshape,
 };
 
