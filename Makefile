@@ -4,10 +4,12 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 VENV := .venv
 PYTHON := PYTHONPATH=tools $(VENV)/bin/python
 PYTEST := $(VENV)/bin/pytest -q -n $(JOBS)
-EXAMPLES := $(patsubst %.nnvet,build/%.tflite,$(wildcard examples/*.nnvet))
+TOSA_VENV := $(or $(NNVET_TOSA_VENV),.venv-tosa)
+TFLITE_EXAMPLES := $(patsubst %.nnvet,build/%.tflite,$(wildcard examples/*.nnvet))
+EXAMPLES := $(TFLITE_EXAMPLES) $(patsubst %.nnvet,build/%.tosa,$(wildcard examples/tosa/*.nnvet))
 C_FILES = $(shell find include src cli tests bench -name '*.[ch]')
 
-.PHONY: all run test test-long compare bench lint format clean sanitized
+.PHONY: all run test test-long test-tosa compare bench lint format clean sanitized
 
 all:
 	@tools/install-packages build
@@ -23,7 +25,7 @@ run: all $(EXAMPLES)
 	build/nnvet build/examples || [ $$? -eq 1 ]
 endif
 
-test: all sanitized $(EXAMPLES)
+test: all sanitized $(EXAMPLES) $(TOSA_VENV)/installed
 	cd build/sanitized && ctest --output-on-failure --parallel $(JOBS)
 	NNVET=build/sanitized/nnvet $(PYTEST)
 
@@ -32,10 +34,15 @@ test-long: all sanitized $(EXAMPLES)
 	build/sanitized/tests/unit/test_damage --every-value $(EXAMPLES)
 	$(PYTEST) tests/test_differential.py tests/test_runtimes.py --rounds 20 --mutants 25 --seed $(SEED)
 
-MODELS ?= $(filter-out %faulty.tflite,$(EXAMPLES))
-bench: all $(EXAMPLES)
+test-tosa: all $(TOSA_VENV)/installed
+	printf '%s\n' 1.1 1.0 1.0-8K | xargs -P $(JOBS) -n 1 \
+		$(TOSA_VENV)/bin/python tools/compare_tosa.py --sweep --seed $(SEED) build/nnvet
+
+MODELS ?= $(filter-out %faulty.tflite,$(TFLITE_EXAMPLES))
+bench: all $(EXAMPLES) $(TOSA_VENV)/installed
 	@cmake --build build --target timer -- --no-print-directory
 	$(PYTHON) bench/bench.py --timer build/timer --cache build/bench $(MODELS)
+	$(PYTHON) bench/bench_tosa.py --cache build/bench build/nnvet
 
 # Here MODELS is a folder.
 compare: all $(VENV)/installed
@@ -71,5 +78,14 @@ $(VENV)/installed: tools/requirements.txt
 	$(VENV)/bin/pip install --quiet --disable-pip-version-check -r $<
 	@touch $@
 
+$(TOSA_VENV)/installed: tools/requirements-tosa.txt
+	@tools/install-packages python
+	python3 -m venv $(TOSA_VENV)
+	$(TOSA_VENV)/bin/pip install --quiet --disable-pip-version-check --only-binary :all: -r $<
+	@touch $@
+
 build/examples/%.tflite: examples/%.nnvet $(VENV)/installed $(wildcard tools/modelkit/*.py)
 	$(PYTHON) -m modelkit --into build/examples $<
+
+build/examples/%.tosa: examples/%.nnvet $(VENV)/installed $(wildcard tools/modelkit/*.py)
+	$(PYTHON) -m modelkit --into $(@D) $<

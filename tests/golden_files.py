@@ -44,6 +44,10 @@ class Case:
         return all(line.startswith("#") for line in self.text.splitlines())
 
     @property
+    def is_excused(self):
+        return any(line.startswith("#!") for line in self.text.splitlines())
+
+    @property
     def expected_rules(self):
         lines = self.text.splitlines()
         return [line.split()[2].rstrip(":") for line in lines if line.startswith("#>")]

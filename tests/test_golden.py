@@ -6,6 +6,7 @@ import pytest
 
 from command import errors, is_silent_fault, run, summaries, summary
 from golden_files import GOLDEN_FILES, check_cases, model_cases, read_cases, target_of
+from modelkit import tosa, tosa_reference, tosa_schema
 from modelkit.judge import is_installed, judge
 from modelkit.schema import named, pack
 from modelkit.text import build
@@ -17,8 +18,13 @@ def each_of(paths):
 
 each_file = each_of(GOLDEN_FILES)
 
-# What a .tflite file cannot say, or says with a default that changes the case.
-TEXT_ONLY = re.compile(r"\?(?!=)|\[\*\]|!|\b(damaged|broken|unknown)|:\w+\[[^\]]*[A-Za-z]")
+# What a binary file cannot say, or says with a default that changes the case.
+TEXT_ONLY = re.compile(
+    r"\?(?!=)|\[\*\]|!|\b(damaged|broken|unknown)|:\w+\[[^\]]*[A-Za-z]|tosa 0\.80(?s:.*):f8"
+)
+
+# A case's flags, and those that ask the same of TOSA's reference model.
+REFERENCE_FLAGS = {(): (), ("--tosa-level", "8k"): ("--tosa_level", "EIGHTK")}
 
 
 def annotate(case, report):
@@ -31,6 +37,12 @@ def annotate(case, report):
     return "\n".join(
         text for number, line in enumerate(lines, 1) for text in [line, *findings.get(number, [])]
     )
+
+
+def binary(case):
+    if tosa.is_tosa(case.model):
+        return tosa_schema.pack(tosa.build(case.model))
+    return pack(named(build(case.model)))
 
 
 def binary_cases(path):
@@ -62,12 +74,12 @@ def test_findings(path, tmp_path, request):
 @each_of([path for path in GOLDEN_FILES if is_installed(target_of(path))])
 def test_runtime_agrees(path, tmp_path):
     cases = [case for case in binary_cases(path) if not case.own_flags]
-    models = [pack(named(build(case.model))) for case in cases]
+    models = [binary(case) for case in cases]
     disagreements = []
     for case, model, report in zip(
         cases, models, check_cases(tmp_path, cases, models), strict=True
     ):
-        if "\n#!" in "\n" + case.text:
+        if case.is_excused:
             continue
         ruling = judge(model, runtime=case.target)
         refusals = [finding for finding in errors(report) if not is_silent_fault(finding)]
@@ -76,10 +88,31 @@ def test_runtime_agrees(path, tmp_path):
     assert not disagreements, "\n".join(disagreements)
 
 
+@pytest.mark.skipif(not tosa_reference.PROGRAM, reason="tosa-tools is not installed")
+@each_of([path for path in GOLDEN_FILES if target_of(path) == "tosa"])
+def test_reference_model_agrees(path, tmp_path):
+    # It refuses 0.80, and knows nothing of profiles and extensions.
+    cases = [
+        case
+        for case in binary_cases(path)
+        if "tosa 0.80" not in case.model and case.own_flags in REFERENCE_FLAGS
+    ]
+    reports = check_cases(tmp_path, cases, [binary(case) for case in cases])
+    disagreements = []
+    for case, report in zip(cases, reports, strict=True):
+        model = tosa.build(case.model)
+        if case.is_excused or report["unchecked"] or not tosa_reference.is_small(model):
+            continue
+        ruling = tosa_reference.judge(model, *REFERENCE_FLAGS[case.own_flags])
+        if not ruling.allows(report["verdict"]):
+            disagreements.append(f"{path.name}:{case.line}: {ruling}; {summaries(report)}")
+    assert not disagreements, "\n".join(disagreements)
+
+
 @each_file
 def test_binary_and_shown_forms_give_the_same_rules(path, tmp_path):
     cases = binary_cases(path)
-    models = [pack(named(build(case.model))) for case in cases]
+    models = [binary(case) for case in cases]
     shown = [run("show", "-", input=model).stdout for model in models]
     for form in models, shown:
         for case, report in zip(cases, check_cases(tmp_path, cases, form), strict=True):

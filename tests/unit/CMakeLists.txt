@@ -14,12 +14,18 @@ add_unit_test(random_nodes nnvet_objects)
 
 add_executable(test_damage test_damage.c)
 target_link_libraries(test_damage PRIVATE nnvet_shared PkgConfig::cmocka)
-file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.nnvet)
-foreach(example ${examples})
-  get_filename_component(name ${example} NAME_WE)
-  add_test(NAME damage_${name}
-           COMMAND test_damage ${PROJECT_SOURCE_DIR}/build/examples/${name}.tflite ${example})
-endforeach()
+
+function(add_damage_tests folder extension)
+  file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.nnvet)
+  foreach(example ${examples})
+    get_filename_component(name ${example} NAME_WE)
+    add_test(NAME damage_${name}
+             COMMAND test_damage ${PROJECT_SOURCE_DIR}/build/${folder}/${name}.${extension} ${example})
+  endforeach()
+endfunction()
+
+add_damage_tests(examples tflite)
+add_damage_tests(examples/tosa tosa)
 
 # Linking proves that the command needs nothing but the public API.
 add_executable(nnvet_on_public_api ${command_sources})

@@ -32,7 +32,7 @@ static void truncations_are_noticed(void **state) {
   (void)state;
   for (char **path = paths; *path; path++) {
     File file = read_file(*path);
-    bool binary = strstr(*path, ".tflite") != NULL;
+    bool binary = strstr(*path, ".nnvet") == NULL;
     for (size_t size = 0; size < file.size; size++) {
       nnvet_verdict verdict = verdict_of(file.bytes, size);
       // A FlatBuffer may end in a few bytes of padding, and a text may end after any line.

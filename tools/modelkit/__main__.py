@@ -5,15 +5,19 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
+from modelkit import tosa, tosa_schema
 from modelkit.judge import PACKAGES, judge
 from modelkit.schema import pack
 from modelkit.text import build
 
+SUFFIXES = {b"TFL3": ".tflite", b"CIR0": ".circle", b"TOSA": ".tosa"}
+
 
 def load(path: Path) -> bytes:
-    if path.suffix == ".nnvet":
-        return pack(build(path.read_text(encoding="utf-8")))
-    return path.read_bytes()
+    if path.suffix != ".nnvet":
+        return path.read_bytes()
+    text = path.read_text(encoding="utf-8")
+    return tosa_schema.pack(tosa.build(text)) if tosa.is_tosa(text) else pack(build(text))
 
 
 def main() -> None:
@@ -26,7 +30,7 @@ def main() -> None:
         if arguments.into:
             arguments.into.mkdir(parents=True, exist_ok=True)
             content = load(path)
-            suffix = ".circle" if content[4:8] == b"CIR0" else ".tflite"
+            suffix = SUFFIXES[content[4:8]]
             (arguments.into / f"{path.stem}{suffix}").write_bytes(content)
         else:
             ruling = judge(load(path), runtime=arguments.runtime)

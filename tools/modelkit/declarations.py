@@ -10,9 +10,7 @@ from ai_edge_litert import schema_py_generated as fb
 from modelkit import circle
 from modelkit.schema import CIRCLE_TYPE_NUMBERS, DTYPES, TYPE_NUMBERS
 from modelkit.tensors import encode, encode_strings, set_data
-from modelkit.tokens import Tokens
-
-Properties = list[tuple[str, Any]]
+from modelkit.tokens import Properties, Tokens
 
 # What fills a constant whose contents the text leaves out. None is 0, so that any can divide.
 _FILLER = [1, 2, 1, 1, 2]
@@ -35,18 +33,6 @@ def _read_shape(tokens: Tokens, tensor: Any) -> None:
         tensor.shape.append(size)
     if signature != tensor.shape:
         tensor.shapeSignature = signature
-
-
-def _read_properties(tokens: Tokens) -> Properties:
-    properties: Properties = []
-    opened = tokens.accept("{")
-    while opened and not tokens.accept("}"):
-        key = tokens.take()
-        if not tokens.accept("="):
-            properties.append((key, True))
-        else:
-            properties.append((key, tokens.take() if tokens.accept("%") else tokens.value()))
-    return properties
 
 
 def _data(tensor: Any, given: dict[str, Any]) -> bytes | None:
@@ -107,7 +93,7 @@ def read_declaration(tokens: Tokens, model: Any) -> Any:
     """Reads what follows the colon."""
     tensor = fb.TensorT(type=(TYPE_NUMBERS | CIRCLE_TYPE_NUMBERS)[tokens.take()])
     _read_shape(tokens, tensor)
-    properties = _read_properties(tokens)
+    properties = tokens.properties()
     given = dict(properties)
     tensor.name = given.get("name")
     tensor.isVariable = "variable" in given

@@ -6,6 +6,8 @@ import re
 from collections import deque
 from typing import Any
 
+Properties = list[tuple[str, Any]]
+
 _TOKEN = re.compile(r'"(?:\\.|[^"\\])*"|#.*|[\w.+-]+|[^\s,]')
 _ESCAPE = re.compile(rb"\\x(..)|\\(.)")
 
@@ -46,3 +48,15 @@ class Tokens:
         if re.fullmatch(r"[+-]?([\d.].*|inf|nan)", token):
             return float(token)
         return {"true": True, "false": False}.get(token, token)
+
+    def properties(self) -> Properties:
+        """Reads the braces of a declaration, if it has any."""
+        properties: Properties = []
+        opened = self.accept("{")
+        while opened and not self.accept("}"):
+            key = self.take()
+            if not self.accept("="):
+                properties.append((key, True))
+            else:
+                properties.append((key, self.take() if self.accept("%") else self.value()))
+        return properties

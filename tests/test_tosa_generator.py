@@ -1,0 +1,25 @@
+"""nnvet agrees with a sample of Arm's generated tests. `make test-tosa` draws many more."""
+
+import json
+import subprocess
+
+import pytest
+
+from command import NNVET, ROOT
+from modelkit import tosa_reference
+
+pytestmark = pytest.mark.skipif(not tosa_reference.PROGRAM, reason="tosa-tools is not installed")
+
+# It has no tests of CUSTOM, or of the three operators on variables.
+OPERATORS = 71
+PAIRS = {"1.0": 354, "1.0-8K": 0, "1.1": 368}
+
+
+@pytest.mark.parametrize("suite", PAIRS)
+def test_every_operator_and_kind_of_error_agrees(suite, request):
+    script = ROOT / "tools" / "compare_tosa.py"
+    command = [tosa_reference.PYTHON, script, NNVET, suite, "--seed", request.config.option.seed]
+    process = subprocess.run(command, capture_output=True, text=True)
+    assert process.returncode == 0, process.stdout + process.stderr
+    summary = json.loads(process.stdout)
+    assert (summary["operators"], summary["pairs"]) == (OPERATORS, PAIRS[suite])

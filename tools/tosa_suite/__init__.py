@@ -1,0 +1,1 @@
+"""The tests that Arm's generator makes, and what nnvet must say about each."""
