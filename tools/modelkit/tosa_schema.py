@@ -72,7 +72,8 @@ class Model:
 
     @property
     def main(self) -> Block:
-        return self.regions[0].blocks[0]
+        blocks = self.regions[0].blocks
+        return next((block for block in blocks if block.name == b"main"), blocks[0])
 
 
 def empty_model(edition: str) -> Model:
