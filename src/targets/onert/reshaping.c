@@ -120,10 +120,12 @@ static void split(Check *c) {
   size_by(c, "axis");
 }
 
-// The kernel's source is sound, but as built it finds the size 0 in each result's shape.
+// The kernel's source is sound, but as built it finds the size 0 in each result's shape, unless
+// that is long enough to lie on the heap.
 static void split_v(Check *c) {
   keep_declared_shapes(c);
-  if (!failed(c) && !is(element_count(input(c, "input")), 0)) {
+  Shape x = input(c, "input");
+  if (!failed(c) && !is(element_count(x), 0) && x.rank <= LARGEST_INLINE_RANK) {
     fail(c, "not-written",
          SAY("onert runs {}, but leaves its results as they were", arg("SPLIT_V")));
   }
@@ -198,10 +200,11 @@ const Kernel onert_reshaping_kernels[] = {
      .check = tile},
 
     {"CONCATENATION", .types = ONLY(F32 | QUANTIZED_TYPES | I32 | I64),
-     .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_INVOKE},
-                       {"same-quantization", REFUSED_AT_LOAD}, {"not-rescaled", .waived = true},
-                       {"shapes", REFUSED}, {"axis", REFUSED}, {"scalars", .waived = true},
-                       {"activation", WRONG_RESULTS, WARNING}),
+     .overrides =
+         LIST(Override, {"unsupported-type", REFUSED_AT_INVOKE},
+              {"same-quantization", REFUSED_AT_LOAD}, {"not-rescaled", .waived = true},
+              {"shapes", REFUSED}, {"axis", REFUSED}, {"scalars", .waived = true},
+              {"activation", WRONG_RESULTS, WARNING}, {"unscaled-input", WRONG_RESULTS, WARNING}),
      .check = concatenation},
     {"PACK", .types = ONLY(F32 | I32),
      .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_INVOKE}, {"type", OUT_OF_BOUNDS},
