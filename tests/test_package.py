@@ -7,7 +7,7 @@ import pytest
 
 from command import run, summaries
 from golden_files import expect_findings
-from modelkit.schema import pack
+from modelkit.schema import named, pack
 from modelkit.text import build
 
 PLAIN = "%y:f32[4] = ADD %x:f32[4], %x"
@@ -25,7 +25,7 @@ MANIFEST = {
 def package(folder, a=PLAIN, b=PLAIN, text=None, **changes):
     (folder / "metadata").mkdir(parents=True, exist_ok=True)
     for name, model in ("a", a), ("b", b):
-        (folder / f"{name}.circle").write_bytes(pack(build(f"nnvet 1 circle\n{model}")))
+        (folder / f"{name}.circle").write_bytes(pack(named(build(f"nnvet 1 circle\n{model}"))))
     manifest = MANIFEST | {key.replace("_", "-"): value for key, value in changes.items()}
     (folder / "metadata" / "MANIFEST").write_text(json.dumps(manifest) if text is None else text)
     return folder
@@ -128,7 +128,7 @@ def test_a_finding_names_its_model(tmp_path):
     package(tmp_path / "pkg", b="%y:f32[5] = ABS %x:f32[4]")
     assert report_on(tmp_path / "pkg")["diagnostics"][0]["member"] == "b.circle"
     assert (
-        b"--> pkg/b.circle, graph 0, node 0\n   |  %0:f32[5] = ABS"
+        b'--> pkg/b.circle, graph 0, node 0 "t0"\n   |  %0:f32[5] = ABS'
         in run("pkg/", cwd=tmp_path).stdout
     )
 
