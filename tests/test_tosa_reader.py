@@ -166,7 +166,7 @@ FAULTY = {
     "type number": (edited("input", element=99), "invalid"),
     "no type": (edited("input", element=0), "invalid"),
     "no operator code": (edited("node", op=0), "invalid"),
-    "another operator's table": (with_foreign_table(), "valid"),
+    "another operator's table": (with_foreign_table(), "invalid"),
     "no data": (edited("constant", data=None), "invalid"),
     "short shape data": (reshaped_by(data=bytes(8)), "invalid"),
     "undefined input": (edited("node", inputs=[b"x", b"missing"]), "invalid"),
@@ -248,7 +248,7 @@ def test_a_location_is_quoted_and_escaped():
     assert b"\x1b" not in text
     shown = run("show", "-", input=content).stdout
     for form in content, shown:
-        assert check(form)["diagnostics"][0]["location"] == 'loc("net.py":7)\x1b[2J\n'
+        assert check(form)["diagnostics"][0]["location"] == r'loc("net.py":7)\x1b[2J\x0a'
 
 
 def test_an_unknown_location_is_left_out():

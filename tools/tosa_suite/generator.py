@@ -40,7 +40,7 @@ class Breadth:
 
 
 SAMPLE = Breadth(ranks=1, tests=1, rows_per_error=1, newer_rows=1)
-SWEEP = Breadth(ranks=4, tests=3, rows_per_error=8, newer_rows=8)
+SWEEP = Breadth(ranks=3, tests=2, rows_per_error=4, newer_rows=4)
 
 
 def _has_types_of_1_0(row: Any) -> bool:

@@ -22,8 +22,8 @@ _REASONS = {
         "result-shape"
     ],
     "BroadcastShapesMismatch": ["broadcast"],
-    "AxisLargerRank AxisSmallerZero": ["axis"],
-    "AxisRankEqualsLength": ["axis", r"rank: rank of \w+ is 0"],
+    # No axis suits a scalar.
+    "AxisLargerRank AxisRankEqualsLength AxisSmallerZero": ["axis", "rank: rank of input.* is 0,"],
     # A result other than the one that follows from the inputs.
     """ArgmaxOutputRankMismatch ArgmaxOutputShapeMismatch BatchMismatch ChannelMismatch
     ConcatShapeSumMismatch ConvOutputShapeMismatch DimensionMismatch FFTOutputShapeMismatch
