@@ -100,6 +100,7 @@ def test_the_core_is_freestanding(tmp_path):
         "passes",
         "formats/tflite",
         "formats/tosa",
+        "formats/onnx",
         "formats/c_source",
     ]
     files = [path for folder in folders for path in (source / folder).rglob("*.c")]

@@ -1,6 +1,10 @@
 // `explain`: a rule or an operator, and what each target makes of it.
+#include <inttypes.h>
+#include <stdlib.h>
+
 #include "api/catalogue.h"
 #include "api/heap_arena.h"
+#include "dialects/onnx/dialect.h"
 #include "formats/opcodes.h"
 #include "report/notation.h"
 #include "report/operator_text.h"
@@ -90,6 +94,7 @@ typedef struct {
   FILE *out;
   Arena *arena;
   bool started;
+  long version; // as in "Conv@11", or 0
 } Page;
 
 static FILE *start_section(Page *page) {
@@ -111,7 +116,28 @@ static void write_editions(Page *page, const Dialect *dialect, const Op *op) {
   write_operator_rules(page->out, op);
 }
 
+// Without a version, it is the newest that has the operator.
+static void write_opset(Page *page, const Dialect *dialect, const Op *op) {
+  int64_t newest = op->removed_in ? op->removed_in - 1
+                                  : onnx_newest_opset(text_of(op->domain ? op->domain : ""));
+  int64_t version = page->version > 0 ? page->version : newest;
+  Opcode opcode = opcode_named(page->arena, dialect, version <= newest ? (uint8_t)version : 0,
+                               text_of(op->name));
+  fprintf(start_section(page), "%s%s%s, opsets %" PRId32 " to %" PRId64 "; in %" PRId64 "%s\n",
+          op->domain ? op->domain : "", op->domain ? "." : "", op->name, op->oldest_version, newest,
+          version, opcode.op ? ":" : " it does not exist");
+  if (opcode.op) {
+    write_operator(page->out, opcode.op, NULL, NULL);
+    write_keys(page->out, opcode.op, (uint8_t)version);
+    write_operator_rules(page->out, op);
+  }
+}
+
 static void write_definition(Page *page, const Dialect *family, const Op *op) {
+  if (family == &onnx_dialect) {
+    write_opset(page, family, op);
+    return;
+  }
   if (family->editions) {
     write_editions(page, family, op);
     return;
@@ -129,7 +155,7 @@ static void write_definition(Page *page, const Dialect *family, const Op *op) {
 
 static void explain_in_family(Page *page, const Dialect *family, const char *name) {
   Listing listing = find_rule(family, name);
-  const Op *op = listing.rule ? listing.op : find_op(family, text_of(name));
+  const Op *op = listing.rule ? listing.op : find_op(family, (Text){name, strcspn(name, "@")});
   if (listing.rule && !(listing.universal && !op && page->started)) {
     write_rule(start_section(page), listing);
     write_namesakes(page->out, listing);
@@ -144,7 +170,8 @@ static void explain_in_family(Page *page, const Dialect *family, const char *nam
 
 bool nnvet_write_explanation(const char *name, FILE *out) {
   HeapArena memory = heap_arena_new();
-  Page page = {out, &memory.arena};
+  const char *at = strchr(name, '@');
+  Page page = {out, &memory.arena, .version = at ? strtol(at + 1, NULL, 10) : 0};
   for (const Dialect *const *dialect = dialects; *dialect; dialect++) {
     if (family_of(*dialect) == *dialect) {
       explain_in_family(&page, *dialect, name);

@@ -157,7 +157,7 @@ void nnvet_write_operators(FILE *out) {
   for (const Dialect *const *dialect = dialects; *dialect; dialect++) {
     if ((*dialect)->editions) {
       write_table_by_edition(out, *dialect);
-    } else if (!(*dialect)->base) {
+    } else if (!(*dialect)->base && !(*dialect)->infers_types) {
       write_table_by_target(out, *dialect);
     }
   }

@@ -6,6 +6,7 @@
 #include "api/package.h"
 #include "api/plain_locale.h"
 #include "formats/c_source/array.h"
+#include "formats/onnx/onnx.h"
 #include "formats/text/text.h"
 #include "formats/tflite/tflite.h"
 #include "formats/tosa/tosa.h"
@@ -32,6 +33,8 @@ static void read_bytes(Reading *reading, const uint8_t *bytes, size_t size) {
     locale_t previous = enter_plain_locale();
     read_text_form(reading, bytes, size);
     leave_plain_locale(previous);
+  } else if (is_onnx(bytes, size)) {
+    read_onnx(reading, bytes, size);
   } else if (has_model_array(bytes, size)) {
     read_model_array(reading, bytes, size);
   } else {

@@ -58,6 +58,19 @@ static bool may_visit(Checker *checker, const GraphState *state) {
   return true;
 }
 
+// Returns the caveat to go back to.
+static Caveat enter_call(Check *c) {
+  Caveat outer = c->checker->caveat;
+  c->checker->caveat = c->not_taken && outer == CAVEAT_NONE ? CAVEAT_NOT_TAKEN : outer;
+  c->checker->depth++;
+  return outer;
+}
+
+static void leave_call(Check *c, Caveat outer) {
+  c->checker->depth--;
+  c->checker->caveat = outer;
+}
+
 bool call(Check *c, Callee f, const char *arguments) {
   Checker *checker = c->checker;
   if (!f.graph) {
@@ -67,18 +80,34 @@ bool call(Check *c, Callee f, const char *arguments) {
   }
   const GraphState *state = &checker->graphs[f.index.value];
   if ((state->visits == 0 || !same_arguments(c, f, arguments)) && may_visit(checker, state)) {
-    Caveat outer = checker->caveat;
-    checker->caveat = c->not_taken && outer == CAVEAT_NONE ? CAVEAT_NOT_TAKEN : outer;
-    checker->depth++;
+    Caveat outer = enter_call(c);
     visit_graph(checker, (uint32_t)f.index.value, c, arguments);
-    checker->depth--;
-    checker->caveat = outer;
+    leave_call(c, outer);
   }
   if (callee_nesting(c, f) > c->state->nesting) {
     c->state->nesting = callee_nesting(c, f);
   }
   c->failed |= state->failed;
   return !state->failed;
+}
+
+bool call_with(Check *c, Callee f, const Tensor *arguments) {
+  Checker *checker = c->checker;
+  if (!f.graph || !arguments || !may_visit(checker, &checker->graphs[f.index.value])) {
+    return false;
+  }
+  Caveat outer = enter_call(c);
+  visit_graph_with(checker, (uint32_t)f.index.value, c, arguments);
+  leave_call(c, outer);
+  return !checker->graphs[f.index.value].failed;
+}
+
+Tensor *make_arguments(Check *c, uint32_t count) {
+  Tensor *arguments = arena_take(c->checker->arena, count, sizeof *arguments);
+  for (uint32_t i = 0; arguments && i < count; i++) {
+    arguments[i] = (Tensor){unknown_shape()};
+  }
+  return arguments;
 }
 
 void set_not_taken(Check *c, bool not_taken) { c->not_taken = not_taken; }
@@ -98,6 +127,9 @@ static Tensor callee_value(Check *c, Callee f, ValueId id, bool as_inferred) {
     result.shape = value_shape(result.value);
     result.type = type_of_element(result.value->element);
   }
+  result.container =
+      (Containers)(result.type ? 1U << (as_inferred ? inferred->container : result.value->container)
+                               : 0);
   result.quantization_known = result.type != 0 && !inferred->quantization_reported;
   return result;
 }

@@ -68,10 +68,28 @@ TypeSet attr_type(Check *c, const char *name);
 Ints attr_ints(Check *c, const char *name);
 // A list of floats, a string or bytes. Empty if it is not known.
 Array attr_array(Check *c, const char *name);
+// Whether the node sets it, in a format whose nodes list only the attributes that they set.
+bool has_attr(Check *c, const char *name);
+// A string, or one of a list of them. Its characters are NULL if it is not known.
+Text attr_text(Check *c, const char *name);
+Text attr_text_at(Check *c, const char *name, int64_t index);
+// An attribute as a constant, or the type that it holds. It is not present if the node omits it.
+Tensor attr_tensor(Check *c, const char *name);
 // Whether the file has no options table for the node, so that every attribute is zero.
 bool options_absent(Check *c);
 // Reports `options`, and returns false, in that case. `needed` names an option.
 bool expect_options(Check *c, const char *needed);
+
+// Results of a dialect that infers types (inference.c). Those whose row leaves them one type, or
+// one container, have it already. Each reports `result-type` if the file declares another.
+
+// Also reports `type` if the row does not allow it.
+void infer_element(Check *c, Tensor result, TypeSet type);
+void infer_container(Check *c, Tensor result, Containers container);
+// The type, container and shape of `source`.
+void infer_like(Check *c, Tensor result, Tensor source);
+// Those, and its contents too.
+void infer_copy(Check *c, Tensor result, Tensor source);
 
 // Optional parts of the specification (types.c, expect.c).
 
@@ -162,6 +180,11 @@ bool expect_signature(Check *c, Callee f, uint32_t inputs, uint32_t outputs);
 // Checks the graph with the types and shapes of a variadic row as its inputs', which are unknown if
 // that is NULL. Returns false, and fails this node without a finding, if the graph has an error.
 bool call(Check *c, Callee f, const char *arguments);
+// The same with a type and a shape for each of the graph's inputs, which add to what it declares.
+// The graph also sees what the node captures. This node does not fail with the graph.
+bool call_with(Check *c, Callee f, const Tensor *arguments);
+// Room for so many arguments, each of them unknown. NULL if memory ran out.
+Tensor *make_arguments(Check *c, uint32_t count);
 // Says whether the graphs that this node calls next are proved not to run, though they are
 // prepared.
 void set_not_taken(Check *c, bool not_taken);

@@ -9,6 +9,7 @@
 typedef struct {
   const Extent *extents;
   const Extent *contents; // of a small computed tensor, or NULL
+  const Value *alias;     // a constant that it is known to equal, or NULL
   Resource *resource;     // what a handle refers to, or NULL
   int32_t rank;
   uint32_t producer; // the first node that writes it, or NO_INDEX
@@ -16,10 +17,13 @@ typedef struct {
   // unless its own is stale.
   ValueId stale_source;
   uint8_t element;
+  uint8_t container;
   uint8_t content_count;
   // Its shape differs from the declared one, or is a guess. Either explains what follows from it.
   bool doubtful;
   bool quantization_forgotten;
+  bool type_disputed; // its declared type has been reported
+  bool container_known;
   bool sized_late; // set by a target whose runtime learns the shape only while it runs
   // The rest are set once, before any node is visited.
   bool is_input;
@@ -78,6 +82,7 @@ struct Check {
   Place place;
   // What the row has refused, so that accessors give unknowns.
   uint64_t bad_attributes;
+  TypeSet bound_types[TYPE_VARIABLE_COUNT]; // by the inputs, in a dialect that infers types
   bool bad_operand_list;
   bool bad_types;
   bool not_taken;
@@ -104,6 +109,15 @@ static inline const Fit *node_fit(const Checker *checker, const Node *node) {
 // Whether an operand has a type for which there are no rules.
 bool has_unchecked_type(const Checker *checker, const Graph *graph, const Node *node);
 
+// How many of a node's operands it reads, and the position of each.
+static inline uint32_t read_count(const Dialect *dialect, const Node *node) {
+  return node->input_count + (dialect->infers_types ? node->intermediate_count : 0);
+}
+
+static inline uint32_t read_position(const Node *node, uint32_t ordinal) {
+  return ordinal < node->input_count ? ordinal : ordinal + node->result_count;
+}
+
 // Looks among the target's rules, then the dialect's. `op` may be NULL.
 const Rule *checked_rule(const Checker *checker, const Op *op, const char *name);
 // Reports a rule about values or graphs. Returns whether it is an error for the target.
@@ -121,6 +135,9 @@ void check_dataflow(Checker *checker, uint32_t graph);
 void check_signatures(Checker *checker);
 // `caller` and `arguments` give the shapes of the graph's inputs; both may be NULL.
 void visit_graph(Checker *checker, uint32_t graph_index, Check *caller, const char *arguments);
+// The same with a type and a shape for each input, which add to what the graph declares.
+void visit_graph_with(Checker *checker, uint32_t graph_index, Check *caller,
+                      const Tensor *arguments);
 void check_node(Check *c);
 // Both need a fit that has a timeline.
 void check_release_name(Checker *checker);
@@ -132,6 +149,10 @@ void check_row(Check *c);
 void check_attributes(Check *c);
 void screen_types(Check *c);
 void check_types(Check *c);
+// For a dialect that infers types (inference.c). `allowed` is what the row leaves a result.
+void check_input_containers(Check *c);
+void infer_allowed_type(Check *c, uint32_t position, TypeSet allowed);
+TypeSet allowed_result_types(Check *c, uint32_t position);
 void settle_results(Check *c);
 
 // NO_INDEX if the node does not have that operand.

@@ -10,6 +10,7 @@ typedef struct {
 } Visit;
 
 typedef struct {
+  const Dialect *dialect;
   const Graph *graph;
   const Inferred *values;
   Visit *visits;
@@ -51,10 +52,11 @@ static uint32_t leave(Search *search, uint32_t node) {
 // Follows one edge from `node`, and returns the node to go on with.
 static uint32_t step(Search *search, uint32_t node) {
   Visit *visit = &search->visits[node];
-  if (visit->next_input == search->graph->nodes[node].input_count) {
+  const Node *reader = &search->graph->nodes[node];
+  if (visit->next_input == read_count(search->dialect, reader)) {
     return leave(search, node);
   }
-  ValueId id = search->graph->nodes[node].operands[visit->next_input++];
+  ValueId id = reader->operands[read_position(reader, visit->next_input++)];
   if (!value_exists(id) || search->graph->values[id].variable) {
     return node;
   }
@@ -72,8 +74,9 @@ static uint32_t step(Search *search, uint32_t node) {
   return node;
 }
 
-Components find_components(Arena *arena, const Graph *graph, const Inferred *values) {
-  Search search = {graph, values, .top = NO_INDEX};
+Components find_components(const Checker *checker, const Graph *graph, const Inferred *values) {
+  Arena *arena = checker->arena;
+  Search search = {checker->model->dialect, graph, values, .top = NO_INDEX};
   search.visits = arena_take_zeroed(arena, graph->node_count, sizeof *search.visits);
   search.components = arena_take(arena, graph->node_count, sizeof *search.components);
   search.order = arena_take(arena, graph->node_count, sizeof *search.order);

@@ -10,6 +10,6 @@ typedef struct {
   const uint32_t *order;   // the nodes, each after its producers unless they form a cycle
 } Components;
 
-Components find_components(Arena *arena, const Graph *graph, const Inferred *values);
+Components find_components(const Checker *checker, const Graph *graph, const Inferred *values);
 
 #endif

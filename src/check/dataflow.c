@@ -119,7 +119,7 @@ static bool first_about_value(Flow *flow, ValueId id) {
 static void report_early_read(Flow *flow, uint32_t node, uint32_t position, ValueId id) {
   bool unordered = flow->checker->model->dialect->unordered;
   if (!flow->components && !flow->checker->arena->exhausted) {
-    Components found = find_components(flow->checker->arena, flow->graph, flow->values);
+    Components found = find_components(flow->checker, flow->graph, flow->values);
     flow->components = found.of_node;
     flow->checker->graphs[flow->index].order = unordered ? found.order : NULL;
   }
@@ -131,7 +131,7 @@ static void report_early_read(Flow *flow, uint32_t node, uint32_t position, Valu
   Place place = at_node(flow->index, node);
   Arg subject = operand_arg(position, id);
   if (flow->components[producer] != component) {
-    if (!unordered && first_about_value(flow, id)) {
+    if (first_about_value(flow, id)) {
       report(flow->checker, "graph/order", place,
              SAY("{} is read before node {} writes it", subject, arg(producer)));
     }
@@ -161,7 +161,8 @@ static void report_sourceless_read(Flow *flow, uint32_t index, uint32_t position
 static void check_reads(Flow *flow) {
   for (uint32_t index = 0; index < flow->graph->node_count; index++) {
     const Node *node = &flow->graph->nodes[index];
-    for (uint32_t position = 0; position < node->input_count; position++) {
+    for (uint32_t i = 0; i < read_count(flow->checker->model->dialect, node); i++) {
+      uint32_t position = read_position(node, i);
       ValueId id = node->operands[position];
       if (!value_exists(id)) {
         continue;

@@ -39,6 +39,11 @@ static bool only_batch_is_dynamic(const Value *value) {
 static void start_value(Checker *checker, const Value *value, Inferred *inferred) {
   inferred->contents = NULL;
   inferred->resource = NULL;
+  inferred->alias = NULL;
+  inferred->container = value->container;
+  inferred->container_known =
+      value->element != ELEMENT_UNKNOWN || !checker->model->dialect->infers_types;
+  inferred->type_disputed = false;
   inferred->doubtful = false;
   inferred->stale_source = ABSENT_VALUE;
   inferred->sized_late = false;
@@ -79,6 +84,45 @@ static void bind_arguments(const Graph *graph, GraphState *state, Check *caller,
   }
 }
 
+static void add_knowledge(Inferred *inferred, Tensor given, const Inferred *source) {
+  if (given.type) {
+    inferred->element = (uint8_t)element_of_type(given.type);
+    inferred->container =
+        (uint8_t)(given.container ? container_of_set(given.container) : CONTAINER_TENSOR);
+  }
+  if (ranked(given.shape)) {
+    inferred->extents = given.shape.extents;
+    inferred->rank = given.shape.rank;
+  }
+  inferred->alias = given.type && is_constant(given) ? given.value : NULL;
+  if (source) {
+    inferred->contents = source->contents;
+    inferred->content_count = source->content_count;
+    inferred->doubtful = source->doubtful;
+  }
+}
+
+static void bind_given(const Graph *graph, GraphState *state, Check *caller,
+                       const Tensor *arguments) {
+  for (uint32_t i = 0; i < graph->input_count; i++) {
+    ValueId id = graph->inputs[i];
+    if (value_exists(id) && !graph->values[id].constant) {
+      add_knowledge(&state->values[id], arguments[i], inferred_operand(caller, arguments[i]));
+    }
+  }
+  for (ValueId id = 0; id < graph->value_count; id++) {
+    uint32_t ordinal = graph->values[id].capture;
+    Tensor outer = ordinal > 0 && ordinal <= intermediate_count(caller)
+                       ? intermediate(caller, ordinal - 1)
+                       : (Tensor){0};
+    const Inferred *source = inferred_operand(caller, outer);
+    if (source) {
+      outer.value = source->alias ? source->alias : outer.value;
+      add_knowledge(&state->values[id], outer, source);
+    }
+  }
+}
+
 static void visit_node(Checker *checker, uint32_t graph_index, uint32_t node_index) {
   const Finding *recent[RECENT_FINDINGS];
   Check c = {
@@ -99,7 +143,7 @@ static void visit_node(Checker *checker, uint32_t graph_index, uint32_t node_ind
   c.state->failed |= c.failed;
 }
 
-void visit_graph(Checker *checker, uint32_t graph_index, Check *caller, const char *arguments) {
+static void start_visit(Checker *checker, uint32_t graph_index) {
   const Graph *graph = &checker->model->graphs[graph_index];
   GraphState *state = &checker->graphs[graph_index];
   state->visits++;
@@ -108,13 +152,32 @@ void visit_graph(Checker *checker, uint32_t graph_index, Check *caller, const ch
   for (ValueId id = 0; id < graph->value_count; id++) {
     start_value(checker, &graph->values[id], &state->values[id]);
   }
-  if (caller && !checker->target->fixed_shapes) {
-    bind_arguments(graph, state, caller, arguments);
-  }
-  for (uint32_t i = 0; i < graph->node_count && !checker->outcome.limit; i++) {
+}
+
+static void finish_visit(Checker *checker, uint32_t graph_index) {
+  GraphState *state = &checker->graphs[graph_index];
+  uint32_t count = checker->model->graphs[graph_index].node_count;
+  for (uint32_t i = 0; i < count && !checker->outcome.limit; i++) {
     visit_node(checker, graph_index, state->order ? state->order[i] : i);
   }
   state->active = false;
+}
+
+void visit_graph(Checker *checker, uint32_t graph_index, Check *caller, const char *arguments) {
+  start_visit(checker, graph_index);
+  if (caller && !checker->target->fixed_shapes) {
+    bind_arguments(&checker->model->graphs[graph_index], &checker->graphs[graph_index], caller,
+                   arguments);
+  }
+  finish_visit(checker, graph_index);
+}
+
+void visit_graph_with(Checker *checker, uint32_t graph_index, Check *caller,
+                      const Tensor *arguments) {
+  start_visit(checker, graph_index);
+  bind_given(&checker->model->graphs[graph_index], &checker->graphs[graph_index], caller,
+             arguments);
+  finish_visit(checker, graph_index);
 }
 
 static void visit_once(Checker *checker, uint32_t graph) {

@@ -47,6 +47,28 @@ static bool marks_graph_output(Check *c, Message message) {
   return marked && marked->is_output;
 }
 
+// So that a report can show the types that were inferred.
+static const Value *describe_inputs(Check *c) {
+  Findings *findings = c->checker->findings;
+  if (!c->checker->model->dialect->infers_types || findings->kept >= MAX_FINDINGS) {
+    return NULL;
+  }
+  if (c->recent_count > 0) {
+    return c->recent[0]->inputs;
+  }
+  Value *inputs = arena_take_zeroed(findings->arena, c->node->input_count, sizeof *inputs);
+  for (uint32_t i = 0; inputs && i < c->node->input_count; i++) {
+    const Inferred *inferred = value_exists(c->node->operands[i])
+                                   ? &c->state->values[c->node->operands[i]]
+                                   : &(Inferred){0};
+    inputs[i] = (Value){.extents = inferred->extents,
+                        .rank = inferred->rank,
+                        .element = inferred->element,
+                        .container = inferred->container};
+  }
+  return inputs;
+}
+
 void fail(Check *c, const char *rule, Message message) {
   Checker *checker = c->checker;
   Finding finding = {
@@ -68,7 +90,11 @@ void fail(Check *c, const char *rule, Message message) {
   }
   finding.severity = applied.severity;
   c->failed |= finding.severity == ERROR;
-  const Finding *kept = already_said(c, &finding) ? NULL : findings_add(checker->findings, finding);
+  if (already_said(c, &finding)) {
+    return;
+  }
+  finding.inputs = describe_inputs(c);
+  const Finding *kept = findings_add(checker->findings, finding);
   if (kept) {
     c->recent[c->recent_count++ % RECENT_FINDINGS] = kept;
   }

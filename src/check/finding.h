@@ -48,6 +48,7 @@ struct Finding {
   bool about_output; // the operand that it marks is an output of the graph
   Place place;
   Message message;
+  const Value *inputs; // the types of the node's, where the file need not declare them; else NULL
   Finding *next;
 };
 

@@ -38,3 +38,7 @@ Arg value_arg(ValueId id) { return (Arg){ARG_VALUE, .value = id}; }
 Arg owner_of_ints(Ints ints) {
   return (Arg){ARG_NAME, origin_at(ints.attribute ? FROM_ATTRIBUTE : FROM_OPERAND, ints.owner, 0)};
 }
+
+Arg containers(Containers set) { return (Arg){ARG_CONTAINERS, .types = set}; }
+
+Arg choices_of(const Field *field) { return (Arg){ARG_CHOICES, .field = field}; }

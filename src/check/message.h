@@ -11,6 +11,7 @@ typedef struct {
   TypeSet type; // 0 if it is absent, or if its type is unknown or already reported
   // NULL if the operand is absent or broken. Rules read it through accessors.
   const Value *value;
+  Containers container; // 0 if the type is
   bool present;
   bool quantization_known;
 } Tensor;
@@ -25,6 +26,8 @@ typedef enum {
   ARG_SHAPE,
   ARG_INTS,
   ARG_TYPES,
+  ARG_CONTAINERS,
+  ARG_CHOICES,
   ARG_RANGE,
   ARG_VALUE, // a value of the finding's graph
 } ArgKind;
@@ -41,6 +44,7 @@ typedef struct {
     Ints ints;
     TypeSet types;
     Range range;
+    const Field *field;
     ValueId value;
   };
 } Arg;
@@ -83,6 +87,10 @@ Arg owner_of(Shape shape);
 Arg owner_of_ints(Ints ints);
 // "f32|i8". A TypeSet is an integer to the compiler, so arg() cannot tell.
 Arg types(TypeSet set);
+// "tensor|sequence".
+Arg containers(Containers set);
+// "SAME or VALID".
+Arg choices_of(const Field *field);
 // A value's label and name.
 Arg value_arg(ValueId id);
 

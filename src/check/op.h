@@ -56,15 +56,16 @@ typedef struct {
   const char *name;
   TypeSet type; // a type variable, a set of types, or 0 for any
   Range rank;
-  bool optional;      // its slot may hold "absent"
-  bool trailing;      // the list may end before it
-  bool variadic;      // one or more, or none if also trailing; only the last in a list
-  bool constant;      // must be stored in the file
-  bool variable;      // must be a variable, since the kernel keeps state in it
-  bool sparse;        // may be stored in a sparse format
-  bool may_lack_data; // the operator's function decides whether it needs a source
-  bool retyped;       // a result whose declared type the kernel overwrites with `type`
-  bool early;         // must be constant, unless a feature lifts that
+  bool optional;         // its slot may hold "absent"
+  bool trailing;         // the list may end before it
+  bool variadic;         // one or more, or none if also trailing; only the last in a list
+  bool constant;         // must be stored in the file
+  bool variable;         // must be a variable, since the kernel keeps state in it
+  bool sparse;           // may be stored in a sparse format
+  bool may_lack_data;    // the operator's function decides whether it needs a source
+  bool retyped;          // a result whose declared type the kernel overwrites with `type`
+  Containers containers; // 0 means a tensor
+  bool early;            // must be constant, unless a feature lifts that
   uint8_t since;
   uint8_t before;
 } Operand;
@@ -86,6 +87,9 @@ struct Op {
   const char *name;
   int32_t newest_version; // 1 if left out
   int32_t oldest_version; // 1 if left out
+  uint8_t removed_in;     // the ONNX opset that no longer has it, or 0
+  const char *domain;     // NULL but for ONNX's other domains
+  const Op *whole;        // if this is one edition's: the operator with the rows of all
   const Operand *inputs;
   const Operand *results;
   const Attr *attrs;
@@ -97,7 +101,7 @@ struct Op {
   bool guest;                // only the targets that list a kernel for it have it
   bool defines_constant;     // its result is a constant, whose data the file keeps with the value
   bool opaque;               // what it computes is not specified, so its nodes count as unchecked
-  const Field *keys;         // the options of a custom operator, if its kernel reads any
+  const Field *keys;         // the options of a custom operator, or the attributes of an ONNX one
   bool optional_keys;        // a node may have none at all
   void (*check)(Check *c);
 };
@@ -105,6 +109,10 @@ struct Op {
 Range op_versions(const Op *op);
 // The operator with only the rows of one edition (editions.c). NULL if memory runs out.
 const Op *op_in_edition(Arena *arena, const Op *op, uint8_t edition);
+
+// The same for an operator whose type variables are independent, so that its type rows add up. Its
+// keys are those of the edition, and then the others, which a node cannot set.
+const Op *op_in_opset(Arena *arena, const Op *op, uint8_t opset);
 
 static inline bool same_op(const Op *a, const Op *b) {
   return a == b || (a && b && a->name == b->name);
@@ -139,14 +147,21 @@ struct Dialect {
   const char *const *features;      // the name of each bit
   Extent largest_dimension;
   bool judges_sizes; // the engine takes any size as it stands, and leaves it to the target
-  bool unordered;    // nodes run once their inputs are ready, wherever they stand
+  bool unordered;    // nodes are visited after their producers, wherever they stand
   bool variables_have_data;
+  // Results take their types from the inputs, whatever the file declares, and a node reads what its
+  // graphs capture.
+  bool infers_types;
   bool scalar_result_may_mean_unknown;
   // Checks the layout of a constant of strings or the like. Returns false after a finding.
   bool (*check_unsized_constant)(Checker *checker, uint32_t graph, ValueId id);
   // Says why a node is not checked, in place of the rules about operator codes.
   void (*report_unchecked)(Checker *checker, const Node *node, uint32_t graph, uint32_t index);
 };
+
+static inline const char *intermediates_keyword(const Dialect *dialect) {
+  return dialect->infers_types ? "captures" : "intermediates";
+}
 
 // NULL if the dialect has no such edition.
 const Edition *dialect_edition(const Dialect *dialect, uint8_t number);

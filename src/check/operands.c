@@ -45,7 +45,11 @@ static Slot find_slot_by_spelling(Check *c, const char *name) {
   if (input_row || result_row) {
     return slot_among(c, input_row, result_row);
   }
-  fail(c, "internal", SAY("the operator has no operand called {}", arg(name)));
+  // An operand of another edition is simply absent.
+  const Op *whole = c->op->whole;
+  if (!whole || !(row_by_spelling(whole->inputs, name) || row_by_spelling(whole->results, name))) {
+    fail(c, "internal", SAY("the operator has no operand called {}", arg(name)));
+  }
   return (Slot){0};
 }
 
@@ -72,7 +76,9 @@ static inline Tensor make_tensor(Check *c, uint32_t position, Range ranks) {
       .shape = {inferred->extents, in_range(ranks, inferred->rank) ? inferred->rank : UNKNOWN_RANK,
                 (int32_t)position},
       .type = type,
-      .value = &c->graph->values[id],
+      .value = inferred->alias && position < c->node->input_count ? inferred->alias
+                                                                  : &c->graph->values[id],
+      .container = (Containers)(type ? 1U << inferred->container : 0),
       .present = true,
       .quantization_known = (type & ~c->hidden_quantization) && !inferred->quantization_forgotten,
   };
@@ -162,10 +168,11 @@ static Array stored_elements(Tensor t) {
 Ints ints(Check *c, Tensor t) {
   Ints result = {.length = element_count(t.shape).value, .owner = t.shape.owner};
   const Inferred *inferred = inferred_operand(c, t);
-  if (!inferred || !(t.type & COUNTING_TYPES)) {
+  if (!t.value || !(t.type & COUNTING_TYPES) ||
+      (!inferred && !c->checker->model->dialect->infers_types)) {
     return result;
   }
-  if (inferred->contents && inferred->content_count == result.length) {
+  if (inferred && inferred->contents && inferred->content_count == result.length) {
     result.computed = inferred->contents;
     result.count = inferred->content_count;
     return result;

@@ -177,7 +177,8 @@ static uint32_t emptied_axis(Check *c, Shape shape, Shape stated) {
 
 static void settle_binding_result(Check *c, Tensor result, Inferred *inferred, bool explained) {
   Shape stated = stated_shape(c, result);
-  uint32_t axis = emptied_axis(c, result.shape, stated);
+  bool infers_types = c->checker->model->dialect->infers_types;
+  uint32_t axis = infers_types ? NO_INDEX : emptied_axis(c, result.shape, stated);
   bool stale = axis != NO_INDEX || shapes_differ(result.shape, stated);
   inferred->doubtful = explained || stale;
   if (!c->failed) {
@@ -249,6 +250,10 @@ void settle_results(Check *c) {
       continue;
     }
     inferred->stale_source = ABSENT_VALUE;
+    inferred->alias = c->failed ? NULL : inferred->alias;
+    if (!inferred->container_known) {
+      inferred->element = ELEMENT_UNKNOWN;
+    }
     if (has_fixed_results(c)) {
       settle_fixed_result(c, tensor_in_position(c, position), inferred);
     } else if (!c->failed && is_as_stored(inferred, &c->graph->values[node_results(c->node)[i]])) {

@@ -101,6 +101,9 @@ void check_row(Check *c) {
   if (c->bad_operand_list) {
     return;
   }
+  if (c->checker->model->dialect->infers_types) {
+    check_input_containers(c);
+  }
   check_operands(c, c->op->inputs, 0, c->node->input_count);
   check_operands(c, c->op->results, c->node->input_count, c->node->result_count);
   screen_types(c);

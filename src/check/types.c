@@ -76,9 +76,11 @@ static TypeSet allowed_types(const Op *op, TypeSet constraint, const Bindings *b
 // not fit, or NO_INDEX.
 static uint32_t bind(Check *c, uint32_t skipped, Bindings *bound) {
   const Node *node = c->node;
+  uint32_t count =
+      node->input_count + (c->checker->model->dialect->infers_types ? 0 : node->result_count);
   *bound = (Bindings){0};
   const Operand *row = c->op->inputs;
-  for (uint32_t position = 0; position < node->input_count + node->result_count; position++) {
+  for (uint32_t position = 0; position < count; position++) {
     if (position == node->input_count) {
       row = c->op->results;
     }
@@ -162,6 +164,26 @@ static void retype_results(Check *c, const Bindings *bound) {
   }
 }
 
+static TypeSet allowed_at(Check *c, uint32_t position, const Bindings *bound) {
+  uint32_t ordinal = 0;
+  const Operand *row = operand_row(c->op, c->node, position, &ordinal);
+  return row ? allowed_types(c->op, row->type, bound) : ANY_TYPE;
+}
+
+TypeSet allowed_result_types(Check *c, uint32_t position) {
+  Bindings bound;
+  memcpy(bound.types, c->bound_types, sizeof bound.types);
+  return allowed_at(c, position, &bound);
+}
+
+static void infer_results(Check *c, const Bindings *bound) {
+  memcpy(c->bound_types, bound->types, sizeof c->bound_types);
+  for (uint32_t position = c->node->input_count;
+       position < c->node->input_count + c->node->result_count; position++) {
+    infer_allowed_type(c, position, allowed_at(c, position, bound));
+  }
+}
+
 // Whether it is only the target's kernel that refuses the types.
 static bool suits_operator(Check *c) {
   const Op *fitted = c->op;
@@ -175,6 +197,10 @@ static bool suits_operator(Check *c) {
 void check_types(Check *c) {
   Bindings bound;
   uint32_t misfit = bind(c, NO_INDEX, &bound);
+  if (misfit == NO_INDEX && c->checker->model->dialect->infers_types) {
+    infer_results(c, &bound);
+    return;
+  }
   if (misfit == NO_INDEX) {
     retype_results(c, &bound);
     return;

@@ -4,8 +4,8 @@
 
 #include "check/op.h"
 
-// `edition` is one of the dialect's, or 0. The result has no operator if there are no rules for the
-// name, and its kind is not OPCODE_BUILTIN unless the schema has it.
+// `edition` is one of the dialect's, an ONNX opset, or 0. The result has no operator if there are
+// no rules for the name, and its kind is not OPCODE_BUILTIN unless the schema has it.
 Opcode opcode_named(Arena *arena, const Dialect *dialect, uint8_t edition, Text name);
 
 #endif

@@ -118,7 +118,9 @@ Attribute *reading_attributes(Reading *self, const Field *fields, bool presets, 
   *count = attributes ? field_count : 0;
   for (uint32_t i = 0; i < *count; i++) {
     attributes[i] = (Attribute){&fields[i], .integer = presets ? fields[i].preset : 0};
-    if (field_is_list(&fields[i])) {
+    if (fields[i].kind == FIELD_FLOAT) {
+      attributes[i].real = presets ? fields[i].preset_real : 0;
+    } else if (field_is_list(&fields[i])) {
       attributes[i].list = &empty;
     }
   }

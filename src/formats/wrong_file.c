@@ -25,7 +25,7 @@ static const Signpost signposts[] = {
     {0, "GGUF", "file/unconverted", "a GGUF model"},
     {8, "{\"", "file/unconverted", "a safetensors file of weights"},
     {0, "\x08", "file/format",
-     "a protobuf, such as an ONNX model or a SavedModel, which nnvet does not read"},
+     "a protobuf, but no ONNX model; perhaps a SavedModel or a single tensor"},
     {0, "\xff\xfe", "file/format", "UTF-16 text; save it as UTF-8"},
     {0, "\xfe\xff", "file/format", "UTF-16 text; save it as UTF-8"},
     {0, "%PDF", "file/format", "a PDF document"},

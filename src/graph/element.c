@@ -41,6 +41,9 @@ static const struct {
     [ELEMENT_F6E3M2] = {"f6e3m2", 6},
     [ELEMENT_F4E2M1] = {"f4e2m1", 4},
     [ELEMENT_BLOCK_SCALED] = {"block_scaled", 0},
+    [ELEMENT_F8E4M3FNUZ] = {"f8e4m3fnuz", 8},
+    [ELEMENT_F8E5M2FNUZ] = {"f8e5m2fnuz", 8},
+    [ELEMENT_U2] = {"u2", 2},
 };
 
 Element element_of_type(TypeSet type) {
@@ -69,6 +72,22 @@ unsigned ggml_block_bytes(Element element) {
   // A 16-bit scale, and for the _1 types a 16-bit offset.
   unsigned header = element == ELEMENT_GGML_Q4_1 || element == ELEMENT_GGML_Q8_1 ? 4 : 2;
   return header + GGML_BLOCK_SIZE * element_bits(element) / 8;
+}
+
+const char *container_name(Container container) {
+  static const char *const names[CONTAINER_COUNT] = {
+      "tensor",  "sequence",   "optional", "optional_sequence",
+      "int_map", "string_map", "int_maps", "string_maps",
+      "sparse",  "nested"};
+  return names[container];
+}
+
+Container container_of_set(Containers set) {
+  Container container = CONTAINER_TENSOR;
+  while (container < CONTAINER_COUNT && set != 1U << container) {
+    container++;
+  }
+  return container;
 }
 
 static float float_of_bits(uint32_t bits) {

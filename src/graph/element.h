@@ -42,6 +42,9 @@ typedef enum {
   ELEMENT_F6E3M2,
   ELEMENT_F4E2M1,
   ELEMENT_BLOCK_SCALED,
+  ELEMENT_F8E4M3FNUZ,
+  ELEMENT_F8E5M2FNUZ,
+  ELEMENT_U2,
   ELEMENT_COUNT
 } Element;
 
@@ -85,6 +88,9 @@ typedef uint64_t TypeSet;
 #define F6E3M2 TYPE_BIT(ELEMENT_F6E3M2)
 #define F4E2M1 TYPE_BIT(ELEMENT_F4E2M1)
 #define BLOCK_SCALED TYPE_BIT(ELEMENT_BLOCK_SCALED)
+#define F8E4M3FNUZ TYPE_BIT(ELEMENT_F8E4M3FNUZ)
+#define F8E5M2FNUZ TYPE_BIT(ELEMENT_F8E5M2FNUZ)
+#define U2 TYPE_BIT(ELEMENT_U2)
 
 // Each block of their elements is stored with its own scale.
 #define GGML_TYPES (GGML_Q4_0 | GGML_Q4_1 | GGML_Q8_0 | GGML_Q8_1)
@@ -95,7 +101,8 @@ typedef uint64_t TypeSet;
 #define LISTED_TYPES (COUNTING_TYPES | F32 | F64)
 // Types whose elements array_number gives.
 #define DECODED_TYPES (LISTED_TYPES | I4 | F16 | BF16 | F8E4M3 | F8E5M2)
-#define TOSA_ONLY_TYPES (I48 | SIZES | F8E8M0 | F6E2M3 | F6E3M2 | F4E2M1 | BLOCK_SCALED)
+// The types that neither TFLite nor Circle has.
+#define FOREIGN_TYPES (TYPE_BIT(ELEMENT_COUNT) - I48)
 #define ANY_TYPE (TYPE_BIT(ELEMENT_COUNT) - F32)
 
 static inline TypeSet type_of_element(Element element) {
@@ -113,7 +120,40 @@ unsigned element_bits(Element element);
 enum { GGML_BLOCK_SIZE = 32 };
 unsigned ggml_block_bytes(Element element);
 
-// Little-endian numbers, at any alignment.
+// What holds a value's tensors. The element type and the shape are those of the innermost ones.
+typedef enum {
+  CONTAINER_TENSOR,
+  CONTAINER_SEQUENCE,
+  CONTAINER_OPTIONAL,
+  CONTAINER_OPTIONAL_SEQUENCE,
+  CONTAINER_INT_MAP,
+  CONTAINER_STRING_MAP,
+  CONTAINER_INT_MAPS, // a sequence of them
+  CONTAINER_STRING_MAPS,
+  CONTAINER_SPARSE,
+  CONTAINER_OTHER, // a nesting that no operator takes
+  CONTAINER_COUNT
+} Container;
+
+// One bit per container. A single one is a set of one, and an unknown one is the empty set.
+typedef uint16_t Containers;
+enum {
+  TENSOR = 1 << CONTAINER_TENSOR,
+  SEQUENCE = 1 << CONTAINER_SEQUENCE,
+  OPTIONAL_TENSOR = 1 << CONTAINER_OPTIONAL,
+  OPTIONAL_SEQUENCE = 1 << CONTAINER_OPTIONAL_SEQUENCE,
+  INT_MAP = 1 << CONTAINER_INT_MAP,
+  STRING_MAP = 1 << CONTAINER_STRING_MAP,
+  INT_MAPS = 1 << CONTAINER_INT_MAPS,
+  STRING_MAPS = 1 << CONTAINER_STRING_MAPS,
+  ANY_CONTAINER = (1 << CONTAINER_COUNT) - 1,
+};
+
+const char *container_name(Container container);
+// CONTAINER_COUNT unless the set has exactly one member.
+Container container_of_set(Containers set);
+
+// Little-endian numbers, at any alignment. For STRING, the bytes are an array of Text.
 typedef struct {
   const uint8_t *bytes;
   uint32_t count;
@@ -151,6 +191,11 @@ static inline double array_real(Array array, size_t index) {
     return load_f64(array.bytes + 8 * index);
   }
   return load_f32(array.bytes + 4 * index);
+}
+
+// For arrays of STRING. `index` must be in range.
+static inline Text array_text(Array array, size_t index) {
+  return ((const Text *)(const void *)array.bytes)[index];
 }
 
 // For arrays of DECODED_TYPES. `index` must be in range.

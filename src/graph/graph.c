@@ -64,6 +64,8 @@ Element field_item_element(const Field *field) {
     return ELEMENT_I32;
   case FIELD_SHORTS:
     return ELEMENT_I16;
+  case FIELD_STRINGS:
+    return ELEMENT_STRING;
   case FIELD_LONGS:
     return ELEMENT_I64;
   case FIELD_FLOATS:

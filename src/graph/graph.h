@@ -85,7 +85,9 @@ typedef struct {
   const uint8_t *data;
   uint64_t data_size;
   int32_t rank;
-  Element element;
+  Element element;  // ELEMENT_UNKNOWN in a sound value means that the file leaves it to inference
+  uint32_t capture; // if captured: 1 for the first of its caller's captures, or 0 for none of them
+  uint8_t container;
   bool constant;
   bool variable;   // keeps its contents from one run to the next; in TOSA, `data` starts it off
   bool captured;   // stands for a value of an enclosing graph
@@ -104,13 +106,18 @@ typedef enum {
   FIELD_LONG,
   FIELD_FLOAT,
   FIELD_TYPE,
-  FIELD_GRAPH, // an index, whatever the file calls a graph by
+  FIELD_GRAPH,  // an index, whatever the file calls a graph by
+  FIELD_CHOICE, // a string in the file, and its place among the choices here
+  FIELD_TENSOR, // a constant among the graph's values
+  FIELD_SPARSE_TENSOR,
+  FIELD_VALUE_TYPE, // a value of the graph that only has a type
   FIELD_INTS,
   FIELD_SHORTS,
   FIELD_LONGS,
   FIELD_FLOATS,
   FIELD_STRING,
   FIELD_BYTES,
+  FIELD_STRINGS,
   FIELD_RETIRED, // holds a slot that is no longer read
 } FieldKind;
 
@@ -120,7 +127,19 @@ typedef struct {
   FieldKind kind;
   int32_t preset;             // the value when the file gives none
   const char *const *choices; // names of an enumeration's values, ending in NULL
+  float preset_real;
+  bool required;
+  uint8_t since; // the editions that have it, as in an operator's rows
+  uint8_t before;
 } Field;
+
+static inline bool holds_in(uint8_t edition, uint8_t since, uint8_t before) {
+  return edition >= since && (before == 0 || edition < before);
+}
+
+static inline bool field_is_value(const Field *field) {
+  return field->kind >= FIELD_TENSOR && field->kind <= FIELD_VALUE_TYPE;
+}
 
 static inline bool field_is_list(const Field *field) { return field->kind >= FIELD_INTS; }
 // The type of a list field's items.
@@ -145,7 +164,8 @@ typedef enum {
 // What a node computes. Nodes of the same operator and version share one.
 typedef struct {
   Text name;
-  const Op *op;        // NULL if there are no rules for it
+  Text domain;  // of an ONNX operator, and empty for the default one; else its characters are NULL
+  const Op *op; // NULL if there are no rules for it
   const Field *fields; // its options; NULL if it has none that are known
   OpcodeKind kind;
   int32_t number;
@@ -162,18 +182,25 @@ typedef enum {
 
 typedef struct {
   const Opcode *opcode;
-  const ValueId *operands; // inputs, then results, then intermediates
+  const ValueId *operands; // inputs, results, then intermediates: in ONNX, what its graphs capture
   const Attribute *attributes;
   uint32_t input_count;
   uint32_t result_count;
   uint32_t intermediate_count;
   uint32_t attribute_count;
+  // A bit for each attribute, in a format whose nodes list only those that they set.
+  uint32_t omitted;
+  uint32_t undecided; // reported, or left to the caller of a function
   OptionsState options;
   bool stray_options; // a builtin that carries a custom operator's options too
 } Node;
 
 static inline const ValueId *node_results(const Node *node) {
   return node->operands + node->input_count;
+}
+
+static inline uint32_t all_attributes(const Node *node) {
+  return (uint32_t)((UINT64_C(1) << node->attribute_count) - 1);
 }
 
 static inline uint32_t node_operand_count(const Node *node) {
@@ -196,7 +223,8 @@ typedef struct {
   const ValueId *inputs;
   const ValueId *outputs;
   const SourceMap *source;
-  const Text *locations; // where its producer says that each node came from, or NULL
+  const Text *locations;  // where its producer says that each node came from, or NULL
+  const Text *node_names; // or NULL
   uint32_t value_count;
   uint32_t node_count;
   uint32_t input_count;
@@ -233,6 +261,20 @@ typedef struct {
 #define MEMORY_PLAN_NAME "OfflineMemoryAllocation"
 enum { PLAN_HEADER_WORDS = 3 };
 
+// The version of an operator set that a model uses.
+typedef struct {
+  Text domain;
+  int64_t version;
+} Import;
+
+// Where a constant's data lies, in another file.
+typedef struct {
+  Text location;
+  uint64_t offset;
+  uint32_t graph;
+  ValueId value;
+} ExternalData;
+
 typedef struct {
   const Dialect *dialect;
   Graph *graphs; // the first is the main one
@@ -240,6 +282,11 @@ typedef struct {
   const Signature *signatures;
   const Metadata *metadata;
   const Text *symbols; // the names of named dimensions
+  const Import *imports;
+  const ExternalData *externals;
+  uint32_t import_count;
+  uint32_t external_count;
+  int64_t ir_version; // of ONNX
   uint32_t graph_count;
   uint32_t opcode_count;
   uint32_t signature_count;

@@ -12,6 +12,7 @@ typedef struct {
   const Graph *graph;
   const Node *node;
   const Arg *args;
+  const Value *inputs;
   Excerpt excerpt;
 } Writer;
 
@@ -40,6 +41,20 @@ static void mark_if_subject(Writer *writer, bool attribute, uint32_t owner, long
   }
 }
 
+static void write_operand(Writer *writer, uint32_t position) {
+  ValueId id = writer->node->operands[position];
+  bool inferred = writer->inputs && position < writer->node->input_count;
+  const Value *type = NULL;
+  if (value_exists(id)) {
+    type = inferred ? &writer->inputs[position] : &writer->graph->values[id];
+  }
+  write_label(writer->out, writer->graph, id);
+  if (type && (type->element != ELEMENT_UNKNOWN || type->damaged || type->rank != UNKNOWN_RANK)) {
+    fputc(':', writer->out);
+    write_type(writer->out, writer->model, type);
+  }
+}
+
 static void write_operands(Writer *writer, uint32_t first, uint32_t count) {
   bool skipping = false;
   for (uint32_t position = first; position < first + count; position++) {
@@ -51,7 +66,7 @@ static void write_operands(Writer *writer, uint32_t first, uint32_t count) {
     skipping = false;
     fputs(position > first ? ", " : "", writer->out);
     long start = ftell(writer->out);
-    write_typed_label(writer->out, writer->model, writer->graph, writer->node->operands[position]);
+    write_operand(writer, position);
     mark_if_subject(writer, false, position, start);
   }
 }
@@ -63,21 +78,27 @@ static void write_node(Writer *writer) {
   write_opcode(writer->out, node->opcode);
   fputs(node->input_count > 0 ? " " : "", writer->out);
   write_operands(writer, 0, node->input_count);
-  fputs(node->intermediate_count > 0 ? " intermediates " : "", writer->out);
+  if (node->intermediate_count > 0) {
+    fprintf(writer->out, " %s ", intermediates_keyword(writer->model->dialect));
+  }
   write_operands(writer, node->input_count + node->result_count, node->intermediate_count);
   for (uint32_t i = 0; i < node->attribute_count; i++) {
     if (is_mentioned(writer, true, i)) {
       fputc(' ', writer->out);
       long start = ftell(writer->out);
-      write_attribute(writer->out, &node->attributes[i], MOST_ITEMS_SHOWN);
+      write_attribute(writer->out, writer->graph, node, i, MOST_ITEMS_SHOWN);
       mark_if_subject(writer, true, i, start);
     }
   }
 }
 
 Excerpt make_excerpt(const Model *model, const Finding *finding) {
-  Writer writer = {NULL, model, finding_graph(model, finding), finding_node(model, finding),
-                   finding->message.args};
+  Writer writer = {NULL,
+                   model,
+                   finding_graph(model, finding),
+                   finding_node(model, finding),
+                   finding->message.args,
+                   finding->inputs};
   if (!writer.node && finding->place.value == NO_INDEX) {
     return writer.excerpt;
   }

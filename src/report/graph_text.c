@@ -49,7 +49,8 @@ static bool has_preset_value(const Attribute *attribute) {
                                          : attribute->integer == attribute->field->preset;
 }
 
-static void write_attributes(FILE *out, const Node *node) {
+static void write_attributes(const Printer *printer, const Node *node) {
+  FILE *out = printer->out;
   static const char *const states[] = {
       [OPTIONS_PRESENT] = "",
       [OPTIONS_ABSENT] = " no_options",
@@ -61,17 +62,25 @@ static void write_attributes(FILE *out, const Node *node) {
   for (uint32_t i = 0; i < node->attribute_count && node->options == OPTIONS_PRESENT; i++) {
     const Attribute *attribute = &node->attributes[i];
     // A choice such as padding=SAME is worth reading even where it is the preset.
-    if (attribute->field->choices || !has_preset_value(attribute)) {
+    bool telling = attribute->field->choices || !has_preset_value(attribute);
+    if (printer->model->dialect->infers_types ? !(node->omitted >> i & 1) : telling) {
       fputc(' ', out);
-      write_attribute(out, attribute, SIZE_MAX);
+      write_attribute(out, &printer->graph, node, i, SIZE_MAX);
     }
   }
 }
 
 static void write_versioned_opcode(FILE *out, const Opcode *opcode) {
   write_opcode(out, opcode);
-  if (opcode->version != 1 && opcode->kind != OPCODE_BROKEN) {
+  if ((opcode->version != 1 || opcode->domain.chars) && opcode->kind != OPCODE_BROKEN) {
     fprintf(out, "@%" PRId32, opcode->version);
+  }
+}
+
+static void write_note(FILE *out, const char *keyword, const Text *notes, ptrdiff_t node) {
+  if (notes && notes[node].length > 0) {
+    fprintf(out, " %s ", keyword);
+    write_quoted(out, notes[node]);
   }
 }
 
@@ -84,21 +93,24 @@ static void write_node(Printer *printer, const Node *node) {
   for (uint32_t i = 0; i < node->intermediate_count; i++) {
     declare(printer, intermediates[i]);
   }
+  for (uint32_t i = 0; i < node->attribute_count; i++) {
+    if (field_is_value(node->attributes[i].field) &&
+        !((node->omitted | node->undecided) >> i & 1)) {
+      declare(printer, (ValueId)node->attributes[i].integer);
+    }
+  }
   fputc(' ', out);
   write_operands(printer, node_results(node), node->result_count);
   fputs(node->result_count > 0 ? " = " : " ", out);
   write_versioned_opcode(out, node->opcode);
   write_operands(printer, node->operands, node->input_count);
   if (node->intermediate_count > 0) {
-    fputs(" intermediates", out);
+    fprintf(out, " %s", intermediates_keyword(printer->model->dialect));
     write_operands(printer, intermediates, node->intermediate_count);
   }
-  Text location = node_location(&printer->graph, node);
-  if (location.length > 0) {
-    fputs(" at ", out);
-    write_quoted(out, location);
-  }
-  write_attributes(out, node);
+  write_note(out, "named", printer->graph.node_names, node - printer->graph.nodes);
+  write_note(out, "at", printer->graph.locations, node - printer->graph.nodes);
+  write_attributes(printer, node);
   fputc('\n', out);
 }
 
@@ -196,7 +208,7 @@ static bool write_unused_opcodes(FILE *out, const Model *model) {
   }
   mark_used_opcodes(model, used);
   for (uint32_t i = 0; i < model->opcode_count; i++) {
-    if (!used[i] && model->opcodes[i].kind != OPCODE_BROKEN) {
+    if (!used[i] && model->opcodes[i].kind != OPCODE_BROKEN && !model->opcodes[i].domain.chars) {
       fputs("opcode ", out);
       write_versioned_opcode(out, &model->opcodes[i]);
       fputc('\n', out);
@@ -210,5 +222,13 @@ bool write_graph_text(FILE *out, const Model *model) {
   const Edition *edition = dialect_edition(model->dialect, model->edition);
   fprintf(out, "nnvet %d %s", TEXT_FORM_VERSION, model->dialect->name);
   fprintf(out, edition ? " %s\n" : "%s\n", edition ? edition->name : "");
+  if (model->ir_version != 0) {
+    fprintf(out, "ir %" PRId64 "\n", model->ir_version);
+  }
+  for (uint32_t i = 0; i < model->import_count; i++) {
+    fputs("import ", out);
+    write_quoted(out, model->imports[i].domain);
+    fprintf(out, " %" PRId64 "\n", model->imports[i].version);
+  }
   return write_unused_opcodes(out, model) && write_graphs(out, model);
 }

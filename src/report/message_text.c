@@ -114,6 +114,15 @@ static void write_value(const Context *context, ValueId id) {
   }
 }
 
+static void write_choices(FILE *out, const char *const *choices) {
+  for (size_t i = 0; choices[i]; i++) {
+    if (i > 0) {
+      fputs(choices[i + 1] ? ", " : " or ", out);
+    }
+    fputs(choices[i], out);
+  }
+}
+
 static void write_arg(const Context *context, const Arg *arg) {
   FILE *out = context->out;
   switch (arg->kind) {
@@ -145,6 +154,12 @@ static void write_arg(const Context *context, const Arg *arg) {
     break;
   case ARG_TYPES:
     write_types(out, arg->types);
+    break;
+  case ARG_CONTAINERS:
+    write_containers(out, (Containers)arg->types);
+    break;
+  case ARG_CHOICES:
+    write_choices(out, arg->field->choices);
     break;
   case ARG_RANGE:
     write_range(out, origin_field(context, arg->origin), arg->range);

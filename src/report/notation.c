@@ -20,11 +20,26 @@ void write_real(FILE *out, double value, bool single) {
   fputs(digits, out);
 }
 
+// A name that is not a plain word, such as "batch*2", is quoted.
+static void write_symbol(FILE *out, Text name) {
+  bool plain = name.length > 0;
+  for (size_t i = 0; i < name.length && plain; i++) {
+    char c = name.chars[i];
+    bool is_letter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+    plain = is_letter || (i > 0 && (c == '_' || c == '.' || (c >= '0' && c <= '9')));
+  }
+  if (plain) {
+    write_escaped(out, name);
+  } else {
+    write_quoted(out, name);
+  }
+}
+
 void write_extent(FILE *out, const Model *model, Extent extent) {
   if (extent_known(extent)) {
     fprintf(out, "%" PRId64, extent);
   } else if (extent_named(extent) && extent_symbol(extent) < model->symbol_count) {
-    write_escaped(out, model->symbols[extent_symbol(extent)]);
+    write_symbol(out, model->symbols[extent_symbol(extent)]);
   } else {
     fputc('?', out);
   }
@@ -57,11 +72,23 @@ void write_types(FILE *out, TypeSet set) {
   }
 }
 
+void write_containers(FILE *out, Containers set) {
+  const char *separator = "";
+  for (Container container = CONTAINER_TENSOR; container < CONTAINER_COUNT; container++) {
+    if (set >> container & 1) {
+      fprintf(out, "%s%s", separator, container_name(container));
+      separator = "|";
+    }
+  }
+}
+
 void write_array(FILE *out, Array array, size_t most) {
   fputc('[', out);
   for (size_t i = 0; i < array.count && i < most; i++) {
     fputs(i > 0 ? "," : "", out);
-    if (TYPE_BIT(array.element) & (F32 | F64)) {
+    if (array.element == ELEMENT_STRING) {
+      write_quoted(out, array_text(array, i));
+    } else if (TYPE_BIT(array.element) & (F32 | F64)) {
       write_real(out, array_real(array, i), array.element == ELEMENT_F32);
     } else {
       fprintf(out, "%" PRId64, array_integer(array, i));
@@ -81,17 +108,32 @@ void write_label(FILE *out, const Graph *graph, ValueId id) {
   }
 }
 
-void write_typed_label(FILE *out, const Model *model, const Graph *graph, ValueId id) {
-  write_label(out, graph, id);
-  if (value_exists(id)) {
-    const Value *value = &graph->values[id];
-    fprintf(out, ":%s", element_name(value->element));
+void write_type(FILE *out, const Model *model, const Value *value) {
+  bool inferred = value->element == ELEMENT_UNKNOWN && !value->damaged;
+  if (value->container != CONTAINER_TENSOR && !inferred) {
+    fprintf(out, "%s:", container_name(value->container));
+  }
+  fputs(inferred ? "?" : element_name(value->element), out);
+  if (!inferred || value->rank != UNKNOWN_RANK) {
     write_extents(out, model, value->extents, value->defaults, value->rank);
   }
 }
 
+void write_typed_label(FILE *out, const Model *model, const Graph *graph, ValueId id) {
+  write_label(out, graph, id);
+  if (value_exists(id)) {
+    fputc(':', out);
+    write_type(out, model, &graph->values[id]);
+  }
+}
+
 void write_opcode(FILE *out, const Opcode *opcode) {
-  if (opcode->kind == OPCODE_BUILTIN) {
+  if (opcode->domain.chars && !opcode->op && opcode->kind != OPCODE_BROKEN) {
+    fputs("custom ", out);
+    write_quoted(out, opcode->domain);
+    fputc(' ', out);
+    write_quoted(out, opcode->name);
+  } else if (opcode->kind == OPCODE_BUILTIN) {
     write_escaped(out, opcode->name);
   } else if (opcode->kind == OPCODE_CUSTOM) {
     fputs("custom ", out);
@@ -139,10 +181,17 @@ void write_range(FILE *out, const Field *field, Range range) {
   }
 }
 
-void write_attribute(FILE *out, const Attribute *attribute, size_t most_items) {
+void write_attribute(FILE *out, const Graph *graph, const Node *node, uint32_t index,
+                     size_t most_items) {
+  const Attribute *attribute = &node->attributes[index];
   const Field *field = attribute->field;
   fprintf(out, "%s=", field->name);
-  if (field->kind == FIELD_FLOAT) {
+  if (node->undecided >> index & 1) {
+    fputc('?', out);
+  } else if (field_is_value(field)) {
+    write_label(out, graph,
+                node->omitted >> index & 1 ? ABSENT_VALUE : (ValueId)attribute->integer);
+  } else if (field->kind == FIELD_FLOAT) {
     write_real(out, attribute->real, true);
   } else if (!field_is_list(field)) {
     write_field_number(out, field, attribute->integer);

@@ -13,6 +13,9 @@ void write_extent(FILE *out, const Model *model, Extent extent);
 void write_extents(FILE *out, const Model *model, const Extent *extents, const Extent *defaults,
                    int32_t rank);
 void write_types(FILE *out, TypeSet set);
+void write_containers(FILE *out, Containers set);
+// "f32[1,8]", "sequence:f32[*]", or "?" for a type that is left to inference.
+void write_type(FILE *out, const Model *model, const Value *value);
 // Writes at most `most` items.
 void write_array(FILE *out, Array array, size_t most);
 void write_label(FILE *out, const Graph *graph, ValueId id);
@@ -22,6 +25,7 @@ void write_opcode(FILE *out, const Opcode *opcode);
 // By name if the field has one for it. `field` may be NULL.
 void write_field_number(FILE *out, const Field *field, int64_t value);
 void write_range(FILE *out, const Field *field, Range range);
-void write_attribute(FILE *out, const Attribute *attribute, size_t most_items);
+void write_attribute(FILE *out, const Graph *graph, const Node *node, uint32_t index,
+                     size_t most_items);
 
 #endif

@@ -18,6 +18,10 @@ static void write_operands(FILE *out, const char *heading, const Operand *rows) 
   for (const Operand *row = rows; row && row->name; row++) {
     fprintf(out, "  %-8s %s: ", row == rows ? heading : "", row->name);
     write_constraint(out, row->type);
+    if (row->containers) {
+      fputs(", as ", out);
+      write_containers(out, row->containers);
+    }
     if (row->rank.bounded) {
       fputs(", rank ", out);
       write_range(out, NULL, row->rank);
@@ -62,8 +66,8 @@ static void write_type_rows(FILE *out, const TypeRow *rows, const Dialect *diale
   }
 }
 
-static void write_option(FILE *out, const Op *op, const Field *field) {
-  fputs(field->name, out);
+// What the operator allows of an option, to the end of the line.
+static void write_limits(FILE *out, const Op *op, const Field *field) {
   for (const Attr *row = op->attrs; row && row->name; row++) {
     if (strcmp(row->name, field->name) != 0) {
       continue;
@@ -88,10 +92,50 @@ void write_operator(FILE *out, const Op *op, const Field *fields, const Dialect 
   const char *heading = "options";
   for (const Field *field = fields; field && field->name; field++) {
     if (field->kind != FIELD_RETIRED) {
-      fprintf(out, "  %-8s ", heading);
-      write_option(out, op, field);
+      fprintf(out, "  %-8s %s", heading, field->name);
+      write_limits(out, op, field);
       heading = "";
     }
+  }
+}
+
+static void write_preset(FILE *out, const Field *field) {
+  if (field->required) {
+    fputs(", required", out);
+  } else if (field->kind == FIELD_FLOAT) {
+    fputs(", default ", out);
+    write_real(out, field->preset_real, true);
+  } else if (field->kind <= FIELD_CHOICE && (field->kind != FIELD_TYPE || field->preset != 0)) {
+    fputs(", default ", out);
+    write_field_number(out, field, field->preset);
+  }
+}
+
+void write_keys(FILE *out, const Op *op, uint8_t opset) {
+  static const char *const kinds[] = {
+      [FIELD_LONG] = "int",
+      [FIELD_FLOAT] = "float",
+      [FIELD_TYPE] = "type",
+      [FIELD_GRAPH] = "graph",
+      [FIELD_CHOICE] = "choice",
+      [FIELD_TENSOR] = "tensor",
+      [FIELD_SPARSE_TENSOR] = "sparse_tensor",
+      [FIELD_VALUE_TYPE] = "type_proto",
+      [FIELD_LONGS] = "ints",
+      [FIELD_FLOATS] = "floats",
+      [FIELD_STRING] = "string",
+      [FIELD_STRINGS] = "strings",
+  };
+  for (const Field *field = op->keys;
+       field && field->name && holds_in(opset, field->since, field->before); field++) {
+    fprintf(out, "  %-8s %s (%s", field == op->keys ? "options" : "", field->name,
+            kinds[field->kind]);
+    for (size_t i = 0; field->choices && field->choices[i]; i++) {
+      fprintf(out, "%c%s", i == 0 ? ' ' : '|', field->choices[i]);
+    }
+    write_preset(out, field);
+    fputc(')', out);
+    write_limits(out, op, field);
   }
 }
 

@@ -9,6 +9,8 @@
 // `fields` may be NULL.
 // With a dialect, each type row names its features.
 void write_operator(FILE *out, const Op *op, const Field *fields, const Dialect *dialect);
+// The attributes of an ONNX operator, which has been narrowed to that opset.
+void write_keys(FILE *out, const Op *op, uint8_t opset);
 void write_operator_rules(FILE *out, const Op *op);
 
 // What the target's kernels change in that.

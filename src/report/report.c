@@ -70,6 +70,9 @@ static void write_consequence(FILE *out, const char *target, const Finding *find
 }
 
 Text subject_name(const Graph *graph, const Node *node, ValueId id) {
+  if (node && graph->node_names && graph->node_names[node - graph->nodes].length > 0) {
+    return graph->node_names[node - graph->nodes];
+  }
   if (node && node->result_count > 0) {
     id = node_results(node)[0];
   }

@@ -156,6 +156,9 @@ void write_declaration(FILE *out, const Model *model, const Graph *graph, ValueI
   if (value->captured) {
     property(&braces, "captured");
   }
+  if (value->capture > 0) {
+    fprintf(out, "=%" PRIu32, value->capture);
+  }
   if (value->compressed) {
     property(&braces, "compressed");
   }

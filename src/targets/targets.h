@@ -10,6 +10,7 @@ extern const Target circle_target;
 extern const Target luci_target;
 extern const Target onert_target;
 extern const Target tosa_target;
+extern const Target onnx_target;
 
 // Both end in NULL. The first target of each dialect is its default.
 extern const Target *const targets[];

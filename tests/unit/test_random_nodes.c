@@ -4,12 +4,16 @@
 
 #include "api/catalogue.h"
 #include "api/heap_arena.h"
+#include "dialects/onnx/dialect.h"
 #include "formats/opcodes.h"
 #include "nnvet/nnvet.h"
 #include "targets/targets.h"
 #include "testing.h"
 
-enum { NODES_PER_OPERATOR = 200 };
+enum { NODES_PER_OPERATOR = 200, NODES_PER_OPSET = 10 };
+
+// The one operator or target that the command line names, or NULL.
+static const char *only;
 
 typedef struct {
   FILE *out;
@@ -17,6 +21,7 @@ typedef struct {
   const Dialect *dialect;
   Edition edition;
   const Field *fields;
+  int32_t version;
   const nnvet_options *options;
   TypeRow types;
 } Writer;
@@ -97,7 +102,10 @@ static void write_operand(Writer *writer, const Operand *row, bool is_input) {
     return;
   }
   Element element = any_element(writer, resolve(writer, row->type));
-  fprintf(writer->out, " %%v:%s", element_name(element));
+  Container container = (Container)below(writer, CONTAINER_COUNT);
+  bool contained = container != CONTAINER_TENSOR && (row->containers >> container & 1);
+  fprintf(writer->out, " %%v:%s%s%s", contained ? container_name(container) : "",
+          contained ? ":" : "", element_name(element));
   Extent count = write_shape(writer, row->rank);
   fputs(row->variable ? "{variable " : "{", writer->out);
   bool holds_indices = TYPE_BIT(element) & (I32 | I64 | SIZES);
@@ -124,15 +132,20 @@ static uint32_t write_operands(Writer *writer, const Operand *rows, bool is_inpu
 }
 
 static void write_option(Writer *writer, const Field *field) {
-  if (field->kind >= FIELD_STRING || field->kind == FIELD_SHORTS) {
+  bool omitted = writer->dialect->infers_types && below(writer, field->required ? 16 : 2) == 0;
+  if (omitted || !holds_in((uint8_t)writer->version, field->since, field->before) ||
+      field->kind >= FIELD_STRING || field->kind == FIELD_SHORTS) {
     return;
   }
   fprintf(writer->out, " %s=", field->name);
   if (field_is_list(field)) {
     write_numbers(writer, rarely(writer) ? below(writer, 6) : 2 + 2 * below(writer, 3));
+  } else if (field_is_value(field)) {
+    write_operand(writer, &(Operand){0}, true);
   } else if (field->kind == FIELD_TYPE) {
     fputs(element_name(any_element(writer, I32 | I64 | F32 | STRING)), writer->out);
-  } else if (field->kind == FIELD_BOOL || field->kind == FIELD_BYTE) {
+  } else if (field->kind == FIELD_BOOL || field->kind == FIELD_BYTE ||
+             field->kind == FIELD_CHOICE) {
     fprintf(writer->out, "%" PRIu32, below(writer, 2));
   } else {
     fprintf(writer->out, "%" PRId32, any_number(writer));
@@ -145,13 +158,13 @@ static void write_node(Writer *writer, const Op *op) {
   fputs(write_operands(writer, op->results, false) > 0 ? " = " : "", writer->out);
   fprintf(writer->out, op->custom ? "custom \"%s\"" : "%s", op->name);
   if (!writer->dialect->editions) {
-    fprintf(writer->out, "@%d", op_versions(op).min);
+    fprintf(writer->out, "@%" PRId32, writer->version);
   }
   write_operands(writer, op->inputs, true);
   for (const Field *field = writer->fields; field && field->name; field++) {
     write_option(writer, field);
   }
-  fputs("\ngraph\n%c:f32[] = ADD %a:f32[], %b:f32[]\noutput %c\n", writer->out);
+  fputs("\ngraph\ninput %a:f32[], %b:f32[]\noutput %a\n", writer->out);
 }
 
 static void check_random_node(Writer *writer, const Op *op) {
@@ -181,13 +194,19 @@ static void check_random_nodes(const Target *target, const Dialect *dialect, Edi
   assert_true(nnvet_options_set_target(options, target->name));
   assert_true(nnvet_options_add_tosa_profile(options, "PRO-INT"));
   assert_true(nnvet_options_set_tosa_level(options, "8K"));
-  Writer writer = {.seed = 1, .dialect = dialect, .edition = edition, .options = options};
+  int count = dialect->infers_types ? NODES_PER_OPSET : NODES_PER_OPERATOR;
+  Writer writer = {
+      .seed = 1 + edition.number, .dialect = dialect, .edition = edition, .options = options};
   for (size_t index = 0; dialect_op_at(dialect, index); index++) {
     Text name = text_of(dialect_op_at(dialect, index)->name);
+    if (only && !text_is(name, only) && strcmp(target->name, only) != 0) {
+      continue;
+    }
     Opcode opcode = opcode_named(&memory.arena, dialect, edition.number, name);
     Fit fit = target_fit(target, opcode.op);
     writer.fields = opcode.fields;
-    for (int i = 0; fit.available && i < NODES_PER_OPERATOR; i++) {
+    writer.version = edition.number > 0 || !opcode.op ? edition.number : op_versions(opcode.op).min;
+    for (int i = 0; fit.available && i < count; i++) {
       Op op = fitted_op(&fit);
       check_random_node(&writer, &op);
     }
@@ -201,6 +220,10 @@ static void every_operator_takes_any_node(void **state) {
   for (const Target *const *target = targets; *target; target++) {
     for (const Dialect *const *dialect = (*target)->dialects; *dialect; dialect++) {
       const Edition *edition = (*dialect)->editions ? (*dialect)->editions : LIST(Edition, {""});
+      for (uint8_t opset = 1; (*dialect)->infers_types && opset <= onnx_newest_opset(text_of(""));
+           opset++) {
+        check_random_nodes(*target, *dialect, (Edition){"", opset});
+      }
       for (; edition->name; edition++) {
         check_random_nodes(*target, *dialect, *edition);
       }
@@ -213,7 +236,8 @@ static void every_kernel_is_the_first_of_a_known_operator(void **state) {
   for (const Target *const *target = targets; *target; target++) {
     for (const Kernel *const *family = (*target)->kernels; family && *family; family++) {
       for (const Kernel *kernel = *family; kernel->op; kernel++) {
-        Opcode opcode = {text_of(kernel->op), find_op(target_family(*target), text_of(kernel->op)),
+        Opcode opcode = {text_of(kernel->op),
+                         .op = find_op(target_family(*target), text_of(kernel->op)),
                          .kind = OPCODE_CUSTOM};
         if (opcode_kernel(*target, &opcode) != kernel) {
           fail_msg("%s: %s", (*target)->name, kernel->op);
@@ -223,7 +247,8 @@ static void every_kernel_is_the_first_of_a_known_operator(void **state) {
   }
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+  only = argc > 1 ? argv[1] : NULL;
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_operator_takes_any_node),
       cmocka_unit_test(every_kernel_is_the_first_of_a_known_operator)};

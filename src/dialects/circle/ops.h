@@ -4,7 +4,7 @@
 
 #include "dialects/tflite/ops.h"
 
-#define CIRCLE_TYPES (ANY_TYPE & ~(I2 | F8E4M3 | F8E5M2 | TOSA_ONLY_TYPES))
+#define CIRCLE_TYPES (ANY_TYPE & ~(I2 | F8E4M3 | F8E5M2 | FOREIGN_TYPES))
 #define FLOAT_TYPES (F32 | F16 | BF16 | F64)
 #define FOUR_BIT_TYPES (I4 | U4)
 // Types whose numbers mean nothing without quantization parameters, unless they are plain integers.

@@ -6,7 +6,7 @@
 #include "check/real.h"
 #include "dialects/tflite/quantization.h"
 
-#define TFLITE_TYPES (ANY_TYPE & ~(GGML_TYPES | MX_TYPES | TOSA_ONLY_TYPES))
+#define TFLITE_TYPES (ANY_TYPE & ~(GGML_TYPES | MX_TYPES | FOREIGN_TYPES))
 
 // Values of the schema's enumerations.
 enum { PADDING_SAME, PADDING_VALID };

@@ -25,6 +25,40 @@ static Opcode parse_tosa_opcode(Parser *parser) {
   return parser->tosa_opcodes[code];
 }
 
+// Only the first few imports can stand for a version, which keeps the search short.
+static int64_t imported_version(const Parser *parser, Text domain) {
+  enum { MOST_SEARCHED = 64 };
+  const Import *imports = parser->imports.items;
+  for (size_t i = 0; i < parser->imports.count && i < MOST_SEARCHED; i++) {
+    if (text_equal(imports[i].domain, domain)) {
+      return imports[i].version;
+    }
+  }
+  return onnx_newest_opset(domain) > 0 ? onnx_newest_opset(domain) : 1;
+}
+
+static Opcode parse_onnx_opcode(Parser *parser) {
+  Scanner *scanner = &parser->scanner;
+  Text domain = text_of("");
+  Text name = {0};
+  if (scan_keyword(scanner, "custom")) {
+    Text given = scan_string(scanner);
+    domain = given.length > 0 ? given : domain;
+    name = scan_string(scanner);
+  } else {
+    name = scan_word(scanner);
+    const Op *op = dialect_op(&onnx_dialect, name);
+    if (!op) {
+      scanner->next = name.chars;
+      scan_expected(scanner, "an operator such as Add, or custom \"domain\" \"Name\"");
+    }
+    domain = op && op->domain ? text_of(op->domain) : domain;
+  }
+  int64_t version = scan_accept(scanner, '@') ? scan_integer(scanner, INT32_MIN, INT32_MAX)
+                                              : imported_version(parser, domain);
+  return *onnx_opcode(&parser->onnx_opcodes, scanner->reading, domain, name, version);
+}
+
 Opcode parse_opcode(Parser *parser) {
   Scanner *scanner = &parser->scanner;
   const Dialect *dialect = scanner->reading->model.dialect;
@@ -37,6 +71,9 @@ Opcode parse_opcode(Parser *parser) {
     reading_report(scanner->reading, "file/index", in_graph(current_graph(parser)),
                    SAY("a node's operator code could not be found"));
     return (Opcode){.kind = OPCODE_BROKEN};
+  }
+  if (dialect == &onnx_dialect) {
+    return parse_onnx_opcode(parser);
   }
   if (scan_keyword(scanner, "custom")) {
     custom_name = scan_string(scanner);
@@ -73,7 +110,21 @@ static int64_t parse_boolean(Scanner *scanner) {
   return scan_keyword(scanner, "false") ? 0 : scan_integer(scanner, 0, 1);
 }
 
+static Array parse_strings(Scanner *scanner) {
+  Vector strings = {0};
+  scan_require(scanner, '[');
+  while (scan_more(scanner, ']')) {
+    Text string = scan_string(scanner);
+    scan_push(scanner, &strings, &string, 1, sizeof string);
+  }
+  return (Array){strings.items ? strings.items : (const void *)"", (uint32_t)strings.count,
+                 ELEMENT_STRING};
+}
+
 static Array parse_list(Scanner *scanner, const Field *field) {
+  if (field->kind == FIELD_STRINGS) {
+    return parse_strings(scanner);
+  }
   if (field_item_element(field) != ELEMENT_U8) {
     return scan_array(scanner, field_item_element(field));
   }
@@ -87,13 +138,14 @@ static void parse_attribute_value(Parser *parser, Attribute *attribute) {
   if (field_is_list(field)) {
     Array list = parse_list(scanner, field);
     attribute->list = arena_copy(parser->arena, &list, 1, sizeof list);
+  } else if (field_is_value(field)) {
+    attribute->integer = parse_operand(parser, in_graph(current_graph(parser)));
   } else if (field->kind == FIELD_BOOL) {
     attribute->integer = parse_boolean(scanner);
   } else if (field->kind == FIELD_FLOAT) {
     attribute->real = (float)scan_real(scanner);
   } else if (field->kind == FIELD_TYPE) {
-    bool unknown = scanner->reading->model.dialect == &tosa_dialect &&
-                   scan_keyword(scanner, element_name(ELEMENT_UNKNOWN));
+    bool unknown = scan_keyword(scanner, element_name(ELEMENT_UNKNOWN));
     attribute->integer = unknown ? ELEMENT_UNKNOWN : scan_type(scanner);
   } else if (field->kind == FIELD_LONG) {
     attribute->integer = scan_integer(scanner, INT64_MIN, INT64_MAX);
@@ -102,12 +154,20 @@ static void parse_attribute_value(Parser *parser, Attribute *attribute) {
   }
 }
 
-static void parse_attribute(Parser *parser, Attribute *attributes, uint32_t count) {
+static void parse_attribute(Parser *parser, Node *node, Attribute *attributes,
+                            const Opcode *opcode) {
   Scanner *scanner = &parser->scanner;
-  for (uint32_t i = 0; i < count; i++) {
-    if (scan_keyword(scanner, attributes[i].field->name)) {
+  for (uint32_t i = 0; i < node->attribute_count; i++) {
+    const Field *field = attributes[i].field;
+    if (holds_in((uint8_t)opcode->version, field->since, field->before) &&
+        scan_keyword(scanner, field->name)) {
       scan_require(scanner, '=');
-      parse_attribute_value(parser, &attributes[i]);
+      node->omitted &= ~(UINT32_C(1) << i);
+      if (opcode->domain.chars && scan_accept(scanner, '?')) {
+        node->undecided |= UINT32_C(1) << i;
+      } else {
+        parse_attribute_value(parser, &attributes[i]);
+      }
       return;
     }
   }
@@ -140,8 +200,9 @@ static void parse_attributes(Parser *parser, Node *node, const Opcode *opcode, P
   Attribute *attributes =
       reading_attributes(parser->scanner.reading, fields, present, &node->attribute_count);
   node->attributes = attributes;
+  node->omitted = opcode->domain.chars ? all_attributes(node) : 0;
   while (present && scan_peek(&parser->scanner) != '\n') {
-    parse_attribute(parser, attributes, node->attribute_count);
+    parse_attribute(parser, node, attributes, opcode);
   }
 }
 
@@ -173,11 +234,13 @@ void parse_node(Parser *parser) {
   node.input_count = parse_operands(parser, &operands, place);
   add_graph_inputs(parser, first_new);
   scan_push(scanner, &operands, results.items, results.count, sizeof(ValueId));
-  if (scan_keyword(scanner, "intermediates")) {
+  if (scan_keyword(scanner, intermediates_keyword(scanner->reading->model.dialect))) {
     node.intermediate_count = parse_operands(parser, &operands, place);
   }
   static const ValueId no_operands[1] = {ABSENT_VALUE};
   node.operands = operands.items ? operands.items : no_operands;
+  Text name = scan_keyword(scanner, "named") ? scan_string(scanner) : (Text){0};
+  scan_push(scanner, &draft->node_names, &name, 1, sizeof name);
   Text location = scan_keyword(scanner, "at") ? scan_string(scanner) : (Text){0};
   scan_push(scanner, &draft->locations, &location, 1, sizeof location);
   parse_attributes(parser, &node, &opcode, place);

@@ -12,7 +12,8 @@ ValueId find_label(Parser *parser, Text label) {
 }
 
 static Extent parse_symbol(Parser *parser) {
-  Text name = scan_word(&parser->scanner);
+  Scanner *scanner = &parser->scanner;
+  Text name = scan_peek(scanner) == '"' ? scan_string(scanner) : scan_word(scanner);
   uint32_t index = names_get(&parser->symbol_indices, name);
   if (index == NO_INDEX) {
     index = (uint32_t)parser->symbols.count;
@@ -23,7 +24,8 @@ static Extent parse_symbol(Parser *parser) {
 }
 
 static Extent parse_size(Parser *parser) {
-  return scan_integer(&parser->scanner, INT32_MIN, INT32_MAX);
+  Extent largest = parser->scanner.reading->model.dialect->largest_dimension;
+  return scan_integer(&parser->scanner, -largest - 1, largest);
 }
 
 static Extent parse_extent(Parser *parser) {
@@ -32,7 +34,7 @@ static Extent parse_extent(Parser *parser) {
     return UNKNOWN_EXTENT;
   }
   bool is_letter = (first >= 'a' && first <= 'z') || (first >= 'A' && first <= 'Z');
-  return is_letter ? parse_symbol(parser) : parse_size(parser);
+  return is_letter || first == '"' ? parse_symbol(parser) : parse_size(parser);
 }
 
 static void parse_shape(Parser *parser, Value *value) {
@@ -79,13 +81,33 @@ static Element parse_element(Parser *parser, Place place) {
   return scan_type(scanner);
 }
 
+static void parse_type(Parser *parser, Value *value, Place place) {
+  Scanner *scanner = &parser->scanner;
+  bool infers = scanner->reading->model.dialect->infers_types;
+  for (Container container = CONTAINER_SEQUENCE; infers && container < CONTAINER_COUNT;
+       container++) {
+    if (scan_keyword(scanner, container_name(container))) {
+      value->container = (uint8_t)container;
+      scan_require(scanner, ':');
+      break;
+    }
+  }
+  bool inferred = infers && scan_accept(scanner, '?');
+  value->element = inferred ? ELEMENT_UNKNOWN : parse_element(parser, place);
+  value->damaged = value->element == ELEMENT_UNKNOWN && !inferred;
+  if (inferred && scan_peek(scanner) != '[') {
+    value->rank = UNKNOWN_RANK;
+  } else {
+    parse_shape(parser, value);
+  }
+}
+
 static ValueId parse_declaration(Parser *parser, Text label) {
   Scanner *scanner = &parser->scanner;
   Draft *draft = &parser->draft;
   ValueId id = (ValueId)draft->values.count;
-  Value value = {.element = parse_element(parser, at_value(current_graph(parser), id))};
-  value.damaged = value.element == ELEMENT_UNKNOWN;
-  parse_shape(parser, &value);
+  Value value = {0};
+  parse_type(parser, &value, at_value(current_graph(parser), id));
   if (scan_accept(scanner, '{')) {
     parse_properties(parser, &value);
   }

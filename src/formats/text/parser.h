@@ -2,6 +2,7 @@
 #ifndef NNVET_FORMATS_TEXT_PARSER_H
 #define NNVET_FORMATS_TEXT_PARSER_H
 
+#include "formats/onnx/opcodes.h"
 #include "formats/text/scanner.h"
 #include "formats/tosa/schema.h"
 #include "graph/names.h"
@@ -25,6 +26,7 @@ typedef struct {
   Vector nodes;       // Node
   Vector node_lines;  // uint32_t
   Vector locations;   // Text
+  Vector node_names;  // Text
   Vector inputs;      // ValueId
   Vector outputs;     // ValueId
   Vector references;  // Reference
@@ -40,6 +42,8 @@ typedef struct {
   Vector signatures;     // Signature
   Vector symbols;        // Text
   Names symbol_indices;
+  Vector imports; // Import
+  OnnxOpcodes onnx_opcodes;
   Opcode tosa_opcodes[TOSA_CODE_COUNT]; // those met so far, whose rows later nodes share
 } Parser;
 

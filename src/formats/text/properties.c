@@ -112,6 +112,7 @@ static bool parse_storage(Properties *self) {
     value->variable = true;
   } else if (scan_keyword(scanner, "captured")) {
     value->captured = true;
+    value->capture = scan_accept(scanner, '=') ? (uint32_t)scan_integer(scanner, 1, INT32_MAX) : 0;
   } else if (scan_keyword(scanner, "compressed")) {
     value->compressed = true;
   } else if (scan_keyword(scanner, "appended")) {

@@ -6,22 +6,8 @@
 enum { LONGEST_NUMBER = 64, LONGEST_QUOTE = 24 };
 
 void scan_push(Scanner *self, Vector *vector, const void *items, size_t count, size_t item_size) {
-  if (vector->count + count > vector->capacity) {
-    size_t capacity = 2 * vector->capacity + count;
-    void *larger = arena_take(self->reading->findings.arena, capacity, item_size);
-    if (!larger) {
-      self->next = self->end;
-      return;
-    }
-    if (vector->count > 0) {
-      memcpy(larger, vector->items, vector->count * item_size);
-    }
-    vector->items = larger;
-    vector->capacity = capacity;
-  }
-  if (count > 0) {
-    memcpy((char *)vector->items + vector->count * item_size, items, count * item_size);
-    vector->count += count;
+  if (!vector_push(vector, self->reading->findings.arena, items, count, item_size)) {
+    self->next = self->end;
   }
 }
 

@@ -4,6 +4,7 @@
 #define NNVET_FORMATS_TEXT_SCANNER_H
 
 #include "formats/reading.h"
+#include "graph/vector.h"
 
 typedef struct {
   Reading *reading;
@@ -11,13 +12,6 @@ typedef struct {
   const char *end;
   uint32_t line;
 } Scanner;
-
-// An array in the arena that doubles as it grows.
-typedef struct {
-  void *items;
-  size_t count;
-  size_t capacity;
-} Vector;
 
 // Appends `count` items. Stops the scanner when memory runs out.
 void scan_push(Scanner *self, Vector *vector, const void *items, size_t count, size_t item_size);

@@ -51,7 +51,7 @@ static void parse_header(Scanner *scanner) {
   }
   if (!*dialect) {
     scan_stop(scanner, READ_REFUSED, "file/format",
-              SAY("the text is in dialect {}, expected tflite, circle or tosa", arg(name)));
+              SAY("the text is in dialect {}, expected tflite, circle, tosa or onnx", arg(name)));
     return;
   }
   scanner->reading->model.dialect = *dialect;
@@ -77,6 +77,7 @@ static void finish_graph(Parser *parser) {
       .outputs = draft->outputs.items,
       .source = arena_copy(parser->arena, &source, 1, sizeof source),
       .locations = draft->locations.items,
+      .node_names = draft->node_names.items,
       .value_count = (uint32_t)draft->values.count,
       .node_count = (uint32_t)draft->nodes.count,
       .input_count = (uint32_t)draft->inputs.count,
@@ -141,6 +142,12 @@ static void parse_statement(Parser *parser) {
     if (scan_peek(scanner) == '"') {
       parser->draft.name = scan_string(scanner);
     }
+  } else if (scanner->reading->model.dialect == &onnx_dialect && scan_keyword(scanner, "ir")) {
+    scanner->reading->model.ir_version = scan_integer(scanner, 0, INT64_MAX);
+  } else if (scanner->reading->model.dialect == &onnx_dialect && scan_keyword(scanner, "import")) {
+    Import import = {scan_string(scanner)};
+    import.version = scan_integer(scanner, INT64_MIN, INT64_MAX);
+    scan_push(scanner, &parser->imports, &import, 1, sizeof import);
   } else if (scan_keyword(scanner, "opcode")) {
     Opcode opcode = parse_opcode(parser);
     scan_push(scanner, &parser->unused_opcodes, &opcode, 1, sizeof opcode);
@@ -161,6 +168,8 @@ static void assemble(Parser *parser, Model *model) {
   model->opcode_count = (uint32_t)parser->opcodes.count;
   model->signatures = parser->signatures.items;
   model->signature_count = (uint32_t)parser->signatures.count;
+  model->imports = parser->imports.items;
+  model->import_count = (uint32_t)parser->imports.count;
   model->symbols = parser->symbols.items;
   model->symbol_count = (uint32_t)parser->symbols.count;
   const Opcode *opcode = model->opcodes;

@@ -96,6 +96,7 @@ const Target tosa_target = {
         Override,
         {"tensor/dimension", .severity = UNPREDICTABLE,
          .help = "give every dimension a fixed size of at least 1, and drop empty tensors"},
+        {"graph/order", .waived = true},
         // Arm's writer pads data to 8 bytes.
         {"tensor/spare-data", .waived = true},
         {"tensor/data-size", .help = "the shape, the type or the data is wrong; " MEND_PRODUCER},

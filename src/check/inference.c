@@ -1,0 +1,115 @@
+// Gives results their types, in a dialect whose files need not declare them.
+#include "check/checker.h"
+
+static Containers allowed_containers(Check *c, uint32_t position) {
+  uint32_t ordinal = 0;
+  const Operand *row = operand_row(c->op, c->node, position, &ordinal);
+  if (!row) {
+    return ANY_CONTAINER;
+  }
+  return row->containers ? row->containers : TENSOR;
+}
+
+void check_input_containers(Check *c) {
+  for (uint32_t position = 0; position < c->node->input_count; position++) {
+    ValueId id = c->node->operands[position];
+    const Inferred *inferred = value_exists(id) ? &c->state->values[id] : NULL;
+    if (inferred && inferred->element != ELEMENT_UNKNOWN &&
+        !(allowed_containers(c, position) >> inferred->container & 1)) {
+      Tensor t = tensor_in_position(c, position);
+      fail(c, "type",
+           SAY("the kind of {} is {}, expected {}", arg(t), containers(t.container),
+               containers(allowed_containers(c, position))));
+      // Its shape means something else too.
+      c->bad_operand_list = true;
+      c->bad_types = true;
+      return;
+    }
+  }
+}
+
+// NULL if the result is absent, or is another node's or no node's to write.
+static Inferred *own_result(Check *c, Tensor result) {
+  Inferred *inferred = inferred_operand(c, result);
+  return inferred && !c->bad_types && !c->bad_operand_list && !inferred->type_reported &&
+                 inferred->producer == c->place.node
+             ? inferred
+             : NULL;
+}
+
+// Whatever reads it would report the same fault again.
+static void forget_type(Inferred *inferred) {
+  inferred->element = ELEMENT_UNKNOWN;
+  inferred->type_disputed = true;
+}
+
+void infer_container(Check *c, Tensor result, Containers container) {
+  Inferred *inferred = own_result(c, result);
+  Container only = container_of_set(container);
+  if (!inferred || inferred->type_disputed || container == 0) {
+    return;
+  }
+  Containers declared = (Containers)(1U << result.value->container);
+  if (result.value->element != ELEMENT_UNKNOWN && !(declared & container)) {
+    fail(c, "result-type",
+         SAY("{} is declared as {}, but the operator makes it {}", arg(result),
+             containers(declared), containers(container)));
+    forget_type(inferred);
+  } else if (only != CONTAINER_COUNT) {
+    inferred->container = (uint8_t)only;
+    inferred->container_known = true;
+  }
+}
+
+static void narrow_element(Check *c, Tensor result, TypeSet allowed) {
+  Inferred *inferred = own_result(c, result);
+  if (!inferred || inferred->type_disputed || allowed == 0) {
+    return;
+  }
+  TypeSet declared = type_of_element(result.value->element);
+  if (declared & ~allowed) {
+    fail(c, "result-type",
+         SAY("{} is declared as {}, but the operator makes it {}", arg(result), types(declared),
+             types(allowed)));
+    forget_type(inferred);
+  } else if (!declared) {
+    inferred->element = (uint8_t)element_of_type(allowed);
+  }
+}
+
+void infer_allowed_type(Check *c, uint32_t position, TypeSet allowed) {
+  Tensor result = tensor_in_position(c, position);
+  infer_container(c, result, allowed_containers(c, position));
+  narrow_element(c, result, allowed);
+}
+
+void infer_element(Check *c, Tensor result, TypeSet type) {
+  Inferred *inferred = own_result(c, result);
+  TypeSet allowed = inferred ? allowed_result_types(c, (uint32_t)result.shape.owner) : 0;
+  if (inferred && type && !(type & allowed)) {
+    fail(c, "type", SAY("{} would be {}, expected {}", arg(result), types(type), types(allowed)));
+    forget_type(inferred);
+  }
+  narrow_element(c, result, type & allowed);
+}
+
+void infer_like(Check *c, Tensor result, Tensor source) {
+  infer_container(c, result, source.container);
+  infer_element(c, result, source.type);
+  Inferred *inferred = own_result(c, result);
+  if (inferred) {
+    inferred->extents = source.shape.extents;
+    inferred->rank = source.shape.rank;
+  }
+}
+
+void infer_copy(Check *c, Tensor result, Tensor source) {
+  infer_like(c, result, source);
+  Inferred *inferred = own_result(c, result);
+  const Inferred *copied = inferred_operand(c, source);
+  if (inferred && source.type) {
+    inferred->alias = is_constant(source) ? source.value : NULL;
+    inferred->contents = copied ? copied->contents : NULL;
+    inferred->content_count = copied ? copied->content_count : 0;
+  }
+}

@@ -1,0 +1,148 @@
+#include "dialects/onnx/dialect.h"
+
+#include "check/checker.h"
+#include "dialects/onnx/ops.h"
+
+#define EXPORT_AGAIN "export the model again, or mend the tool that edited it"
+
+enum { NEWEST_OPSET = 29, NEWEST_ML_OPSET = 5 };
+
+static const Op *const *const families[] = {
+    onnx_arithmetic_ops, onnx_unary_ops,
+    onnx_conversion_ops, onnx_generation_ops,
+    onnx_reduction_ops,  onnx_layout_ops,
+    onnx_indexing_ops,   onnx_window_ops,
+    onnx_layer_ops,      onnx_image_ops,
+    onnx_control_ops,    onnx_sequence_ops,
+    onnx_ml_ops,         NULL,
+};
+
+static const Rule rules[] = {
+    {"attr-missing", "A node sets each attribute that its operator requires.", .help = EXPORT_AGAIN,
+     .symptom = "Required attribute is missing"},
+    {"attr-unknown", "A node sets only attributes that its operator has in the imported opset.",
+     .help = "if the opset was changed by hand, convert the model with onnx.version_converter",
+     .symptom = "Unrecognized attribute"},
+    {"attr-type", "Each attribute has the type that its operator gives it.",
+     .help = "write 1.0 for a float, 1 for an int, and a list for a list",
+     .symptom = "Mismatched attribute type"},
+    {"scalar", "An input that stands for one number has one element.", .help = "pass a scalar"},
+    {"operator/undefined",
+     "Each operator of the standard's domains exists in the opset that is imported.",
+     .help = "import an opset that has it, or put the operator in its own domain",
+     .symptom = "No Op registered for; is not a registered function/op"},
+    {"operator/not-imported", "The domain of each operator has an opset import.",
+     .help = "add the domain to opset_import", .symptom = "No opset import for domain"},
+    {"operator/custom-domain", "Operators outside the standard are not checked.", .severity = NOTE},
+    {"operator/newer-opset", "Operators of an opset that is newer than nnvet are not checked.",
+     .severity = WARNING, .help = "use a newer nnvet, or export with an older opset"},
+    {"tensor/external-data",
+     "A constant's external data lies in a file inside the model's folder, which is long enough.",
+     .help = "keep the data file beside the model, under the name that it was saved with",
+     .symptom = "should be stored in; are out of bounds or can not be read in full"},
+    {"graph/undefined",
+     "Each name that a node reads or a graph returns is defined, there or in an enclosing graph.",
+     .help = "a tool renamed or dropped a value and not its uses; " EXPORT_AGAIN,
+     .symptom = "is not output of any previous nodes; is not a graph input, initializer, or output "
+                "of a previous node"},
+    {"graph/shadowed", "A nested graph's node does not reuse the name of a value around it.",
+     .help = "make the names unique across all graphs",
+     .symptom = "Graph must be in single static assignment (SSA) form"},
+    {"graph/untyped", "The main graph declares a type and a shape for each input and output.",
+     .help =
+         "declare at least the rank; ONNX Runtime takes the model without, but other tools do not",
+     .symptom = "Field 'shape' of 'type' is required but missing"},
+    {"graph/declared-type",
+     "An input or an output is declared like the initializer or the input that it is.",
+     .help = "correct the declaration"},
+    {"graph/repeated-initializer", "No two initializers of a graph have one name.",
+     .help = "drop one, or rename it and its uses", .symptom = "initializer name is not unique"},
+    {"graph/repeated-function", "No two local functions have one domain, name and overload.",
+     .help = "drop one, or give it an overload"},
+    {"graph/unlisted-initializer", "In IR version 3, each initializer is also an input.",
+     .help = "set ir_version to 4 or more; ONNX Runtime takes the model as it is",
+     .symptom = "in initializer but not in graph input"},
+    {"graph/newer-ir",
+     "The model's IR version is one that nnvet knows. What a newer one adds is not checked.",
+     .severity = WARNING, .help = "use a newer nnvet"},
+    {0},
+};
+
+int64_t onnx_newest_opset(Text domain) {
+  if (domain.length == 0) {
+    return NEWEST_OPSET;
+  }
+  return text_is(domain, ML_DOMAIN) ? NEWEST_ML_OPSET : 0;
+}
+
+// The standard once had these on trial, and its checker still lets them pass.
+static bool was_experimental(Text name) {
+  static const char *const names[] = {"ATen",
+                                      "Affine",
+                                      "ConstantFill",
+                                      "Crop",
+                                      "DynamicSlice",
+                                      "GRUUnit",
+                                      "GivenTensorFill",
+                                      "ImageScaler",
+                                      "ParametricSoftplus",
+                                      "Scale",
+                                      "ScaledTanh"};
+  for (size_t i = 0; i < COUNT_OF(names); i++) {
+    if (text_is(name, names[i])) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static void report_undefined(Checker *checker, const Opcode *opcode, Place place) {
+  const Op *op = dialect_op(&onnx_dialect, opcode->name);
+  Arg name = arg(opcode->name);
+  Arg imported = arg(opcode->version);
+  if (!op || op == &onnx_call_op) {
+    report(checker, "operator/undefined", place, SAY("{} is no operator of the standard", name));
+  } else if (!text_is(opcode->domain, op->domain ? op->domain : "")) {
+    report(checker, "operator/undefined", place,
+           SAY("{} belongs in the domain \"{}\", but the node has {}", name,
+               arg(op->domain ? op->domain : ""), arg(opcode->domain)));
+  } else if (opcode->version < op->oldest_version) {
+    report(checker, "operator/undefined", place,
+           SAY("{} came in opset {}, but the model imports {}", name, arg(op->oldest_version),
+               imported));
+  } else {
+    report(checker, "operator/undefined", place,
+           SAY("{} went in opset {}, but the model imports {}", name, arg((int)op->removed_in),
+               imported));
+  }
+}
+
+static void report_unchecked(Checker *checker, const Node *node, uint32_t graph, uint32_t index) {
+  const Opcode *opcode = node->opcode;
+  Place place = at_node(graph, index);
+  if (opcode->kind == OPCODE_CUSTOM) {
+    report(
+        checker, "operator/custom-domain", place,
+        SAY("{} is in the domain {}, and is not checked", arg(opcode->name), arg(opcode->domain)));
+  } else if (opcode->kind == OPCODE_NEWER) {
+    report(checker, "operator/newer-opset", place,
+           SAY("the model imports opset {}, but nnvet knows up to {}, so the node is not checked",
+               arg(opcode->version), arg(onnx_newest_opset(opcode->domain))));
+  } else if (opcode->kind == OPCODE_BUILTIN && was_experimental(opcode->name)) {
+    report(checker, "operator/custom-domain", place,
+           SAY("{} was only ever experimental, and is not checked", arg(opcode->name)));
+  } else if (opcode->kind == OPCODE_BUILTIN) {
+    report_undefined(checker, opcode, place);
+  }
+}
+
+const Dialect onnx_dialect = {
+    .name = "onnx",
+    .families = families,
+    .rules = rules,
+    .types = ONNX_TYPES | VARIANT,
+    .largest_dimension = LARGEST_EXTENT - 1,
+    .unordered = true,
+    .infers_types = true,
+    .report_unchecked = report_unchecked,
+};

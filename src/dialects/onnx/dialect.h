@@ -1,0 +1,16 @@
+// The operators of ai.onnx and ai.onnx.ml.
+#ifndef NNVET_DIALECTS_ONNX_DIALECT_H
+#define NNVET_DIALECTS_ONNX_DIALECT_H
+
+#include "check/op.h"
+
+#define ML_DOMAIN "ai.onnx.ml"
+
+extern const Dialect onnx_dialect;
+// Stands for the call of any local function.
+extern const Op onnx_call_op;
+
+// 0 for a domain that has no rules here.
+int64_t onnx_newest_opset(Text domain);
+
+#endif

@@ -1,0 +1,3 @@
+#include "dialects/onnx/ops.h"
+
+const Op *const onnx_image_ops[] = {NULL};

@@ -1,0 +1,238 @@
+// Reads a node's attributes by its operator's keys.
+#include "check/engine.h"
+#include "formats/onnx/reader.h"
+
+// One attribute as the file has it.
+typedef struct {
+  Span message;
+  Text name;
+  uint64_t type;
+  bool is_reference; // to an attribute of the function that the node is in
+} Given;
+
+static const char *const type_names[] = {
+    "no type",        "float",      "int",        "string",  "tensor", "graph",
+    "floats",         "ints",       "strings",    "tensors", "graphs", "sparse_tensor",
+    "sparse_tensors", "type_proto", "type_protos"};
+
+// The index of its name in the list above.
+static const uint8_t type_of_kind[] = {
+    [FIELD_FLOAT] = 1,  [FIELD_LONG] = 2,    [FIELD_TYPE] = 2,           [FIELD_STRING] = 3,
+    [FIELD_CHOICE] = 3, [FIELD_TENSOR] = 4,  [FIELD_GRAPH] = 5,          [FIELD_FLOATS] = 6,
+    [FIELD_LONGS] = 7,  [FIELD_STRINGS] = 8, [FIELD_SPARSE_TENSOR] = 11, [FIELD_VALUE_TYPE] = 13,
+};
+
+typedef struct {
+  Scope *scope;
+  OnnxReader *reader;
+  Node *node;
+  Attribute *attributes;
+  Place place;
+} Filler;
+
+// Returns false.
+static bool refuse(const Filler *self, const char *rule, Message message) {
+  onnx_report(self->reader, self->node->opcode->op, rule, self->place, message);
+  return false;
+}
+
+static Array read_strings(OnnxReader *reader, Span message) {
+  Vector strings = {0};
+  for (ProtoField field; onnx_next(reader, &message, &field);) {
+    Text string = span_text(field.bytes);
+    if (field.tag == ONNX_ATTRIBUTE_STRINGS) {
+      vector_push(&strings, reader->arena, &string, 1, sizeof string);
+    }
+  }
+  return (Array){strings.items ? strings.items : (const void *)reader->start,
+                 (uint32_t)strings.count, ELEMENT_STRING};
+}
+
+static Array read_list(OnnxReader *reader, Span message, FieldKind kind) {
+  if (kind == FIELD_LONGS) {
+    return onnx_varints(reader, message, ONNX_ATTRIBUTE_INTS, ELEMENT_I64);
+  }
+  if (kind == FIELD_FLOATS) {
+    return onnx_reals(reader, message, ONNX_ATTRIBUTE_FLOATS, ELEMENT_F32);
+  }
+  if (kind == FIELD_STRINGS) {
+    return read_strings(reader, message);
+  }
+  Span chars = onnx_bytes(reader, message, ONNX_ATTRIBUTE_STRING);
+  return (Array){chars.next ? chars.next : reader->start, (uint32_t)span_size(chars), ELEMENT_U8};
+}
+
+// Exporters write an empty string for the default.
+static bool read_choice(const Filler *self, Span message, Attribute *attribute) {
+  const Field *field = attribute->field;
+  Text word = span_text(onnx_bytes(self->reader, message, ONNX_ATTRIBUTE_STRING));
+  for (int64_t i = 0; field->choices[i]; i++) {
+    if (text_is(word, field->choices[i])) {
+      attribute->integer = i;
+      return true;
+    }
+  }
+  return word.length == 0 ||
+         refuse(self, "attr",
+                SAY("{} is {}, expected {}", arg(field->name), arg(word), choices_of(field)));
+}
+
+static bool read_element(const Filler *self, Span message, Attribute *attribute) {
+  uint64_t number = onnx_number(self->reader, message, ONNX_ATTRIBUTE_INT);
+  attribute->integer = onnx_element(number);
+  if (attribute->integer == ELEMENT_UNKNOWN && (number != 0 || attribute->field->required)) {
+    return refuse(self, "attr",
+                  SAY("{} is {}, which is not the number of a type", arg(attribute->field->name),
+                      arg((int64_t)number)));
+  }
+  return true;
+}
+
+static bool read_value(const Filler *self, Span message, Attribute *attribute) {
+  OnnxReader *reader = self->reader;
+  Place place = at_value(self->place.graph, (ValueId)self->scope->values.count);
+  FieldKind kind = attribute->field->kind;
+  Value value;
+  if (kind == FIELD_TENSOR) {
+    value = onnx_read_tensor(reader, onnx_bytes(reader, message, ONNX_ATTRIBUTE_TENSOR), place);
+  } else if (kind == FIELD_SPARSE_TENSOR) {
+    value = onnx_read_sparse_tensor(
+        reader, onnx_bytes(reader, message, ONNX_ATTRIBUTE_SPARSE_TENSOR), place);
+  } else {
+    value = onnx_read_type(reader, onnx_bytes(reader, message, ONNX_ATTRIBUTE_TYPE_PROTO), place);
+  }
+  attribute->integer = scope_add(self->scope, value);
+  return true;
+}
+
+static bool read_subgraph(const Filler *self, Span message, Attribute *attribute) {
+  OnnxReader *reader = self->reader;
+  if (self->scope->depth == MAX_CALL_DEPTH) {
+    reading_stop(
+        reader->reading, READ_REFUSED, "file/limit", in_file(),
+        SAY("graphs are nested more than {} deep, which is nnvet's limit", arg(MAX_CALL_DEPTH)));
+    return false;
+  }
+  uint32_t index = (uint32_t)reader->graphs.count;
+  if (vector_push(&reader->graphs, reader->arena, &(Graph){0}, 1, sizeof(Graph))) {
+    onnx_read_graph(reader, onnx_bytes(reader, message, ONNX_ATTRIBUTE_GRAPH), index, self->scope,
+                    self->scope->imports);
+  }
+  attribute->integer = index;
+  return true;
+}
+
+// Returns false after a finding.
+static bool read_content(const Filler *self, Span message, Attribute *attribute) {
+  OnnxReader *reader = self->reader;
+  switch (attribute->field->kind) {
+  case FIELD_LONG:
+    attribute->integer = (int64_t)onnx_number(reader, message, ONNX_ATTRIBUTE_INT);
+    return true;
+  case FIELD_FLOAT: {
+    Span bytes = onnx_bytes(reader, message, ONNX_ATTRIBUTE_FLOAT);
+    attribute->real = bytes.next ? load_f32(bytes.next) : 0;
+    return true;
+  }
+  case FIELD_CHOICE:
+    return read_choice(self, message, attribute);
+  case FIELD_TYPE:
+    return read_element(self, message, attribute);
+  case FIELD_GRAPH:
+    return read_subgraph(self, message, attribute);
+  case FIELD_TENSOR:
+  case FIELD_SPARSE_TENSOR:
+  case FIELD_VALUE_TYPE:
+    return read_value(self, message, attribute);
+  default: {
+    Array list = read_list(reader, message, attribute->field->kind);
+    const Array *kept = arena_copy(reader->arena, &list, 1, sizeof list);
+    attribute->list = kept ? kept : attribute->list;
+    return true;
+  }
+  }
+}
+
+// Whether its value is known.
+static bool fill(const Filler *self, const Given *given, Attribute *attribute) {
+  uint8_t expected = type_of_kind[attribute->field->kind];
+  if (given->is_reference) {
+    return !self->scope->in_function &&
+           refuse(self, "attr",
+                  SAY("{} refers to an attribute of a function, but the node is in none",
+                      arg(attribute->field->name)));
+  }
+  if (given->type != expected) {
+    const char *actual =
+        given->type < COUNT_OF(type_names) ? type_names[given->type] : "an unknown type";
+    return refuse(self, "attr-type",
+                  SAY("{} has {}{}, expected {}", arg(attribute->field->name),
+                      arg(given->type == 0 ? "" : "the type "), arg(actual),
+                      arg(type_names[expected])));
+  }
+  return read_content(self, given->message, attribute);
+}
+
+static void refuse_in_opset(const Filler *self, const Field *field) {
+  int32_t opset = self->node->opcode->version;
+  refuse(self, "attr-unknown",
+         opset < field->since ? SAY("{} came in opset {}, but the model imports {}",
+                                    arg(field->name), arg((int)field->since), arg(opset))
+                              : SAY("{} went in opset {}, but the model imports {}",
+                                    arg(field->name), arg((int)field->before), arg(opset)));
+}
+
+static void take(const Filler *self, const Given *given) {
+  Node *node = self->node;
+  uint32_t index = 0;
+  while (index < node->attribute_count &&
+         !text_is(given->name, self->attributes[index].field->name)) {
+    index++;
+  }
+  if (index == node->attribute_count) {
+    // Tools keep their own notes under such names.
+    if (!text_starts_with(given->name, "__")) {
+      refuse(self, "attr-unknown",
+             SAY("{} has no attribute called {}", arg(node->opcode->op->name), arg(given->name)));
+    }
+    return;
+  }
+  const Field *field = self->attributes[index].field;
+  uint32_t bit = UINT32_C(1) << index;
+  if (!holds_in((uint8_t)node->opcode->version, field->since, field->before)) {
+    refuse_in_opset(self, field);
+    // What the node was meant to do is not known.
+    node->options = OPTIONS_DAMAGED;
+  } else if (!(node->omitted & bit)) {
+    refuse(self, "attr", SAY("{} is set twice", arg(field->name)));
+    node->undecided |= bit;
+  } else {
+    node->omitted &= ~bit;
+    node->undecided |= fill(self, given, &self->attributes[index]) ? 0 : bit;
+  }
+}
+
+static Given read_header(OnnxReader *reader, Span message) {
+  Given given = {message};
+  for (ProtoField field; onnx_next(reader, &message, &field);) {
+    given.name = field.tag == ONNX_ATTRIBUTE_NAME ? span_text(field.bytes) : given.name;
+    given.type = field.tag == ONNX_ATTRIBUTE_TYPE ? field.number : given.type;
+    given.is_reference |= field.tag == ONNX_ATTRIBUTE_REFERENCE && span_size(field.bytes) > 0;
+  }
+  return given;
+}
+
+void onnx_read_attributes(Scope *scope, Span message, Node *node, Place place) {
+  OnnxReader *reader = scope->reader;
+  Attribute *attributes =
+      reading_attributes(reader->reading, node->opcode->fields, true, &node->attribute_count);
+  node->attributes = attributes;
+  node->omitted = all_attributes(node);
+  Filler self = {scope, reader, node, attributes, place};
+  for (ProtoField field; onnx_next(reader, &message, &field);) {
+    if (field.tag == ONNX_NODE_ATTRIBUTE) {
+      Given given = read_header(reader, field.bytes);
+      take(&self, &given);
+    }
+  }
+}

@@ -1,0 +1,273 @@
+// Reads a graph or a function. Every name is declared before any node is read, so that a node which
+// is merely out of order is told from one that reads nothing.
+#include "formats/onnx/reader.h"
+
+typedef struct {
+  Scope scope;
+  Span message;
+  uint32_t node_tag;
+  uint32_t value_info_tag;
+  Vector inputs;  // ValueId
+  Vector outputs; // ValueId
+  uint32_t node_count;
+} Body;
+
+static Place next_value(const Scope *scope) {
+  return at_value(scope->index, (ValueId)scope->values.count);
+}
+
+static bool types_conflict(const Value *a, const Value *b) {
+  bool typed = a->element != ELEMENT_UNKNOWN && b->element != ELEMENT_UNKNOWN;
+  return (typed && (a->element != b->element || a->container != b->container)) ||
+         shapes_differ(stored_shape(a), stored_shape(b));
+}
+
+static void report_conflict(Scope *scope, ValueId id, const Value *declared, const char *role) {
+  const Value *value = scope_value(scope, id);
+  if (!value->damaged && !declared->damaged && types_conflict(value, declared)) {
+    onnx_report(scope->reader, NULL, "graph/declared-type", at_value(scope->index, id),
+                SAY("{} is {}{}, but as {} it is declared {}{}", value_arg(id),
+                    types(type_of_element(value->element)), arg(stored_shape(value)), arg(role),
+                    types(type_of_element(declared->element)), arg(stored_shape(declared))));
+  }
+}
+
+static void adopt_type(Value *value, const Value *declared) {
+  value->damaged |= declared->damaged;
+  if (declared->element != ELEMENT_UNKNOWN) {
+    value->element = declared->element;
+    value->container = declared->container;
+  }
+  if (declared->rank != UNKNOWN_RANK) {
+    value->extents = declared->extents;
+    value->rank = declared->rank;
+  }
+}
+
+static void expect_typed(Scope *scope, ValueId id, const Value *declared, const char *role) {
+  bool shapeless = declared->container == CONTAINER_TENSOR && declared->rank == UNKNOWN_RANK;
+  if (scope->index == 0 && !declared->damaged &&
+      (declared->element == ELEMENT_UNKNOWN || shapeless)) {
+    onnx_report(scope->reader, NULL, "graph/untyped", at_value(0, id),
+                SAY("{} {} is declared with no {}", arg(role), value_arg(id),
+                    arg(declared->element == ELEMENT_UNKNOWN ? "type" : "shape")));
+  }
+}
+
+static Text info_name(OnnxReader *reader, Span info) {
+  return span_text(onnx_bytes(reader, info, ONNX_INFO_NAME));
+}
+
+static Value info_type(Scope *scope, Span info, ValueId id) {
+  return onnx_read_type(scope->reader, onnx_bytes(scope->reader, info, ONNX_INFO_TYPE),
+                        at_value(scope->index, id));
+}
+
+static void add_initializer(Scope *scope, Value value) {
+  OnnxReader *reader = scope->reader;
+  Place place = next_value(scope);
+  if (scope_add(scope, value) != BROKEN_VALUE &&
+      names_set(&scope->ids, reader->arena, value.name, place.value) != NO_INDEX) {
+    onnx_report(reader, NULL, "graph/repeated-initializer", place,
+                SAY("another initializer is already called {}", arg(value.name)));
+  }
+}
+
+// An input that has an initializer is checked with that, its default.
+static void add_input(Body *body, Span info) {
+  Scope *scope = &body->scope;
+  ValueId id = scope_declare(scope, info_name(scope->reader, info));
+  if (!value_exists(id)) {
+    return;
+  }
+  Value declared = info_type(scope, info, id);
+  expect_typed(scope, id, &declared, "input");
+  if (scope_value(scope, id)->constant) {
+    report_conflict(scope, id, &declared, "an input");
+  } else {
+    adopt_type(scope_value(scope, id), &declared);
+  }
+  vector_push(&body->inputs, scope->reader->arena, &id, 1, sizeof id);
+}
+
+static void declare_results(Scope *scope, Span node) {
+  for (ProtoField field; onnx_next(scope->reader, &node, &field);) {
+    Text name = span_text(field.bytes);
+    ValueId id = field.tag == ONNX_NODE_OUTPUT && name.length > 0 ? scope_declare(scope, name)
+                                                                  : ABSENT_VALUE;
+    if (value_exists(id) && scope->parent && scope_inherits(scope, name)) {
+      onnx_report(scope->reader, NULL, "graph/shadowed", at_value(scope->index, id),
+                  SAY("{} is already a value of an enclosing graph", value_arg(id)));
+    }
+  }
+}
+
+// Gives results their names, and then the types that value_info declares for them.
+static void declare_computed(Body *body) {
+  Scope *scope = &body->scope;
+  OnnxReader *reader = scope->reader;
+  scope->defined = (ValueId)scope->values.count;
+  Span rest = body->message;
+  for (ProtoField field; onnx_next(reader, &rest, &field);) {
+    if (field.tag == body->node_tag) {
+      declare_results(scope, field.bytes);
+    }
+  }
+  rest = body->message;
+  for (ProtoField field; onnx_next(reader, &rest, &field);) {
+    uint32_t id = field.tag == body->value_info_tag
+                      ? names_get(&scope->ids, info_name(reader, field.bytes))
+                      : NO_INDEX;
+    if (id != NO_INDEX && id >= scope->defined) {
+      Value declared = info_type(scope, field.bytes, id);
+      adopt_type(scope_value(scope, id), &declared);
+    }
+  }
+}
+
+static ValueId add_output(Body *body, Text name) {
+  Scope *scope = &body->scope;
+  ValueId id = scope_find(scope, name, in_graph(scope->index), "the graph's output",
+                          (uint32_t)body->outputs.count);
+  vector_push(&body->outputs, scope->reader->arena, &id, 1, sizeof id);
+  return id;
+}
+
+static void add_typed_output(Body *body, Span info) {
+  Scope *scope = &body->scope;
+  ValueId id = add_output(body, info_name(scope->reader, info));
+  if (!value_exists(id)) {
+    return;
+  }
+  Value declared = info_type(scope, info, id);
+  expect_typed(scope, id, &declared, "output");
+  if (id < scope->defined) {
+    report_conflict(scope, id, &declared, "an output");
+  } else {
+    adopt_type(scope_value(scope, id), &declared);
+  }
+}
+
+static void reserve(Body *body, uint32_t other_values) {
+  Scope *scope = &body->scope;
+  size_t count = (size_t)body->node_count + other_values;
+  vector_reserve(&scope->values, scope->reader->arena, count, sizeof(Value));
+  names_reserve(&scope->ids, scope->reader->arena, count);
+}
+
+static void read_nodes(Body *body, Text name) {
+  Scope *scope = &body->scope;
+  OnnxReader *reader = scope->reader;
+  Node *nodes = arena_take(reader->arena, body->node_count, sizeof *nodes);
+  Text *names = arena_take(reader->arena, body->node_count, sizeof *names);
+  uint32_t count = 0;
+  Span rest = body->message;
+  for (ProtoField field; onnx_next(reader, &rest, &field);) {
+    if (field.tag == body->node_tag) {
+      nodes[count] = onnx_read_node(scope, field.bytes, count, &names[count]);
+      count++;
+    }
+  }
+  ((Graph *)reader->graphs.items)[scope->index] = (Graph){
+      .name = name,
+      .values = scope->values.items,
+      .nodes = nodes,
+      .inputs = body->inputs.items,
+      .outputs = body->outputs.items,
+      .node_names = names,
+      .value_count = (uint32_t)scope->values.count,
+      .node_count = count,
+      .input_count = (uint32_t)body->inputs.count,
+      .output_count = (uint32_t)body->outputs.count,
+  };
+}
+
+// Before IR 4, an initializer is only the default of an input.
+static void expect_listed_initializers(Body *body, ValueId initializers) {
+  Scope *scope = &body->scope;
+  bool *listed = arena_take_zeroed(scope->reader->arena, scope->values.count, sizeof *listed);
+  for (size_t i = 0; listed && i < body->inputs.count; i++) {
+    listed[((const ValueId *)body->inputs.items)[i]] = true;
+  }
+  for (ValueId id = 0; listed && id < initializers; id++) {
+    if (!listed[id]) {
+      onnx_report(scope->reader, NULL, "graph/unlisted-initializer", at_value(scope->index, id),
+                  SAY("{} is not among the graph's inputs, which IR 3 requires", value_arg(id)));
+    }
+  }
+}
+
+static void declare_sources(Body *body) {
+  Scope *scope = &body->scope;
+  OnnxReader *reader = scope->reader;
+  Span rest = body->message;
+  for (ProtoField field; onnx_next(reader, &rest, &field);) {
+    if (field.tag == ONNX_GRAPH_INITIALIZER) {
+      add_initializer(scope, onnx_read_tensor(reader, field.bytes, next_value(scope)));
+    } else if (field.tag == ONNX_GRAPH_SPARSE_INITIALIZER) {
+      add_initializer(scope, onnx_read_sparse_tensor(reader, field.bytes, next_value(scope)));
+    }
+  }
+  ValueId initializers = (ValueId)scope->values.count;
+  rest = body->message;
+  for (ProtoField field; onnx_next(reader, &rest, &field);) {
+    if (field.tag == ONNX_GRAPH_INPUT) {
+      add_input(body, field.bytes);
+    }
+  }
+  if (reader->reading->model.ir_version == ONNX_OLDEST_IR) {
+    expect_listed_initializers(body, initializers);
+  }
+}
+
+void onnx_read_graph(OnnxReader *reader, Span graph, uint32_t index, Scope *parent,
+                     const Imports *imports) {
+  Body body = {{reader, parent, imports, index}, graph, ONNX_GRAPH_NODE, ONNX_GRAPH_VALUE_INFO};
+  body.scope.depth = parent ? parent->depth + 1 : 0;
+  body.scope.in_function = parent && parent->in_function;
+  Text name = {0};
+  uint32_t sources = 0;
+  Span rest = graph;
+  for (ProtoField field; onnx_next(reader, &rest, &field);) {
+    name = field.tag == ONNX_GRAPH_NAME ? span_text(field.bytes) : name;
+    body.node_count += field.tag == ONNX_GRAPH_NODE;
+    sources += field.tag == ONNX_GRAPH_INITIALIZER || field.tag == ONNX_GRAPH_INPUT;
+  }
+  reserve(&body, sources);
+  declare_sources(&body);
+  declare_computed(&body);
+  rest = graph;
+  for (ProtoField field; onnx_next(reader, &rest, &field);) {
+    if (field.tag == ONNX_GRAPH_OUTPUT) {
+      add_typed_output(&body, field.bytes);
+    }
+  }
+  read_nodes(&body, name);
+}
+
+void onnx_read_function(OnnxReader *reader, Span function, uint32_t index) {
+  Imports imports = {0};
+  Body body = {{reader, NULL, &imports, index, .in_function = true},
+               function,
+               ONNX_FUNCTION_NODE,
+               ONNX_FUNCTION_VALUE_INFO};
+  Span rest = function;
+  for (ProtoField field; onnx_next(reader, &rest, &field);) {
+    body.node_count += field.tag == ONNX_FUNCTION_NODE;
+    if (field.tag == ONNX_FUNCTION_IMPORT) {
+      onnx_add_import(reader, &imports, field.bytes);
+    } else if (field.tag == ONNX_FUNCTION_INPUT) {
+      ValueId id = scope_declare(&body.scope, span_text(field.bytes));
+      vector_push(&body.inputs, reader->arena, &id, 1, sizeof id);
+    }
+  }
+  reserve(&body, (uint32_t)body.inputs.count);
+  declare_computed(&body);
+  rest = function;
+  for (ProtoField field; onnx_next(reader, &rest, &field);) {
+    if (field.tag == ONNX_FUNCTION_OUTPUT) {
+      add_output(&body, span_text(field.bytes));
+    }
+  }
+  read_nodes(&body, span_text(onnx_bytes(reader, function, ONNX_FUNCTION_NAME)));
+}

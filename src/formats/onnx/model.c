@@ -1,0 +1,156 @@
+// Reads the model's header, and lists its graph and its functions.
+#include "formats/onnx/onnx.h"
+
+#include "formats/onnx/reader.h"
+
+static bool is_model_field(uint32_t tag) {
+  return tag == ONNX_MODEL_IR_VERSION || tag == ONNX_MODEL_PRODUCER ||
+         tag == ONNX_MODEL_PRODUCER_VERSION || tag == ONNX_MODEL_DOMAIN ||
+         tag == ONNX_MODEL_VERSION || tag == ONNX_MODEL_DOC || tag == ONNX_MODEL_GRAPH ||
+         tag == ONNX_MODEL_IMPORT || tag == ONNX_MODEL_METADATA;
+}
+
+bool is_onnx(const uint8_t *bytes, size_t size) {
+  enum { LARGEST_LIKELY_IR = 64 };
+  // Writers put the version first, which lets a truncated file be recognised.
+  if (size >= 3 && bytes[0] == ONNX_MODEL_IR_VERSION && bytes[1] >= ONNX_OLDEST_IR &&
+      bytes[1] < LARGEST_LIKELY_IR) {
+    return bytes[2] != ONNX_MODEL_IR_VERSION && is_model_field(bytes[2]);
+  }
+  if (size == 0 || !is_model_field(bytes[0])) {
+    return false;
+  }
+  Span rest = {bytes, bytes + size};
+  ProtoDamage damage = {0};
+  bool has_graph = false;
+  for (ProtoField field; proto_next(&rest, &field, &damage);) {
+    has_graph |= field.tag == ONNX_MODEL_GRAPH;
+  }
+  return has_graph && !damage.at;
+}
+
+void onnx_report(OnnxReader *reader, const Op *op, const char *rule, Place place, Message message) {
+  if (reader->reading->status == READ_WHOLE) {
+    findings_add(&reader->reading->findings, (Finding){dialect_rule(&onnx_dialect, op, rule), op,
+                                                       .place = place, .message = message});
+  }
+}
+
+static void stop_at_damage(OnnxReader *reader) {
+  const ProtoDamage *damage = &reader->damage;
+  size_t size = reader->reading->model.file_size;
+  size_t at = (size_t)(damage->at - reader->start);
+  if (damage->missing > 0 && damage->limit == reader->start + size) {
+    reading_stop(reader->reading, READ_DAMAGED, "file/truncated", in_file(),
+                 SAY("the file is truncated or damaged: it has {} byte{s}, but the field at byte "
+                     "{} needs {} more",
+                     arg(size), arg(at), arg(damage->missing)));
+  } else {
+    reading_stop(reader->reading, READ_DAMAGED, "file/damaged", in_file(),
+                 SAY("the field at byte {} {}", arg(at),
+                     arg(damage->missing > 0 ? "runs past the message that holds it"
+                                             : "is no protobuf field")));
+  }
+}
+
+static void add_function(OnnxReader *reader, Span function) {
+  Text name = span_text(onnx_bytes(reader, function, ONNX_FUNCTION_NAME));
+  Text domain = span_text(onnx_bytes(reader, function, ONNX_FUNCTION_DOMAIN));
+  Text key = onnx_function_key(reader, domain, name,
+                               span_text(onnx_bytes(reader, function, ONNX_FUNCTION_OVERLOAD)));
+  uint32_t index = (uint32_t)reader->graphs.count;
+  key.chars = key.chars ? arena_copy(reader->arena, key.chars, key.length, 1) : NULL;
+  if (key.chars && vector_push(&reader->graphs, reader->arena, &(Graph){0}, 1, sizeof(Graph)) &&
+      names_set(&reader->functions, reader->arena, key, index) != NO_INDEX) {
+    onnx_report(
+        reader, NULL, "graph/repeated-function", in_graph(index),
+        SAY("another function of the domain {} is already called {}", arg(domain), arg(name)));
+  }
+}
+
+static void check_ir_version(OnnxReader *reader) {
+  int64_t version = reader->reading->model.ir_version;
+  if (version < ONNX_OLDEST_IR) {
+    reading_stop(reader->reading, READ_REFUSED, "file/version", in_file(),
+                 SAY("the model has IR version {}; nnvet reads {} and later", arg(version),
+                     arg(ONNX_OLDEST_IR)));
+  } else if (version > ONNX_NEWEST_IR) {
+    onnx_report(
+        reader, NULL, "graph/newer-ir", in_file(),
+        SAY("the model has IR version {}, and is read as {}", arg(version), arg(ONNX_NEWEST_IR)));
+  }
+}
+
+// Returns the main graph.
+static Span read_header(OnnxReader *reader, Span message, Imports *imports) {
+  Span graph = {0};
+  for (ProtoField field; onnx_next(reader, &message, &field);) {
+    if (field.tag == ONNX_MODEL_IR_VERSION) {
+      reader->reading->model.ir_version = (int64_t)field.number;
+    } else if (field.tag == ONNX_MODEL_GRAPH) {
+      graph = field.bytes;
+    } else if (field.tag == ONNX_MODEL_IMPORT) {
+      onnx_add_import(reader, imports, field.bytes);
+    } else if (field.tag == ONNX_MODEL_FUNCTION) {
+      add_function(reader, field.bytes);
+    }
+  }
+  if (reader->damage.at) {
+    return graph;
+  }
+  check_ir_version(reader);
+  if (!graph.next || imports->list.count == 0) {
+    reading_stop(reader->reading, READ_DAMAGED, "file/incomplete", in_file(),
+                 SAY("the model {}; it may be cut short",
+                     arg(graph.next ? "imports no opset" : "has no graph")));
+  }
+  return graph;
+}
+
+static void assemble(OnnxReader *reader, const Imports *imports) {
+  Model *model = &reader->reading->model;
+  model->graphs = reader->graphs.items;
+  model->graph_count = (uint32_t)reader->graphs.count;
+  model->symbols = reader->symbols.items;
+  model->symbol_count = (uint32_t)reader->symbols.count;
+  model->imports = imports->list.items;
+  model->import_count = (uint32_t)imports->list.count;
+  model->externals = reader->externals.items;
+  model->external_count = (uint32_t)reader->externals.count;
+  onnx_install_opcodes(&reader->opcodes, reader->reading);
+}
+
+void read_onnx(Reading *reading, const uint8_t *bytes, size_t size) {
+  OnnxReader reader = {reading, reading->findings.arena, bytes};
+  reading->format = onnx_dialect.name;
+  reading->model = (Model){&onnx_dialect, .file_size = size};
+  if (size > INT32_MAX) {
+    reading_stop(reading, READ_DAMAGED, "file/damaged", in_file(),
+                 SAY("the file has {} bytes, but a protobuf has less than 2 GiB; save the weights "
+                     "as external data",
+                     arg(size)));
+  }
+  vector_push(&reader.graphs, reader.arena, &(Graph){0}, 1, sizeof(Graph));
+  reader.broken_opcode = onnx_add_opcode(&reader.opcodes, reading, (Opcode){.kind = OPCODE_BROKEN});
+  Imports imports = {0};
+  Span message = {bytes, bytes + size};
+  Span graph = read_header(&reader, message, &imports);
+  if (reader.functions.count > 0) {
+    reader.call_opcode =
+        onnx_opcode(&reader.opcodes, reading, text_of(""), text_of(onnx_call_op.name), 1);
+  }
+  if (reading_goes_on(reading)) {
+    onnx_read_graph(&reader, graph, 0, NULL, &imports);
+  }
+  uint32_t function = 1;
+  for (ProtoField field; onnx_next(&reader, &message, &field);) {
+    if (field.tag == ONNX_MODEL_FUNCTION) {
+      onnx_read_function(&reader, field.bytes, function++);
+    }
+  }
+  if (reader.damage.at) {
+    stop_at_damage(&reader);
+  } else if (reading_goes_on(reading)) {
+    assemble(&reader, &imports);
+  }
+}

@@ -1,0 +1,126 @@
+// Reads a node: its operator, by the opsets that are imported, and its operands, by name.
+#include "formats/onnx/reader.h"
+
+typedef struct {
+  Text op_type;
+  Text domain;
+  Text overload;
+} Identity;
+
+// The default domain has two spellings.
+static Text plain_domain(Text domain) {
+  return domain.length == 0 || text_is(domain, "ai.onnx") ? text_of("") : domain;
+}
+
+// Of two imports of one domain, the later counts.
+void onnx_add_import(OnnxReader *reader, Imports *imports, Span import) {
+  Import entry = {plain_domain(span_text(onnx_bytes(reader, import, ONNX_IMPORT_DOMAIN)))};
+  entry.version = (int64_t)onnx_number(reader, import, ONNX_IMPORT_VERSION);
+  uint32_t index = names_get(&imports->indices, entry.domain);
+  if (index != NO_INDEX) {
+    ((Import *)imports->list.items)[index] = entry;
+  } else if (vector_push(&imports->list, reader->arena, &entry, 1, sizeof entry)) {
+    names_set(&imports->indices, reader->arena, entry.domain, (uint32_t)imports->list.count - 1);
+  }
+}
+
+Text onnx_function_key(OnnxReader *reader, Text domain, Text name, Text overload) {
+  const Text parts[] = {plain_domain(domain), name, overload};
+  reader->scratch.count = 0;
+  for (size_t i = 0; i < COUNT_OF(parts); i++) {
+    vector_push(&reader->scratch, reader->arena, parts[i].chars, parts[i].length, 1);
+    vector_push(&reader->scratch, reader->arena, "", 1, 1);
+  }
+  return (Text){reader->scratch.items, reader->scratch.count};
+}
+
+static const Opcode *find_opcode(Scope *scope, const Identity *identity, Place place) {
+  OnnxReader *reader = scope->reader;
+  Text domain = plain_domain(identity->domain);
+  uint32_t index = names_get(&scope->imports->indices, domain);
+  if (index == NO_INDEX) {
+    onnx_report(reader, NULL, "operator/not-imported", place,
+                SAY("{} is in the domain {}, of which the {} imports no opset",
+                    arg(identity->op_type), arg(domain),
+                    arg(scope->in_function ? "function" : "model")));
+    return reader->broken_opcode;
+  }
+  int64_t opset = ((const Import *)scope->imports->list.items)[index].version;
+  const Opcode *opcode =
+      onnx_opcode(&reader->opcodes, reader->reading, domain, identity->op_type, opset);
+  if (opcode->op && opcode->op->whole == &onnx_call_op) {
+    // The text form's name for a call is no operator of the standard.
+    return onnx_add_opcode(&reader->opcodes, reader->reading,
+                           (Opcode){opcode->name, domain, .version = opcode->version});
+  }
+  return opcode;
+}
+
+// An operator of the standard goes before a local function of its name.
+static void resolve_operator(Scope *scope, Span message, const Identity *identity, Node *node,
+                             Place place) {
+  OnnxReader *reader = scope->reader;
+  node->opcode = find_opcode(scope, identity, place);
+  if (node->opcode->op) {
+    onnx_read_attributes(scope, message, node, place);
+    return;
+  }
+  uint32_t function =
+      reader->functions.count == 0 || node->opcode == reader->broken_opcode
+          ? NO_INDEX
+          : names_get(&reader->functions, onnx_function_key(reader, identity->domain,
+                                                            identity->op_type, identity->overload));
+  if (function != NO_INDEX) {
+    Attribute callee = {reader->call_opcode->fields, .integer = function};
+    node->opcode = reader->call_opcode;
+    node->attributes = arena_copy(reader->arena, &callee, 1, sizeof callee);
+    node->attribute_count = 1;
+  }
+}
+
+static void read_operands(Scope *scope, Span message, const Node *node, ValueId *operands,
+                          Place place) {
+  uint32_t inputs = 0;
+  uint32_t results = 0;
+  for (ProtoField field; onnx_next(scope->reader, &message, &field);) {
+    Text name = span_text(field.bytes);
+    if (field.tag == ONNX_NODE_INPUT) {
+      operands[inputs] =
+          name.length > 0 ? scope_find(scope, name, place, "input", inputs) : ABSENT_VALUE;
+      inputs++;
+    } else if (field.tag == ONNX_NODE_OUTPUT) {
+      ValueId id = name.length > 0 ? scope_declare(scope, name) : ABSENT_VALUE;
+      operands[node->input_count + results++] = id;
+      scope->defined = value_exists(id) && id >= scope->defined ? id + 1 : scope->defined;
+    }
+  }
+}
+
+Node onnx_read_node(Scope *scope, Span node_message, uint32_t index, Text *name) {
+  OnnxReader *reader = scope->reader;
+  Place place = at_node(scope->index, index);
+  Identity identity = {0};
+  Node node = {0};
+  Span rest = node_message;
+  *name = (Text){0};
+  for (ProtoField field; onnx_next(reader, &rest, &field);) {
+    Text text = span_text(field.bytes);
+    node.input_count += field.tag == ONNX_NODE_INPUT;
+    node.result_count += field.tag == ONNX_NODE_OUTPUT;
+    *name = field.tag == ONNX_NODE_NAME ? text : *name;
+    identity.op_type = field.tag == ONNX_NODE_OP_TYPE ? text : identity.op_type;
+    identity.domain = field.tag == ONNX_NODE_DOMAIN ? text : identity.domain;
+    identity.overload = field.tag == ONNX_NODE_OVERLOAD ? text : identity.overload;
+  }
+  scope->captures.count = 0;
+  resolve_operator(scope, node_message, &identity, &node, place);
+  node.intermediate_count = (uint32_t)scope->captures.count;
+  ValueId *operands = arena_take(reader->arena, node_operand_count(&node), sizeof *operands);
+  if (operands && node.intermediate_count > 0) {
+    memcpy(operands + node.input_count + node.result_count, scope->captures.items,
+           node.intermediate_count * sizeof *operands);
+  }
+  read_operands(scope, node_message, &node, operands, place);
+  node.operands = operands;
+  return node;
+}

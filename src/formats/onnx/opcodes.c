@@ -1,0 +1,81 @@
+#include "formats/onnx/opcodes.h"
+
+typedef struct {
+  const Opcode *opcode;
+  uint32_t earlier; // with the same name, or NO_INDEX
+} OpcodeEntry;
+
+static int32_t clamped(int64_t opset) {
+  if (opset < 0) {
+    return 0;
+  }
+  return opset > INT32_MAX ? INT32_MAX : (int32_t)opset;
+}
+
+Opcode onnx_opcode_in(Arena *arena, Text domain, Text name, int64_t opset) {
+  Opcode opcode = {name, domain, .kind = OPCODE_BUILTIN, .version = clamped(opset)};
+  const Op *op = dialect_op(&onnx_dialect, name);
+  if (op != &onnx_call_op && opset > onnx_newest_opset(domain)) {
+    opcode.kind = OPCODE_NEWER;
+  }
+  if (onnx_newest_opset(domain) == 0) {
+    opcode.kind = OPCODE_CUSTOM;
+  }
+  if (opcode.kind == OPCODE_BUILTIN && op && text_is(domain, op->domain ? op->domain : "") &&
+      holds_in((uint8_t)opcode.version, (uint8_t)op->oldest_version, op->removed_in)) {
+    opcode.op = op_in_opset(arena, op, (uint8_t)opcode.version);
+    opcode.fields = opcode.op ? opcode.op->keys : NULL;
+  }
+  return opcode;
+}
+
+const Opcode *onnx_add_opcode(OnnxOpcodes *self, Reading *reading, Opcode opcode) {
+  static const Opcode for_want_of_memory = {.kind = OPCODE_BROKEN};
+  Arena *arena = reading->findings.arena;
+  opcode.number = (int32_t)self->entries.count;
+  OpcodeEntry entry = {arena_copy(arena, &opcode, 1, sizeof opcode), NO_INDEX};
+  bool kept = entry.opcode && vector_push(&self->entries, arena, &entry, 1, sizeof entry);
+  return kept ? entry.opcode : &for_want_of_memory;
+}
+
+const Opcode *onnx_opcode(OnnxOpcodes *self, Reading *reading, Text domain, Text name,
+                          int64_t opset) {
+  // A name has this many meanings only in a file that is made to be slow, and gets a new code then.
+  enum { MOST_SEARCHED = 32 };
+  const OpcodeEntry *entries = self->entries.items;
+  uint32_t latest = names_get(&self->latest, name);
+  uint32_t index = latest;
+  for (int searched = 0; index != NO_INDEX && searched < MOST_SEARCHED; searched++) {
+    const Opcode *known = entries[index].opcode;
+    if (known->version == clamped(opset) && text_equal(known->domain, domain)) {
+      return known;
+    }
+    index = entries[index].earlier;
+  }
+  Arena *arena = reading->findings.arena;
+  const Opcode *added = onnx_add_opcode(self, reading, onnx_opcode_in(arena, domain, name, opset));
+  if (!arena->exhausted) {
+    ((OpcodeEntry *)self->entries.items)[added->number].earlier = latest;
+    names_set(&self->latest, arena, name, (uint32_t)added->number);
+  }
+  return added;
+}
+
+void onnx_install_opcodes(const OnnxOpcodes *self, Reading *reading) {
+  Model *model = &reading->model;
+  Opcode *opcodes = arena_take(reading->findings.arena, self->entries.count, sizeof *opcodes);
+  if (!opcodes) {
+    return;
+  }
+  for (size_t i = 0; i < self->entries.count; i++) {
+    opcodes[i] = *((const OpcodeEntry *)self->entries.items)[i].opcode;
+  }
+  for (uint32_t graph = 0; graph < model->graph_count; graph++) {
+    for (uint32_t i = 0; i < model->graphs[graph].node_count; i++) {
+      Node *node = &model->graphs[graph].nodes[i];
+      node->opcode = &opcodes[node->opcode->number];
+    }
+  }
+  model->opcodes = opcodes;
+  model->opcode_count = (uint32_t)self->entries.count;
+}

@@ -1,0 +1,28 @@
+// Finds the operator that a domain, a name and an opset mean.
+#ifndef NNVET_FORMATS_ONNX_OPCODES_H
+#define NNVET_FORMATS_ONNX_OPCODES_H
+
+#include "dialects/onnx/dialect.h"
+#include "formats/reading.h"
+#include "graph/names.h"
+#include "graph/vector.h"
+
+// Its operator has only the rows of the opset, which are kept in the arena. With no operator, its
+// kind is OPCODE_CUSTOM in another domain, OPCODE_NEWER in a newer opset, and else OPCODE_BUILTIN.
+Opcode onnx_opcode_in(Arena *arena, Text domain, Text name, int64_t opset);
+
+// Those that a model has used so far. The zeroed list is empty.
+typedef struct {
+  Names latest; // of each name
+  Vector entries;
+} OnnxOpcodes;
+
+// The same, made once for all nodes. Its number is its place in the list. Never NULL.
+const Opcode *onnx_opcode(OnnxOpcodes *self, Reading *reading, Text domain, Text name,
+                          int64_t opset);
+// Adds one that no name leads to.
+const Opcode *onnx_add_opcode(OnnxOpcodes *self, Reading *reading, Opcode opcode);
+// Gives the model its operator codes, and points its nodes at them.
+void onnx_install_opcodes(const OnnxOpcodes *self, Reading *reading);
+
+#endif

@@ -1,0 +1,96 @@
+// The .onnx reader's state, shared by the files of this folder. The main graph comes first, then a
+// graph for each local function, then those that attributes hold.
+#ifndef NNVET_FORMATS_ONNX_READER_H
+#define NNVET_FORMATS_ONNX_READER_H
+
+#include "formats/onnx/opcodes.h"
+#include "formats/onnx/schema.h"
+
+typedef struct {
+  Reading *reading;
+  Arena *arena;
+  const uint8_t *start;
+  ProtoDamage damage;
+  Vector graphs;    // Graph
+  Vector symbols;   // Text
+  Vector externals; // ExternalData
+  Names symbol_indices;
+  Names functions; // by function_key
+  OnnxOpcodes opcodes;
+  const Opcode *call_opcode;
+  const Opcode *broken_opcode;
+  Vector scratch; // bytes that are needed only until the next use
+} OnnxReader;
+
+// The opsets of a model or of a function.
+typedef struct {
+  Vector list; // Import
+  Names indices;
+} Imports;
+
+// A graph or a function that is being read.
+typedef struct Scope Scope;
+struct Scope {
+  OnnxReader *reader;
+  Scope *parent;
+  const Imports *imports;
+  uint32_t index;
+  uint32_t depth;
+  bool in_function;
+  Names ids;
+  Vector values;   // Value
+  ValueId defined; // those before this one exist before the node that is being read
+  Vector captures; // ValueId: what the graphs of that node capture
+  Vector
+      capture_marks; // uint32_t for each value: its place in `captures`, perhaps of an earlier node
+};
+
+static inline bool onnx_next(OnnxReader *reader, Span *message, ProtoField *field) {
+  return proto_next(message, field, &reader->damage) && reading_goes_on(reader->reading);
+}
+
+static inline Value *scope_value(const Scope *scope, ValueId id) {
+  return (Value *)scope->values.items + id;
+}
+
+// Reports a rule of the dialect or of the engine. `op` may be NULL.
+void onnx_report(OnnxReader *reader, const Op *op, const char *rule, Place place, Message message);
+
+// Messages (fields.c). Where a field repeats, the first two give its last occurrence.
+Span onnx_bytes(OnnxReader *reader, Span message, uint32_t tag);
+uint64_t onnx_number(OnnxReader *reader, Span message, uint32_t tag);
+// A repeated field's numbers, each cut to `element`.
+Array onnx_varints(OnnxReader *reader, Span message, uint32_t number, Element element);
+size_t onnx_count_varints(OnnxReader *reader, Span message, uint32_t number);
+// A repeated field of F32 or F64. It stays in the file if it is packed in one piece.
+Array onnx_reals(OnnxReader *reader, Span message, uint32_t number, Element element);
+
+// Scopes (scope.c). Each returns BROKEN_VALUE after a finding, or if memory ran out.
+ValueId scope_add(Scope *scope, Value value);
+// Adds an untyped value unless the scope has the name.
+ValueId scope_declare(Scope *scope, Text name);
+// Looks in the scope, then in those around it. `role` and `ordinal` word a finding.
+ValueId scope_find(Scope *scope, Text name, Place place, const char *role, uint32_t ordinal);
+// Whether an enclosing graph has given the name a value by now.
+bool scope_inherits(const Scope *scope, Text name);
+
+// ELEMENT_UNKNOWN if the schema has no such type.
+Element onnx_element(uint64_t number);
+// Each is for the value that `place` names.
+Value onnx_read_type(OnnxReader *reader, Span type, Place place);
+Value onnx_read_tensor(OnnxReader *reader, Span tensor, Place place);
+Value onnx_read_sparse_tensor(OnnxReader *reader, Span tensor, Place place);
+// Returns false, and stops reading, if there are too many.
+bool onnx_may_have_rank(OnnxReader *reader, size_t rank);
+
+void onnx_add_import(OnnxReader *reader, Imports *imports, Span import);
+// Valid until the scratch space is used again.
+Text onnx_function_key(OnnxReader *reader, Text domain, Text name, Text overload);
+// Both fill in the graph at `index`, which exists.
+void onnx_read_graph(OnnxReader *reader, Span graph, uint32_t index, Scope *parent,
+                     const Imports *imports);
+void onnx_read_function(OnnxReader *reader, Span function, uint32_t index);
+Node onnx_read_node(Scope *scope, Span node, uint32_t index, Text *name);
+void onnx_read_attributes(Scope *scope, Span message, Node *node, Place place);
+
+#endif
