@@ -42,6 +42,8 @@ file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 add_library(nnvet_objects OBJECT ${library_sources})
 target_include_directories(nnvet_objects PUBLIC include PRIVATE src)
 target_compile_definitions(nnvet_objects PRIVATE NNVET_VERSION="${PROJECT_VERSION}")
+# glibc declares realpath only for X/Open.
+set_source_files_properties(src/api/external_data.c PROPERTIES COMPILE_DEFINITIONS _XOPEN_SOURCE=700)
 target_link_libraries(nnvet_objects PUBLIC PkgConfig::jansson)
 
 # The shared library exports only what include/nnvet declares.

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "api/descriptor.h"
+#include "api/external_data.h"
 #include "api/package.h"
 #include "api/plain_locale.h"
 #include "formats/c_source/array.h"
@@ -72,6 +73,7 @@ nnvet_model *model_from_source(Source source) {
   nnvet_model *model = new_model();
   if (model) {
     read_source(model, source);
+    follow_external_data(&model->reading, NULL);
   } else {
     source_close(&source);
   }
@@ -89,6 +91,7 @@ nnvet_model *nnvet_model_open(const char *path) {
     read_source(model, open_described_graph(&model->reading, path));
   } else {
     read_source(model, source_open(path));
+    follow_external_data(&model->reading, path);
   }
   return model;
 }
@@ -101,6 +104,7 @@ nnvet_model *nnvet_model_from_bytes(const void *bytes, size_t size) {
   nnvet_model *model = new_model();
   if (model) {
     read_bytes(&model->reading, bytes, size);
+    follow_external_data(&model->reading, NULL);
   }
   return model;
 }

@@ -15,9 +15,10 @@ const Rule file_rules[] = {
     {"file/archive", "The file is the model, not an archive that holds it.",
      .help = "unpack it, and check the model inside"},
     {"file/unconverted", "The file is a converted model, not a training framework's own.",
-     .help = "convert it to .tflite first"},
+     .help = "convert it to .tflite or .onnx first"},
     {"file/format",
-     "The file is in a format that nnvet reads: .tflite, .circle or .tosa, also as a C array, or "
+     "The file is in a format that nnvet reads: .tflite or .circle, also as a C array, .tosa, "
+     ".onnx, or "
      "the text "
      "form.",
      .symptom = "Model provided has model identifier, should be 'TFL3'"},

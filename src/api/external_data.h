@@ -1,0 +1,11 @@
+// The files beside an ONNX model that hold its constants.
+#ifndef NNVET_API_EXTERNAL_DATA_H
+#define NNVET_API_EXTERNAL_DATA_H
+
+#include "formats/reading.h"
+
+// Checks that each exists, lies in the model's folder and is long enough, and loads the constants
+// that are small enough to be sizes. `model_path` is NULL if the model did not come from a file.
+void follow_external_data(Reading *reading, const char *model_path);
+
+#endif

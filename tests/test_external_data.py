@@ -1,0 +1,90 @@
+"""Constants of an ONNX model that lie in other files."""
+
+import json
+
+import numpy as np
+import pytest
+from onnx import TensorProto, helper
+
+from command import check, run, summaries
+from golden_files import expect_findings
+
+
+def external(name, dims, element=TensorProto.FLOAT, **entries):
+    tensor = TensorProto(
+        name=name, dims=dims, data_type=element, data_location=TensorProto.EXTERNAL
+    )
+    for key, value in entries.items():
+        tensor.external_data.add(key=key, value=str(value))
+    return tensor
+
+
+def model(*constants, op="Add"):
+    x, y = (helper.make_tensor_value_info(name, TensorProto.FLOAT, [4]) for name in "xy")
+    node = helper.make_node(op, ["x", constants[0].name], ["y"])
+    graph = helper.make_graph([node], "g", [x], [y], constants)
+    return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 13)]).SerializeToString()
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "secret.bin").write_bytes(bytes(64))
+    inside = tmp_path / "model"
+    (inside / "data").mkdir(parents=True)
+    (inside / "w.bin").write_bytes(bytes(24))
+    (inside / "data" / "w.bin").write_bytes(bytes(16))
+    (inside / "link.bin").symlink_to(tmp_path / "secret.bin")
+    return inside
+
+
+def findings(folder, content, name="m.onnx"):
+    (folder / name).write_bytes(content)
+    return summaries(json.loads(run("--format", "json", name, cwd=folder).stdout))
+
+
+@pytest.mark.parametrize("location", ["w.bin", "./w.bin", "data/w.bin", "data/../w.bin"])
+def test_data_inside_the_folder_passes(folder, location):
+    assert findings(folder, model(external("w", [4], location=location))) == []
+
+
+def test_faults(folder, request):
+    def w(name="w", **entries):
+        return external(name, [4], **entries)
+
+    models = {
+        "a missing file is reported once": model(w(location="gone"), w("v", location="gone")),
+        "each tensor that does not fit": model(
+            w(location="w.bin", offset=12),
+            w("u", location="w.bin", offset=8),
+            w("v", location="w.bin", offset=99),
+        ),
+        "a length that is not the shape's": model(w(location="w.bin", length=8)),
+        "a bad number": model(w(location="w.bin", offset=-1)),
+        "no location": model(w()),
+        "a folder": model(w(location="data")),
+        "the parent folder": model(w(location="data/../../secret.bin")),
+        "an absolute path": model(w(location="/w.bin")),
+        "a link that leads out": model(w(location="link.bin")),
+    }
+    cases = {case: findings(folder, content) for case, content in models.items()}
+    cases["standard input"] = summaries(check(model(w(location="w.bin"))))
+    expect_findings("external_data.txt", cases, request)
+
+
+def test_a_download_cache_links_model_and_data_to_one_folder(folder):
+    snapshot = folder.parent / "snapshot"
+    snapshot.mkdir()
+    (snapshot / "m.onnx").symlink_to(folder / "blob")
+    (snapshot / "weights").symlink_to(folder / "w.bin")
+    assert findings(snapshot, model(external("w", [4], location="weights"))) == []
+
+
+def test_a_small_constant_is_read(folder):
+    (folder / "s.bin").write_bytes(np.array([7, 4, 5], np.int64).tobytes())
+
+    def reshaped(offset):
+        sizes = external("s", [1], TensorProto.INT64, location="s.bin", offset=offset)
+        return findings(folder, model(sizes, op="Reshape"))
+
+    assert reshaped(8) == []
+    assert [finding.split()[1].split("/")[0] for finding in reshaped(16)] == ["Reshape"]
