@@ -27,13 +27,12 @@ class Suite:
     version: str
     # The tests are all positive, and as large as level 8K allows.
     level_sizes: bool = False
-    draft: bool = False
 
 
 SUITES = {
     "1.0": Suite("1.0.2"),
     "1.0-8K": Suite("1.0.2", level_sizes=True),
-    "1.1": Suite("1.1.0", draft=True),
+    "1.1": Suite("1.1.0"),
 }
 
 
@@ -95,11 +94,11 @@ def describe(test: Test, outcome: Outcome, report: Any, needs: Needs | None) -> 
     return " | ".join([outcome.value, test.name, *details])
 
 
-def compare(tests: list[Test], suite: Suite, tally: Tally, arguments: argparse.Namespace) -> None:
+def compare(tests: list[Test], tally: Tally, arguments: argparse.Namespace) -> None:
     reports = ask(arguments.nnvet, tests, "check", "--tosa-level", "8K")
     needs = find_needs(arguments.nnvet, [test for test in tests if not test.error])
     for test, report in zip(tests, reports, strict=True):
-        outcome = outcome_of(test, report, needs.get(test), suite.draft)
+        outcome = outcome_of(test, report, needs.get(test))
         tally.add(test, outcome)
         if not outcome.agrees or outcome.name in arguments.show:
             print(describe(test, outcome, report, needs.get(test)), flush=True)
@@ -132,7 +131,7 @@ def main() -> None:
             errors = set(generator.errors(operator)) - KINDS_OF_THE_DRAFT
             tally.wanted |= {(operator, error) for error in [None, *errors]}
             tests = list(generator.draw(operator, SWEEP if arguments.sweep else SAMPLE))
-            compare(tests, suite, tally, arguments)
+            compare(tests, tally, arguments)
             shutil.rmtree(folder, ignore_errors=True)
     summary = tally.summary()
     heading = {"suite": arguments.suite, "seed": arguments.seed}

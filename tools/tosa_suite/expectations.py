@@ -114,11 +114,11 @@ def _has_rank_beyond_level(report: dict[str, Any]) -> bool:
     )
 
 
-def outcome_of(test: Test, report: dict[str, Any], needs: Needs | None, draft: bool) -> Outcome:
-    """`report` is for level 8K. Only a file of the draft may have a node that goes unchecked."""
-    unchecked = draft and report["unchecked"] > 0
+def outcome_of(test: Test, report: dict[str, Any], needs: Needs | None) -> Outcome:
+    """`report` is for level 8K. Only a test of a later extension may go unchecked."""
+    unchecked = report["unchecked"] > 0 and not EXTENSIONS_OF_1_0.issuperset(test.needs.extensions)
     if test.error is None:
-        if report["verdict"] != "valid" or (report["unchecked"] and not draft):
+        if report["verdict"] != "valid" or (report["unchecked"] and not unchecked):
             return Outcome.FALSE_ALARM
         if unchecked:
             return Outcome.UNCHECKED
