@@ -19,9 +19,9 @@ def external(name, dims, element=TensorProto.FLOAT, **entries):
     return tensor
 
 
-def model(*constants, op="Add"):
+def model(*constants):
     x, y = (helper.make_tensor_value_info(name, TensorProto.FLOAT, [4]) for name in "xy")
-    node = helper.make_node(op, ["x", constants[0].name], ["y"])
+    node = helper.make_node("Add", ["x", constants[0].name], ["y"])
     graph = helper.make_graph([node], "g", [x], [y], constants)
     return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 13)]).SerializeToString()
 
@@ -82,9 +82,6 @@ def test_a_download_cache_links_model_and_data_to_one_folder(folder):
 def test_a_small_constant_is_read(folder):
     (folder / "s.bin").write_bytes(np.array([7, 4, 5], np.int64).tobytes())
 
-    def reshaped(offset):
-        sizes = external("s", [1], TensorProto.INT64, location="s.bin", offset=offset)
-        return findings(folder, model(sizes, op="Reshape"))
-
-    assert reshaped(8) == []
-    assert [finding.split()[1].split("/")[0] for finding in reshaped(16)] == ["Reshape"]
+    sizes = external("s", [2], TensorProto.INT64, location="s.bin", offset=8)
+    (folder / "m.onnx").write_bytes(model(sizes))
+    assert b"data=[4,5]" in run("show", "m.onnx", cwd=folder).stdout

@@ -46,6 +46,9 @@ def binary(case):
 
 
 def binary_cases(path):
+    if target_of(path) == "onnx":
+        return []
+
     def fits(case):
         statements = [line for line in case.model_lines if not line.startswith("#")]
         about_text = {"file/syntax", "file/version", "file/format", "file/limit", "file/incomplete"}

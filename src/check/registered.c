@@ -1,9 +1,13 @@
 // Checks that the application registers each operator that the model uses.
 #include "check/checker.h"
 
-static const Registration *registration_of(const Resolver *resolver, const Kernel *kernel, const Opcode *opcode) {
-  const Registration *by_call = kernel ? find_registration(resolver, REGISTERED_BY_CALL, text_of(kernel->registration)) : NULL;
-  RegistrationKind kind = opcode->kind == OPCODE_CUSTOM ? REGISTERED_AS_CUSTOM : REGISTERED_AS_BUILTIN;
+static const Registration *registration_of(const Resolver *resolver, const Kernel *kernel,
+                                           const Opcode *opcode) {
+  const Registration *by_call =
+      kernel ? find_registration(resolver, REGISTERED_BY_CALL, text_of(kernel->registration))
+             : NULL;
+  RegistrationKind kind =
+      opcode->kind == OPCODE_CUSTOM ? REGISTERED_AS_CUSTOM : REGISTERED_AS_BUILTIN;
   return by_call ? by_call : find_registration(resolver, kind, opcode->name);
 }
 
@@ -17,10 +21,12 @@ bool check_registered(Checker *checker, const Opcode *opcode, Place place) {
   Arg name = kernel ? arg(kernel->op) : arg(opcode->name);
   if (found && found->full_at > 0) {
     report(checker, "operator/resolver-full", place,
-           SAY("{} is registered after the resolver is full: it has room for {} operator{s}", name, arg(found->full_at)));
+           SAY("{} is registered after the resolver is full: it has room for {} operator{s}", name,
+               arg(found->full_at)));
   } else if (!found && kernel && !resolver->has_all) {
     report(checker, "operator/unregistered", place,
-           SAY("the resolver does not register {}, which takes {}()", name, arg(kernel->registration)));
+           SAY("the resolver does not register {}, which takes {}()", name,
+               arg(kernel->registration)));
   }
   return found || kernel;
 }

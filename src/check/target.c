@@ -9,7 +9,8 @@ bool target_reads(const Target *target, const Dialect *dialect) {
 }
 
 static const Kernel *kernel_named(const Target *target, Text name) {
-  for (const Kernel *const *family = target->kernels; name.length > 0 && family && *family; family++) {
+  for (const Kernel *const *family = target->kernels; name.length > 0 && family && *family;
+       family++) {
     for (const Kernel *kernel = *family; kernel->op; kernel++) {
       if (kernel->op[0] == name.chars[0] && text_is(name, kernel->op)) {
         return kernel;

@@ -3,7 +3,8 @@
 #include "check/engine.h"
 
 const Rule memory_rules[] = {
-    {"memory/arena", "The activations that are live at one time fit the arena that --arena-size gives.",
+    {"memory/arena",
+     "The activations that are live at one time fit the arena that --arena-size gives.",
      .help = "enlarge the arena, with room for the runtime's own data too; or shrink the tensors "
              "at this node, with a smaller input, an earlier stride or int8",
      .symptom = "Failed to resize buffer; Arena size is too small for all buffers"},
@@ -83,7 +84,8 @@ static Lifetime *find_lifetimes(Planner *planner, const Graph *graph, uint32_t e
   mark_live(lifetimes, graph->inputs, graph->input_count, START_TIME);
   for (uint32_t i = 0; i < graph->node_count; i++) {
     const Node *node = &graph->nodes[i];
-    mark_live(lifetimes, node->operands, node->input_count + node->result_count, FIRST_NODE_TIME + i);
+    mark_live(lifetimes, node->operands, node->input_count + node->result_count,
+              FIRST_NODE_TIME + i);
   }
   mark_live(lifetimes, graph->outputs, graph->output_count, end);
   return lifetimes;
@@ -170,7 +172,8 @@ Peak find_peak(const Model *model, Arena *arena) {
     return (Peak){0, in_file()};
   }
   for (uint32_t i = 1; i < model->graph_count; i++) {
-    planner.graphs[i].first_value = planner.graphs[i - 1].first_value + model->graphs[i - 1].value_count;
+    planner.graphs[i].first_value =
+        planner.graphs[i - 1].first_value + model->graphs[i - 1].value_count;
   }
   Peak peak = graph_peak(&planner, 0, 0);
   if (planner.planned_end > peak.bytes) {
@@ -183,8 +186,10 @@ Peak find_peak(const Model *model, Arena *arena) {
 void check_arena_size(const Model *model, uint64_t arena_size, Findings *findings) {
   Peak peak = find_peak(model, findings->arena);
   if ((uint64_t)peak.bytes > arena_size) {
-    findings_add(findings, (Finding){memory_rules, .place = peak.place,
-                 .message = SAY("the activations alone take {} byte{s} here, but the arena has {}",
-                                arg(peak.bytes), arg(arena_size))});
+    findings_add(
+        findings,
+        (Finding){memory_rules, .place = peak.place,
+                  .message = SAY("the activations alone take {} byte{s} here, but the arena has {}",
+                                 arg(peak.bytes), arg(arena_size))});
   }
 }

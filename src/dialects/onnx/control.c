@@ -32,4 +32,63 @@ const Op onnx_call_op = {
     .check = call_function,
 };
 
-const Op *const onnx_control_ops[] = {&onnx_call_op, NULL};
+static Callee call_branch(Check *c, const char *name, bool not_taken) {
+  Callee f = callee(c, attr(c, name));
+  if (!expect_signature(c, f, 0, tensor_count(c, "outputs"))) {
+    return (Callee){0};
+  }
+  set_not_taken(c, not_taken);
+  call_with(c, f, make_arguments(c, 1));
+  return f;
+}
+
+static void merge_branches(Check *c, uint32_t ordinal, Tensor yes, Tensor no) {
+  if (yes.type && no.type && (yes.type != no.type || yes.container != no.container)) {
+    fail(c, "branch-types",
+         SAY("output {} is a {} of {} in then_branch, but a {} of {} in else_branch", arg(ordinal),
+             containers(yes.container), types(yes.type), containers(no.container), types(no.type)));
+    return;
+  }
+  Tensor merged = yes.type ? yes : no;
+  merged.shape = common_shape(c, yes.shape, no.shape);
+  infer_like(c, tensor_at(c, "outputs", ordinal), merged);
+}
+
+static void conditional(Check *c) {
+  Dim condition = scalar_input(c, "cond", unknown());
+  Callee then_branch = call_branch(c, "then_branch", is(condition, 0));
+  Callee else_branch = call_branch(c, "else_branch", is_set(condition));
+  for (uint32_t i = 0; i < tensor_count(c, "outputs"); i++) {
+    Tensor yes = callee_output(c, then_branch, i);
+    Tensor no = callee_output(c, else_branch, i);
+    if (known(condition)) {
+      yes.shape = is_set(condition) ? yes.shape : no.shape;
+      no.shape = yes.shape;
+    }
+    merge_branches(c, i, yes, no);
+  }
+}
+
+static const TypeRow carried_types[] = {
+    {CLASSIC_TYPES},       {BF16, .since = 16},   {FLOAT8S, .since = 19}, {I4 | U4, .since = 21},
+    {F4E2M1, .since = 23}, {F8E8M0, .since = 24}, {I2 | U2, .since = 25}, {0}};
+
+static const Op if_op = {
+    .name = "If",
+    .oldest_version = 1,
+    .inputs = LIST(Operand, {"cond", BOOL}),
+    .results =
+        LIST(Operand, {"outputs", T, .variadic = true, .before = 13},
+             {"outputs", T, .variadic = true, .containers = TENSOR | SEQUENCE, .since = 13,
+              .before = 16},
+             {"outputs", T, .variadic = true,
+              .containers = TENSOR | SEQUENCE | OPTIONAL_TENSOR | OPTIONAL_SEQUENCE, .since = 16}),
+    .keys = LIST(Field, {"then_branch", FIELD_GRAPH, .required = true},
+                 {"else_branch", FIELD_GRAPH, .required = true}),
+    .types = carried_types,
+    .rules = LIST(Rule, {"branch-types", "Both branches give an output the same type.",
+                         .help = "insert a Cast in one branch"}),
+    .check = conditional,
+};
+
+const Op *const onnx_control_ops[] = {&onnx_call_op, &if_op, NULL};

@@ -7,15 +7,8 @@
 
 enum { NEWEST_OPSET = 29, NEWEST_ML_OPSET = 5 };
 
-static const Op *const *const families[] = {
-    onnx_arithmetic_ops, onnx_unary_ops,
-    onnx_conversion_ops, onnx_generation_ops,
-    onnx_reduction_ops,  onnx_layout_ops,
-    onnx_indexing_ops,   onnx_window_ops,
-    onnx_layer_ops,      onnx_image_ops,
-    onnx_control_ops,    onnx_sequence_ops,
-    onnx_ml_ops,         NULL,
-};
+static const Op *const *const families[] = {onnx_arithmetic_ops, onnx_generation_ops,
+                                            onnx_control_ops, NULL};
 
 static const Rule rules[] = {
     {"attr-missing", "A node sets each attribute that its operator requires.", .help = EXPORT_AGAIN,
@@ -34,6 +27,9 @@ static const Rule rules[] = {
     {"operator/not-imported", "The domain of each operator has an opset import.",
      .help = "add the domain to opset_import", .symptom = "No opset import for domain"},
     {"operator/custom-domain", "Operators outside the standard are not checked.", .severity = NOTE},
+    {"operator/unchecked",
+     "Operators of the standard's domains that have no rules are not checked.",
+     .severity = WARNING},
     {"operator/newer-opset", "Operators of an opset that is newer than nnvet are not checked.",
      .severity = WARNING, .help = "use a newer nnvet, or export with an older opset"},
     {"tensor/external-data",
@@ -78,33 +74,13 @@ int64_t onnx_newest_opset(Text domain) {
   return text_is(domain, ML_DOMAIN) ? NEWEST_ML_OPSET : 0;
 }
 
-// The standard once had these on trial, and its checker still lets them pass.
-static bool was_experimental(Text name) {
-  static const char *const names[] = {"ATen",
-                                      "Affine",
-                                      "ConstantFill",
-                                      "Crop",
-                                      "DynamicSlice",
-                                      "GRUUnit",
-                                      "GivenTensorFill",
-                                      "ImageScaler",
-                                      "ParametricSoftplus",
-                                      "Scale",
-                                      "ScaledTanh"};
-  for (size_t i = 0; i < COUNT_OF(names); i++) {
-    if (text_is(name, names[i])) {
-      return true;
-    }
-  }
-  return false;
-}
-
 static void report_undefined(Checker *checker, const Opcode *opcode, Place place) {
   const Op *op = dialect_op(&onnx_dialect, opcode->name);
   Arg name = arg(opcode->name);
   Arg imported = arg(opcode->version);
   if (!op || op == &onnx_call_op) {
-    report(checker, "operator/undefined", place, SAY("{} is no operator of the standard", name));
+    report(checker, "operator/unchecked", place,
+           SAY("nnvet has no rules for {}, so the node is not checked", name));
   } else if (!text_is(opcode->domain, op->domain ? op->domain : "")) {
     report(checker, "operator/undefined", place,
            SAY("{} belongs in the domain \"{}\", but the node has {}", name,
@@ -131,9 +107,6 @@ static void report_unchecked(Checker *checker, const Node *node, uint32_t graph,
     report(checker, "operator/newer-opset", place,
            SAY("the model imports opset {}, but nnvet knows up to {}, so the node is not checked",
                arg(opcode->version), arg(onnx_newest_opset(opcode->domain))));
-  } else if (opcode->kind == OPCODE_BUILTIN && was_experimental(opcode->name)) {
-    report(checker, "operator/custom-domain", place,
-           SAY("{} was only ever experimental, and is not checked", arg(opcode->name)));
   } else if (opcode->kind == OPCODE_BUILTIN) {
     report_undefined(checker, opcode, place);
   }

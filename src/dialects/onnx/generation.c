@@ -4,7 +4,7 @@
 static void constant(Check *c) {
   const Node *node = checked_node(c);
   uint32_t given = all_attributes(node) & ~node->omitted;
-  if (node->options == OPTIONS_DAMAGED) {
+  if (node->options == OPTIONS_DAMAGED || failed(c)) {
     return;
   }
   if (given == 0 || (given & (given - 1)) != 0) {

@@ -44,17 +44,7 @@ void expect_broadcasts_to(Check *c, Shape b, Shape a);
 
 // Each family's file lists its operators, ending in NULL.
 extern const Op *const onnx_arithmetic_ops[];
-extern const Op *const onnx_unary_ops[];
-extern const Op *const onnx_conversion_ops[];
 extern const Op *const onnx_generation_ops[];
-extern const Op *const onnx_reduction_ops[];
-extern const Op *const onnx_layout_ops[];
-extern const Op *const onnx_indexing_ops[];
-extern const Op *const onnx_window_ops[];
-extern const Op *const onnx_layer_ops[];
-extern const Op *const onnx_image_ops[];
 extern const Op *const onnx_control_ops[];
-extern const Op *const onnx_sequence_ops[];
-extern const Op *const onnx_ml_ops[];
 
 #endif

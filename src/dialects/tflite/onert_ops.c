@@ -45,10 +45,11 @@ static const Op fused_batch_norm_op = {
                    {"scale", .type = F32, .rank = EXACTLY(1)},
                    {"offset", .type = F32, .rank = EXACTLY(1)}, {"mean", .type = F32},
                    {"variance", .type = F32}),
-    .results = LIST(Operand, {"output", .type = F32},
-                    {"statistics", .variadic = true, .trailing = true}),
-    .rules = LIST(Rule, {"channels", "scale and offset have one number for each channel, the last "
-                                     "dimension of the input.",
+    .results =
+        LIST(Operand, {"output", .type = F32}, {"statistics", .variadic = true, .trailing = true}),
+    .rules = LIST(Rule, {"channels",
+                         "scale and offset have one number for each channel, the last "
+                         "dimension of the input.",
                          .help = "convert the model with channels last"}),
     .check = fused_batch_norm,
 };

@@ -96,15 +96,17 @@ void read_model_array(Reading *reading, const uint8_t *source, size_t size) {
   Lexer other_start;
   Run run = find_model(&lexer, &start);
   if (!ends_properly(run)) {
-    reading_stop(reading, READ_REFUSED, "file/array", on_line(run.last.line),
-                 SAY("the model's array has {} after {} byte{s}, expected a byte, a comma or its end",
-                     arg(run.last.text), arg(run.size)));
+    reading_stop(
+        reading, READ_REFUSED, "file/array", on_line(run.last.line),
+        SAY("the model's array has {} after {} byte{s}, expected a byte, a comma or its end",
+            arg(run.last.text), arg(run.size)));
     return;
   }
   Run other = find_model(&lexer, &other_start);
   if (other.size > 0) {
-    reading_stop(reading, READ_REFUSED, "file/array", on_line(other.first.line),
-                 SAY("the file holds a second model, after the one on line {}", arg(run.first.line)));
+    reading_stop(
+        reading, READ_REFUSED, "file/array", on_line(other.first.line),
+        SAY("the file holds a second model, after the one on line {}", arg(run.first.line)));
     return;
   }
   uint8_t *bytes = arena_take(reading->findings.arena, run.size, 1);

@@ -56,7 +56,8 @@ static void add_builtin(Search *search) {
   }
   if (text_starts_with(code.text, BUILTIN_PREFIX)) {
     size_t skipped = strlen(BUILTIN_PREFIX);
-    add(search, REGISTERED_AS_BUILTIN, (Text){code.text.chars + skipped, code.text.length - skipped});
+    add(search, REGISTERED_AS_BUILTIN,
+        (Text){code.text.chars + skipped, code.text.length - skipped});
   }
 }
 
@@ -91,7 +92,8 @@ static void mark_overflow(const Search *search, uint32_t first) {
 }
 
 size_t read_registrations(Resolver *resolver, Arena *arena, const Target *target, Text source) {
-  Search search = {resolver, arena, target, lexer_open((const uint8_t *)source.chars, source.length)};
+  Search search = {resolver, arena, target,
+                   lexer_open((const uint8_t *)source.chars, source.length)};
   uint32_t first = resolver->count;
   bool after_branch = false;
   for (Token token = lexer_take(&search.lexer); token.kind != TOKEN_END;

@@ -1,3 +1,0 @@
-#include "dialects/onnx/ops.h"
-
-const Op *const onnx_unary_ops[] = {NULL};
