@@ -60,7 +60,7 @@ static void stablehlo_multiply(Check *c) {
   Tensor output = tensor(c, "output");
   double product = scale(lhs) * scale(rhs);
   bool shifted = is_set(zero_point(lhs)) || is_set(zero_point(rhs)) || is_set(zero_point(output));
-  if ((lhs.type & QUANTIZED_TYPES) && product > 0 &&
+  if ((lhs.type & QUANTIZED_TYPES) && product > 0 && output.value &&
       (shifted || reals_differ((float)product, scale(output)))) {
     fail(c, "raw-integers",
          SAY("{} has scale {} and zero point {}, but the kernel multiplies the stored integers",
