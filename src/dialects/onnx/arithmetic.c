@@ -1,19 +1,26 @@
 // Elementwise operators with two or more inputs.
 #include "dialects/onnx/ops.h"
 
-enum { FIRST_NUMPY_OPSET = 7 };
+enum { FIRST_NUMPY_OPSET = 7, FIRST_VARIADIC_BROADCAST = 8 };
 
 static const Operand pair[] = {{"A", T}, {"B", T}, {0}};
 static const Operand same_result[] = {{"C", T}, {0}};
+static const Operand boolean_result[] = {{"C", BOOL}, {0}};
+static const Operand several[] = {{"data", T, .variadic = true}, {0}};
 
 // clang-format off
 #define OLD_BROADCAST_KEYS \
   {"axis", FIELD_LONG, .before = FIRST_NUMPY_OPSET}, {"broadcast", FIELD_LONG, .before = FIRST_NUMPY_OPSET}
 // clang-format on
 
+static const Field broadcast_keys[] = {OLD_BROADCAST_KEYS, {0}};
 static const Field arithmetic_keys[] = {OLD_BROADCAST_KEYS, CONSUMED_INPUTS(6), {0}};
-static const TypeRow arithmetic_types[] = {
-    {FLOATS}, {WIDE_INTS, .since = 6}, {BF16, .since = 13}, {SIGNED | UNSIGNED, .since = 14}, {0}};
+static const TypeRow arithmetic_types[] = {{FLOATS}, {WIDE_INTS, .since = 6}, {BF16, .since = 13}, {SIGNED | UNSIGNED, .since = 14}, {0}};
+static const TypeRow strict_order_types[] = {{FLOATS}, {NUMBERS, .since = 9}, {BF16, .since = 13}, {0}};
+static const TypeRow weak_order_types[] = {{NUMBERS}, {BF16, .since = 16}, {0}};
+static const TypeRow extremum_types[] = {{FLOATS}, {NUMBERS, .since = 12}, {BF16, .since = 13}, {0}};
+static const TypeRow integer_types[] = {{SIGNED | UNSIGNED}, {0}};
+static const TypeRow boolean_types[] = {{BOOL}, {0}};
 
 // Old opsets stretch only B, whose sizes line up with A's from `axis` on, or else at the end.
 static Shape broadcast_by_attributes(Check *c, Shape a, Shape b) {
@@ -32,12 +39,131 @@ static Shape broadcast_by_attributes(Check *c, Shape a, Shape b) {
   return a;
 }
 
-static void binary(Check *c) {
+static Shape paired_shape(Check *c) {
   Shape a = input(c, "A");
   Shape b = input(c, "B");
-  infer(c, "C",
-        opset(c) < FIRST_NUMPY_OPSET ? broadcast_by_attributes(c, a, b) : broadcast(c, a, b));
+  return opset(c) < FIRST_NUMPY_OPSET ? broadcast_by_attributes(c, a, b) : broadcast(c, a, b);
 }
+
+static void binary(Check *c) { infer(c, "C", paired_shape(c)); }
+
+static void fold(Check *c, Shape shape, Tensor a, Tensor b, Dim (*combine)(Dim, Dim)) {
+  infer(c, "C", shape);
+  if (small_ints(c, a).count == 0 || opset(c) < FIRST_NUMPY_OPSET) {
+    return;
+  }
+  DimList left = broadcast_contents(c, a, shape);
+  DimList right = broadcast_contents(c, b, shape);
+  left.unknown_length |= right.unknown_length;
+  for (int32_t i = 0; !left.unknown_length && i < left.count; i++) {
+    left.extents[i] = combine(exact(left.extents[i]), exact(right.extents[i])).value;
+  }
+  infer_contents(c, tensor(c, "C"), &left);
+}
+
+static void fold_pair(Check *c, Dim (*combine)(Dim, Dim)) {
+  fold(c, paired_shape(c), tensor(c, "A"), tensor(c, "B"), combine);
+}
+
+// A named size is never negative.
+static Dim are_equal(Dim a, Dim b) {
+  if (differ(a, b) || (extent_named(a.value) && less(b, number(0)))) {
+    return number(0);
+  }
+  return equal(a, b) ? number(1) : unknown();
+}
+
+static Dim is_less(Dim a, Dim b) { return known(a) && known(b) ? number(less(a, b)) : unknown(); }
+static Dim is_greater(Dim a, Dim b) { return is_less(b, a); }
+static Dim is_at_most(Dim a, Dim b) { return sub(number(1), is_less(b, a)); }
+static Dim is_at_least(Dim a, Dim b) { return sub(number(1), is_less(a, b)); }
+
+// The two kinds of remainder differ only on negative numbers.
+static Dim plain_remainder(Dim a, Dim b) {
+  return less(a, number(0)) || less(b, number(0)) ? unknown() : modulo(a, b);
+}
+
+static void expect_no_zero_divisor(Check *c) {
+  Ints divisors = small_ints(c, tensor(c, "B"));
+  for (int64_t i = 0; i < divisors.count && !is(element_count(input(c, "A")), 0); i++) {
+    if (is(item(divisors, i), 0)) {
+      fail(c, "value", SAY("{} is 0, and an integer cannot be divided by it", name_of(item(divisors, i))));
+      return;
+    }
+  }
+}
+
+static void addition(Check *c) { fold_pair(c, add); }
+static void subtraction(Check *c) { fold_pair(c, sub); }
+static void multiplication(Check *c) { fold_pair(c, mul); }
+static void equality(Check *c) { fold_pair(c, are_equal); }
+static void less_than(Check *c) { fold_pair(c, is_less); }
+static void greater_than(Check *c) { fold_pair(c, is_greater); }
+static void at_most(Check *c) { fold_pair(c, is_at_most); }
+static void at_least(Check *c) { fold_pair(c, is_at_least); }
+static void conjunction(Check *c) { fold_pair(c, minimum); }
+static void disjunction(Check *c) { fold_pair(c, maximum); }
+
+static void division(Check *c) {
+  expect_no_zero_divisor(c);
+  fold_pair(c, quotient);
+}
+
+static void remainder_of(Check *c) {
+  enum { FIRST_FLOORED_FLOATS = 28 };
+  Tensor a = tensor(c, "A");
+  if ((a.type & (FLOATS | BF16)) && is(attr(c, "fmod"), 0) && opset(c) < FIRST_FLOORED_FLOATS) {
+    fail(c, "attr", SAY("{} is 0, expected 1 since A is {}", name_of(attr(c, "fmod")), types(a.type)));
+  }
+  expect_no_zero_divisor(c);
+  fold_pair(c, plain_remainder);
+}
+
+static Shape variadic_shape(Check *c) {
+  Shape shape = input(c, "data");
+  for (uint32_t i = 1; i < tensor_count(c, "data") && !failed(c); i++) {
+    Shape next = tensor_at(c, "data", i).shape;
+    shape = opset(c) < FIRST_VARIADIC_BROADCAST ? expect_shape(c, "broadcast", next, shape) : broadcast(c, shape, next);
+  }
+  return shape;
+}
+
+static void variadic(Check *c) { infer(c, "C", variadic_shape(c)); }
+
+static void extremum(Check *c, Dim (*combine)(Dim, Dim)) {
+  if (tensor_count(c, "data") == 2) {
+    fold(c, variadic_shape(c), tensor(c, "data"), tensor_at(c, "data", 1), combine);
+  } else {
+    variadic(c);
+  }
+}
+
+static void largest(Check *c) { extremum(c, maximum); }
+static void smallest(Check *c) { extremum(c, minimum); }
+
+static void where(Check *c) {
+  Shape shape = broadcast(c, broadcast(c, input(c, "X"), input(c, "Y")), input(c, "condition"));
+  infer(c, "output", shape);
+  DimList chosen = broadcast_contents(c, tensor(c, "condition"), shape);
+  DimList yes = broadcast_contents(c, tensor(c, "X"), shape);
+  DimList no = broadcast_contents(c, tensor(c, "Y"), shape);
+  for (int32_t i = 0; i < chosen.count; i++) {
+    const DimList *from = chosen.extents[i] ? &yes : &no;
+    bool decided = extent_known(chosen.extents[i]) && !from->unknown_length;
+    chosen.extents[i] = decided ? from->extents[i] : UNKNOWN_EXTENT;
+  }
+  infer_contents(c, tensor(c, "output"), &chosen);
+}
+
+static void parametric_relu(Check *c) {
+  // Older opsets had one slope for each channel, and did not say which axis that is.
+  if (opset(c) >= FIRST_NUMPY_OPSET) {
+    expect_broadcasts_to(c, input(c, "slope"), input(c, "X"));
+  }
+  infer(c, "Y", input(c, "X"));
+}
+
+static void gated(Check *c) { infer(c, "C", merged(c, "operand-shape", input(c, "B"), input(c, "A"))); }
 
 static const Op add_op = {
     .name = "Add",
@@ -46,7 +172,262 @@ static const Op add_op = {
     .results = same_result,
     .keys = arithmetic_keys,
     .types = arithmetic_types,
+    .check = addition,
+};
+
+static const Op sub_op = {
+    .name = "Sub",
+    .oldest_version = 1,
+    .inputs = pair,
+    .results = same_result,
+    .keys = arithmetic_keys,
+    .types = arithmetic_types,
+    .check = subtraction,
+};
+
+static const Op mul_op = {
+    .name = "Mul",
+    .oldest_version = 1,
+    .inputs = pair,
+    .results = same_result,
+    .keys = arithmetic_keys,
+    .types = arithmetic_types,
+    .check = multiplication,
+};
+
+static const Op div_op = {
+    .name = "Div",
+    .oldest_version = 1,
+    .inputs = pair,
+    .results = same_result,
+    .keys = arithmetic_keys,
+    .types = arithmetic_types,
+    .check = division,
+};
+
+static const Op mod_op = {
+    .name = "Mod",
+    .oldest_version = 10,
+    .inputs = pair,
+    .results = same_result,
+    .keys = LIST(Field, {"fmod", FIELD_LONG}),
+    .attrs = LIST(Attr, {"fmod", FLAG}),
+    .types = numbers_until_13,
+    .check = remainder_of,
+};
+
+static const Op pow_op = {
+    .name = "Pow",
+    .oldest_version = 1,
+    .inputs = LIST(Operand, {"A", T}, {"B", T, .before = 12}, {"B", U, .since = 12}),
+    .results = same_result,
+    .keys = broadcast_keys,
+    .types = LIST(TypeRow, {FLOATS}, {I32 | I64, NUMBERS, .since = 12}, {BF16, .since = 13}, {.u = BF16, .since = 15}),
     .check = binary,
 };
 
-const Op *const onnx_arithmetic_ops[] = {&add_op, NULL};
+static const Op equal_op = {
+    .name = "Equal",
+    .oldest_version = 1,
+    .inputs = pair,
+    .results = boolean_result,
+    .keys = broadcast_keys,
+    .types = LIST(TypeRow, {BOOL | I32 | I64}, {NUMBERS, .since = 11}, {BF16, .since = 13}, {STRING, .since = 19}),
+    .check = equality,
+};
+
+static const Op less_op = {
+    .name = "Less",
+    .oldest_version = 1,
+    .inputs = pair,
+    .results = boolean_result,
+    .keys = broadcast_keys,
+    .types = strict_order_types,
+    .check = less_than,
+};
+
+static const Op greater_op = {
+    .name = "Greater",
+    .oldest_version = 1,
+    .inputs = pair,
+    .results = boolean_result,
+    .keys = broadcast_keys,
+    .types = strict_order_types,
+    .check = greater_than,
+};
+
+static const Op less_or_equal_op = {
+    .name = "LessOrEqual",
+    .oldest_version = 12,
+    .inputs = pair,
+    .results = boolean_result,
+    .types = weak_order_types,
+    .check = at_most,
+};
+
+static const Op greater_or_equal_op = {
+    .name = "GreaterOrEqual",
+    .oldest_version = 12,
+    .inputs = pair,
+    .results = boolean_result,
+    .types = weak_order_types,
+    .check = at_least,
+};
+
+static const Op and_op = {
+    .name = "And",
+    .oldest_version = 1,
+    .inputs = pair,
+    .results = boolean_result,
+    .keys = broadcast_keys,
+    .types = boolean_types,
+    .check = conjunction,
+};
+
+static const Op or_op = {
+    .name = "Or",
+    .oldest_version = 1,
+    .inputs = pair,
+    .results = boolean_result,
+    .keys = broadcast_keys,
+    .types = boolean_types,
+    .check = disjunction,
+};
+
+static const Op xor_op = {
+    .name = "Xor",
+    .oldest_version = 1,
+    .inputs = pair,
+    .results = boolean_result,
+    .keys = broadcast_keys,
+    .types = boolean_types,
+    .check = binary,
+};
+
+static const Op bitwise_and_op = {
+    .name = "BitwiseAnd",
+    .oldest_version = 18,
+    .inputs = pair,
+    .results = same_result,
+    .types = integer_types,
+    .check = binary,
+};
+
+static const Op bitwise_or_op = {
+    .name = "BitwiseOr",
+    .oldest_version = 18,
+    .inputs = pair,
+    .results = same_result,
+    .types = integer_types,
+    .check = binary,
+};
+
+static const Op bitwise_xor_op = {
+    .name = "BitwiseXor",
+    .oldest_version = 18,
+    .inputs = pair,
+    .results = same_result,
+    .types = integer_types,
+    .check = binary,
+};
+
+static const Op bit_shift_op = {
+    .name = "BitShift",
+    .oldest_version = 11,
+    .inputs = pair,
+    .results = same_result,
+    .keys = LIST(Field, {"direction", FIELD_CHOICE, .choices = CHOICES("LEFT", "RIGHT"), .required = true}),
+    .types = LIST(TypeRow, {UNSIGNED}, {SIGNED, .since = 28}),
+    .check = binary,
+};
+
+static const Op string_concat_op = {
+    .name = "StringConcat",
+    .oldest_version = 20,
+    .inputs = pair,
+    .results = same_result,
+    .types = LIST(TypeRow, {STRING}),
+    .check = binary,
+};
+
+static const Op sum_op = {
+    .name = "Sum",
+    .oldest_version = 1,
+    .inputs = several,
+    .results = same_result,
+    .keys = consumed_inputs,
+    .types = floats_until_13,
+    .check = variadic,
+};
+
+static const Op mean_op = {
+    .name = "Mean",
+    .oldest_version = 1,
+    .inputs = several,
+    .results = same_result,
+    .keys = consumed_inputs,
+    .types = floats_until_13,
+    .check = variadic,
+};
+
+static const Op max_op = {
+    .name = "Max",
+    .oldest_version = 1,
+    .inputs = several,
+    .results = same_result,
+    .keys = consumed_inputs,
+    .types = extremum_types,
+    .check = largest,
+};
+
+static const Op min_op = {
+    .name = "Min",
+    .oldest_version = 1,
+    .inputs = several,
+    .results = same_result,
+    .keys = consumed_inputs,
+    .types = extremum_types,
+    .check = smallest,
+};
+
+static const Op where_op = {
+    .name = "Where",
+    .oldest_version = 9,
+    .inputs = LIST(Operand, {"condition", BOOL}, {"X", T}, {"Y", T}),
+    .results = output_row,
+    .types = LIST(TypeRow, {CLASSIC_TYPES}, {BF16, .since = 16}),
+    .check = where,
+};
+
+static const Op p_relu_op = {
+    .name = "PRelu",
+    .oldest_version = 1,
+    .inputs = LIST(Operand, {"X", T}, {"slope", T}),
+    .results = y_row,
+    .keys = consumed_inputs,
+    .types = LIST(TypeRow, {FLOATS}, {WIDE_INTS, .since = 9}, {BF16, .since = 16}),
+    .check = parametric_relu,
+};
+
+static const Op swi_glu_op = {
+    .name = "SwiGLU",
+    .oldest_version = 28,
+    .inputs = pair,
+    .results = same_result,
+    .keys = LIST(Field, {"alpha", FIELD_FLOAT, .preset_real = 1.0F}),
+    .types = floats_with_bf16,
+    .check = gated,
+};
+
+static const Op ge_glu_op = {
+    .name = "GeGLU",
+    .oldest_version = 29,
+    .inputs = pair,
+    .results = same_result,
+    .keys = gelu_keys,
+    .types = floats_with_bf16,
+    .check = gated,
+};
+
+
+const Op *const onnx_arithmetic_ops[] = {&add_op, &sub_op, &mul_op, &div_op, &mod_op, &pow_op, &equal_op, &less_op, &greater_op, &less_or_equal_op, &greater_or_equal_op, &and_op, &or_op, &xor_op, &bitwise_and_op, &bitwise_or_op, &bitwise_xor_op, &bit_shift_op, &string_concat_op, &sum_op, &mean_op, &max_op, &min_op, &where_op, &p_relu_op, &swi_glu_op, &ge_glu_op, NULL};

@@ -1,5 +1,33 @@
 #include "dialects/onnx/ops.h"
 
+const Operand x_row[] = {{"X", T}, {0}};
+const Operand y_row[] = {{"Y", T}, {0}};
+const Operand data_row[] = {{"data", T}, {0}};
+const Operand input_row[] = {{"input", T}, {0}};
+const Operand output_row[] = {{"output", T}, {0}};
+const Field consumed_inputs[] = {CONSUMED_INPUTS(6), {0}};
+const Field gelu_keys[] = {{"approximate", FIELD_CHOICE, .choices = CHOICES("none", "tanh")}, {0}};
+
+const char *one_attribute_of(Check *c, const char *const *names) {
+  const char *found = NULL;
+  for (const char *const *name = names; *name; name++) {
+    Tensor given = attr_tensor(c, *name);
+    // Exporters write an empty list for none.
+    if (!given.present || is(element_count(given.shape), 0)) {
+      continue;
+    }
+    if (found) {
+      fail(c, "alternatives", SAY("the node has both {} and {}, expected one", arg(found), arg(*name)));
+      return NULL;
+    }
+    found = *name;
+  }
+  if (!found && !failed(c) && checked_node(c)->options != OPTIONS_DAMAGED) {
+    fail(c, "alternatives", SAY("the node has neither {} nor {}, expected one", arg(names[0]), arg(names[1])));
+  }
+  return found;
+}
+
 bool has_attr_or_input(Check *c, const char *name) {
   return has_attr(c, name) || tensor(c, name).present;
 }
@@ -33,4 +61,29 @@ void expect_broadcasts_to(Check *c, Shape b, Shape a) {
     fail(c, "broadcast",
          SAY("{} is {}, which does not broadcast to {}", owner_of(b), arg(b), arg(a)));
   }
+}
+
+Dim whole_input(Check *c, const char *name) {
+  Tensor given = tensor(c, name);
+  Dim whole = scalar_input(c, name, unknown());
+  double real = given.type & FLOATS ? real_item(c, given, 0) : unknown_real();
+  if (real_abs(real) < INT32_MAX && !failed(c)) {
+    whole = (Dim){(int64_t)real, origin_at(FROM_ONLY_ITEM, given.shape.owner, 0)};
+  }
+  return whole;
+}
+
+void expect_single_or_vector(Check *c, Tensor t, Dim count) {
+  if (differ(element_count(t.shape), number(1)) && shapes_differ(t.shape, SHAPE(c, count))) {
+    fail(c, "parameter-shape", SAY("{} is {}, expected one element or [{}]", arg(t), arg(t.shape), arg(count)));
+  }
+}
+
+Shape merged(Check *c, const char *rule, Shape actual, Shape expected) {
+  Shape shape = expect_shape(c, rule, actual, expected);
+  DimList sizes = {.unknown_length = !ranked(shape)};
+  for (int32_t axis = 0; axis < shape.rank; axis++) {
+    append(&sizes, either(dim(expected, axis), dim(shape, axis)));
+  }
+  return shape_of_list(c, &sizes);
 }

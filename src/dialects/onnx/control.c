@@ -1,5 +1,17 @@
-// Operators that call other graphs.
-#include "dialects/onnx/ops.h"
+// Operators that call another graph once.
+#include "dialects/onnx/control.h"
+
+void run_body(Check *c, Callee body, const Tensor *arguments) {
+  for (uint32_t i = 0; body.graph && arguments && i < body.graph->input_count; i++) {
+    Tensor declared = callee_input(c, body, i);
+    Tensor given = arguments[i];
+    if ((declared.type && (given.type & ~declared.type)) || shapes_differ(declared.shape, given.shape)) {
+      fail(c, "carried-type", SAY("the body declares input {} as {}{}, but gets {}{}", arg(i), types(declared.type), arg(declared.shape), types(given.type), arg(given.shape)));
+      return;
+    }
+  }
+  call_with(c, body, arguments);
+}
 
 // A call may leave off inputs and outputs at the end.
 static void call_function(Check *c) {
@@ -69,20 +81,18 @@ static void conditional(Check *c) {
   }
 }
 
-static const TypeRow carried_types[] = {
-    {CLASSIC_TYPES},       {BF16, .since = 16},   {FLOAT8S, .since = 19}, {I4 | U4, .since = 21},
-    {F4E2M1, .since = 23}, {F8E8M0, .since = 24}, {I2 | U2, .since = 25}, {0}};
+const TypeRow carried_types[] = {{CLASSIC_TYPES}, {BF16, .since = 16}, {FLOAT8S, .since = 19}, NARROW_TYPE_ROWS, {0}};
+
+// No input binds T, so each result has a type of its own.
+const Operand graph_results[] = {{"outputs", T, .variadic = true, .before = 13},
+       {"outputs", T, .variadic = true, .containers = TENSOR | SEQUENCE, .since = 13, .before = 16},
+       {"outputs", T, .variadic = true, .containers = TENSOR | SEQUENCE | ANY_OPTIONAL, .since = 16}, {0}};
 
 static const Op if_op = {
     .name = "If",
     .oldest_version = 1,
     .inputs = LIST(Operand, {"cond", BOOL}),
-    .results =
-        LIST(Operand, {"outputs", T, .variadic = true, .before = 13},
-             {"outputs", T, .variadic = true, .containers = TENSOR | SEQUENCE, .since = 13,
-              .before = 16},
-             {"outputs", T, .variadic = true,
-              .containers = TENSOR | SEQUENCE | OPTIONAL_TENSOR | OPTIONAL_SEQUENCE, .since = 16}),
+    .results = graph_results,
     .keys = LIST(Field, {"then_branch", FIELD_GRAPH, .required = true},
                  {"else_branch", FIELD_GRAPH, .required = true}),
     .types = carried_types,

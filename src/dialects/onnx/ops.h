@@ -19,17 +19,47 @@
 #define ONNX_TYPES                                                                                 \
   (CLASSIC_TYPES | BF16 | FLOAT8S | I4 | U4 | F4E2M1 | F8E8M0 | I2 | U2 | F6E2M3 | F6E3M2)
 
+#define ANY_OPTIONAL (OPTIONAL_TENSOR | OPTIONAL_SEQUENCE)
+#define FLAG BETWEEN(0, 1)
+#define CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
 // It may be given as "", or be left off the end.
 #define OPTIONAL .optional = true, .trailing = true
 
 // clang-format off
 // Opset 1 had this hint for reusing memory on many operators.
 #define CONSUMED_INPUTS(gone) {"consumed_inputs", FIELD_LONGS, .before = (gone)}
+// The types of fewer than 8 bits, and the scale that goes with them.
+#define NARROW_TYPE_ROWS \
+  {I4 | U4, .since = 21}, {F4E2M1, .since = 23}, {F8E8M0, .since = 24}, {I2 | U2, .since = 25}
 // clang-format on
 
 static inline int32_t opset(Check *c) { return checked_node(c)->opcode->version; }
 
-// Shared by several families (common.c).
+// Type rows (types.c).
+
+extern const TypeRow floats_until_13[];
+extern const TypeRow floats_until_22[];
+extern const TypeRow floats_with_bf16[];
+extern const TypeRow numbers_until_13[];
+extern const TypeRow classic_until_13[];
+extern const TypeRow classic_until_28[];
+extern const TypeRow classic_with_bf16[];
+extern const TypeRow any_with_float8_in_19[];
+extern const TypeRow any_with_float8_in_21[];
+
+// Operands and attributes (common.c).
+
+extern const Operand x_row[];
+extern const Operand y_row[];
+extern const Operand data_row[];
+extern const Operand input_row[];
+extern const Operand output_row[];
+extern const Field consumed_inputs[];
+extern const Field gelu_keys[];
+
+// The one of these lists that the node sets, or NULL. Reports `alternatives`.
+const char *one_attribute_of(Check *c, const char *const *names);
 
 // Integers that are an attribute in old opsets, and an input of the same name in new ones. The list
 // is empty if the node gives neither.
@@ -37,14 +67,86 @@ Ints attr_or_input(Check *c, const char *name);
 bool has_attr_or_input(Check *c, const char *name);
 // The one element of an integer input, of any rank. Reports `scalar`. `absent` stands in for none.
 Dim scalar_input(Check *c, const char *name, Dim absent);
+// The same for an input of any number type.
+Dim whole_input(Check *c, const char *name);
 // Reports `scalar` unless the operand is absent or has one element.
 void expect_single(Check *c, Tensor t);
 // `b` must broadcast to `a` without changing it. Reports `broadcast`.
 void expect_broadcasts_to(Check *c, Shape b, Shape a);
 
+// A parameter for the whole tensor, or for each of so many channels. Reports `parameter-shape`.
+void expect_single_or_vector(Check *c, Tensor t, Dim count);
+// Like expect_shape(), but each size is the better known of the two.
+Shape merged(Check *c, const char *rule, Shape actual, Shape expected);
+// Reports `value` and `split-sizes` unless the parts add up to `size` (layout.c).
+Dim expect_parts(Check *c, Ints parts, Dim size);
+
+// Axes (axes.c). Those that read a list report `axis`.
+
+typedef struct {
+  uint32_t bits;
+  bool known;
+} AxisSet;
+
+typedef struct {
+  uint8_t items[MAX_RANK];
+  int32_t count; // 0 unless they are known
+  bool known;
+} AxisList;
+
+static inline bool has_axis(AxisSet axes, int32_t axis) { return axes.bits >> axis & 1; }
+AxisSet axis_set(Check *c, Ints listed, Dim count);
+AxisSet distinct_axes(Check *c, Ints listed, Dim count);
+// The distinct axes of a list with so many entries, or the first so many if `listed` is NULL.
+AxisList listed_axes(Check *c, const Ints *listed, Dim entries, Dim count);
+// The sizes of `x`, or as many unknown ones if the axes are.
+DimList sizes_to_change(Shape x, const AxisList *axes);
+
+// Small integer tensors (contents.c).
+
+// Where the elements of a result lie in another tensor.
+typedef struct {
+  Dim first;
+  DimList steps; // for each axis of the result
+} View;
+
+// Unknown if it was saturated on the way.
+static inline Dim exact(Extent value) { return value == LARGEST_EXTENT || value == -LARGEST_EXTENT ? unknown() : (Dim){value}; }
+// Unknown for a large tensor, which is not read.
+Ints small_ints(Check *c, Tensor t);
+void pass_contents(Check *c, Tensor result, Tensor source);
+// How many elements lie between neighbours along an axis.
+Dim stride_of(Shape shape, int64_t axis);
+View broadcast_view(Shape from, Shape to);
+DimList viewed_contents(Check *c, Tensor source, Shape shape, const View *view);
+DimList broadcast_contents(Check *c, Tensor source, Shape shape);
+
 // Each family's file lists its operators, ending in NULL.
 extern const Op *const onnx_arithmetic_ops[];
+extern const Op *const onnx_unary_ops[];
+extern const Op *const onnx_conversion_ops[];
+extern const Op *const onnx_quantization_ops[];
 extern const Op *const onnx_generation_ops[];
+extern const Op *const onnx_reduction_ops[];
+extern const Op *const onnx_reshaping_ops[];
+extern const Op *const onnx_layout_ops[];
+extern const Op *const onnx_slicing_ops[];
+extern const Op *const onnx_indexing_ops[];
+extern const Op *const onnx_convolution_ops[];
+extern const Op *const onnx_pooling_ops[];
+extern const Op *const onnx_resizing_ops[];
+extern const Op *const onnx_image_ops[];
+extern const Op *const onnx_signal_ops[];
+extern const Op *const onnx_strings_ops[];
+extern const Op *const onnx_matrix_ops[];
+extern const Op *const onnx_einsum_ops[];
+extern const Op *const onnx_normalization_ops[];
+extern const Op *const onnx_recurrent_ops[];
+extern const Op *const onnx_attention_ops[];
 extern const Op *const onnx_control_ops[];
+extern const Op *const onnx_loops_ops[];
+extern const Op *const onnx_sequence_ops[];
+extern const Op *const onnx_ml_ops[];
+extern const Op *const onnx_trees_ops[];
 
 #endif

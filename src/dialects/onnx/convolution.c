@@ -1,0 +1,216 @@
+// Convolutions: plain, quantized, transposed, deformable and causal.
+// The filter's sizes after its first two, which `kernel_shape` repeats.
+#include "dialects/onnx/window.h"
+
+static Shape filter_window(Check *c, Shape w, Dim axes) {
+  Ints stated = window_list(c, "kernel_shape", axes);
+  DimList sizes = {.unknown_length = !known(axes)};
+  for (int32_t axis = 0; axis < axes.value && axis < MAX_RANK; axis++) {
+    Dim size = expect_at_least(c, "operand-shape", dim(w, 2 + axis), number(1));
+    append(&sizes, expect_equal(c, "kernel-shape", item(stated, axis), size));
+  }
+  return shape_of_list(c, &sizes);
+}
+
+static Window convolution_window(Check *c, bool pads_automatically) {
+  Shape w = input(c, "W");
+  Dim axes = sub(expect_equal(c, "rank", rank(w), rank(input(c, "X"))), number(2));
+  Window window = plain_window(c, axes, filter_window(c, w, axes));
+  window.dilations = window_list(c, "dilations", axes);
+  window.auto_pad = pads_automatically ? attr(c, "auto_pad") : number(PAD_NOTSET);
+  if (is_set(window.auto_pad) && is_set(length(window.pads))) {
+    fail(c, "alternatives", SAY("the node has both {} and pads, expected one", name_of(window.auto_pad)));
+  }
+  return window;
+}
+
+static void expect_bias(Check *c, Dim channels) {
+  Dim count = dim(input(c, "B"), 0);
+  if (differ(count, channels)) {
+    fail(c, "bias-length", SAY("{} has {} element{s}, but the filter has {} output channel{s}", owner_of(input(c, "B")), arg(count), arg(channels)));
+  }
+}
+
+// Returns the output channels.
+static Dim expect_groups(Check *c, const Window *window) {
+  Shape w = known(window->axes) ? input(c, "W") : unknown_shape();
+  Dim channels = dim(input(c, "X"), 1);
+  Dim groups = attr(c, "group");
+  if (differ(channels, mul(dim(w, 1), groups))) {
+    fail(c, "channels", SAY("{} is {}, but the filter takes {} channel{s} in each of {} group{s}", name_of(channels), arg(channels), arg(dim(w, 1)), arg(groups)));
+  } else {
+    expect_divisible(c, "group", dim(w, 0), groups);
+  }
+  return dim(w, 0);
+}
+
+static Dim convolve(Check *c) {
+  Window window = convolution_window(c, true);
+  Dim channels = expect_groups(c, &window);
+  infer(c, "Y", windowed_shape(c, &window, input(c, "X"), channels));
+  return channels;
+}
+
+static void convolution(Check *c) { expect_bias(c, convolve(c)); }
+
+static void integer_convolution(Check *c) {
+  expect_single_or_vector(c, tensor(c, "w_zero_point"), convolve(c));
+  expect_single(c, tensor(c, "x_zero_point"));
+}
+
+static void quantized_convolution(Check *c) {
+  Dim channels = convolve(c);
+  expect_bias(c, channels);
+  expect_single_or_vector(c, tensor(c, "w_scale"), channels);
+  expect_single_or_vector(c, tensor(c, "w_zero_point"), channels);
+  expect_single(c, tensor(c, "x_scale"));
+  expect_single(c, tensor(c, "x_zero_point"));
+  expect_single(c, tensor(c, "y_scale"));
+  expect_single(c, tensor(c, "y_zero_point"));
+}
+
+static Dim transposed_size(Check *c, const Window *window, int32_t axis, Dim size, Dim extra) {
+  Dim stride = entry_or(window->strides, axis, 1);
+  Dim bound = maximum(stride, entry_or(window->dilations, axis, 1));
+  extra = expect_at_most(c, "attr", extra, sub(bound, number(1)));
+  Dim full = add(add(mul(sub(size, number(1)), stride), window_extent(window, axis)), extra);
+  if (is(window->auto_pad, PAD_SAME_UPPER) || is(window->auto_pad, PAD_SAME_LOWER)) {
+    // Implementations disagree where that would need negative padding, or output_padding is set.
+    return less(full, mul(size, stride)) || !is(extra, 0) ? unknown() : mul(size, stride);
+  }
+  Dim result = known(window->auto_pad) ? sub(full, window_padding(window, axis)) : unknown();
+  if (less(result, number(1))) {
+    fail(c, "window", SAY("{} is {}, which gives {} before the pads remove {}", name_of(size), arg(size), arg(full), arg(window_padding(window, axis))));
+  }
+  return result;
+}
+
+static void transposed_convolution(Check *c) {
+  Window window = convolution_window(c, true);
+  Shape x = input(c, "X");
+  Shape w = known(window.axes) ? input(c, "W") : unknown_shape();
+  Dim groups = attr(c, "group");
+  Dim channels = expect_equal(c, "channels", dim(x, 1), dim(w, 0));
+  groups = known(channels) && !known(expect_divisible(c, "group", channels, groups)) ? unknown() : groups;
+  expect_bias(c, mul(dim(w, 1), groups));
+  Ints extra = window_list(c, "output_padding", window.axes);
+  // Old exporters put the batch and the channels in front.
+  bool whole = equal(length(attr_ints(c, "output_shape")), rank(x));
+  Ints stated = window_list(c, "output_shape", whole ? rank(x) : window.axes);
+  DimList sizes = {.unknown_length = !known(window.axes)};
+  append(&sizes, dim(x, 0));
+  append(&sizes, mul(dim(w, 1), groups));
+  for (int32_t axis = 0; axis < window.axes.value && !failed(c); axis++) {
+    append(&sizes, is(length(stated), 0) ? transposed_size(c, &window, axis, dim(x, 2 + axis), entry_or(extra, axis, 0)) : item(stated, whole ? 2 + axis : axis));
+  }
+  infer(c, "Y", failed(c) ? unknown_shape() : shape_of_list(c, &sizes));
+}
+
+static void deformable_convolution(Check *c) {
+  Window window = convolution_window(c, false);
+  Shape x = input(c, "X");
+  Dim channels = expect_groups(c, &window);
+  Dim groups = attr(c, "offset_group");
+  Shape y = windowed_shape(c, &window, x, channels);
+  Dim samples = mul(groups, element_count(window.kernel));
+  expect_bias(c, channels);
+  expect_divisible(c, "group", dim(x, 1), groups);
+  if (!failed(c)) {
+    expect_shape(c, "operand-shape", input(c, "offset"), with_dim(c, y, number(1), mul(samples, window.axes)));
+    expect_shape(c, "operand-shape", input(c, "mask"), with_dim(c, y, number(1), samples));
+  }
+  infer(c, "Y", y);
+}
+
+static void causal_convolution(Check *c) {
+  Shape x = input(c, "input");
+  Shape w = expect_shape(c, "channels", input(c, "weight"), SHAPE(c, dim(x, 1), number(1), unknown()));
+  Dim taps = expect_at_least(c, "operand-shape", dim(w, 2), number(1));
+  Shape state = SHAPE(c, dim(x, 0), dim(x, 1), mul(sub(taps, number(1)), attr(c, "dilation")));
+  expect_bias(c, dim(w, 0));
+  expect_shape(c, "operand-shape", input(c, "past_state"), state);
+  infer(c, "output", x);
+  infer(c, "present_state", state);
+}
+
+// clang-format off
+#define WINDOW_KEYS \
+  {"kernel_shape", FIELD_LONGS}, {"strides", FIELD_LONGS}, {"dilations", FIELD_LONGS}, \
+  {"pads", FIELD_LONGS}, {"group", FIELD_LONG, 1}
+#define WINDOW_ATTRS \
+  {"kernel_shape", AT_LEAST(1)}, {"strides", AT_LEAST(1)}, {"dilations", AT_LEAST(1)}, \
+  {"pads", AT_LEAST(0)}, {"group", AT_LEAST(1)}
+// clang-format on
+
+static const Operand float_inputs[] = {{"X", T, .rank = AT_LEAST(3)}, {"W", T, .rank = AT_LEAST(3)}, {"B", T, .rank = EXACTLY(1), OPTIONAL}, {0}};
+static const Field convolution_keys[] = {WINDOW_KEYS, {"auto_pad", FIELD_CHOICE, .choices = auto_pads}, {0}};
+static const Attr convolution_attrs[] = {WINDOW_ATTRS, {0}};
+
+static const Op conv_op = {
+    .name = "Conv",
+    .oldest_version = 1,
+    .inputs = float_inputs,
+    .results = y_row,
+    .keys = convolution_keys,
+    .attrs = convolution_attrs,
+    .types = floats_until_22,
+    .check = convolution,
+};
+
+static const Op conv_integer_op = {
+    .name = "ConvInteger",
+    .oldest_version = 10,
+    .inputs = LIST(Operand, {"X", T, .rank = AT_LEAST(3)}, {"W", U, .rank = AT_LEAST(3)}, {"x_zero_point", T, OPTIONAL}, {"w_zero_point", U, OPTIONAL}),
+    .results = LIST(Operand, {"Y", I32}),
+    .keys = convolution_keys,
+    .attrs = convolution_attrs,
+    .types = LIST(TypeRow, {I8 | U8, I8 | U8}),
+    .check = integer_convolution,
+};
+
+static const Op q_linear_conv_op = {
+    .name = "QLinearConv",
+    .oldest_version = 10,
+    .inputs = LIST(Operand, {"X", T, .rank = AT_LEAST(3)}, {"x_scale", F32}, {"x_zero_point", T}, {"W", U, .rank = AT_LEAST(3)}, {"w_scale", F32}, {"w_zero_point", U}, {"y_scale", F32}, {"y_zero_point", V}, {"B", I32, .rank = EXACTLY(1), OPTIONAL}),
+    .results = LIST(Operand, {"Y", V}),
+    .keys = convolution_keys,
+    .attrs = convolution_attrs,
+    .types = LIST(TypeRow, {I8 | U8, I8 | U8, I8 | U8}),
+    .check = quantized_convolution,
+};
+
+static const Op conv_transpose_op = {
+    .name = "ConvTranspose",
+    .oldest_version = 1,
+    .inputs = float_inputs,
+    .results = y_row,
+    .keys = LIST(Field, WINDOW_KEYS, {"auto_pad", FIELD_CHOICE, .choices = auto_pads}, {"output_padding", FIELD_LONGS}, {"output_shape", FIELD_LONGS}),
+    .attrs = LIST(Attr, WINDOW_ATTRS, {"output_padding", AT_LEAST(0)}, {"output_shape", AT_LEAST(1)}),
+    .types = floats_until_22,
+    .check = transposed_convolution,
+};
+
+static const Op deform_conv_op = {
+    .name = "DeformConv",
+    .oldest_version = 19,
+    .inputs = LIST(Operand, {"X", T, .rank = AT_LEAST(3)}, {"W", T, .rank = AT_LEAST(3)}, {"offset", T}, {"B", T, .rank = EXACTLY(1), OPTIONAL}, {"mask", T, OPTIONAL}),
+    .results = y_row,
+    .keys = LIST(Field, WINDOW_KEYS, {"offset_group", FIELD_LONG, 1}),
+    .attrs = LIST(Attr, WINDOW_ATTRS, {"offset_group", AT_LEAST(1)}),
+    .types = floats_until_22,
+    .check = deformable_convolution,
+};
+
+static const Op causal_conv_with_state_op = {
+    .name = "CausalConvWithState",
+    .oldest_version = 27,
+    .inputs = LIST(Operand, {"input", T, .rank = EXACTLY(3)}, {"weight", T, .rank = EXACTLY(3)}, {"B", T, .rank = EXACTLY(1), OPTIONAL}, {"past_state", T, OPTIONAL}),
+    .results = LIST(Operand, {"output", T}, {"present_state", T}),
+    .keys = LIST(Field, {"activation", FIELD_CHOICE, .choices = CHOICES("none", "silu", "swish")}, {"dilation", FIELD_LONG, 1, .since = 29}),
+    .attrs = LIST(Attr, {"dilation", AT_LEAST(1)}),
+    .types = LIST(TypeRow, {F32 | F16 | BF16}),
+    .check = causal_convolution,
+};
+
+
+const Op *const onnx_convolution_ops[] = {&conv_op, &conv_integer_op, &q_linear_conv_op, &conv_transpose_op, &deform_conv_op, &causal_conv_with_state_op, NULL};

@@ -1,0 +1,210 @@
+// Normalizations, and the losses.
+#include "dialects/onnx/ops.h"
+
+static void expect_per_channel(Check *c, const char *name, Shape channels) {
+  expect_shape(c, "parameter-shape", input(c, name), channels);
+}
+
+static void expect_statistics(Check *c) {
+  enum { FIRST_TRAINING_MODE = 14 };
+  uint32_t count = checked_node(c)->result_count;
+  Dim training = attr(c, "training_mode");
+  int64_t full = opset(c) < FIRST_TRAINING_MODE ? 5 : 3;
+  if (count != 1 && count < full) {
+    fail(c, "result-count", SAY("result count is {}, expected 1 or {}", arg(count), arg(full)));
+  } else if (opset(c) >= FIRST_TRAINING_MODE && known(training) && count <= full && is_set(training) != (count > 1)) {
+    fail(c, "result-count", SAY("result count is {}, expected {} since {} is {}", arg(count), arg(count > 1 ? 1 : full), name_of(training), arg(training)));
+  }
+}
+
+static void batch_normalization(Check *c) {
+  Shape x = input(c, "X");
+  Shape channels = SHAPE(c, x.rank == 1 ? number(1) : dim(x, 1));
+  if (!is_set(attr(c, "spatial"))) {
+    // Each position has its own statistics. Exporters also set this by mistake.
+    bool per_position = is(attr(c, "spatial"), 0) && input(c, "scale").rank != 1;
+    channels = per_position ? with_axis_removed(c, x, number(0)) : channels;
+  }
+  expect_per_channel(c, "scale", channels);
+  expect_per_channel(c, "B", channels);
+  expect_per_channel(c, "input_mean", channels);
+  expect_per_channel(c, "input_var", channels);
+  expect_statistics(c);
+  infer(c, "Y", x);
+  infer(c, "running_mean", channels);
+  infer(c, "running_var", channels);
+  infer(c, "saved_mean", channels);
+  infer(c, "saved_var", channels);
+}
+
+static void instance_normalization(Check *c) {
+  Shape x = input(c, "X");
+  expect_per_channel(c, "scale", SHAPE(c, dim(x, 1)));
+  expect_per_channel(c, "B", SHAPE(c, dim(x, 1)));
+  infer(c, "Y", x);
+}
+
+static void group_normalization(Check *c) {
+  expect_divisible(c, "group", dim(input(c, "X"), 1), attr(c, "num_groups"));
+  instance_normalization(c);
+}
+
+static Dim normalize_from_axis(Check *c) {
+  Shape x = input(c, "X");
+  expect_broadcasts_to(c, input(c, "scale"), x);
+  infer(c, "Y", x);
+  return expect_axis(c, attr(c, "axis"), rank(x));
+}
+
+static void rms_normalization(Check *c) { normalize_from_axis(c); }
+
+static void layer_normalization(Check *c) {
+  Shape x = input(c, "X");
+  Dim first = normalize_from_axis(c);
+  expect_broadcasts_to(c, input(c, "B"), x);
+  DimList sizes = {0};
+  append_dims(&sizes, x, 0, first.value);
+  while (!sizes.unknown_length && sizes.count < x.rank) {
+    append(&sizes, number(1));
+  }
+  infer_element(c, tensor(c, "Mean"), attr_type(c, "stash_type"));
+  infer_element(c, tensor(c, "InvStdDev"), attr_type(c, "stash_type"));
+  infer(c, "Mean", shape_of_list(c, &sizes));
+  infer(c, "InvStdDev", shape_of_list(c, &sizes));
+}
+
+static void mean_variance_normalization(Check *c) {
+  Shape x = input(c, "X");
+  if (has_attr(c, "axes")) {
+    axis_set(c, attr_ints(c, "axes"), rank(x));
+  } else {
+    // The axes are then 0, 2 and 3.
+    expect_rank(c, x, 4, INT32_MAX);
+  }
+  infer(c, "Y", x);
+}
+
+static void response_normalization(Check *c) { infer(c, "Y", input(c, "X")); }
+
+static void likelihood_loss(Check *c) {
+  enum { MEAN, SUM, NONE };
+  Shape x = input(c, "input");
+  Tensor target = tensor(c, "target");
+  Shape samples = merged(c, "operand-shape", target.shape, with_axis_removed(c, x, number(1)));
+  expect_equal(c, "parameter-shape", dim(input(c, "weight"), 0), dim(x, 1));
+  Ints labels = ints(c, target);
+  for (int64_t i = 0; i < labels.count && !failed(c); i++) {
+    if (!has_attr(c, "ignore_index") || differ(item(labels, i), attr(c, "ignore_index"))) {
+      expect_between(c, "index", item(labels, i), sub(number(0), dim(x, 1)), sub(dim(x, 1), number(1)));
+    }
+  }
+  Dim reduction = attr(c, "reduction");
+  if (known(reduction)) {
+    infer(c, "loss", is(reduction, NONE) ? samples : scalar_shape());
+  }
+}
+
+static void cross_entropy_loss(Check *c) {
+  likelihood_loss(c);
+  infer(c, "log_prob", input(c, "input"));
+}
+
+static const Operand loss_inputs[] = {{"input", T, .rank = AT_LEAST(2)}, {"target", I32 | I64}, {"weight", T, .rank = EXACTLY(1), OPTIONAL}, {0}};
+static const Field loss_keys[] = {{"reduction", FIELD_CHOICE, .choices = CHOICES("mean", "sum", "none")}, {"ignore_index", FIELD_LONG}, {0}};
+static const Field layer_keys[] = {{"axis", FIELD_LONG, -1}, {"epsilon", FIELD_FLOAT, .preset_real = 1e-5F}, {"stash_type", FIELD_TYPE, ELEMENT_F32}, {0}};
+
+static const Op batch_normalization_op = {
+    .name = "BatchNormalization",
+    .oldest_version = 1,
+    .inputs = LIST(Operand, {"X", T, .rank = AT_LEAST(1)}, {"scale", T, .before = 15}, {"B", T, .before = 15}, {"scale", V, .since = 15}, {"B", V, .since = 15}, {"input_mean", T, .before = 14}, {"input_var", T, .before = 14}, {"input_mean", U, .since = 14}, {"input_var", U, .since = 14}),
+    .results = LIST(Operand, {"Y", T}, {"running_mean", T, OPTIONAL, .before = 14}, {"running_var", T, OPTIONAL, .before = 14}, {"saved_mean", T, OPTIONAL, .before = 14}, {"saved_var", T, OPTIONAL, .before = 14}, {"running_mean", U, OPTIONAL, .since = 14}, {"running_var", U, OPTIONAL, .since = 14}),
+    .keys = LIST(Field, {"epsilon", FIELD_FLOAT, .preset_real = 1e-5F}, {"momentum", FIELD_FLOAT, .preset_real = 0.9F}, {"training_mode", FIELD_LONG, .since = 14}, {"spatial", FIELD_LONG, 1, .before = 9}, {"is_test", FIELD_LONG, .before = 7}, {"consumed_inputs", FIELD_LONGS, .required = true, .before = 6}),
+    .types = LIST(TypeRow, {FLOATS, FLOATS | BF16, FLOATS | BF16}, {BF16, .since = 14}),
+    .check = batch_normalization,
+};
+
+static const Op instance_normalization_op = {
+    .name = "InstanceNormalization",
+    .oldest_version = 1,
+    .inputs = LIST(Operand, {"X", T, .rank = AT_LEAST(3)}, {"scale", T}, {"B", T}),
+    .results = y_row,
+    .keys = LIST(Field, {"epsilon", FIELD_FLOAT, .preset_real = 1e-5F}, CONSUMED_INPUTS(6)),
+    .types = floats_until_22,
+    .check = instance_normalization,
+};
+
+static const Op group_normalization_op = {
+    .name = "GroupNormalization",
+    .oldest_version = 21,
+    .inputs = LIST(Operand, {"X", T, .rank = AT_LEAST(2)}, {"scale", T}, {"B", T}),
+    .results = y_row,
+    .keys = LIST(Field, {"num_groups", FIELD_LONG, .required = true}, {"epsilon", FIELD_FLOAT, .preset_real = 1e-5F}, {"stash_type", FIELD_TYPE, ELEMENT_F32}),
+    .attrs = LIST(Attr, {"num_groups", AT_LEAST(1)}),
+    .types = floats_with_bf16,
+    .check = group_normalization,
+};
+
+static const Op layer_normalization_op = {
+    .name = "LayerNormalization",
+    .oldest_version = 17,
+    .inputs = LIST(Operand, {"X", T}, {"scale", T}, {"B", T, OPTIONAL}),
+    .results = LIST(Operand, {"Y", T}, {"Mean", U, OPTIONAL}, {"InvStdDev", U, OPTIONAL}),
+    .keys = layer_keys,
+    .types = LIST(TypeRow, {FLOATS | BF16, F32 | BF16}),
+    .check = layer_normalization,
+};
+
+static const Op rms_normalization_op = {
+    .name = "RMSNormalization",
+    .oldest_version = 23,
+    .inputs = LIST(Operand, {"X", FLOATS | BF16}, {"scale", T}),
+    .results = y_row,
+    .keys = layer_keys,
+    .attrs = LIST(Attr, {"stash_type", .types = FLOATS | BF16}),
+    .types = floats_with_bf16,
+    .check = rms_normalization,
+};
+
+static const Op mean_variance_normalization_op = {
+    .name = "MeanVarianceNormalization",
+    .oldest_version = 9,
+    .inputs = x_row,
+    .results = y_row,
+    .keys = LIST(Field, {"axes", FIELD_LONGS}, {"epsilon", FIELD_FLOAT, .since = 29}),
+    .types = floats_until_13,
+    .check = mean_variance_normalization,
+};
+
+static const Op lrn_op = {
+    .name = "LRN",
+    .oldest_version = 1,
+    .inputs = LIST(Operand, {"X", T, .rank = AT_LEAST(2)}),
+    .results = y_row,
+    .keys = LIST(Field, {"size", FIELD_LONG, .required = true}, {"alpha", FIELD_FLOAT, .preset_real = 0.0001F}, {"beta", FIELD_FLOAT, .preset_real = 0.75F}, {"bias", FIELD_FLOAT, .preset_real = 1.0F}),
+    .attrs = LIST(Attr, {"size", AT_LEAST(1)}),
+    .types = floats_until_13,
+    .check = response_normalization,
+};
+
+static const Op negative_log_likelihood_loss_op = {
+    .name = "NegativeLogLikelihoodLoss",
+    .oldest_version = 12,
+    .inputs = loss_inputs,
+    .results = LIST(Operand, {"loss", T}),
+    .keys = loss_keys,
+    .types = floats_until_22,
+    .check = likelihood_loss,
+};
+
+static const Op softmax_cross_entropy_loss_op = {
+    .name = "SoftmaxCrossEntropyLoss",
+    .oldest_version = 12,
+    .inputs = loss_inputs,
+    .results = LIST(Operand, {"loss", T}, {"log_prob", T, OPTIONAL}),
+    .keys = loss_keys,
+    .types = floats_until_13,
+    .check = cross_entropy_loss,
+};
+
+
+const Op *const onnx_normalization_ops[] = {&batch_normalization_op, &instance_normalization_op, &group_normalization_op, &layer_normalization_op, &rms_normalization_op, &mean_variance_normalization_op, &lrn_op, &negative_log_likelihood_loss_op, &softmax_cross_entropy_loss_op, NULL};

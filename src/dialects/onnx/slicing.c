@@ -1,0 +1,137 @@
+// Operators that cut or pad along some axes.
+#include "dialects/onnx/ops.h"
+
+typedef struct {
+  Dim first;
+  Dim count;
+} Cut;
+
+static Dim clamped(Dim index, Dim size, Dim least, Dim most) {
+  return minimum(maximum(less(index, number(0)) ? add(index, size) : index, least), most);
+}
+
+static Cut cut_axis(Dim size, Dim start, Dim end, Dim step) {
+  // Exporters write a huge end for "the rest".
+  bool endless = less(number(INT32_MAX - 1), end);
+  if (is(start, 0) && is(step, 1) && (equal(end, size) || (endless && !known(size)))) {
+    return (Cut){start, size};
+  }
+  if (is(size, 0)) {
+    return (Cut){size, size};
+  }
+  if (less(number(0), step)) {
+    Dim first = clamped(start, size, number(0), size);
+    Dim span = sub(clamped(end, size, number(0), size), first);
+    return (Cut){first, ceil_quotient(maximum(span, number(0)), minimum(step, size))};
+  }
+  Dim last = sub(size, number(1));
+  Dim first = clamped(start, size, number(0), last);
+  // Going backwards, ONNX Runtime takes such an end for the far one, and the standard does not.
+  Dim span = endless ? unknown() : sub(first, clamped(end, size, number(-1), last));
+  return (Cut){first, ceil_quotient(maximum(span, number(0)), minimum(sub(number(0), step), size))};
+}
+
+static void slice(Check *c) {
+  Shape x = input(c, "data");
+  Ints starts = attr_or_input(c, "starts");
+  Ints ends = attr_or_input(c, "ends");
+  Ints steps = ints(c, tensor(c, "steps"));
+  Ints listed = attr_or_input(c, "axes");
+  Dim count = expect_equal(c, "list-length", length(ends), length(starts));
+  expect_equal(c, "list-length", length(steps), count);
+  if (has_attr_or_input(c, "axes")) {
+    expect_equal(c, "list-length", length(listed), count);
+  } else if (!failed(c)) {
+    expect_at_most(c, "list-length", length(starts), rank(x));
+  }
+  AxisList axes = listed_axes(c, has_attr_or_input(c, "axes") ? &listed : NULL, count, rank(x));
+  DimList sizes = sizes_to_change(x, &axes);
+  View view = broadcast_view(x, x);
+  for (int32_t i = 0; i < axes.count; i++) {
+    int32_t axis = axes.items[i];
+    Dim step = tensor(c, "steps").present ? item(steps, i) : number(1);
+    if (is(step, 0)) {
+      fail(c, "value", SAY("{} is 0, expected any other step", name_of(step)));
+    }
+    Cut cut = cut_axis(dim(x, axis), item(starts, i), item(ends, i), step);
+    sizes.extents[axis] = cut.count.value;
+    view.first = add(view.first, mul(cut.first, stride_of(x, axis)));
+    view.steps.extents[axis] = mul(step, stride_of(x, axis)).value;
+  }
+  Shape shape = shape_of_list(c, &sizes);
+  DimList contents = viewed_contents(c, tensor(c, "data"), shape, &view);
+  infer(c, "output", shape);
+  infer_contents(c, tensor(c, "output"), &contents);
+}
+
+static void pad(Check *c) {
+  enum { CONSTANT_MODE };
+  Shape x = input(c, "data");
+  Ints pads = opset(c) == 1 ? attr_ints(c, "paddings") : attr_or_input(c, "pads");
+  Ints listed = ints(c, tensor(c, "axes"));
+  bool has_axes = tensor(c, "axes").present;
+  Dim count = has_axes ? length(listed) : rank(x);
+  expect_equal(c, "list-length", length(pads), mul(count, number(2)));
+  // An empty tensor stands for none.
+  if (!is(element_count(input(c, "constant_value")), 0)) {
+    expect_single(c, tensor(c, "constant_value"));
+  }
+  AxisList axes = listed_axes(c, has_axes ? &listed : NULL, count, rank(x));
+  DimList sizes = sizes_to_change(x, &axes);
+  for (int32_t i = 0; i < axes.count; i++) {
+    Dim size = dim(x, axes.items[i]);
+    Dim added = add(item(pads, i), item(pads, axes.count + i));
+    if (is(size, 0) && less(number(0), added) && differ(attr(c, "mode"), number(CONSTANT_MODE))) {
+      fail(c, "operand-shape", SAY("{} is 0, so there is nothing to pad it with in this mode", name_of(size)));
+    }
+    sizes.extents[axes.items[i]] = add(size, added).value;
+  }
+  infer(c, "output", shape_of_list(c, &sizes));
+}
+
+static void center_crop_pad(Check *c) {
+  Shape x = input(c, "input_data");
+  Ints wanted = ints(c, tensor(c, "shape"));
+  Ints listed = attr_ints(c, "axes");
+  Dim count = has_attr(c, "axes") ? length(listed) : rank(x);
+  expect_equal(c, "list-length", length(wanted), count);
+  AxisList axes = listed_axes(c, has_attr(c, "axes") ? &listed : NULL, count, rank(x));
+  DimList sizes = sizes_to_change(x, &axes);
+  for (int32_t i = 0; i < axes.count; i++) {
+    sizes.extents[axes.items[i]] = expect_at_least(c, "value", item(wanted, i), number(0)).value;
+  }
+  infer(c, "output", shape_of_list(c, &sizes));
+}
+
+static const Op slice_op = {
+    .name = "Slice",
+    .oldest_version = 1,
+    .inputs = LIST(Operand, {"data", T}, {"starts", U, .rank = EXACTLY(1), .since = 10}, {"ends", U, .rank = EXACTLY(1), .since = 10}, {"axes", U, .rank = EXACTLY(1), OPTIONAL, .since = 10}, {"steps", U, .rank = EXACTLY(1), OPTIONAL, .since = 10}),
+    .results = output_row,
+    .keys = LIST(Field, {"starts", FIELD_LONGS, .required = true, .before = 10}, {"ends", FIELD_LONGS, .required = true, .before = 10}, {"axes", FIELD_LONGS, .before = 10}),
+    .types = LIST(TypeRow, {CLASSIC_TYPES, I32 | I64}, {BF16, .since = 13}),
+    .check = slice,
+};
+
+static const Op pad_op = {
+    .name = "Pad",
+    .oldest_version = 1,
+    .inputs = LIST(Operand, {"data", T}, {"pads", I64, .rank = EXACTLY(1), .since = 11}, {"constant_value", T, OPTIONAL, .since = 11}, {"axes", I32 | I64, .rank = EXACTLY(1), OPTIONAL, .since = 18}),
+    .results = output_row,
+    .keys = LIST(Field, {"mode", FIELD_CHOICE, .choices = CHOICES("constant", "reflect", "edge"), .before = 19}, {"mode", FIELD_CHOICE, .choices = CHOICES("constant", "reflect", "edge", "wrap"), .since = 19}, {"paddings", FIELD_LONGS, .required = true, .before = 2}, {"pads", FIELD_LONGS, .required = true, .since = 2, .before = 11}, {"value", FIELD_FLOAT, .before = 11}),
+    .types = LIST(TypeRow, {FLOATS}, {NUMBERS, .since = 11}, {CLASSIC_TYPES | BF16, .since = 13}, {FLOAT8S, .since = 21}, NARROW_TYPE_ROWS),
+    .check = pad,
+};
+
+static const Op center_crop_pad_op = {
+    .name = "CenterCropPad",
+    .oldest_version = 18,
+    .inputs = LIST(Operand, {"input_data", T, .rank = AT_LEAST(1)}, {"shape", I32 | I64, .rank = EXACTLY(1)}),
+    .results = output_row,
+    .keys = LIST(Field, {"axes", FIELD_LONGS}),
+    .types = classic_with_bf16,
+    .check = center_crop_pad,
+};
+
+
+const Op *const onnx_slicing_ops[] = {&slice_op, &pad_op, &center_crop_pad_op, NULL};

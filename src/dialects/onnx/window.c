@@ -1,0 +1,81 @@
+#include "dialects/onnx/window.h"
+
+const char *const auto_pads[] = {"NOTSET", "SAME_UPPER", "SAME_LOWER", "VALID", NULL};
+
+Ints window_list(Check *c, const char *name, Dim entries) {
+  Ints list = attr_ints(c, name);
+  if (is_set(length(list)) && !known(expect_equal(c, "list-length", length(list), entries))) {
+    return unknown_ints();
+  }
+  return list;
+}
+
+Dim entry_or(Ints list, int64_t index, int64_t preset) {
+  return is(length(list), 0) ? number(preset) : item(list, index);
+}
+
+Window plain_window(Check *c, Dim axes, Shape kernel) {
+  Window window = {axes, kernel, .dilations = {.owner = NO_OWNER}};
+  window.strides = window_list(c, "strides", axes);
+  window.pads = window_list(c, "pads", mul(axes, number(2)));
+  return window;
+}
+
+Dim window_padding(const Window *window, int32_t axis) {
+  return add(entry_or(window->pads, axis, 0), entry_or(window->pads, window->axes.value + axis, 0));
+}
+
+Dim window_extent(const Window *window, int32_t axis) {
+  return window_span(dim(window->kernel, axis), entry_or(window->dilations, axis, 1));
+}
+
+// A last window that would start in the padding is dropped. The standard says so since opset 22,
+// and runtimes did so before.
+static Dim rounded_up_count(Check *c, const Window *window, int32_t axis, Dim size, Dim padded) {
+  enum { FIRST_DROPPING_OPSET = 22 };
+  Dim stride = entry_or(window->strides, axis, 1);
+  Dim count = window_positions(add(padded, sub(stride, number(1))), window_extent(window, axis), stride);
+  Dim last_start = mul(sub(count, number(1)), stride);
+  if (less(last_start, add(size, entry_or(window->pads, axis, 0)))) {
+    return count;
+  }
+  return opset(c) >= FIRST_DROPPING_OPSET ? sub(count, number(1)) : unknown();
+}
+
+Dim window_count(Check *c, const Window *window, int32_t axis, Dim size) {
+  Dim stride = entry_or(window->strides, axis, 1);
+  Dim padding = window_padding(window, axis);
+  Dim extent = window_extent(window, axis);
+  if (!known(window->rounds_up) || (!is(window->auto_pad, PAD_NOTSET) && !is(padding, 0))) {
+    return unknown();
+  }
+  if (is(window->auto_pad, PAD_SAME_UPPER) || is(window->auto_pad, PAD_SAME_LOWER)) {
+    return ceil_quotient(size, stride);
+  }
+  if (!known(window->auto_pad)) {
+    return unknown();
+  }
+  if (is(stride, 1) && equal(add(padding, number(1)), extent)) {
+    return size;
+  }
+  Dim padded = add(size, padding);
+  Dim count = is_set(window->rounds_up) ? rounded_up_count(c, window, axis, size, padded) : window_positions(padded, extent, stride);
+  if (less(count, number(1))) {
+    fail(c, "window", SAY("{} is {}, and {} with padding, but the window spans {}", name_of(size), arg(size), arg(padded), arg(extent)));
+    return unknown();
+  }
+  return count;
+}
+
+Shape windowed_shape(Check *c, const Window *window, Shape x, Dim channels) {
+  if (!known(window->axes) || window->axes.value > MAX_RANK) {
+    return unknown_shape();
+  }
+  DimList sizes = {0};
+  append(&sizes, dim(x, 0));
+  append(&sizes, channels);
+  for (int32_t axis = 0; axis < window->axes.value; axis++) {
+    append(&sizes, failed(c) ? unknown() : window_count(c, window, axis, dim(x, 2 + axis)));
+  }
+  return shape_of_list(c, &sizes);
+}

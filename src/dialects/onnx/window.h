@@ -1,0 +1,33 @@
+// The window that convolutions and pools slide over the axes after the batch and the channels.
+#ifndef NNVET_DIALECTS_ONNX_WINDOW_H
+#define NNVET_DIALECTS_ONNX_WINDOW_H
+
+#include "dialects/onnx/ops.h"
+
+enum { PAD_NOTSET, PAD_SAME_UPPER, PAD_SAME_LOWER, PAD_VALID };
+extern const char *const auto_pads[];
+
+typedef struct {
+  Dim axes;
+  Shape kernel;
+  Ints strides;
+  Ints dilations;
+  Ints pads;
+  Dim auto_pad;
+  Dim rounds_up;
+} Window;
+
+// A list with so many entries for each axis, or with none. Reports `list-length`.
+Ints window_list(Check *c, const char *name, Dim entries);
+// Its entry, or `preset` if it has none.
+Dim entry_or(Ints list, int64_t index, int64_t preset);
+// Reads `strides` and `pads`. The window has no dilation, automatic padding or rounding up.
+Window plain_window(Check *c, Dim axes, Shape kernel);
+Dim window_padding(const Window *window, int32_t axis);
+Dim window_extent(const Window *window, int32_t axis);
+// How many times the window fits along one of its axes. Reports `window`.
+Dim window_count(Check *c, const Window *window, int32_t axis, Dim size);
+// The batch, these channels, and those counts.
+Shape windowed_shape(Check *c, const Window *window, Shape x, Dim channels);
+
+#endif
