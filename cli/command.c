@@ -17,7 +17,7 @@ void write_help(FILE *out) {
       "                                     a TOSA test's desc.json, or - for standard input\n"
       "  nnvet needs [--format json] FILE   print the operators, release, profile and memory\n"
       "  nnvet show FILE                    print a model's graph in text form\n"
-      "  nnvet explain RULE|OPERATOR        explain a rule, or what an operator takes\n"
+      "  nnvet explain RULE|OPERATOR...     explain a rule, or what an operator takes\n"
       "  nnvet rules                        list the rules\n"
       "  nnvet operators                    list the operators, and which runtime has each\n"
       "  nnvet targets                      list the runtimes\n"
@@ -158,12 +158,12 @@ static void take_action(Command *command) {
 
 static void require_fitting_arguments(const Command *command, const Flags *flags) {
   Action action = command->action;
-  size_t most = action <= EXPLAIN ? 1 : 0;
+  size_t most = action < EXPLAIN ? 1 : 0;
   bool has_json = action == CHECK || action == NEEDS;
   if (action <= EXPLAIN && command->operand_count == 0) {
     die(action == EXPLAIN ? "no rule or operator given" : "no model given", NULL, SEE_HELP);
   }
-  if (action != CHECK && command->operand_count > most) {
+  if (action != CHECK && action != EXPLAIN && command->operand_count > most) {
     die("unexpected argument", command->operands[most], SEE_HELP);
   }
   if (action != CHECK && flags->check_flag) {

@@ -35,6 +35,15 @@ static int describe(const Command *command) {
   return status;
 }
 
+static void explain(const Command *command) {
+  for (size_t i = 0; i < command->operand_count; i++) {
+    fputs(i > 0 ? "\n" : "", stdout);
+    if (!nnvet_write_explanation(command->operands[i], stdout)) {
+      die("unknown rule or operator", command->operands[i], "nnvet rules lists the rules");
+    }
+  }
+}
+
 static int run(const Command *command) {
   switch (command->action) {
   case CHECK:
@@ -43,9 +52,7 @@ static int run(const Command *command) {
   case SHOW:
     return describe(command);
   case EXPLAIN:
-    if (!nnvet_write_explanation(command->operands[0], stdout)) {
-      die("unknown rule or operator", command->operands[0], "nnvet rules lists the rules");
-    }
+    explain(command);
     break;
   case RULES:
     nnvet_write_rules(stdout);

@@ -73,6 +73,7 @@ def test_faults(request):
         "a cycle": model(add(b="t"), add(b="y", result="t")),
         "branches that reuse an outer name": branching("z"),
         "two conditions": branching("t", [2]),
+        "two nodes of one name": model(add(result="t", name="n"), add(name="n")),
         "two producers": model(add(), add()),
         "an input with no shape": model(inputs=[typed("x", None)]),
         "an input unlike its initializer": model(
@@ -84,7 +85,8 @@ def test_faults(request):
         "IR 2": model(ir=2),
         "a newer IR": model(ir=40),
         "a newer opset": model(opset=99),
-        "an operator that has no rules": model(helper.make_node("Affine", ["x"], ["y"])),
+        "an experimental operator": model(helper.make_node("Affine", ["x"], ["y"])),
+        "an operator that does not exist": model(helper.make_node("Frobnicate", ["x"], ["y"])),
         "another domain": model(call("x")),
         "a domain that is not imported": model(add(domain="other")),
         "opset 0": model(opset=0),

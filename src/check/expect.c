@@ -69,6 +69,17 @@ static const Value *describe_inputs(Check *c) {
   return inputs;
 }
 
+static bool is_excused_as_dead(const Checker *checker, const char *rule) {
+  const char *const *holding = checker->model->dialect->rules_of_dead_code;
+  if (checker->caveat != CAVEAT_NOT_TAKEN || !holding) {
+    return false;
+  }
+  while (*holding && strcmp(*holding, rule) != 0) {
+    holding++;
+  }
+  return *holding == NULL;
+}
+
 void fail(Check *c, const char *rule, Message message) {
   Checker *checker = c->checker;
   Finding finding = {
@@ -90,7 +101,7 @@ void fail(Check *c, const char *rule, Message message) {
   }
   finding.severity = applied.severity;
   c->failed |= finding.severity == ERROR;
-  if (already_said(c, &finding)) {
+  if (already_said(c, &finding) || is_excused_as_dead(checker, rule)) {
     return;
   }
   finding.inputs = describe_inputs(c);

@@ -59,6 +59,7 @@ typedef struct {
   bool optional;         // its slot may hold "absent"
   bool trailing;         // the list may end before it
   bool variadic;         // one or more, or none if also trailing; only the last in a list
+  bool mixed;            // each operand of a variadic row takes its own type from the variable's
   bool constant;         // must be stored in the file
   bool variable;         // must be a variable, since the kernel keeps state in it
   bool sparse;           // may be stored in a sparse format
@@ -153,6 +154,8 @@ struct Dialect {
   // graphs capture.
   bool infers_types;
   bool scalar_result_may_mean_unknown;
+  // If it is set, only these rules of operators hold in a branch that is proved not to run.
+  const char *const *rules_of_dead_code;
   // Checks the layout of a constant of strings or the like. Returns false after a finding.
   bool (*check_unsized_constant)(Checker *checker, uint32_t graph, ValueId id);
   // Says why a node is not checked, in place of the rules about operator codes.

@@ -89,8 +89,9 @@ static uint32_t bind(Check *c, uint32_t skipped, Bindings *bound) {
     }
     ValueId id = node->operands[position];
     TypeSet type = value_exists(id) ? type_of_element(c->state->values[id].element) : 0;
+    TypeSet constraint = row->mixed ? allowed_types(c->op, row->type, bound) : row->type;
     if (type && position != skipped && !row->retyped &&
-        !bind_one(c->op, row->type, type, position, bound)) {
+        !bind_one(c->op, constraint, type, position, bound)) {
       return position;
     }
     row += !row->variadic;

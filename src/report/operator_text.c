@@ -27,6 +27,7 @@ static void write_operands(FILE *out, const char *heading, const Operand *rows) 
       write_range(out, NULL, row->rank);
     }
     fputs(row->variadic ? ", repeats" : "", out);
+    fputs(row->mixed ? " with mixed types" : "", out);
     fputs(row->optional ? ", may be absent" : "", out);
     fputs(row->trailing ? ", may be left off" : "", out);
     fputs(row->constant ? ", constant" : "", out);

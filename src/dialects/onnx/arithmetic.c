@@ -15,10 +15,13 @@ static const Operand several[] = {{"data", T, .variadic = true}, {0}};
 
 static const Field broadcast_keys[] = {OLD_BROADCAST_KEYS, {0}};
 static const Field arithmetic_keys[] = {OLD_BROADCAST_KEYS, CONSUMED_INPUTS(6), {0}};
-static const TypeRow arithmetic_types[] = {{FLOATS}, {WIDE_INTS, .since = 6}, {BF16, .since = 13}, {SIGNED | UNSIGNED, .since = 14}, {0}};
-static const TypeRow strict_order_types[] = {{FLOATS}, {NUMBERS, .since = 9}, {BF16, .since = 13}, {0}};
+static const TypeRow arithmetic_types[] = {
+    {FLOATS}, {WIDE_INTS, .since = 6}, {BF16, .since = 13}, {SIGNED | UNSIGNED, .since = 14}, {0}};
+static const TypeRow strict_order_types[] = {
+    {FLOATS}, {NUMBERS, .since = 9}, {BF16, .since = 13}, {0}};
 static const TypeRow weak_order_types[] = {{NUMBERS}, {BF16, .since = 16}, {0}};
-static const TypeRow extremum_types[] = {{FLOATS}, {NUMBERS, .since = 12}, {BF16, .since = 13}, {0}};
+static const TypeRow extremum_types[] = {
+    {FLOATS}, {NUMBERS, .since = 12}, {BF16, .since = 13}, {0}};
 static const TypeRow integer_types[] = {{SIGNED | UNSIGNED}, {0}};
 static const TypeRow boolean_types[] = {{BOOL}, {0}};
 
@@ -87,7 +90,8 @@ static void expect_no_zero_divisor(Check *c) {
   Ints divisors = small_ints(c, tensor(c, "B"));
   for (int64_t i = 0; i < divisors.count && !is(element_count(input(c, "A")), 0); i++) {
     if (is(item(divisors, i), 0)) {
-      fail(c, "value", SAY("{} is 0, and an integer cannot be divided by it", name_of(item(divisors, i))));
+      fail(c, "value",
+           SAY("{} is 0, and an integer cannot be divided by it", name_of(item(divisors, i))));
       return;
     }
   }
@@ -113,7 +117,8 @@ static void remainder_of(Check *c) {
   enum { FIRST_FLOORED_FLOATS = 28 };
   Tensor a = tensor(c, "A");
   if ((a.type & (FLOATS | BF16)) && is(attr(c, "fmod"), 0) && opset(c) < FIRST_FLOORED_FLOATS) {
-    fail(c, "attr", SAY("{} is 0, expected 1 since A is {}", name_of(attr(c, "fmod")), types(a.type)));
+    fail(c, "attr",
+         SAY("{} is 0, expected 1 since A is {}", name_of(attr(c, "fmod")), types(a.type)));
   }
   expect_no_zero_divisor(c);
   fold_pair(c, plain_remainder);
@@ -123,7 +128,8 @@ static Shape variadic_shape(Check *c) {
   Shape shape = input(c, "data");
   for (uint32_t i = 1; i < tensor_count(c, "data") && !failed(c); i++) {
     Shape next = tensor_at(c, "data", i).shape;
-    shape = opset(c) < FIRST_VARIADIC_BROADCAST ? expect_shape(c, "broadcast", next, shape) : broadcast(c, shape, next);
+    shape = opset(c) < FIRST_VARIADIC_BROADCAST ? expect_shape(c, "broadcast", next, shape)
+                                                : broadcast(c, shape, next);
   }
   return shape;
 }
@@ -163,7 +169,9 @@ static void parametric_relu(Check *c) {
   infer(c, "Y", input(c, "X"));
 }
 
-static void gated(Check *c) { infer(c, "C", merged(c, "operand-shape", input(c, "B"), input(c, "A"))); }
+static void gated(Check *c) {
+  infer(c, "C", merged(c, "operand-shape", input(c, "B"), input(c, "A")));
+}
 
 static const Op add_op = {
     .name = "Add",
@@ -222,7 +230,8 @@ static const Op pow_op = {
     .inputs = LIST(Operand, {"A", T}, {"B", T, .before = 12}, {"B", U, .since = 12}),
     .results = same_result,
     .keys = broadcast_keys,
-    .types = LIST(TypeRow, {FLOATS}, {I32 | I64, NUMBERS, .since = 12}, {BF16, .since = 13}, {.u = BF16, .since = 15}),
+    .types = LIST(TypeRow, {FLOATS}, {I32 | I64, NUMBERS, .since = 12}, {BF16, .since = 13},
+                  {.u = BF16, .since = 15}),
     .check = binary,
 };
 
@@ -232,7 +241,8 @@ static const Op equal_op = {
     .inputs = pair,
     .results = boolean_result,
     .keys = broadcast_keys,
-    .types = LIST(TypeRow, {BOOL | I32 | I64}, {NUMBERS, .since = 11}, {BF16, .since = 13}, {STRING, .since = 19}),
+    .types = LIST(TypeRow, {BOOL | I32 | I64}, {NUMBERS, .since = 11}, {BF16, .since = 13},
+                  {STRING, .since = 19}),
     .check = equality,
 };
 
@@ -336,7 +346,8 @@ static const Op bit_shift_op = {
     .oldest_version = 11,
     .inputs = pair,
     .results = same_result,
-    .keys = LIST(Field, {"direction", FIELD_CHOICE, .choices = CHOICES("LEFT", "RIGHT"), .required = true}),
+    .keys = LIST(
+        Field, {"direction", FIELD_CHOICE, .choices = CHOICES("LEFT", "RIGHT"), .required = true}),
     .types = LIST(TypeRow, {UNSIGNED}, {SIGNED, .since = 28}),
     .check = binary,
 };
@@ -429,5 +440,31 @@ static const Op ge_glu_op = {
     .check = gated,
 };
 
-
-const Op *const onnx_arithmetic_ops[] = {&add_op, &sub_op, &mul_op, &div_op, &mod_op, &pow_op, &equal_op, &less_op, &greater_op, &less_or_equal_op, &greater_or_equal_op, &and_op, &or_op, &xor_op, &bitwise_and_op, &bitwise_or_op, &bitwise_xor_op, &bit_shift_op, &string_concat_op, &sum_op, &mean_op, &max_op, &min_op, &where_op, &p_relu_op, &swi_glu_op, &ge_glu_op, NULL};
+const Op *const onnx_arithmetic_ops[] = {&add_op,
+                                         &sub_op,
+                                         &mul_op,
+                                         &div_op,
+                                         &mod_op,
+                                         &pow_op,
+                                         &equal_op,
+                                         &less_op,
+                                         &greater_op,
+                                         &less_or_equal_op,
+                                         &greater_or_equal_op,
+                                         &and_op,
+                                         &or_op,
+                                         &xor_op,
+                                         &bitwise_and_op,
+                                         &bitwise_or_op,
+                                         &bitwise_xor_op,
+                                         &bit_shift_op,
+                                         &string_concat_op,
+                                         &sum_op,
+                                         &mean_op,
+                                         &max_op,
+                                         &min_op,
+                                         &where_op,
+                                         &p_relu_op,
+                                         &swi_glu_op,
+                                         &ge_glu_op,
+                                         NULL};

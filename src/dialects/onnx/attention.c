@@ -14,7 +14,8 @@ static Heads split_heads(Check *c, Shape x, const char *count_name) {
     return (Heads){dim(x, 0), dim(x, 1), dim(x, 2), dim(x, 3)};
   }
   if (!has_attr(c, count_name)) {
-    fail(c, "attr-missing", SAY("{} is not set, but an input of rank 3 requires it", arg(count_name)));
+    fail(c, "attr-missing",
+         SAY("{} is not set, but an input of rank 3 requires it", arg(count_name)));
     return (Heads){dim(x, 0), unknown(), dim(x, 1), unknown()};
   }
   Dim count = expect_at_least(c, "attr", attr(c, count_name), number(1));
@@ -32,7 +33,8 @@ static Dim append_to_cache(Check *c, Heads k, Heads v) {
   if (keys.present && tensor(c, "nonpad_kv_seqlen").present) {
     fail(c, "alternatives", SAY("the node has both past_key and nonpad_kv_seqlen, expected one"));
   }
-  Shape past = expect_shape(c, "operand-shape", keys.shape, SHAPE(c, k.batch, k.heads, unknown(), k.width));
+  Shape past =
+      expect_shape(c, "operand-shape", keys.shape, SHAPE(c, k.batch, k.heads, unknown(), k.width));
   expect_shape(c, "operand-shape", values.shape, SHAPE(c, k.batch, k.heads, dim(past, 2), v.width));
   return keys.present ? add(dim(past, 2), k.sequence) : k.sequence;
 }
@@ -52,15 +54,21 @@ static void attention(Check *c) {
   expect_equal(c, "operand-shape", v.sequence, k.sequence);
   expect_divisible(c, "heads", q.heads, expect_equal(c, "heads", v.heads, k.heads));
   if (differ(k.width, q.width)) {
-    fail(c, "heads", SAY("{} has heads of size {}, but Q has heads of size {}", owner_of(input(c, "K")), arg(k.width), arg(q.width)));
+    fail(c, "heads",
+         SAY("{} has heads of size {}, but Q has heads of size {}", owner_of(input(c, "K")),
+             arg(k.width), arg(q.width)));
   }
   expect_equal(c, "operand-shape", dim(input(c, "nonpad_kv_seqlen"), 0), q.batch);
   Dim total = failed(c) ? unknown() : append_to_cache(c, k, v);
   // A mask that is too short is padded.
   Shape mask = input(c, "attn_mask");
-  expect_broadcasts_to(c, mask, SHAPE(c, q.batch, q.heads, q.sequence, less(dim(mask, -1), total) ? unknown() : total));
+  expect_broadcasts_to(
+      c, mask,
+      SHAPE(c, q.batch, q.heads, q.sequence, less(dim(mask, -1), total) ? unknown() : total));
   if (ranked(query)) {
-    infer(c, "Y", query.rank == 3 ? SHAPE(c, q.batch, q.sequence, mul(q.heads, v.width)) : SHAPE(c, q.batch, q.heads, q.sequence, v.width));
+    infer(c, "Y",
+          query.rank == 3 ? SHAPE(c, q.batch, q.sequence, mul(q.heads, v.width))
+                          : SHAPE(c, q.batch, q.heads, q.sequence, v.width));
   }
   infer(c, "present_key", SHAPE(c, k.batch, k.heads, total, k.width));
   infer(c, "present_value", SHAPE(c, v.batch, v.heads, total, v.width));
@@ -73,7 +81,8 @@ static void expect_gate(Check *c, const char *name, bool needed, Heads v, Dim ot
     fail(c, "absent", SAY("{} is absent, but update_rule needs it", arg(name)));
   }
   bool may_be_other = !differ(dim(gate.shape, 2), other_width);
-  expect_shape(c, "operand-shape", gate.shape, SHAPE(c, v.batch, v.sequence, may_be_other ? other_width : v.heads));
+  expect_shape(c, "operand-shape", gate.shape,
+               SHAPE(c, v.batch, v.sequence, may_be_other ? other_width : v.heads));
 }
 
 static void linear_attention(Check *c) {
@@ -85,7 +94,8 @@ static void linear_attention(Check *c) {
   Heads q = split_heads(c, input(c, "query"), "q_num_heads");
   Heads k = {q.batch, attr(c, "kv_num_heads"), q.sequence, q.width};
   Heads v = split_heads(c, input(c, "value"), is_set(value_heads) ? "v_num_heads" : "kv_num_heads");
-  expect_shape(c, "operand-shape", input(c, "key"), SHAPE(c, q.batch, q.sequence, mul(k.heads, k.width)));
+  expect_shape(c, "operand-shape", input(c, "key"),
+               SHAPE(c, q.batch, q.sequence, mul(k.heads, k.width)));
   expect_shape(c, "operand-shape", input(c, "value"), SHAPE(c, q.batch, q.sequence, unknown()));
   if (is_set(value_heads)) {
     expect_equal(c, "heads", q.heads, k.heads);
@@ -99,7 +109,8 @@ static void linear_attention(Check *c) {
   expect_gate(c, "decay", known(rule) && (rule.value & GATED), v, mul(v.heads, k.width));
   expect_gate(c, "beta", known(rule) && (rule.value & DELTA), v, number(1));
   Tensor past = tensor(c, "past_state");
-  Shape state = merged(c, "operand-shape", past.shape, SHAPE(c, q.batch, v.heads, k.width, v.width));
+  Shape state =
+      merged(c, "operand-shape", past.shape, SHAPE(c, q.batch, v.heads, k.width, v.width));
   TypeSet state_type = past.present ? past.type : tensor(c, "query").type;
   infer_element(c, tensor(c, "present_state"), state_type);
   infer_element(c, tensor(c, "states"), state_type);
@@ -113,11 +124,14 @@ static void rotary_embedding(Check *c) {
   Dim rotated = expect_at_most(c, "attr", attr(c, "rotary_embedding_dim"), x.width);
   rotated = is(rotated, 0) ? x.width : rotated;
   if (is_set(modulo(rotated, number(2)))) {
-    fail(c, "heads", SAY("{} numbers of each head are rotated, expected an even count", arg(rotated)));
+    fail(c, "heads",
+         SAY("{} numbers of each head are rotated, expected an even count", arg(rotated)));
   }
   Dim half = failed(c) ? unknown() : quotient(rotated, number(2));
   Tensor positions = tensor(c, "position_ids");
-  Shape cache = expect_shape(c, "operand-shape", input(c, "cos_cache"), positions.present ? SHAPE(c, unknown(), half) : SHAPE(c, x.batch, x.sequence, half));
+  Shape cache = expect_shape(c, "operand-shape", input(c, "cos_cache"),
+                             positions.present ? SHAPE(c, unknown(), half)
+                                               : SHAPE(c, x.batch, x.sequence, half));
   expect_shape(c, "operand-shape", input(c, "sin_cache"), cache);
   expect_shape(c, "operand-shape", positions.shape, SHAPE(c, x.batch, x.sequence));
   expect_items_between(c, "index", ints(c, positions), number(0), sub(dim(cache, 0), number(1)));
@@ -127,10 +141,20 @@ static void rotary_embedding(Check *c) {
 static const Op attention_op = {
     .name = "Attention",
     .oldest_version = 23,
-    .inputs = LIST(Operand, {"Q", T, .rank = BETWEEN(3, 4)}, {"K", T, .rank = BETWEEN(3, 4)}, {"V", U, .rank = BETWEEN(3, 4)}, {"attn_mask", NUMBERS | BF16 | BOOL, OPTIONAL}, {"past_key", T, OPTIONAL}, {"past_value", U, OPTIONAL}, {"nonpad_kv_seqlen", I64, .rank = EXACTLY(1), OPTIONAL, .since = 24}),
-    .results = LIST(Operand, {"Y", T}, {"present_key", T, OPTIONAL}, {"present_value", U, OPTIONAL}, {"qk_matmul_output", T, OPTIONAL}),
-    .keys = LIST(Field, {"q_num_heads", FIELD_LONG}, {"kv_num_heads", FIELD_LONG}, {"is_causal", FIELD_LONG}, {"scale", FIELD_FLOAT}, {"softcap", FIELD_FLOAT}, {"softmax_precision", FIELD_TYPE}, {"qk_matmul_output_mode", FIELD_LONG}, {"left_window_size", FIELD_LONG, -1, .since = 25}, {"right_window_size", FIELD_LONG, -1, .since = 25}),
-    .attrs = LIST(Attr, {"qk_matmul_output_mode", BETWEEN(0, 3)}, {"softmax_precision", .types = FLOATS | BF16}, {"left_window_size", AT_LEAST(-1)}, {"right_window_size", AT_LEAST(-1)}),
+    .inputs = LIST(Operand, {"Q", T, .rank = BETWEEN(3, 4)}, {"K", T, .rank = BETWEEN(3, 4)},
+                   {"V", U, .rank = BETWEEN(3, 4)}, {"attn_mask", NUMBERS | BF16 | BOOL, OPTIONAL},
+                   {"past_key", T, OPTIONAL}, {"past_value", U, OPTIONAL},
+                   {"nonpad_kv_seqlen", I64, .rank = EXACTLY(1), OPTIONAL, .since = 24}),
+    .results = LIST(Operand, {"Y", T}, {"present_key", T, OPTIONAL}, {"present_value", U, OPTIONAL},
+                    {"qk_matmul_output", T, OPTIONAL}),
+    .keys = LIST(Field, {"q_num_heads", FIELD_LONG}, {"kv_num_heads", FIELD_LONG},
+                 {"is_causal", FIELD_LONG}, {"scale", FIELD_FLOAT}, {"softcap", FIELD_FLOAT},
+                 {"softmax_precision", FIELD_TYPE}, {"qk_matmul_output_mode", FIELD_LONG},
+                 {"left_window_size", FIELD_LONG, -1, .since = 25},
+                 {"right_window_size", FIELD_LONG, -1, .since = 25}),
+    .attrs = LIST(Attr, {"qk_matmul_output_mode", BETWEEN(0, 3)},
+                  {"softmax_precision", .types = FLOATS | BF16}, {"left_window_size", AT_LEAST(-1)},
+                  {"right_window_size", AT_LEAST(-1)}),
     .types = LIST(TypeRow, {FLOATS | BF16, FLOATS | BF16}),
     .check = attention,
 };
@@ -138,9 +162,16 @@ static const Op attention_op = {
 static const Op linear_attention_op = {
     .name = "LinearAttention",
     .oldest_version = 27,
-    .inputs = LIST(Operand, {"query", T, .rank = EXACTLY(3)}, {"key", T, .rank = EXACTLY(3)}, {"value", T, .rank = EXACTLY(3)}, {"past_state", U, OPTIONAL}, {"decay", T, OPTIONAL}, {"beta", T, OPTIONAL}),
-    .results = LIST(Operand, {"output", T}, {"present_state", U}, {"states", U, OPTIONAL, .since = 29}),
-    .keys = LIST(Field, {"q_num_heads", FIELD_LONG, .required = true}, {"kv_num_heads", FIELD_LONG, .required = true}, {"v_num_heads", FIELD_LONG, .since = 29}, {"update_rule", FIELD_CHOICE, 3, CHOICES("linear", "gated", "delta", "gated_delta")}, {"scale", FIELD_FLOAT}, {"chunk_size", FIELD_LONG, 64}),
+    .inputs = LIST(Operand, {"query", T, .rank = EXACTLY(3)}, {"key", T, .rank = EXACTLY(3)},
+                   {"value", T, .rank = EXACTLY(3)}, {"past_state", U, OPTIONAL},
+                   {"decay", T, OPTIONAL}, {"beta", T, OPTIONAL}),
+    .results =
+        LIST(Operand, {"output", T}, {"present_state", U}, {"states", U, OPTIONAL, .since = 29}),
+    .keys = LIST(
+        Field, {"q_num_heads", FIELD_LONG, .required = true},
+        {"kv_num_heads", FIELD_LONG, .required = true}, {"v_num_heads", FIELD_LONG, .since = 29},
+        {"update_rule", FIELD_CHOICE, 3, CHOICES("linear", "gated", "delta", "gated_delta")},
+        {"scale", FIELD_FLOAT}, {"chunk_size", FIELD_LONG, 64}),
     .attrs = LIST(Attr, {"kv_num_heads", AT_LEAST(1)}, {"v_num_heads", AT_LEAST(0)}),
     .types = LIST(TypeRow, {F32 | F16 | BF16, F32 | F16 | BF16}),
     .check = linear_attention,
@@ -149,13 +180,15 @@ static const Op linear_attention_op = {
 static const Op rotary_embedding_op = {
     .name = "RotaryEmbedding",
     .oldest_version = 23,
-    .inputs = LIST(Operand, {"X", T, .rank = BETWEEN(3, 4)}, {"cos_cache", T}, {"sin_cache", T}, {"position_ids", I64, OPTIONAL}),
+    .inputs = LIST(Operand, {"X", T, .rank = BETWEEN(3, 4)}, {"cos_cache", T}, {"sin_cache", T},
+                   {"position_ids", I64, OPTIONAL}),
     .results = y_row,
-    .keys = LIST(Field, {"interleaved", FIELD_LONG}, {"num_heads", FIELD_LONG}, {"rotary_embedding_dim", FIELD_LONG}),
+    .keys = LIST(Field, {"interleaved", FIELD_LONG}, {"num_heads", FIELD_LONG},
+                 {"rotary_embedding_dim", FIELD_LONG}),
     .attrs = LIST(Attr, {"rotary_embedding_dim", AT_LEAST(0)}),
     .types = LIST(TypeRow, {F32 | F16 | BF16}),
     .check = rotary_embedding,
 };
 
-
-const Op *const onnx_attention_ops[] = {&attention_op, &linear_attention_op, &rotary_embedding_op, NULL};
+const Op *const onnx_attention_ops[] = {&attention_op, &linear_attention_op, &rotary_embedding_op,
+                                        NULL};

@@ -2,13 +2,16 @@
 #include "dialects/onnx/ops.h"
 
 static AxisSet collect_axes(Check *c, Ints listed, Dim count, bool distinct) {
-  AxisSet axes = {.known = is(length(listed), listed.count) && known(count) && count.value <= MAX_RANK};
+  AxisSet axes = {.known =
+                      is(length(listed), listed.count) && known(count) && count.value <= MAX_RANK};
   for (int64_t i = 0; i < listed.count; i++) {
     Dim axis = expect_axis(c, item(listed, i), count);
     if (!known(axis) || axis.value < 0 || axis.value >= MAX_RANK) {
       axes.known = false;
     } else if (distinct && has_axis(axes, (int32_t)axis.value)) {
-      fail(c, "axis", SAY("{} is {}, which names axis {} twice", owner_of_ints(listed), arg(listed), arg(axis)));
+      fail(c, "axis",
+           SAY("{} is {}, which names axis {} twice", owner_of_ints(listed), arg(listed),
+               arg(axis)));
       return (AxisSet){0};
     } else {
       axes.bits |= UINT32_C(1) << axis.value;
@@ -18,7 +21,9 @@ static AxisSet collect_axes(Check *c, Ints listed, Dim count, bool distinct) {
 }
 
 AxisSet axis_set(Check *c, Ints listed, Dim count) { return collect_axes(c, listed, count, false); }
-AxisSet distinct_axes(Check *c, Ints listed, Dim count) { return collect_axes(c, listed, count, true); }
+AxisSet distinct_axes(Check *c, Ints listed, Dim count) {
+  return collect_axes(c, listed, count, true);
+}
 
 AxisList listed_axes(Check *c, const Ints *listed, Dim entries, Dim count) {
   AxisList axes = {0};

@@ -17,13 +17,15 @@ const char *one_attribute_of(Check *c, const char *const *names) {
       continue;
     }
     if (found) {
-      fail(c, "alternatives", SAY("the node has both {} and {}, expected one", arg(found), arg(*name)));
+      fail(c, "alternatives",
+           SAY("the node has both {} and {}, expected one", arg(found), arg(*name)));
       return NULL;
     }
     found = *name;
   }
   if (!found && !failed(c) && checked_node(c)->options != OPTIONS_DAMAGED) {
-    fail(c, "alternatives", SAY("the node has neither {} nor {}, expected one", arg(names[0]), arg(names[1])));
+    fail(c, "alternatives",
+         SAY("the node has neither {} nor {}, expected one", arg(names[0]), arg(names[1])));
   }
   return found;
 }
@@ -75,7 +77,8 @@ Dim whole_input(Check *c, const char *name) {
 
 void expect_single_or_vector(Check *c, Tensor t, Dim count) {
   if (differ(element_count(t.shape), number(1)) && shapes_differ(t.shape, SHAPE(c, count))) {
-    fail(c, "parameter-shape", SAY("{} is {}, expected one element or [{}]", arg(t), arg(t.shape), arg(count)));
+    fail(c, "parameter-shape",
+         SAY("{} is {}, expected one element or [{}]", arg(t), arg(t.shape), arg(count)));
   }
 }
 

@@ -6,7 +6,7 @@ Ints small_ints(Check *c, Tensor t) {
   return known(count) && count.value <= MAX_RANK ? ints(c, t) : unknown_ints();
 }
 
-void pass_contents(Check *c, Tensor result, Tensor source) {
+void copy_contents(Check *c, Tensor result, Tensor source) {
   Ints items = small_ints(c, source);
   if (items.count > 0) {
     DimList contents = {0};
@@ -16,7 +16,9 @@ void pass_contents(Check *c, Tensor result, Tensor source) {
 }
 
 Dim stride_of(Shape shape, int64_t axis) {
-  return axis < 0 || axis >= shape.rank ? unknown() : (Dim){extents_product(shape.extents + axis + 1, shape.rank - (int32_t)axis - 1)};
+  return axis < 0 || axis >= shape.rank
+             ? unknown()
+             : (Dim){extents_product(shape.extents + axis + 1, shape.rank - (int32_t)axis - 1)};
 }
 
 View broadcast_view(Shape from, Shape to) {
@@ -30,7 +32,8 @@ View broadcast_view(Shape from, Shape to) {
 DimList viewed_contents(Check *c, Tensor source, Shape shape, const View *view) {
   Ints items = small_ints(c, source);
   Dim count = element_count(shape);
-  DimList contents = {.unknown_length = items.count == 0 || !known(count) || count.value > MAX_RANK || view->steps.count != shape.rank};
+  DimList contents = {.unknown_length = items.count == 0 || !known(count) ||
+                                        count.value > MAX_RANK || view->steps.count != shape.rank};
   for (int64_t i = 0; !contents.unknown_length && i < count.value; i++) {
     Dim place = view->first;
     for (int32_t axis = 0; axis < shape.rank; axis++) {

@@ -5,8 +5,11 @@ void run_body(Check *c, Callee body, const Tensor *arguments) {
   for (uint32_t i = 0; body.graph && arguments && i < body.graph->input_count; i++) {
     Tensor declared = callee_input(c, body, i);
     Tensor given = arguments[i];
-    if ((declared.type && (given.type & ~declared.type)) || shapes_differ(declared.shape, given.shape)) {
-      fail(c, "carried-type", SAY("the body declares input {} as {}{}, but gets {}{}", arg(i), types(declared.type), arg(declared.shape), types(given.type), arg(given.shape)));
+    if ((declared.type && (given.type & ~declared.type)) ||
+        shapes_differ(declared.shape, given.shape)) {
+      fail(c, "carried-type",
+           SAY("the body declares input {} as {}{}, but gets {}{}", arg(i), types(declared.type),
+               arg(declared.shape), types(given.type), arg(given.shape)));
       return;
     }
   }
@@ -81,12 +84,14 @@ static void conditional(Check *c) {
   }
 }
 
-const TypeRow carried_types[] = {{CLASSIC_TYPES}, {BF16, .since = 16}, {FLOAT8S, .since = 19}, NARROW_TYPE_ROWS, {0}};
+const TypeRow carried_types[] = {
+    {CLASSIC_TYPES}, {BF16, .since = 16}, {FLOAT8S, .since = 19}, NARROW_TYPE_ROWS, {0}};
 
-// No input binds T, so each result has a type of its own.
-const Operand graph_results[] = {{"outputs", T, .variadic = true, .before = 13},
-       {"outputs", T, .variadic = true, .containers = TENSOR | SEQUENCE, .since = 13, .before = 16},
-       {"outputs", T, .variadic = true, .containers = TENSOR | SEQUENCE | ANY_OPTIONAL, .since = 16}, {0}};
+const Operand graph_results[] = {
+    {"outputs", T, MIXED, .before = 13},
+    {"outputs", T, MIXED, .containers = TENSOR | SEQUENCE, .since = 13, .before = 16},
+    {"outputs", T, MIXED, .containers = TENSOR | SEQUENCE | ANY_OPTIONAL, .since = 16},
+    {0}};
 
 static const Op if_op = {
     .name = "If",

@@ -4,7 +4,7 @@
 
 #include "dialects/onnx/ops.h"
 
-#define CARRIED_TYPES (ONNX_TYPES & ~(F6E2M3 | F6E3M2))
+#define MIXED .variadic = true, .mixed = true
 
 extern const TypeRow carried_types[];
 extern const Operand graph_results[];

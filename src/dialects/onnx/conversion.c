@@ -3,7 +3,9 @@
 
 static const char *const round_modes[] = {"up", "down", "nearest", NULL};
 // Opset 1 names the type in words, in the order of `named_types`.
-static const char *const type_words[] = {"FLOAT", "UINT8", "INT8", "UINT16", "INT16", "INT32", "INT64", "BOOL", "FLOAT16", "DOUBLE", "UINT32", "UINT64", NULL};
+static const char *const type_words[] = {"FLOAT",  "UINT8",  "INT8", "UINT16",  "INT16",
+                                         "INT32",  "INT64",  "BOOL", "FLOAT16", "DOUBLE",
+                                         "UINT32", "UINT64", NULL};
 static const TypeSet named_types[] = {F32, U8, I8, U16, I16, I32, I64, BOOL, F16, F64, U32, U64};
 
 static void convert(Check *c, TypeSet type) {
@@ -26,7 +28,8 @@ static void cast(Check *c) {
   if (opset(c) >= FIRST_NUMBERED_TYPE) {
     convert(c, attr_type(c, "to"));
   } else {
-    convert(c, to.value >= 0 && to.value < (int64_t)COUNT_OF(named_types) ? named_types[to.value] : 0);
+    convert(c,
+            to.value >= 0 && to.value < (int64_t)COUNT_OF(named_types) ? named_types[to.value] : 0);
   }
 }
 
@@ -36,8 +39,11 @@ static void bit_cast(Check *c) {
   TypeSet from = tensor(c, "input").type;
   TypeSet to = attr_type(c, "to");
   infer_element(c, tensor(c, "output"), to);
-  if (from && to && !failed(c) && element_bits(element_of_type(from)) != element_bits(element_of_type(to))) {
-    fail(c, "width", SAY("{} is {}, which has another width than {}", arg(tensor(c, "input")), types(from), types(to)));
+  if (from && to && !failed(c) &&
+      element_bits(element_of_type(from)) != element_bits(element_of_type(to))) {
+    fail(c, "width",
+         SAY("{} is {}, which has another width than {}", arg(tensor(c, "input")), types(from),
+             types(to)));
   }
   infer(c, "output", input(c, "input"));
 }
@@ -69,7 +75,10 @@ static const Op cast_op = {
     .oldest_version = 1,
     .inputs = input_row,
     .results = LIST(Operand, {"output", U}),
-    .keys = LIST(Field, {"to", FIELD_CHOICE, .choices = type_words, .required = true, .before = 6}, {"to", FIELD_TYPE, .required = true, .since = 6}, {"saturate", FIELD_LONG, 1, .since = 19}, {"round_mode", FIELD_CHOICE, .choices = round_modes, .since = 24}),
+    .keys = LIST(Field, {"to", FIELD_CHOICE, .choices = type_words, .required = true, .before = 6},
+                 {"to", FIELD_TYPE, .required = true, .since = 6},
+                 {"saturate", FIELD_LONG, 1, .since = 19},
+                 {"round_mode", FIELD_CHOICE, .choices = round_modes, .since = 24}),
     .types = LIST(TypeRow, CAST_TYPE_ROWS, {F6E2M3 | F6E3M2, F6E2M3 | F6E3M2, .since = 28}),
     .check = cast,
 };
@@ -79,7 +88,8 @@ static const Op cast_like_op = {
     .oldest_version = 15,
     .inputs = LIST(Operand, {"input", T}, {"target_type", U}),
     .results = LIST(Operand, {"output", U}),
-    .keys = LIST(Field, {"saturate", FIELD_LONG, 1, .since = 19}, {"round_mode", FIELD_CHOICE, .choices = round_modes, .since = 24}),
+    .keys = LIST(Field, {"saturate", FIELD_LONG, 1, .since = 19},
+                 {"round_mode", FIELD_CHOICE, .choices = round_modes, .since = 24}),
     .types = LIST(TypeRow, CAST_TYPE_ROWS),
     .check = cast_like,
 };
@@ -90,15 +100,20 @@ static const Op bit_cast_op = {
     .inputs = LIST(Operand, {"input", BIT_CAST_TYPES}),
     .results = LIST(Operand, {"output", BIT_CAST_TYPES}),
     .keys = LIST(Field, {"to", FIELD_TYPE, .required = true}),
-    .rules = LIST(Rule, {"width", "Both types have as many bits.", .help = "use Cast to convert the numbers"}),
+    .rules = LIST(Rule, {"width", "Both types have as many bits.",
+                         .help = "use Cast to convert the numbers"}),
     .check = bit_cast,
 };
 
 static const Op identity_op = {
     .name = "Identity",
     .oldest_version = 1,
-    .inputs = LIST(Operand, {"input", T, .before = 14}, {"input", T, .containers = TENSOR | SEQUENCE, .since = 14, .before = 16}, {"input", T, .containers = ANY_OPTIONAL | TENSOR | SEQUENCE, .since = 16}),
-    .results = LIST(Operand, {"output", T, .before = 14}, {"output", T, .containers = TENSOR | SEQUENCE, .since = 14, .before = 16}, {"output", T, .containers = ANY_OPTIONAL | TENSOR | SEQUENCE, .since = 16}),
+    .inputs = LIST(Operand, {"input", T, .before = 14},
+                   {"input", T, .containers = TENSOR | SEQUENCE, .since = 14, .before = 16},
+                   {"input", T, .containers = ANY_OPTIONAL | TENSOR | SEQUENCE, .since = 16}),
+    .results = LIST(Operand, {"output", T, .before = 14},
+                    {"output", T, .containers = TENSOR | SEQUENCE, .since = 14, .before = 16},
+                    {"output", T, .containers = ANY_OPTIONAL | TENSOR | SEQUENCE, .since = 16}),
     .types = any_with_float8_in_19,
     .check = identity,
 };
@@ -106,12 +121,17 @@ static const Op identity_op = {
 static const Op dropout_op = {
     .name = "Dropout",
     .oldest_version = 1,
-    .inputs = LIST(Operand, {"data", T}, {"ratio", U, OPTIONAL, .since = 12}, {"training_mode", BOOL, OPTIONAL, .since = 12}),
-    .results = LIST(Operand, {"output", T}, {"mask", T, OPTIONAL, .before = 10}, {"mask", BOOL, OPTIONAL, .since = 10}),
-    .keys = LIST(Field, {"ratio", FIELD_FLOAT, .preset_real = 0.5F, .before = 12}, {"seed", FIELD_LONG, .since = 12}, {"is_test", FIELD_LONG, .before = 7}, CONSUMED_INPUTS(6)),
-    .types = LIST(TypeRow, {FLOATS, FLOATS}, {BF16, .since = 13}, {FLOAT8S, FLOAT8S | BF16, .since = 22}),
+    .inputs = LIST(Operand, {"data", T}, {"ratio", U, OPTIONAL, .since = 12},
+                   {"training_mode", BOOL, OPTIONAL, .since = 12}),
+    .results = LIST(Operand, {"output", T}, {"mask", T, OPTIONAL, .before = 10},
+                    {"mask", BOOL, OPTIONAL, .since = 10}),
+    .keys = LIST(Field, {"ratio", FIELD_FLOAT, .preset_real = 0.5F, .before = 12},
+                 {"seed", FIELD_LONG, .since = 12}, {"is_test", FIELD_LONG, .before = 7},
+                 CONSUMED_INPUTS(6)),
+    .types = LIST(TypeRow, {FLOATS, FLOATS}, {BF16, .since = 13},
+                  {FLOAT8S, FLOAT8S | BF16, .since = 22}),
     .check = dropout,
 };
 
-
-const Op *const onnx_conversion_ops[] = {&cast_op, &cast_like_op, &bit_cast_op, &identity_op, &dropout_op, NULL};
+const Op *const onnx_conversion_ops[] = {&cast_op,     &cast_like_op, &bit_cast_op,
+                                         &identity_op, &dropout_op,   NULL};

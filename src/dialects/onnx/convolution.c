@@ -19,7 +19,8 @@ static Window convolution_window(Check *c, bool pads_automatically) {
   window.dilations = window_list(c, "dilations", axes);
   window.auto_pad = pads_automatically ? attr(c, "auto_pad") : number(PAD_NOTSET);
   if (is_set(window.auto_pad) && is_set(length(window.pads))) {
-    fail(c, "alternatives", SAY("the node has both {} and pads, expected one", name_of(window.auto_pad)));
+    fail(c, "alternatives",
+         SAY("the node has both {} and pads, expected one", name_of(window.auto_pad)));
   }
   return window;
 }
@@ -27,7 +28,9 @@ static Window convolution_window(Check *c, bool pads_automatically) {
 static void expect_bias(Check *c, Dim channels) {
   Dim count = dim(input(c, "B"), 0);
   if (differ(count, channels)) {
-    fail(c, "bias-length", SAY("{} has {} element{s}, but the filter has {} output channel{s}", owner_of(input(c, "B")), arg(count), arg(channels)));
+    fail(c, "bias-length",
+         SAY("{} has {} element{s}, but the filter has {} output channel{s}",
+             owner_of(input(c, "B")), arg(count), arg(channels)));
   }
 }
 
@@ -37,7 +40,9 @@ static Dim expect_groups(Check *c, const Window *window) {
   Dim channels = dim(input(c, "X"), 1);
   Dim groups = attr(c, "group");
   if (differ(channels, mul(dim(w, 1), groups))) {
-    fail(c, "channels", SAY("{} is {}, but the filter takes {} channel{s} in each of {} group{s}", name_of(channels), arg(channels), arg(dim(w, 1)), arg(groups)));
+    fail(c, "channels",
+         SAY("{} is {}, but the filter takes {} channel{s} in each of {} group{s}",
+             name_of(channels), arg(channels), arg(dim(w, 1)), arg(groups)));
   } else {
     expect_divisible(c, "group", dim(w, 0), groups);
   }
@@ -80,7 +85,9 @@ static Dim transposed_size(Check *c, const Window *window, int32_t axis, Dim siz
   }
   Dim result = known(window->auto_pad) ? sub(full, window_padding(window, axis)) : unknown();
   if (less(result, number(1))) {
-    fail(c, "window", SAY("{} is {}, which gives {} before the pads remove {}", name_of(size), arg(size), arg(full), arg(window_padding(window, axis))));
+    fail(c, "window",
+         SAY("{} is {}, which gives {} before the pads remove {}", name_of(size), arg(size),
+             arg(full), arg(window_padding(window, axis))));
   }
   return result;
 }
@@ -91,7 +98,8 @@ static void transposed_convolution(Check *c) {
   Shape w = known(window.axes) ? input(c, "W") : unknown_shape();
   Dim groups = attr(c, "group");
   Dim channels = expect_equal(c, "channels", dim(x, 1), dim(w, 0));
-  groups = known(channels) && !known(expect_divisible(c, "group", channels, groups)) ? unknown() : groups;
+  groups = known(channels) && !known(expect_divisible(c, "group", channels, groups)) ? unknown()
+                                                                                     : groups;
   expect_bias(c, mul(dim(w, 1), groups));
   Ints extra = window_list(c, "output_padding", window.axes);
   // Old exporters put the batch and the channels in front.
@@ -101,7 +109,9 @@ static void transposed_convolution(Check *c) {
   append(&sizes, dim(x, 0));
   append(&sizes, mul(dim(w, 1), groups));
   for (int32_t axis = 0; axis < window.axes.value && !failed(c); axis++) {
-    append(&sizes, is(length(stated), 0) ? transposed_size(c, &window, axis, dim(x, 2 + axis), entry_or(extra, axis, 0)) : item(stated, whole ? 2 + axis : axis));
+    append(&sizes, is(length(stated), 0) ? transposed_size(c, &window, axis, dim(x, 2 + axis),
+                                                           entry_or(extra, axis, 0))
+                                         : item(stated, whole ? 2 + axis : axis));
   }
   infer(c, "Y", failed(c) ? unknown_shape() : shape_of_list(c, &sizes));
 }
@@ -116,7 +126,8 @@ static void deformable_convolution(Check *c) {
   expect_bias(c, channels);
   expect_divisible(c, "group", dim(x, 1), groups);
   if (!failed(c)) {
-    expect_shape(c, "operand-shape", input(c, "offset"), with_dim(c, y, number(1), mul(samples, window.axes)));
+    expect_shape(c, "operand-shape", input(c, "offset"),
+                 with_dim(c, y, number(1), mul(samples, window.axes)));
     expect_shape(c, "operand-shape", input(c, "mask"), with_dim(c, y, number(1), samples));
   }
   infer(c, "Y", y);
@@ -124,7 +135,8 @@ static void deformable_convolution(Check *c) {
 
 static void causal_convolution(Check *c) {
   Shape x = input(c, "input");
-  Shape w = expect_shape(c, "channels", input(c, "weight"), SHAPE(c, dim(x, 1), number(1), unknown()));
+  Shape w =
+      expect_shape(c, "channels", input(c, "weight"), SHAPE(c, dim(x, 1), number(1), unknown()));
   Dim taps = expect_at_least(c, "operand-shape", dim(w, 2), number(1));
   Shape state = SHAPE(c, dim(x, 0), dim(x, 1), mul(sub(taps, number(1)), attr(c, "dilation")));
   expect_bias(c, dim(w, 0));
@@ -142,8 +154,12 @@ static void causal_convolution(Check *c) {
   {"pads", AT_LEAST(0)}, {"group", AT_LEAST(1)}
 // clang-format on
 
-static const Operand float_inputs[] = {{"X", T, .rank = AT_LEAST(3)}, {"W", T, .rank = AT_LEAST(3)}, {"B", T, .rank = EXACTLY(1), OPTIONAL}, {0}};
-static const Field convolution_keys[] = {WINDOW_KEYS, {"auto_pad", FIELD_CHOICE, .choices = auto_pads}, {0}};
+static const Operand float_inputs[] = {{"X", T, .rank = AT_LEAST(3)},
+                                       {"W", T, .rank = AT_LEAST(3)},
+                                       {"B", T, .rank = EXACTLY(1), OPTIONAL},
+                                       {0}};
+static const Field convolution_keys[] = {
+    WINDOW_KEYS, {"auto_pad", FIELD_CHOICE, .choices = auto_pads}, {0}};
 static const Attr convolution_attrs[] = {WINDOW_ATTRS, {0}};
 
 static const Op conv_op = {
@@ -160,7 +176,8 @@ static const Op conv_op = {
 static const Op conv_integer_op = {
     .name = "ConvInteger",
     .oldest_version = 10,
-    .inputs = LIST(Operand, {"X", T, .rank = AT_LEAST(3)}, {"W", U, .rank = AT_LEAST(3)}, {"x_zero_point", T, OPTIONAL}, {"w_zero_point", U, OPTIONAL}),
+    .inputs = LIST(Operand, {"X", T, .rank = AT_LEAST(3)}, {"W", U, .rank = AT_LEAST(3)},
+                   {"x_zero_point", T, OPTIONAL}, {"w_zero_point", U, OPTIONAL}),
     .results = LIST(Operand, {"Y", I32}),
     .keys = convolution_keys,
     .attrs = convolution_attrs,
@@ -171,7 +188,9 @@ static const Op conv_integer_op = {
 static const Op q_linear_conv_op = {
     .name = "QLinearConv",
     .oldest_version = 10,
-    .inputs = LIST(Operand, {"X", T, .rank = AT_LEAST(3)}, {"x_scale", F32}, {"x_zero_point", T}, {"W", U, .rank = AT_LEAST(3)}, {"w_scale", F32}, {"w_zero_point", U}, {"y_scale", F32}, {"y_zero_point", V}, {"B", I32, .rank = EXACTLY(1), OPTIONAL}),
+    .inputs = LIST(Operand, {"X", T, .rank = AT_LEAST(3)}, {"x_scale", F32}, {"x_zero_point", T},
+                   {"W", U, .rank = AT_LEAST(3)}, {"w_scale", F32}, {"w_zero_point", U},
+                   {"y_scale", F32}, {"y_zero_point", V}, {"B", I32, .rank = EXACTLY(1), OPTIONAL}),
     .results = LIST(Operand, {"Y", V}),
     .keys = convolution_keys,
     .attrs = convolution_attrs,
@@ -184,8 +203,10 @@ static const Op conv_transpose_op = {
     .oldest_version = 1,
     .inputs = float_inputs,
     .results = y_row,
-    .keys = LIST(Field, WINDOW_KEYS, {"auto_pad", FIELD_CHOICE, .choices = auto_pads}, {"output_padding", FIELD_LONGS}, {"output_shape", FIELD_LONGS}),
-    .attrs = LIST(Attr, WINDOW_ATTRS, {"output_padding", AT_LEAST(0)}, {"output_shape", AT_LEAST(1)}),
+    .keys = LIST(Field, WINDOW_KEYS, {"auto_pad", FIELD_CHOICE, .choices = auto_pads},
+                 {"output_padding", FIELD_LONGS}, {"output_shape", FIELD_LONGS}),
+    .attrs =
+        LIST(Attr, WINDOW_ATTRS, {"output_padding", AT_LEAST(0)}, {"output_shape", AT_LEAST(1)}),
     .types = floats_until_22,
     .check = transposed_convolution,
 };
@@ -193,7 +214,8 @@ static const Op conv_transpose_op = {
 static const Op deform_conv_op = {
     .name = "DeformConv",
     .oldest_version = 19,
-    .inputs = LIST(Operand, {"X", T, .rank = AT_LEAST(3)}, {"W", T, .rank = AT_LEAST(3)}, {"offset", T}, {"B", T, .rank = EXACTLY(1), OPTIONAL}, {"mask", T, OPTIONAL}),
+    .inputs = LIST(Operand, {"X", T, .rank = AT_LEAST(3)}, {"W", T, .rank = AT_LEAST(3)},
+                   {"offset", T}, {"B", T, .rank = EXACTLY(1), OPTIONAL}, {"mask", T, OPTIONAL}),
     .results = y_row,
     .keys = LIST(Field, WINDOW_KEYS, {"offset_group", FIELD_LONG, 1}),
     .attrs = LIST(Attr, WINDOW_ATTRS, {"offset_group", AT_LEAST(1)}),
@@ -204,13 +226,20 @@ static const Op deform_conv_op = {
 static const Op causal_conv_with_state_op = {
     .name = "CausalConvWithState",
     .oldest_version = 27,
-    .inputs = LIST(Operand, {"input", T, .rank = EXACTLY(3)}, {"weight", T, .rank = EXACTLY(3)}, {"B", T, .rank = EXACTLY(1), OPTIONAL}, {"past_state", T, OPTIONAL}),
+    .inputs = LIST(Operand, {"input", T, .rank = EXACTLY(3)}, {"weight", T, .rank = EXACTLY(3)},
+                   {"B", T, .rank = EXACTLY(1), OPTIONAL}, {"past_state", T, OPTIONAL}),
     .results = LIST(Operand, {"output", T}, {"present_state", T}),
-    .keys = LIST(Field, {"activation", FIELD_CHOICE, .choices = CHOICES("none", "silu", "swish")}, {"dilation", FIELD_LONG, 1, .since = 29}),
+    .keys = LIST(Field, {"activation", FIELD_CHOICE, .choices = CHOICES("none", "silu", "swish")},
+                 {"dilation", FIELD_LONG, 1, .since = 29}),
     .attrs = LIST(Attr, {"dilation", AT_LEAST(1)}),
     .types = LIST(TypeRow, {F32 | F16 | BF16}),
     .check = causal_convolution,
 };
 
-
-const Op *const onnx_convolution_ops[] = {&conv_op, &conv_integer_op, &q_linear_conv_op, &conv_transpose_op, &deform_conv_op, &causal_conv_with_state_op, NULL};
+const Op *const onnx_convolution_ops[] = {&conv_op,
+                                          &conv_integer_op,
+                                          &q_linear_conv_op,
+                                          &conv_transpose_op,
+                                          &deform_conv_op,
+                                          &causal_conv_with_state_op,
+                                          NULL};

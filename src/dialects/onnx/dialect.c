@@ -7,7 +7,35 @@
 
 enum { NEWEST_OPSET = 29, NEWEST_ML_OPSET = 5 };
 
-static const Op *const *const families[] = {onnx_arithmetic_ops, onnx_unary_ops, onnx_conversion_ops, onnx_quantization_ops, onnx_generation_ops, onnx_reduction_ops, onnx_reshaping_ops, onnx_layout_ops, onnx_slicing_ops, onnx_indexing_ops, onnx_convolution_ops, onnx_pooling_ops, onnx_resizing_ops, onnx_image_ops, onnx_signal_ops, onnx_strings_ops, onnx_matrix_ops, onnx_einsum_ops, onnx_normalization_ops, onnx_recurrent_ops, onnx_attention_ops, onnx_control_ops, onnx_loops_ops, onnx_sequence_ops, onnx_ml_ops, onnx_trees_ops, NULL,};
+static const Op *const *const families[] = {
+    onnx_arithmetic_ops,
+    onnx_unary_ops,
+    onnx_conversion_ops,
+    onnx_quantization_ops,
+    onnx_generation_ops,
+    onnx_reduction_ops,
+    onnx_reshaping_ops,
+    onnx_layout_ops,
+    onnx_slicing_ops,
+    onnx_indexing_ops,
+    onnx_convolution_ops,
+    onnx_pooling_ops,
+    onnx_resizing_ops,
+    onnx_image_ops,
+    onnx_signal_ops,
+    onnx_strings_ops,
+    onnx_matrix_ops,
+    onnx_einsum_ops,
+    onnx_normalization_ops,
+    onnx_recurrent_ops,
+    onnx_attention_ops,
+    onnx_control_ops,
+    onnx_loops_ops,
+    onnx_sequence_ops,
+    onnx_ml_ops,
+    onnx_trees_ops,
+    NULL,
+};
 
 static const Rule rules[] = {
     {"attr-missing", "A node sets each attribute that its operator requires.", .help = EXPORT_AGAIN,
@@ -19,30 +47,66 @@ static const Rule rules[] = {
      .help = "write 1.0 for a float, 1 for an int, and a list for a list",
      .symptom = "Mismatched attribute type"},
     {"scalar", "An input that stands for one number has one element.", .help = "pass a scalar"},
-    {"value", "An input that holds sizes, steps, scales or the like has values that the operator takes.", .help = "correct the constant, or what computes it"},
-{"index", "An index lies inside the axis or the list that it selects from.", .help = "correct the index, or the size of what it indexes", .symptom = "indices element out of data bounds"},
-{"list-length", "A list has an entry for each axis, part or item that it describes.", .help = "add or drop entries; pads lists all beginnings, and then all ends"},
-{"operand-shape", "An input has the shape that the other inputs and the attributes call for.", .help = "reshape or transpose it, or correct the attribute"},
-{"alternatives", "A node gives exactly one of the inputs or attributes that say the same thing.", .help = "keep the one that is meant"},
-{"parameter-shape", "A scale, an offset or a statistic has an element for each channel or block that it applies to.", .help = "check the axis and the layout, which has the channels second", .symptom = "For per axis quantization, scale must be 1D tensor with size; Invalid input scale"},
-{"channels", "The input has as many channels as the filter takes in each group, times the groups.", .help = "the layout is NCHW, so transpose an NHWC input; a depthwise filter needs group set to the channels", .symptom = "Input channels C is not equal to kernel channels * group"},
-{"group", "The channels divide evenly among the groups.", .help = "correct the number of groups", .symptom = "Output channels M is not divisible by group"},
-{"kernel-shape", "kernel_shape repeats the filter's sizes after its first two.", .help = "correct it, or leave it out", .symptom = "kernel_shape is not compatible with W shape"},
-{"bias-length", "A bias has an element for each output channel. Some runtimes read past a short one.", .help = "after pruning a filter, prune its bias too"},
-{"window", "The padded input has room for at least one window.", .help = "use a larger input, or more padding", .symptom = "Invalid input shape"},
-{"inner-size", "The rows of the left matrix are as long as the columns of the right one.", .help = "transpose one operand; after Flatten, the input's size must be the one used in export", .symptom = "MatMul dimension mismatch; GEMM: Dimension mismatch"},
-{"split-sizes", "The parts make up the axis that is split.", .help = "list the sizes in split", .symptom = "Cannot split using values in 'split'"},
-{"weights", "A recurrent layer's weights have hidden_size rows for each gate, in each direction.", .help = "check hidden_size, direction and the input's last size"},
-{"heads", "The heads divide the hidden size, and those of queries, keys and values match.", .help = "correct the numbers of heads"},
-{"carried-type", "A loop's body takes and gives its values as the node has them.", .help = "insert a Cast, or correct the body's declaration"},
-{"operator/undefined", "Each operator of the standard's domains exists in the opset that is imported.",
+    {"value",
+     "An input that holds sizes, steps, scales or the like has values that the operator takes.",
+     .help = "correct the constant, or what computes it"},
+    {"index", "An index lies inside the axis or the list that it selects from.",
+     .help = "correct the index, or the size of what it indexes",
+     .symptom = "indices element out of data bounds"},
+    {"list-length", "A list has an entry for each axis, part or item that it describes.",
+     .help = "add or drop entries; pads lists all beginnings, and then all ends"},
+    {"operand-shape", "An input has the shape that the other inputs and the attributes call for.",
+     .help = "reshape or transpose it, or correct the attribute"},
+    {"alternatives",
+     "A node gives exactly one of the inputs or attributes that say the same thing.",
+     .help = "keep the one that is meant"},
+    {"parameter-shape",
+     "A scale, an offset or a statistic has an element for each channel or block that it applies "
+     "to.",
+     .help = "check the axis and the layout, which has the channels second",
+     .symptom =
+         "For per axis quantization, scale must be 1D tensor with size; Invalid input scale"},
+    {"channels",
+     "The input has as many channels as the filter takes in each group, times the groups.",
+     .help = "the layout is NCHW, so transpose an NHWC input; a depthwise filter needs group set "
+             "to the channels",
+     .symptom = "Input channels C is not equal to kernel channels * group"},
+    {"group", "The channels divide evenly among the groups.",
+     .help = "correct the number of groups",
+     .symptom = "Output channels M is not divisible by group"},
+    {"kernel-shape", "kernel_shape repeats the filter's sizes after its first two.",
+     .help = "correct it, or leave it out",
+     .symptom = "kernel_shape is not compatible with W shape"},
+    {"bias-length",
+     "A bias has an element for each output channel. Some runtimes read past a short one.",
+     .help = "after pruning a filter, prune its bias too"},
+    {"window", "The padded input has room for at least one window.",
+     .help = "use a larger input, or more padding", .symptom = "Invalid input shape"},
+    {"inner-size", "The rows of the left matrix are as long as the columns of the right one.",
+     .help =
+         "transpose one operand; after Flatten, the input's size must be the one used in export",
+     .symptom = "MatMul dimension mismatch; GEMM: Dimension mismatch"},
+    {"split-sizes", "The parts make up the axis that is split.", .help = "list the sizes in split",
+     .symptom = "Cannot split using values in 'split'"},
+    {"weights",
+     "A recurrent layer's weights have hidden_size rows for each gate, in each direction.",
+     .help = "check hidden_size, direction and the input's last size"},
+    {"heads", "The heads divide the hidden size, and those of queries, keys and values match.",
+     .help = "correct the numbers of heads"},
+    {"spare-coefficients",
+     "A linear model has no more coefficients than its input's features call for.",
+     .severity = WARNING,
+     .help = "declare the input with as many features as the model was trained on"},
+    {"carried-type", "A loop's body takes and gives its values as the node has them.",
+     .help = "insert a Cast, or correct the body's declaration"},
+    {"operator/undefined",
+     "Each operator of the standard's domains exists in the opset that is imported.",
      .help = "import an opset that has it, or put the operator in its own domain",
      .symptom = "No Op registered for; is not a registered function/op"},
     {"operator/not-imported", "The domain of each operator has an opset import.",
      .help = "add the domain to opset_import", .symptom = "No opset import for domain"},
     {"operator/custom-domain", "Operators outside the standard are not checked.", .severity = NOTE},
-    {"operator/unchecked",
-     "Operators that the standard only ever had on trial are not checked.",
+    {"operator/unchecked", "Operators that the standard only ever had on trial are not checked.",
      .severity = WARNING},
     {"operator/newer-opset", "Operators of an opset that is newer than nnvet are not checked.",
      .severity = WARNING, .help = "use a newer nnvet, or export with an older opset"},
@@ -70,6 +134,9 @@ static const Rule rules[] = {
      .help = "correct the declaration"},
     {"graph/repeated-initializer", "No two initializers of a graph have one name.",
      .help = "drop one, or rename it and its uses", .symptom = "initializer name is not unique"},
+    {"graph/repeated-node",
+     "No two nodes of a graph have one name, unless it is empty or they are constants.",
+     .help = "rename one, or clear the names", .symptom = "two nodes with same node name"},
     {"graph/repeated-function", "No two local functions have one domain, name and overload.",
      .help = "drop one, or give it an overload"},
     {"graph/unlisted-initializer", "In IR version 3, each initializer is also an input.",
@@ -90,7 +157,17 @@ int64_t onnx_newest_opset(Text domain) {
 
 // The standard once had these on trial, and its checker still lets them pass.
 static bool was_experimental(Text name) {
-  static const char *const names[] = {"ATen", "Affine", "ConstantFill", "Crop", "DynamicSlice", "GRUUnit", "GivenTensorFill", "ImageScaler", "ParametricSoftplus", "Scale", "ScaledTanh"};
+  static const char *const names[] = {"ATen",
+                                      "Affine",
+                                      "ConstantFill",
+                                      "Crop",
+                                      "DynamicSlice",
+                                      "GRUUnit",
+                                      "GivenTensorFill",
+                                      "ImageScaler",
+                                      "ParametricSoftplus",
+                                      "Scale",
+                                      "ScaledTanh"};
   for (size_t i = 0; i < COUNT_OF(names); i++) {
     if (text_is(name, names[i])) {
       return true;
@@ -105,7 +182,7 @@ static void report_undefined(Checker *checker, const Opcode *opcode, Place place
   Arg imported = arg(opcode->version);
   if (!op || op == &onnx_call_op) {
     report(checker, "operator/undefined", place, SAY("{} is no operator of the standard", name));
-} else if (!text_is(opcode->domain, op->domain ? op->domain : "")) {
+  } else if (!text_is(opcode->domain, op->domain ? op->domain : "")) {
     report(checker, "operator/undefined", place,
            SAY("{} belongs in the domain \"{}\", but the node has {}", name,
                arg(op->domain ? op->domain : ""), arg(opcode->domain)));
@@ -132,7 +209,8 @@ static void report_unchecked(Checker *checker, const Node *node, uint32_t graph,
            SAY("the model imports opset {}, but nnvet knows up to {}, so the node is not checked",
                arg(opcode->version), arg(onnx_newest_opset(opcode->domain))));
   } else if (opcode->kind == OPCODE_BUILTIN && was_experimental(opcode->name)) {
-    report(checker, "operator/unchecked", place, SAY("{} was only ever experimental, and is not checked", arg(opcode->name)));
+    report(checker, "operator/unchecked", place,
+           SAY("{} was only ever experimental, and is not checked", arg(opcode->name)));
   } else if (opcode->kind == OPCODE_BUILTIN) {
     report_undefined(checker, opcode, place);
   }
@@ -146,5 +224,8 @@ const Dialect onnx_dialect = {
     .largest_dimension = LARGEST_EXTENT - 1,
     .unordered = true,
     .infers_types = true,
+    .rules_of_dead_code =
+        CHOICES("type", "result-type", "unsupported-type", "input-count", "result-count", "absent",
+                "attr", "attr-missing", "subgraph-signature", "internal"),
     .report_unchecked = report_unchecked,
 };

@@ -15,7 +15,9 @@ typedef struct {
   Shape batch; // what the ellipses stand for
 } Bindings;
 
-static bool is_letter(char letter) { return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z'); }
+static bool is_letter(char letter) {
+  return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z');
+}
 
 static bool skip(Text *rest, const char *word) {
   while (rest->length > 0 && rest->chars[0] == ' ') {
@@ -34,7 +36,8 @@ static Term read_term(Text *rest) {
     if (term.ellipsis == NO_ELLIPSIS && skip(rest, "...")) {
       term.ellipsis = term.count;
     }
-    if (!skip(rest, "") || rest->length == 0 || !is_letter(rest->chars[0]) || term.count == MAX_RANK) {
+    if (!skip(rest, "") || rest->length == 0 || !is_letter(rest->chars[0]) ||
+        term.count == MAX_RANK) {
       return term;
     }
     term.letters[term.count++] = rest->chars[0];
@@ -64,7 +67,9 @@ static void bind_term(Check *c, Bindings *bound, const Term *term, Shape x) {
     bind_letter(c, bound, term->letters[i], dim(x, from_end ? i - term->count : i));
   }
   if (has_ellipsis) {
-    Shape batch = ranked(x) ? (Shape){x.extents ? x.extents + term->ellipsis : NULL, x.rank - term->count, x.owner} : x;
+    Shape batch = ranked(x) ? (Shape){x.extents ? x.extents + term->ellipsis : NULL,
+                                      x.rank - term->count, x.owner}
+                            : x;
     bound->batch = broadcast(c, bound->batch, batch);
   }
 }
@@ -114,7 +119,9 @@ static bool expect_well_formed(Check *c, Text rest) {
   if (rest.length > 0) {
     refuse_equation(c, "is no list of terms of letters with at most one ellipsis each");
   } else if (terms != tensor_count(c, "Inputs")) {
-    fail(c, "equation", SAY("equation has {} term{s}, but the node has {} input{s}", arg(terms), arg(tensor_count(c, "Inputs"))));
+    fail(c, "equation",
+         SAY("equation has {} term{s}, but the node has {} input{s}", arg(terms),
+             arg(tensor_count(c, "Inputs"))));
   }
   return !failed(c);
 }
@@ -142,9 +149,11 @@ static const Op einsum_op = {
     .results = LIST(Operand, {"Output", T}),
     .keys = LIST(Field, {"equation", FIELD_STRING, .required = true}),
     .types = LIST(TypeRow, {NUMBERS}, {BF16, .since = 28}),
-    .rules = LIST(Rule, {"equation", "The equation has a term for each input, and its result has only their letters.", .help = "write it as for numpy.einsum, such as ij,jk->ik"}),
+    .rules = LIST(Rule,
+                  {"equation",
+                   "The equation has a term for each input, and its result has only their letters.",
+                   .help = "write it as for numpy.einsum, such as ij,jk->ik"}),
     .check = einsum,
 };
-
 
 const Op *const onnx_einsum_ops[] = {&einsum_op, NULL};

@@ -8,7 +8,9 @@ static void constant(Check *c) {
     return;
   }
   if (given == 0 || (given & (given - 1)) != 0) {
-    fail(c, "one-value", SAY("the node sets {} of its value attributes, expected one", arg(given == 0 ? "none" : "several")));
+    fail(c, "one-value",
+         SAY("the node sets {} of its value attributes, expected one",
+             arg(given == 0 ? "none" : "several")));
     return;
   }
   uint32_t index = 0;
@@ -21,13 +23,14 @@ static void constant(Check *c) {
 static void constant_of_shape(Check *c) {
   Ints sizes = ints(c, tensor(c, "input"));
   Tensor value = attr_tensor(c, "value");
-  if (differ(element_count(value.shape), number(1))) {
-    fail(c, "scalar", SAY("value is {}, expected one element", arg(value.shape)));
+  if (shapes_differ(value.shape, SHAPE(c, number(1)))) {
+    fail(c, "scalar", SAY("value is {}, expected [1]", arg(value.shape)));
     return;
   }
   infer_element(c, tensor(c, "output"), value.present ? value.type : F32);
   if (expect_items_between(c, "value", sizes, number(0), unknown())) {
     Shape shape = shape_of_ints(c, sizes);
+    value.shape = scalar_shape();
     DimList contents = broadcast_contents(c, value, shape);
     infer(c, "output", shape);
     infer_contents(c, tensor(c, "output"), &contents);
@@ -67,7 +70,8 @@ static void range(Check *c) {
 }
 
 static void like_input(Check *c) {
-  infer_element(c, tensor(c, "output"), has_attr(c, "dtype") ? attr_type(c, "dtype") : tensor(c, "input").type);
+  infer_element(c, tensor(c, "output"),
+                has_attr(c, "dtype") ? attr_type(c, "dtype") : tensor(c, "input").type);
   infer(c, "output", input(c, "input"));
 }
 
@@ -82,16 +86,24 @@ static void multinomial(Check *c) {
 }
 
 static const Operand retyped_row[] = {{"output", U}, {0}};
-static const Attr shape_attrs[] = {{"shape", AT_LEAST(0)}, {0}};
-static const TypeRow random_like_types[] = {{CLASSIC_TYPES, FLOATS}, {BF16, BF16, .since = 22}, {0}};
+static const Attr shape_attrs[] = {{"shape", AT_LEAST(0)}, {"dtype", .types = FLOATS | BF16}, {0}};
+static const TypeRow random_like_types[] = {
+    {CLASSIC_TYPES, FLOATS}, {BF16, BF16, .since = 22}, {0}};
 
 static const Op constant_op = {
     .name = "Constant",
     .oldest_version = 1,
     .results = output_row,
-    .keys = LIST(Field, {"value", FIELD_TENSOR, .required = true, .before = 11}, {"value", FIELD_TENSOR, .since = 11}, {"sparse_value", FIELD_SPARSE_TENSOR, .since = 11}, {"value_int", FIELD_LONG, .since = 12}, {"value_ints", FIELD_LONGS, .since = 12}, {"value_float", FIELD_FLOAT, .since = 12}, {"value_floats", FIELD_FLOATS, .since = 12}, {"value_string", FIELD_STRING, .since = 12}, {"value_strings", FIELD_STRINGS, .since = 12}),
-    .types = LIST(TypeRow, {FLOATS}, {CLASSIC_TYPES, .since = 9}, {BF16, .since = 13}, {FLOAT8S, .since = 19}, NARROW_TYPE_ROWS),
-    .rules = LIST(Rule, {"one-value", "Exactly one attribute gives the value.", .help = "keep the one that is meant"}),
+    .keys = LIST(
+        Field, {"value", FIELD_TENSOR, .required = true, .before = 11},
+        {"value", FIELD_TENSOR, .since = 11}, {"sparse_value", FIELD_SPARSE_TENSOR, .since = 11},
+        {"value_int", FIELD_LONG, .since = 12}, {"value_ints", FIELD_LONGS, .since = 12},
+        {"value_float", FIELD_FLOAT, .since = 12}, {"value_floats", FIELD_FLOATS, .since = 12},
+        {"value_string", FIELD_STRING, .since = 12}, {"value_strings", FIELD_STRINGS, .since = 12}),
+    .types = LIST(TypeRow, {FLOATS}, {CLASSIC_TYPES, .since = 9}, {BF16, .since = 13},
+                  {FLOAT8S, .since = 19}, NARROW_TYPE_ROWS),
+    .rules = LIST(Rule, {"one-value", "Exactly one attribute gives the value.",
+                         .help = "keep the one that is meant"}),
     .check = constant,
 };
 
@@ -139,7 +151,9 @@ static const Op random_normal_op = {
     .name = "RandomNormal",
     .oldest_version = 1,
     .results = output_row,
-    .keys = LIST(Field, {"shape", FIELD_LONGS, .required = true}, {"dtype", FIELD_TYPE, ELEMENT_F32}, {"mean", FIELD_FLOAT}, {"scale", FIELD_FLOAT, .preset_real = 1.0F}, {"seed", FIELD_FLOAT}),
+    .keys = LIST(Field, {"shape", FIELD_LONGS, .required = true},
+                 {"dtype", FIELD_TYPE, ELEMENT_F32}, {"mean", FIELD_FLOAT},
+                 {"scale", FIELD_FLOAT, .preset_real = 1.0F}, {"seed", FIELD_FLOAT}),
     .attrs = shape_attrs,
     .types = floats_until_22,
     .check = random_tensor,
@@ -149,7 +163,9 @@ static const Op random_uniform_op = {
     .name = "RandomUniform",
     .oldest_version = 1,
     .results = output_row,
-    .keys = LIST(Field, {"shape", FIELD_LONGS, .required = true}, {"dtype", FIELD_TYPE, ELEMENT_F32}, {"low", FIELD_FLOAT}, {"high", FIELD_FLOAT, .preset_real = 1.0F}, {"seed", FIELD_FLOAT}),
+    .keys = LIST(Field, {"shape", FIELD_LONGS, .required = true},
+                 {"dtype", FIELD_TYPE, ELEMENT_F32}, {"low", FIELD_FLOAT},
+                 {"high", FIELD_FLOAT, .preset_real = 1.0F}, {"seed", FIELD_FLOAT}),
     .attrs = shape_attrs,
     .types = floats_until_22,
     .check = random_tensor,
@@ -160,7 +176,8 @@ static const Op random_normal_like_op = {
     .oldest_version = 1,
     .inputs = input_row,
     .results = retyped_row,
-    .keys = LIST(Field, {"dtype", FIELD_TYPE}, {"mean", FIELD_FLOAT}, {"scale", FIELD_FLOAT, .preset_real = 1.0F}, {"seed", FIELD_FLOAT}),
+    .keys = LIST(Field, {"dtype", FIELD_TYPE}, {"mean", FIELD_FLOAT},
+                 {"scale", FIELD_FLOAT, .preset_real = 1.0F}, {"seed", FIELD_FLOAT}),
     .types = random_like_types,
     .check = like_input,
 };
@@ -170,7 +187,8 @@ static const Op random_uniform_like_op = {
     .oldest_version = 1,
     .inputs = input_row,
     .results = retyped_row,
-    .keys = LIST(Field, {"dtype", FIELD_TYPE}, {"low", FIELD_FLOAT}, {"high", FIELD_FLOAT, .preset_real = 1.0F}, {"seed", FIELD_FLOAT}),
+    .keys = LIST(Field, {"dtype", FIELD_TYPE}, {"low", FIELD_FLOAT},
+                 {"high", FIELD_FLOAT, .preset_real = 1.0F}, {"seed", FIELD_FLOAT}),
     .types = random_like_types,
     .check = like_input,
 };
@@ -180,11 +198,21 @@ static const Op multinomial_op = {
     .oldest_version = 7,
     .inputs = LIST(Operand, {"input", T, .rank = EXACTLY(2)}),
     .results = LIST(Operand, {"output", I32 | I64}),
-    .keys = LIST(Field, {"dtype", FIELD_TYPE, ELEMENT_I32}, {"sample_size", FIELD_LONG, 1}, {"seed", FIELD_FLOAT}),
-    .attrs = LIST(Attr, {"sample_size", AT_LEAST(1)}),
+    .keys = LIST(Field, {"dtype", FIELD_TYPE, ELEMENT_I32}, {"sample_size", FIELD_LONG, 1},
+                 {"seed", FIELD_FLOAT}),
+    .attrs = LIST(Attr, {"sample_size", AT_LEAST(1)}, {"dtype", .types = I32 | I64}),
     .types = floats_until_22,
     .check = multinomial,
 };
 
-
-const Op *const onnx_generation_ops[] = {&constant_op, &constant_of_shape_op, &range_op, &eye_like_op, &bernoulli_op, &random_normal_op, &random_uniform_op, &random_normal_like_op, &random_uniform_like_op, &multinomial_op, NULL};
+const Op *const onnx_generation_ops[] = {&constant_op,
+                                         &constant_of_shape_op,
+                                         &range_op,
+                                         &eye_like_op,
+                                         &bernoulli_op,
+                                         &random_normal_op,
+                                         &random_uniform_op,
+                                         &random_normal_like_op,
+                                         &random_uniform_like_op,
+                                         &multinomial_op,
+                                         NULL};

@@ -79,7 +79,8 @@ static Shape selected_slices(Check *c, Dim batches) {
 static void gather_nd(Check *c) {
   Shape data = input(c, "data");
   Shape indices = input(c, "indices");
-  Dim batches = expect_at_most(c, "attr", attr(c, "batch_dims"), sub(minimum(rank(data), rank(indices)), number(1)));
+  Dim batches = expect_at_most(c, "attr", attr(c, "batch_dims"),
+                               sub(minimum(rank(data), rank(indices)), number(1)));
   for (int32_t axis = 0; axis < batches.value && axis < indices.rank; axis++) {
     expect_equal(c, "operand-shape", dim(indices, axis), dim(data, axis));
   }
@@ -97,7 +98,8 @@ static void tensor_scatter(Check *c) {
   Dim axis = expect_axis(c, attr(c, "axis"), rank(cache));
   if (is(axis, 0)) {
     fail(c, "axis", SAY("{} names the batch, expected a later axis", name_of(axis)));
-  } else if (ranked(expect_shape(c, "operand-shape", update, with_dim(c, cache, axis, unknown())))) {
+  } else if (ranked(
+                 expect_shape(c, "operand-shape", update, with_dim(c, cache, axis, unknown())))) {
     expect_at_most(c, "operand-shape", dim(update, axis.value), dim(cache, axis.value));
   }
   expect_equal(c, "operand-shape", dim(input(c, "write_indices"), 0), dim(cache, 0));
@@ -131,7 +133,8 @@ static void one_hot(Check *c) {
 }
 
 static const Operand gathering[] = {{"data", T, .rank = AT_LEAST(1)}, {"indices", I32 | I64}, {0}};
-static const Operand scattering[] = {{"data", T, .rank = AT_LEAST(1)}, {"indices", I32 | I64}, {"updates", T}, {0}};
+static const Operand scattering[] = {
+    {"data", T, .rank = AT_LEAST(1)}, {"indices", I32 | I64}, {"updates", T}, {0}};
 static const Field axis_key[] = {{"axis", FIELD_LONG}, {0}};
 
 // clang-format off
@@ -196,7 +199,8 @@ static const Op scatter_elements_op = {
 static const Op scatter_nd_op = {
     .name = "ScatterND",
     .oldest_version = 11,
-    .inputs = LIST(Operand, {"data", T, .rank = AT_LEAST(1)}, {"indices", U, .rank = AT_LEAST(1)}, {"updates", T}),
+    .inputs = LIST(Operand, {"data", T, .rank = AT_LEAST(1)}, {"indices", U, .rank = AT_LEAST(1)},
+                   {"updates", T}),
     .results = output_row,
     .keys = LIST(Field, REDUCTION_KEYS),
     .types = LIST(TypeRow, {CLASSIC_TYPES, I64}, {BF16, .since = 13}, {.u = I32, .since = 29}),
@@ -206,9 +210,11 @@ static const Op scatter_nd_op = {
 static const Op tensor_scatter_op = {
     .name = "TensorScatter",
     .oldest_version = 24,
-    .inputs = LIST(Operand, {"past_cache", T, .rank = AT_LEAST(2)}, {"update", T}, {"write_indices", I64, .rank = EXACTLY(1), OPTIONAL}),
+    .inputs = LIST(Operand, {"past_cache", T, .rank = AT_LEAST(2)}, {"update", T},
+                   {"write_indices", I64, .rank = EXACTLY(1), OPTIONAL}),
     .results = LIST(Operand, {"present_cache", T}),
-    .keys = LIST(Field, {"axis", FIELD_LONG, -2}, {"mode", FIELD_CHOICE, .choices = CHOICES("linear", "circular")}),
+    .keys = LIST(Field, {"axis", FIELD_LONG, -2},
+                 {"mode", FIELD_CHOICE, .choices = CHOICES("linear", "circular")}),
     .types = LIST(TypeRow, {CLASSIC_TYPES | BF16 | FLOAT8S | I4 | U4 | F4E2M1 | F8E8M0}),
     .check = tensor_scatter,
 };
@@ -216,7 +222,8 @@ static const Op tensor_scatter_op = {
 static const Op compress_op = {
     .name = "Compress",
     .oldest_version = 9,
-    .inputs = LIST(Operand, {"input", T, .rank = AT_LEAST(1)}, {"condition", BOOL, .rank = EXACTLY(1)}),
+    .inputs =
+        LIST(Operand, {"input", T, .rank = AT_LEAST(1)}, {"condition", BOOL, .rank = EXACTLY(1)}),
     .results = output_row,
     .keys = axis_key,
     .types = classic_until_28,
@@ -235,12 +242,22 @@ static const Op non_zero_op = {
 static const Op one_hot_op = {
     .name = "OneHot",
     .oldest_version = 9,
-    .inputs = LIST(Operand, {"indices", NUMBERS}, {"depth", NUMBERS}, {"values", T, .rank = EXACTLY(1)}),
+    .inputs =
+        LIST(Operand, {"indices", NUMBERS}, {"depth", NUMBERS}, {"values", T, .rank = EXACTLY(1)}),
     .results = output_row,
     .keys = LIST(Field, {"axis", FIELD_LONG, -1}),
     .types = classic_until_28,
     .check = one_hot,
 };
 
-
-const Op *const onnx_indexing_ops[] = {&gather_op, &gather_elements_op, &gather_nd_op, &scatter_op, &scatter_elements_op, &scatter_nd_op, &tensor_scatter_op, &compress_op, &non_zero_op, &one_hot_op, NULL};
+const Op *const onnx_indexing_ops[] = {&gather_op,
+                                       &gather_elements_op,
+                                       &gather_nd_op,
+                                       &scatter_op,
+                                       &scatter_elements_op,
+                                       &scatter_nd_op,
+                                       &tensor_scatter_op,
+                                       &compress_op,
+                                       &non_zero_op,
+                                       &one_hot_op,
+                                       NULL};

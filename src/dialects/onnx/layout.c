@@ -9,7 +9,10 @@ static void transpose(Check *c) {
     for (int32_t axis = 0; axis < x.rank; axis++) {
       reversed[axis] = x.rank - 1 - axis;
     }
-    order = (Ints){.computed = reversed, .length = rank(x).value, .count = ranked(x) ? x.rank : 0, .owner = NO_OWNER};
+    order = (Ints){.computed = reversed,
+                   .length = rank(x).value,
+                   .count = ranked(x) ? x.rank : 0,
+                   .owner = NO_OWNER};
   }
   Shape shape = permute(c, x, order);
   View view = {.first = number(0)};
@@ -76,7 +79,9 @@ Dim expect_parts(Check *c, Ints parts, Dim size) {
     total = add(total, item(parts, i));
   }
   if (differ(total, size)) {
-    fail(c, "split-sizes", SAY("{} adds up to {}, but {} is {}", owner_of_ints(parts), arg(total), name_of(size), arg(size)));
+    fail(c, "split-sizes",
+         SAY("{} adds up to {}, but {} is {}", owner_of_ints(parts), arg(total), name_of(size),
+             arg(size)));
   }
   return total;
 }
@@ -87,13 +92,19 @@ static Dim even_part(Check *c, Dim size, Dim count) {
   if (opset(c) < FIRST_NUM_OUTPUTS) {
     return expect_divisible(c, "split-sizes", size, count);
   }
+  if (!has_attr(c, "num_outputs") && !ranked(input(c, "input"))) {
+    // Where no shape is known, tools do not look, and split evenly.
+    return unknown();
+  }
   if (!has_attr(c, "num_outputs")) {
     fail(c, "alternatives", SAY("the node has neither split nor num_outputs, expected one"));
     return unknown();
   }
   Dim part = ceil_quotient(size, expect_equal(c, "attr", attr(c, "num_outputs"), count));
   if (less(size, mul(part, sub(count, number(1))))) {
-    fail(c, "split-sizes", SAY("{} is {}, which parts of {} use up before the last of {} results", name_of(size), arg(size), arg(part), arg(count)));
+    fail(c, "split-sizes",
+         SAY("{} is {}, which parts of {} use up before the last of {} results", name_of(size),
+             arg(size), arg(part), arg(count)));
   }
   return part;
 }
@@ -163,7 +174,11 @@ static const Op transpose_op = {
     .keys = LIST(Field, {"perm", FIELD_LONGS}),
     .attrs = LIST(Attr, {"perm", AT_LEAST(0)}),
     .types = any_with_float8_in_21,
-    .rules = LIST(Rule, {"perm-length", "perm has an entry for each axis of the input.", .help = "write a permutation of the input's axes"}, {"permutation", "perm names each axis once.", .help = "write a permutation of the input's axes"}),
+    .rules = LIST(Rule,
+                  {"perm-length", "perm has an entry for each axis of the input.",
+                   .help = "write a permutation of the input's axes"},
+                  {"permutation", "perm names each axis once.",
+                   .help = "write a permutation of the input's axes"}),
     .check = transpose,
 };
 
@@ -179,7 +194,8 @@ static const Op expand_op = {
 static const Op tile_op = {
     .name = "Tile",
     .oldest_version = 1,
-    .inputs = LIST(Operand, {"input", T}, {"tiles", T, .before = 6}, {"axis", T, .before = 6}, {"repeats", I64, .rank = EXACTLY(1), .since = 6}),
+    .inputs = LIST(Operand, {"input", T}, {"tiles", T, .before = 6}, {"axis", T, .before = 6},
+                   {"repeats", I64, .rank = EXACTLY(1), .since = 6}),
     .results = output_row,
     .types = LIST(TypeRow, {FLOATS}, {CLASSIC_TYPES, .since = 6}, {BF16, .since = 13}),
     .check = tile,
@@ -190,18 +206,24 @@ static const Op concat_op = {
     .oldest_version = 1,
     .inputs = LIST(Operand, {"inputs", T, .variadic = true}),
     .results = output_row,
-    .keys = LIST(Field, {"axis", FIELD_LONG, 1, .before = 4}, {"axis", FIELD_LONG, .required = true, .since = 4}),
+    .keys = LIST(Field, {"axis", FIELD_LONG, 1, .before = 4},
+                 {"axis", FIELD_LONG, .required = true, .since = 4}),
     .types = LIST(TypeRow, {FLOATS}, {CLASSIC_TYPES, .since = 4}, {BF16, .since = 13}),
-    .rules = LIST(Rule, {"shapes", "The inputs have the same sizes, except along the axis.", .help = "pad, crop or resize one input; a skip connection often needs a multiple of the strides", .symptom = "Non concat axis dimensions must match"}),
+    .rules = LIST(Rule, {"shapes", "The inputs have the same sizes, except along the axis.",
+                         .help = "pad, crop or resize one input; a skip connection often needs a "
+                                 "multiple of the strides",
+                         .symptom = "Non concat axis dimensions must match"}),
     .check = concatenate,
 };
 
 static const Op split_op = {
     .name = "Split",
     .oldest_version = 1,
-    .inputs = LIST(Operand, {"input", T}, {"split", T, OPTIONAL, .before = 2}, {"split", I64, .rank = EXACTLY(1), OPTIONAL, .since = 13}),
+    .inputs = LIST(Operand, {"input", T}, {"split", T, OPTIONAL, .before = 2},
+                   {"split", I64, .rank = EXACTLY(1), OPTIONAL, .since = 13}),
     .results = LIST(Operand, {"outputs", T, .variadic = true}),
-    .keys = LIST(Field, {"axis", FIELD_LONG}, {"split", FIELD_LONGS, .before = 13}, {"num_outputs", FIELD_LONG, .since = 18}),
+    .keys = LIST(Field, {"axis", FIELD_LONG}, {"split", FIELD_LONGS, .before = 13},
+                 {"num_outputs", FIELD_LONG, .since = 18}),
     .types = LIST(TypeRow, {FLOATS}, {CLASSIC_TYPES, .since = 2}, {BF16, .since = 13}),
     .check = split,
 };
@@ -211,10 +233,12 @@ static const Op depth_to_space_op = {
     .oldest_version = 1,
     .inputs = LIST(Operand, {"input", T, .rank = EXACTLY(4)}),
     .results = output_row,
-    .keys = LIST(Field, {"blocksize", FIELD_LONG, .required = true}, {"mode", FIELD_CHOICE, .choices = block_orders, .since = 11}),
+    .keys = LIST(Field, {"blocksize", FIELD_LONG, .required = true},
+                 {"mode", FIELD_CHOICE, .choices = block_orders, .since = 11}),
     .attrs = block_attrs,
     .types = classic_until_13,
-    .rules = LIST(Rule, {"blocks", "The channels are a multiple of blocksize squared.", .help = "correct blocksize; the layout is NCHW"}),
+    .rules = LIST(Rule, {"blocks", "The channels are a multiple of blocksize squared.",
+                         .help = "correct blocksize; the layout is NCHW"}),
     .check = depth_to_space,
 };
 
@@ -223,17 +247,20 @@ static const Op space_to_depth_op = {
     .oldest_version = 1,
     .inputs = LIST(Operand, {"input", T, .rank = EXACTLY(4)}),
     .results = output_row,
-    .keys = LIST(Field, {"blocksize", FIELD_LONG, .required = true}, {"mode", FIELD_CHOICE, .choices = block_orders, .since = 28}),
+    .keys = LIST(Field, {"blocksize", FIELD_LONG, .required = true},
+                 {"mode", FIELD_CHOICE, .choices = block_orders, .since = 28}),
     .attrs = block_attrs,
     .types = classic_until_13,
-    .rules = LIST(Rule, {"blocks", "The height and the width are multiples of blocksize.", .help = "pad the input; the layout is NCHW"}),
+    .rules = LIST(Rule, {"blocks", "The height and the width are multiples of blocksize.",
+                         .help = "pad the input; the layout is NCHW"}),
     .check = space_to_depth,
 };
 
 static const Op reverse_sequence_op = {
     .name = "ReverseSequence",
     .oldest_version = 10,
-    .inputs = LIST(Operand, {"input", T, .rank = AT_LEAST(2)}, {"sequence_lens", I64, .rank = EXACTLY(1)}),
+    .inputs = LIST(Operand, {"input", T, .rank = AT_LEAST(2)},
+                   {"sequence_lens", I64, .rank = EXACTLY(1)}),
     .results = y_row,
     .keys = LIST(Field, {"batch_axis", FIELD_LONG, 1}, {"time_axis", FIELD_LONG}),
     .attrs = LIST(Attr, {"batch_axis", BETWEEN(0, 1)}, {"time_axis", BETWEEN(0, 1)}),
@@ -251,5 +278,6 @@ static const Op trilu_op = {
     .check = triangle,
 };
 
-
-const Op *const onnx_layout_ops[] = {&transpose_op, &expand_op, &tile_op, &concat_op, &split_op, &depth_to_space_op, &space_to_depth_op, &reverse_sequence_op, &trilu_op, NULL};
+const Op *const onnx_layout_ops[] = {
+    &transpose_op,      &expand_op,           &tile_op,  &concat_op, &split_op, &depth_to_space_op,
+    &space_to_depth_op, &reverse_sequence_op, &trilu_op, NULL};

@@ -16,24 +16,31 @@ static Callee body_with(Check *c, uint32_t inputs, uint32_t outputs) {
 // Returns false after a finding.
 static bool expect_results_for(Check *c, uint32_t carried) {
   if (tensor_count(c, "outputs") < carried && !failed(c)) {
-    fail(c, "result-count", SAY("result count is {}, but {} value{s} are carried", arg(tensor_count(c, "outputs")), arg(carried)));
+    fail(c, "result-count",
+         SAY("result count is {}, but {} value{s} are carried", arg(tensor_count(c, "outputs")),
+             arg(carried)));
   }
   return !failed(c);
 }
 
 static void expect_carried_type(Check *c, Tensor initial, Tensor next) {
   if (initial.type && next.type && initial.type != next.type) {
-    fail(c, "carried-type", SAY("{} is {}, but the body makes it {}", arg(initial), types(initial.type), types(next.type)));
+    fail(c, "carried-type",
+         SAY("{} is {}, but the body makes it {}", arg(initial), types(initial.type),
+             types(next.type)));
   }
 }
 
 // One tensor from each iteration, along a new axis.
 static void stack_output(Check *c, uint32_t ordinal, Tensor each, Dim axis, Dim count) {
   if (each.container & ~TENSOR) {
-    fail(c, "type", SAY("the body gives a {} for output {}, but only tensors are stacked", containers(each.container), arg(ordinal)));
+    fail(c, "type",
+         SAY("the body gives a {} for output {}, but only tensors are stacked",
+             containers(each.container), arg(ordinal)));
     return;
   }
-  each.shape = with_axis_inserted(c, each.shape, expect_axis(c, axis, add(rank(each.shape), number(1))), count);
+  each.shape = with_axis_inserted(c, each.shape,
+                                  expect_axis(c, axis, add(rank(each.shape), number(1))), count);
   each.container = TENSOR;
   infer_like(c, tensor_at(c, "outputs", ordinal), each);
 }
@@ -41,7 +48,8 @@ static void stack_output(Check *c, uint32_t ordinal, Tensor each, Dim axis, Dim 
 static void loop(Check *c) {
   uint32_t carried = tensor_count(c, "v_initial");
   uint32_t results = tensor_count(c, "outputs");
-  Callee body = expect_results_for(c, carried) ? body_with(c, 2 + carried, 1 + results) : (Callee){0};
+  Callee body =
+      expect_results_for(c, carried) ? body_with(c, 2 + carried, 1 + results) : (Callee){0};
   Tensor *arguments = make_arguments(c, 2 + carried);
   expect_single(c, tensor(c, "M"));
   expect_single(c, tensor(c, "cond"));
@@ -56,7 +64,8 @@ static void loop(Check *c) {
   run_body(c, body, arguments);
   Tensor goes_on = callee_output(c, body, 0);
   if (goes_on.type & ~BOOL) {
-    fail(c, "carried-type", SAY("the body's first output is {}, expected bool", types(goes_on.type)));
+    fail(c, "carried-type",
+         SAY("the body's first output is {}, expected bool", types(goes_on.type)));
   }
   for (uint32_t i = 0; i < results; i++) {
     Tensor each = callee_output(c, body, 1 + i);
@@ -83,9 +92,11 @@ static Dim scan_arguments(Check *c, Tensor *arguments, uint32_t carried, uint32_
   Dim steps = unknown();
   for (uint32_t i = 0; i < count; i++) {
     Tensor given = tensor_at(c, "inputs", i);
-    Shape shape = i < carried ? given.shape : expect_rank(c, given.shape, has_batch(c) ? 2 : 1, INT32_MAX);
+    Shape shape =
+        i < carried ? given.shape : expect_rank(c, given.shape, has_batch(c) ? 2 : 1, INT32_MAX);
     if (i >= carried) {
-      Dim axis = has_batch(c) ? number(1) : expect_axis(c, entry_or(axes, i - carried, 0), rank(shape));
+      Dim axis =
+          has_batch(c) ? number(1) : expect_axis(c, entry_or(axes, i - carried, 0), rank(shape));
       steps = expect_equal(c, "operand-shape", dim(shape, axis.value), steps);
       shape = with_axis_removed(c, shape, axis);
     }
@@ -143,7 +154,13 @@ static void sequence_map(Check *c) {
 static const Op loop_op = {
     .name = "Loop",
     .oldest_version = 1,
-    .inputs = LIST(Operand, {"M", I64, .optional = true}, {"cond", BOOL, .optional = true}, {"v_initial", CLASSIC_TYPES, .variadic = true, .before = 11}, {"v_initial", CLASSIC_TYPES, .variadic = true, .trailing = true, .since = 11, .before = 13}, {"v_initial", CLASSIC_TYPES, .variadic = true, .trailing = true, .containers = TENSOR | SEQUENCE, .since = 13, .before = 16}, {"v_initial", CARRIED_TYPES, .variadic = true, .trailing = true, .containers = TENSOR | SEQUENCE | ANY_OPTIONAL, .since = 16}),
+    .inputs = LIST(Operand, {"M", I64, .optional = true}, {"cond", BOOL, .optional = true},
+                   {"v_initial", T, MIXED, .before = 11},
+                   {"v_initial", T, MIXED, .trailing = true, .since = 11, .before = 13},
+                   {"v_initial", T, MIXED, .trailing = true, .containers = TENSOR | SEQUENCE,
+                    .since = 13, .before = 16},
+                   {"v_initial", T, MIXED, .trailing = true,
+                    .containers = TENSOR | SEQUENCE | ANY_OPTIONAL, .since = 16}),
     .results = graph_results,
     .keys = LIST(Field, {"body", FIELD_GRAPH, .required = true}),
     .types = carried_types,
@@ -153,10 +170,19 @@ static const Op loop_op = {
 static const Op scan_op = {
     .name = "Scan",
     .oldest_version = 8,
-    .inputs = LIST(Operand, {"sequence_lens", I64, .rank = EXACTLY(1), .optional = true, .before = 9}, {"inputs", CLASSIC_TYPES, .variadic = true, .before = 16}, {"inputs", CARRIED_TYPES, .variadic = true, .since = 16}),
-    .results = LIST(Operand, {"outputs", T, .variadic = true}),
-    .keys = LIST(Field, {"body", FIELD_GRAPH, .required = true}, {"num_scan_inputs", FIELD_LONG, .required = true}, {"directions", FIELD_LONGS, .before = 9}, {"scan_input_axes", FIELD_LONGS, .since = 9}, {"scan_input_directions", FIELD_LONGS, .since = 9}, {"scan_output_axes", FIELD_LONGS, .since = 9}, {"scan_output_directions", FIELD_LONGS, .since = 9}),
-    .attrs = LIST(Attr, {"directions", FLAG}, {"scan_input_directions", FLAG}, {"scan_output_directions", FLAG}),
+    .inputs =
+        LIST(Operand, {"sequence_lens", I64, .rank = EXACTLY(1), .optional = true, .before = 9},
+             {"inputs", T, MIXED}),
+    .results = LIST(Operand, {"outputs", T, MIXED}),
+    .keys =
+        LIST(Field, {"body", FIELD_GRAPH, .required = true},
+             {"num_scan_inputs", FIELD_LONG, .required = true},
+             {"directions", FIELD_LONGS, .before = 9}, {"scan_input_axes", FIELD_LONGS, .since = 9},
+             {"scan_input_directions", FIELD_LONGS, .since = 9},
+             {"scan_output_axes", FIELD_LONGS, .since = 9},
+             {"scan_output_directions", FIELD_LONGS, .since = 9}),
+    .attrs = LIST(Attr, {"directions", FLAG}, {"scan_input_directions", FLAG},
+                  {"scan_output_directions", FLAG}),
     .types = carried_types,
     .check = scan,
 };
@@ -164,11 +190,12 @@ static const Op scan_op = {
 static const Op sequence_map_op = {
     .name = "SequenceMap",
     .oldest_version = 17,
-    .inputs = LIST(Operand, {"input_sequence", CLASSIC_TYPES, .containers = SEQUENCE}, {"additional_inputs", CLASSIC_TYPES, .variadic = true, .trailing = true, .containers = TENSOR | SEQUENCE}),
+    .inputs = LIST(Operand, {"input_sequence", CLASSIC_TYPES, .containers = SEQUENCE},
+                   {"additional_inputs", CLASSIC_TYPES, .variadic = true, .trailing = true,
+                    .containers = TENSOR | SEQUENCE}),
     .results = LIST(Operand, {"outputs", CLASSIC_TYPES, .variadic = true, .containers = SEQUENCE}),
     .keys = LIST(Field, {"body", FIELD_GRAPH, .required = true}),
     .check = sequence_map,
 };
-
 
 const Op *const onnx_loops_ops[] = {&loop_op, &scan_op, &sequence_map_op, NULL};

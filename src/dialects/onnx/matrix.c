@@ -18,7 +18,9 @@ static Shape product_shape(Check *c, Shape a, Shape b) {
   return shape_of_list(c, &sizes);
 }
 
-static void matrix_product(Check *c) { infer(c, "Y", product_shape(c, input(c, "A"), input(c, "B"))); }
+static void matrix_product(Check *c) {
+  infer(c, "Y", product_shape(c, input(c, "A"), input(c, "B")));
+}
 
 // A parameter is for the whole matrix, or for each row of A or column of B. `shared` is the axis
 // along which it does not vary.
@@ -27,7 +29,8 @@ static void expect_line_parameter(Check *c, const char *name, Shape matrix, int6
   if (t.shape.rank <= 1) {
     expect_single_or_vector(c, t, dim(matrix, shared == -1 ? -2 : -1));
   } else if (!is(element_count(t.shape), 1)) {
-    expect_shape(c, "parameter-shape", t.shape, with_dim(c, matrix, add(rank(matrix), number(shared)), number(1)));
+    expect_shape(c, "parameter-shape", t.shape,
+                 with_dim(c, matrix, add(rank(matrix), number(shared)), number(1)));
   }
 }
 
@@ -52,7 +55,8 @@ static void general_product(Check *c) {
   Dim transposes_a = attr(c, "transA");
   Dim transposes_b = attr(c, "transB");
   // The oldest opsets flatten their operands.
-  if (!known(transposes_a) || !known(transposes_b) || (opset(c) < FIRST_MATRICES_ONLY && (a.rank != 2 || b.rank != 2))) {
+  if (!known(transposes_a) || !known(transposes_b) ||
+      (opset(c) < FIRST_MATRICES_ONLY && (a.rank != 2 || b.rank != 2))) {
     return;
   }
   bool swapped = is_set(transposes_a) && a.rank != 1;
@@ -100,7 +104,8 @@ static const Op mat_mul_op = {
 static const Op mat_mul_integer_op = {
     .name = "MatMulInteger",
     .oldest_version = 10,
-    .inputs = LIST(Operand, {"A", T, .rank = AT_LEAST(1)}, {"B", U, .rank = AT_LEAST(1)}, {"a_zero_point", T, OPTIONAL}, {"b_zero_point", U, OPTIONAL}),
+    .inputs = LIST(Operand, {"A", T, .rank = AT_LEAST(1)}, {"B", U, .rank = AT_LEAST(1)},
+                   {"a_zero_point", T, OPTIONAL}, {"b_zero_point", U, OPTIONAL}),
     .results = LIST(Operand, {"Y", I32}),
     .types = LIST(TypeRow, {I8 | U8, I8 | U8}),
     .check = integer_product,
@@ -109,18 +114,27 @@ static const Op mat_mul_integer_op = {
 static const Op q_linear_mat_mul_op = {
     .name = "QLinearMatMul",
     .oldest_version = 10,
-    .inputs = LIST(Operand, {"A", T, .rank = AT_LEAST(1)}, {"a_scale", W}, {"a_zero_point", T}, {"B", U, .rank = AT_LEAST(1)}, {"b_scale", W}, {"b_zero_point", U}, {"y_scale", W}, {"y_zero_point", V}),
+    .inputs = LIST(Operand, {"A", T, .rank = AT_LEAST(1)}, {"a_scale", W}, {"a_zero_point", T},
+                   {"B", U, .rank = AT_LEAST(1)}, {"b_scale", W}, {"b_zero_point", U},
+                   {"y_scale", W}, {"y_zero_point", V}),
     .results = LIST(Operand, {"Y", V}),
-    .types = LIST(TypeRow, {I8 | U8, I8 | U8, I8 | U8, F32}, {FLOAT8S, FLOAT8S, FLOAT8S, F16 | BF16, .since = 21}),
+    .types = LIST(TypeRow, {I8 | U8, I8 | U8, I8 | U8, F32},
+                  {FLOAT8S, FLOAT8S, FLOAT8S, F16 | BF16, .since = 21}),
     .check = quantized_product,
 };
 
 static const Op gemm_op = {
     .name = "Gemm",
     .oldest_version = 1,
-    .inputs = LIST(Operand, {"A", T, .before = 6}, {"A", T, .rank = EXACTLY(2), .since = 6, .before = 29}, {"A", T, .rank = AT_LEAST(1), .since = 29}, {"B", T, .before = 6}, {"B", T, .rank = EXACTLY(2), .since = 6}, {"C", T, .before = 11}, {"C", T, OPTIONAL, .since = 11}),
+    .inputs =
+        LIST(Operand, {"A", T, .before = 6}, {"A", T, .rank = EXACTLY(2), .since = 6, .before = 29},
+             {"A", T, .rank = AT_LEAST(1), .since = 29}, {"B", T, .before = 6},
+             {"B", T, .rank = EXACTLY(2), .since = 6}, {"C", T, .before = 11},
+             {"C", T, OPTIONAL, .since = 11}),
     .results = y_row,
-    .keys = LIST(Field, {"alpha", FIELD_FLOAT, .preset_real = 1.0F}, {"beta", FIELD_FLOAT, .preset_real = 1.0F}, {"transA", FIELD_LONG}, {"transB", FIELD_LONG}, {"broadcast", FIELD_LONG, .before = 7}),
+    .keys = LIST(Field, {"alpha", FIELD_FLOAT, .preset_real = 1.0F},
+                 {"beta", FIELD_FLOAT, .preset_real = 1.0F}, {"transA", FIELD_LONG},
+                 {"transB", FIELD_LONG}, {"broadcast", FIELD_LONG, .before = 7}),
     .types = LIST(TypeRow, {FLOATS}, {WIDE_INTS, .since = 9}, {BF16, .since = 13}),
     .check = general_product,
 };
@@ -128,7 +142,8 @@ static const Op gemm_op = {
 static const Op grouped_mat_mul_op = {
     .name = "GroupedMatMul",
     .oldest_version = 29,
-    .inputs = LIST(Operand, {"input", T, .rank = EXACTLY(2)}, {"weights", T, .rank = EXACTLY(3)}, {"group_indices", I32 | I64, .rank = EXACTLY(2)}, {"bias", T, OPTIONAL}),
+    .inputs = LIST(Operand, {"input", T, .rank = EXACTLY(2)}, {"weights", T, .rank = EXACTLY(3)},
+                   {"group_indices", I32 | I64, .rank = EXACTLY(2)}, {"bias", T, OPTIONAL}),
     .results = output_row,
     .keys = LIST(Field, {"transB", FIELD_LONG}),
     .types = floats_with_bf16,
@@ -144,5 +159,6 @@ static const Op det_op = {
     .check = determinant,
 };
 
-
-const Op *const onnx_matrix_ops[] = {&mat_mul_op, &mat_mul_integer_op, &q_linear_mat_mul_op, &gemm_op, &grouped_mat_mul_op, &det_op, NULL};
+const Op *const onnx_matrix_ops[] = {&mat_mul_op, &mat_mul_integer_op, &q_linear_mat_mul_op,
+                                     &gemm_op,    &grouped_mat_mul_op, &det_op,
+                                     NULL};

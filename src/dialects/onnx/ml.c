@@ -5,7 +5,9 @@ static const Operand number_row[] = {{"X", ML_NUMBERS}, {0}};
 static const Operand float_result[] = {{"Y", F32}, {0}};
 static const TypeRow number_types[] = {{ML_NUMBERS}, {0}};
 
-static Dim entries(Check *c, const char *name) { return name ? length(attr_ints(c, name)) : unknown(); }
+static Dim entries(Check *c, const char *name) {
+  return name ? length(attr_ints(c, name)) : unknown();
+}
 static void same_shape(Check *c) { infer(c, "Y", input(c, "X")); }
 
 // A list has one entry for all features, or one for each.
@@ -29,7 +31,8 @@ static void extract_features(Check *c) {
 static void cast_map(Check *c) {
   static const TypeSet targets[] = {F32, STRING, I64};
   Dim to = attr(c, "cast_to");
-  infer_element(c, tensor(c, "Y"), to.value >= 0 && to.value < (int64_t)COUNT_OF(targets) ? targets[to.value] : 0);
+  infer_element(c, tensor(c, "Y"),
+                to.value >= 0 && to.value < (int64_t)COUNT_OF(targets) ? targets[to.value] : 0);
 }
 
 // Strings become numbers, and numbers strings.
@@ -48,8 +51,10 @@ static void vectorize_dictionary(Check *c) {
   Tensor x = tensor(c, "X");
   const char *vocabulary = one_attribute_of(c, CHOICES("int64_vocabulary", "string_vocabulary"));
   Containers expected = has_attr(c, "string_vocabulary") ? STRING_MAP : INT_MAP;
-  if (vocabulary && (x.container & .preset_real = eFxpected)) {
-    fail(c, "type", SAY("the kind of {} is {}, expected {} for {}", arg(x), containers(x.container), containers(expected), arg(vocabulary)));
+  if (vocabulary && (x.container & ~expected)) {
+    fail(c, "type",
+         SAY("the kind of {} is {}, expected {} for {}", arg(x), containers(x.container),
+             containers(expected), arg(vocabulary)));
   }
 }
 
@@ -82,14 +87,21 @@ static void encode_labels(Check *c) {
     swap_kind(c);
     return;
   }
-  Tensor keys = one_list_of(c, CHOICES("keys_int64s", "keys_floats", "keys_strings", "keys_tensor"));
-  Tensor values = one_list_of(c, CHOICES("values_int64s", "values_floats", "values_strings", "values_tensor"));
+  Tensor keys =
+      one_list_of(c, CHOICES("keys_int64s", "keys_floats", "keys_strings", "keys_tensor"));
+  Tensor values =
+      one_list_of(c, CHOICES("values_int64s", "values_floats", "values_strings", "values_tensor"));
   Tensor fallback = attr_tensor(c, "default_tensor");
   if (differ(element_count(keys.shape), element_count(values.shape))) {
-    fail(c, "list-length", SAY("the node has {} key{s} and {} value{s}, expected as many of each", arg(element_count(keys.shape)), arg(element_count(values.shape))));
+    fail(c, "list-length",
+         SAY("the node has {} key{s} and {} value{s}, expected as many of each",
+             arg(element_count(keys.shape)), arg(element_count(values.shape))));
   }
-  if (differ(element_count(fallback.shape), number(1)) || (values.type && (fallback.type & ~values.type))) {
-    fail(c, "attr", SAY("default_tensor is {}{}, expected one element like the values", types(fallback.type), arg(fallback.shape)));
+  if (differ(element_count(fallback.shape), number(1)) ||
+      (values.type && (fallback.type & ~values.type))) {
+    fail(c, "attr",
+         SAY("default_tensor is {}{}, expected one element like the values", types(fallback.type),
+             arg(fallback.shape)));
   }
   expect_type(c, tensor(c, "X"), keys.type);
   infer_element(c, tensor(c, "Y"), values.type);
@@ -131,11 +143,17 @@ Dim infer_labels(Check *c, const char *integers) {
   return entries(c, labels);
 }
 
+static void expect_coefficients(Check *c, Dim rows) {
+  Dim needed = mul(rows, dim(input(c, "X"), -1));
+  Dim given = expect_at_least(c, "list-length", entries(c, "coefficients"), needed);
+  expect_equal(c, "spare-coefficients", given, needed);
+}
+
 static void classify_linearly(Check *c) {
   Shape x = input(c, "X");
   Dim classes = infer_labels(c, "classlabels_ints");
   Dim rows = is_set(entries(c, "intercepts")) ? entries(c, "intercepts") : unknown();
-  expect_equal(c, "list-length", entries(c, "coefficients"), mul(rows, dim(x, -1)));
+  expect_coefficients(c, rows);
   // One row of coefficients can score two classes.
   infer(c, "Z", SHAPE(c, samples_of(x), is(rows, 1) && !is(classes, 1) ? classes : rows));
 }
@@ -143,7 +161,7 @@ static void classify_linearly(Check *c) {
 static void regress_linearly(Check *c) {
   Shape x = input(c, "X");
   Dim targets = attr(c, "targets");
-  expect_equal(c, "list-length", entries(c, "coefficients"), mul(targets, dim(x, -1)));
+  expect_coefficients(c, targets);
   if (is_set(entries(c, "intercepts")) && !failed(c)) {
     expect_equal(c, "list-length", entries(c, "intercepts"), targets);
   }
@@ -152,7 +170,8 @@ static void regress_linearly(Check *c) {
 
 static void expect_support_vectors(Check *c, Dim count) {
   if (is_set(count)) {
-    expect_equal(c, "list-length", entries(c, "support_vectors"), mul(count, dim(input(c, "X"), -1)));
+    expect_equal(c, "list-length", entries(c, "support_vectors"),
+                 mul(count, dim(input(c, "X"), -1)));
   }
   if (is_set(entries(c, "kernel_params"))) {
     expect_equal(c, "list-length", entries(c, "kernel_params"), number(3));
@@ -174,7 +193,8 @@ static void classify_by_support(Check *c) {
 static void regress_by_support(Check *c) {
   Dim count = attr(c, "n_supports");
   expect_support_vectors(c, count);
-  expect_at_least(c, "list-length", entries(c, "coefficients"), is(count, 0) ? dim(input(c, "X"), -1) : count);
+  expect_at_least(c, "list-length", entries(c, "coefficients"),
+                  is(count, 0) ? dim(input(c, "X"), -1) : count);
   infer(c, "Y", SHAPE(c, samples_of(input(c, "X")), number(1)));
 }
 
@@ -212,7 +232,10 @@ static const Op cast_map_op = {
     .domain = ML_DOMAIN,
     .inputs = LIST(Operand, {"X", F32 | STRING, .containers = INT_MAP}),
     .results = LIST(Operand, {"Y", F32 | I64 | STRING}),
-    .keys = LIST(Field, {"cast_to", FIELD_CHOICE, .choices = CHOICES("TO_FLOAT", "TO_STRING", "TO_INT64")}, {"map_form", FIELD_CHOICE, .choices = CHOICES("DENSE", "SPARSE")}, {"max_map", FIELD_LONG, 1}),
+    .keys = LIST(Field,
+                 {"cast_to", FIELD_CHOICE, .choices = CHOICES("TO_FLOAT", "TO_STRING", "TO_INT64")},
+                 {"map_form", FIELD_CHOICE, .choices = CHOICES("DENSE", "SPARSE")},
+                 {"max_map", FIELD_LONG, 1}),
     .check = cast_map,
 };
 
@@ -222,7 +245,8 @@ static const Op category_mapper_op = {
     .domain = ML_DOMAIN,
     .inputs = LIST(Operand, {"X", I64 | STRING}),
     .results = LIST(Operand, {"Y", I64 | STRING}),
-    .keys = LIST(Field, {"cats_int64s", FIELD_LONGS}, {"cats_strings", FIELD_STRINGS}, {"default_int64", FIELD_LONG, -1}, {"default_string", FIELD_STRING}),
+    .keys = LIST(Field, {"cats_int64s", FIELD_LONGS}, {"cats_strings", FIELD_STRINGS},
+                 {"default_int64", FIELD_LONG, -1}, {"default_string", FIELD_STRING}),
     .check = map_categories,
 };
 
@@ -255,7 +279,9 @@ static const Op imputer_op = {
     .domain = ML_DOMAIN,
     .inputs = x_row,
     .results = y_row,
-    .keys = LIST(Field, {"imputed_value_floats", FIELD_FLOATS}, {"imputed_value_int64s", FIELD_LONGS}, {"replaced_value_float", FIELD_FLOAT}, {"replaced_value_int64", FIELD_LONG}),
+    .keys =
+        LIST(Field, {"imputed_value_floats", FIELD_FLOATS}, {"imputed_value_int64s", FIELD_LONGS},
+             {"replaced_value_float", FIELD_FLOAT}, {"replaced_value_int64", FIELD_LONG}),
     .types = number_types,
     .check = impute,
 };
@@ -266,8 +292,16 @@ static const Op label_encoder_op = {
     .domain = ML_DOMAIN,
     .inputs = x_row,
     .results = LIST(Operand, {"Y", U}),
-    .keys = LIST(Field, {"classes_strings", FIELD_STRINGS, .before = 2}, {"keys_int64s", FIELD_LONGS, .since = 2}, {"keys_floats", FIELD_FLOATS, .since = 2}, {"keys_strings", FIELD_STRINGS, .since = 2}, {"keys_tensor", FIELD_TENSOR, .since = 4}, {"values_int64s", FIELD_LONGS, .since = 2}, {"values_floats", FIELD_FLOATS, .since = 2}, {"values_strings", FIELD_STRINGS, .since = 2}, {"values_tensor", FIELD_TENSOR, .since = 4}, {"default_int64", FIELD_LONG, -1}, {"default_float", FIELD_FLOAT, .since = 2}, {"default_string", FIELD_STRING}, {"default_tensor", FIELD_TENSOR, .since = 4}),
-    .types = LIST(TypeRow, {I64 | STRING, I64 | STRING}, {F32, F32, .since = 2}, {F64 | I16 | I32, F64 | I16 | I32, .since = 4}),
+    .keys = LIST(
+        Field, {"classes_strings", FIELD_STRINGS, .before = 2},
+        {"keys_int64s", FIELD_LONGS, .since = 2}, {"keys_floats", FIELD_FLOATS, .since = 2},
+        {"keys_strings", FIELD_STRINGS, .since = 2}, {"keys_tensor", FIELD_TENSOR, .since = 4},
+        {"values_int64s", FIELD_LONGS, .since = 2}, {"values_floats", FIELD_FLOATS, .since = 2},
+        {"values_strings", FIELD_STRINGS, .since = 2}, {"values_tensor", FIELD_TENSOR, .since = 4},
+        {"default_int64", FIELD_LONG, -1}, {"default_float", FIELD_FLOAT, .since = 2},
+        {"default_string", FIELD_STRING}, {"default_tensor", FIELD_TENSOR, .since = 4}),
+    .types = LIST(TypeRow, {I64 | STRING, I64 | STRING}, {F32, F32, .since = 2},
+                  {F64 | I16 | I32, F64 | I16 | I32, .since = 4}),
     .check = encode_labels,
 };
 
@@ -287,7 +321,8 @@ static const Op one_hot_encoder_op = {
     .domain = ML_DOMAIN,
     .inputs = LIST(Operand, {"X", ML_NUMBERS | STRING}),
     .results = float_result,
-    .keys = LIST(Field, {"cats_int64s", FIELD_LONGS}, {"cats_strings", FIELD_STRINGS}, {"zeros", FIELD_LONG, 1}),
+    .keys = LIST(Field, {"cats_int64s", FIELD_LONGS}, {"cats_strings", FIELD_STRINGS},
+                 {"zeros", FIELD_LONG, 1}),
     .check = encode_one_hot,
 };
 
@@ -307,7 +342,8 @@ static const Op zip_map_op = {
     .domain = ML_DOMAIN,
     .inputs = LIST(Operand, {"X", F32, .rank = BETWEEN(1, 2)}),
     .results = LIST(Operand, {"Z", F32, .containers = INT_MAPS | STRING_MAPS}),
-    .keys = LIST(Field, {"classlabels_int64s", FIELD_LONGS}, {"classlabels_strings", FIELD_STRINGS}),
+    .keys =
+        LIST(Field, {"classlabels_int64s", FIELD_LONGS}, {"classlabels_strings", FIELD_STRINGS}),
     .check = zip_map,
 };
 
@@ -317,7 +353,10 @@ static const Op linear_classifier_op = {
     .domain = ML_DOMAIN,
     .inputs = features_row,
     .results = classifier_results,
-    .keys = LIST(Field, {"coefficients", FIELD_FLOATS, .required = true}, {"intercepts", FIELD_FLOATS}, {"classlabels_ints", FIELD_LONGS}, {"classlabels_strings", FIELD_STRINGS}, {"multi_class", FIELD_LONG}, POST_TRANSFORM),
+    .keys =
+        LIST(Field, {"coefficients", FIELD_FLOATS, .required = true}, {"intercepts", FIELD_FLOATS},
+             {"classlabels_ints", FIELD_LONGS}, {"classlabels_strings", FIELD_STRINGS},
+             {"multi_class", FIELD_LONG}, POST_TRANSFORM),
     .check = classify_linearly,
 };
 
@@ -327,7 +366,8 @@ static const Op linear_regressor_op = {
     .domain = ML_DOMAIN,
     .inputs = features_row,
     .results = float_result,
-    .keys = LIST(Field, {"coefficients", FIELD_FLOATS}, {"intercepts", FIELD_FLOATS}, {"targets", FIELD_LONG, 1}, POST_TRANSFORM),
+    .keys = LIST(Field, {"coefficients", FIELD_FLOATS}, {"intercepts", FIELD_FLOATS},
+                 {"targets", FIELD_LONG, 1}, POST_TRANSFORM),
     .attrs = LIST(Attr, {"targets", AT_LEAST(1)}),
     .check = regress_linearly,
 };
@@ -338,7 +378,9 @@ static const Op svm_classifier_op = {
     .domain = ML_DOMAIN,
     .inputs = features_row,
     .results = classifier_results,
-    .keys = LIST(Field, SUPPORT_KEYS, {"vectors_per_class", FIELD_LONGS}, {"prob_a", FIELD_FLOATS}, {"prob_b", FIELD_FLOATS}, {"classlabels_ints", FIELD_LONGS}, {"classlabels_strings", FIELD_STRINGS}),
+    .keys = LIST(Field, SUPPORT_KEYS, {"vectors_per_class", FIELD_LONGS}, {"prob_a", FIELD_FLOATS},
+                 {"prob_b", FIELD_FLOATS}, {"classlabels_ints", FIELD_LONGS},
+                 {"classlabels_strings", FIELD_STRINGS}),
     .attrs = LIST(Attr, {"vectors_per_class", AT_LEAST(0)}),
     .check = classify_by_support,
 };
@@ -354,5 +396,20 @@ static const Op svm_regressor_op = {
     .check = regress_by_support,
 };
 
-
-const Op *const onnx_ml_ops[] = {&array_feature_extractor_op, &binarizer_op, &cast_map_op, &category_mapper_op, &dict_vectorizer_op, &feature_vectorizer_op, &imputer_op, &label_encoder_op, &normalizer_op, &one_hot_encoder_op, &scaler_op, &zip_map_op, &linear_classifier_op, &linear_regressor_op, &svm_classifier_op, &svm_regressor_op, NULL};
+const Op *const onnx_ml_ops[] = {&array_feature_extractor_op,
+                                 &binarizer_op,
+                                 &cast_map_op,
+                                 &category_mapper_op,
+                                 &dict_vectorizer_op,
+                                 &feature_vectorizer_op,
+                                 &imputer_op,
+                                 &label_encoder_op,
+                                 &normalizer_op,
+                                 &one_hot_encoder_op,
+                                 &scaler_op,
+                                 &zip_map_op,
+                                 &linear_classifier_op,
+                                 &linear_regressor_op,
+                                 &svm_classifier_op,
+                                 &svm_regressor_op,
+                                 NULL};

@@ -12,8 +12,11 @@ static void expect_statistics(Check *c) {
   int64_t full = opset(c) < FIRST_TRAINING_MODE ? 5 : 3;
   if (count != 1 && count < full) {
     fail(c, "result-count", SAY("result count is {}, expected 1 or {}", arg(count), arg(full)));
-  } else if (opset(c) >= FIRST_TRAINING_MODE && known(training) && count <= full && is_set(training) != (count > 1)) {
-    fail(c, "result-count", SAY("result count is {}, expected {} since {} is {}", arg(count), arg(count > 1 ? 1 : full), name_of(training), arg(training)));
+  } else if (opset(c) >= FIRST_TRAINING_MODE && known(training) && count <= full &&
+             is_set(training) != (count > 1)) {
+    fail(c, "result-count",
+         SAY("result count is {}, expected {} since {} is {}", arg(count),
+             arg(count > 1 ? 1 : full), name_of(training), arg(training)));
   }
 }
 
@@ -95,7 +98,8 @@ static void likelihood_loss(Check *c) {
   Ints labels = ints(c, target);
   for (int64_t i = 0; i < labels.count && !failed(c); i++) {
     if (!has_attr(c, "ignore_index") || differ(item(labels, i), attr(c, "ignore_index"))) {
-      expect_between(c, "index", item(labels, i), sub(number(0), dim(x, 1)), sub(dim(x, 1), number(1)));
+      expect_between(c, "index", item(labels, i), sub(number(0), dim(x, 1)),
+                     sub(dim(x, 1), number(1)));
     }
   }
   Dim reduction = attr(c, "reduction");
@@ -109,16 +113,36 @@ static void cross_entropy_loss(Check *c) {
   infer(c, "log_prob", input(c, "input"));
 }
 
-static const Operand loss_inputs[] = {{"input", T, .rank = AT_LEAST(2)}, {"target", I32 | I64}, {"weight", T, .rank = EXACTLY(1), OPTIONAL}, {0}};
-static const Field loss_keys[] = {{"reduction", FIELD_CHOICE, .choices = CHOICES("mean", "sum", "none")}, {"ignore_index", FIELD_LONG}, {0}};
-static const Field layer_keys[] = {{"axis", FIELD_LONG, -1}, {"epsilon", FIELD_FLOAT, .preset_real = 1e-5F}, {"stash_type", FIELD_TYPE, ELEMENT_F32}, {0}};
+static const Operand loss_inputs[] = {{"input", T, .rank = AT_LEAST(2)},
+                                      {"target", I32 | I64},
+                                      {"weight", T, .rank = EXACTLY(1), OPTIONAL},
+                                      {0}};
+static const Field loss_keys[] = {
+    {"reduction", FIELD_CHOICE, .choices = CHOICES("mean", "sum", "none")},
+    {"ignore_index", FIELD_LONG},
+    {0}};
+static const Field layer_keys[] = {{"axis", FIELD_LONG, -1},
+                                   {"epsilon", FIELD_FLOAT, .preset_real = 1e-5F},
+                                   {"stash_type", FIELD_TYPE, ELEMENT_F32},
+                                   {0}};
 
 static const Op batch_normalization_op = {
     .name = "BatchNormalization",
     .oldest_version = 1,
-    .inputs = LIST(Operand, {"X", T, .rank = AT_LEAST(1)}, {"scale", T, .before = 15}, {"B", T, .before = 15}, {"scale", V, .since = 15}, {"B", V, .since = 15}, {"input_mean", T, .before = 14}, {"input_var", T, .before = 14}, {"input_mean", U, .since = 14}, {"input_var", U, .since = 14}),
-    .results = LIST(Operand, {"Y", T}, {"running_mean", T, OPTIONAL, .before = 14}, {"running_var", T, OPTIONAL, .before = 14}, {"saved_mean", T, OPTIONAL, .before = 14}, {"saved_var", T, OPTIONAL, .before = 14}, {"running_mean", U, OPTIONAL, .since = 14}, {"running_var", U, OPTIONAL, .since = 14}),
-    .keys = LIST(Field, {"epsilon", FIELD_FLOAT, .preset_real = 1e-5F}, {"momentum", FIELD_FLOAT, .preset_real = 0.9F}, {"training_mode", FIELD_LONG, .since = 14}, {"spatial", FIELD_LONG, 1, .before = 9}, {"is_test", FIELD_LONG, .before = 7}, {"consumed_inputs", FIELD_LONGS, .required = true, .before = 6}),
+    .inputs = LIST(Operand, {"X", T, .rank = AT_LEAST(1)}, {"scale", T, .before = 15},
+                   {"B", T, .before = 15}, {"scale", V, .since = 15}, {"B", V, .since = 15},
+                   {"input_mean", T, .before = 14}, {"input_var", T, .before = 14},
+                   {"input_mean", U, .since = 14}, {"input_var", U, .since = 14}),
+    .results =
+        LIST(Operand, {"Y", T}, {"running_mean", T, OPTIONAL, .before = 14},
+             {"running_var", T, OPTIONAL, .before = 14}, {"saved_mean", T, OPTIONAL, .before = 14},
+             {"saved_var", T, OPTIONAL, .before = 14}, {"running_mean", U, OPTIONAL, .since = 14},
+             {"running_var", U, OPTIONAL, .since = 14}),
+    .keys = LIST(Field, {"epsilon", FIELD_FLOAT, .preset_real = 1e-5F},
+                 {"momentum", FIELD_FLOAT, .preset_real = 0.9F},
+                 {"training_mode", FIELD_LONG, .since = 14},
+                 {"spatial", FIELD_LONG, 1, .before = 9}, {"is_test", FIELD_LONG, .before = 7},
+                 {"consumed_inputs", FIELD_LONGS, .required = true, .before = 6}),
     .types = LIST(TypeRow, {FLOATS, FLOATS | BF16, FLOATS | BF16}, {BF16, .since = 14}),
     .check = batch_normalization,
 };
@@ -138,7 +162,9 @@ static const Op group_normalization_op = {
     .oldest_version = 21,
     .inputs = LIST(Operand, {"X", T, .rank = AT_LEAST(2)}, {"scale", T}, {"B", T}),
     .results = y_row,
-    .keys = LIST(Field, {"num_groups", FIELD_LONG, .required = true}, {"epsilon", FIELD_FLOAT, .preset_real = 1e-5F}, {"stash_type", FIELD_TYPE, ELEMENT_F32}),
+    .keys = LIST(Field, {"num_groups", FIELD_LONG, .required = true},
+                 {"epsilon", FIELD_FLOAT, .preset_real = 1e-5F},
+                 {"stash_type", FIELD_TYPE, ELEMENT_F32}),
     .attrs = LIST(Attr, {"num_groups", AT_LEAST(1)}),
     .types = floats_with_bf16,
     .check = group_normalization,
@@ -170,7 +196,8 @@ static const Op mean_variance_normalization_op = {
     .oldest_version = 9,
     .inputs = x_row,
     .results = y_row,
-    .keys = LIST(Field, {"axes", FIELD_LONGS}, {"epsilon", FIELD_FLOAT, .since = 29}),
+    .keys = LIST(Field, {"axes", FIELD_LONGS},
+                 {"epsilon", FIELD_FLOAT, .preset_real = 1e-9F, .since = 29}),
     .types = floats_until_13,
     .check = mean_variance_normalization,
 };
@@ -180,7 +207,10 @@ static const Op lrn_op = {
     .oldest_version = 1,
     .inputs = LIST(Operand, {"X", T, .rank = AT_LEAST(2)}),
     .results = y_row,
-    .keys = LIST(Field, {"size", FIELD_LONG, .required = true}, {"alpha", FIELD_FLOAT, .preset_real = 0.0001F}, {"beta", FIELD_FLOAT, .preset_real = 0.75F}, {"bias", FIELD_FLOAT, .preset_real = 1.0F}),
+    .keys = LIST(Field, {"size", FIELD_LONG, .required = true},
+                 {"alpha", FIELD_FLOAT, .preset_real = 0.0001F},
+                 {"beta", FIELD_FLOAT, .preset_real = 0.75F},
+                 {"bias", FIELD_FLOAT, .preset_real = 1.0F}),
     .attrs = LIST(Attr, {"size", AT_LEAST(1)}),
     .types = floats_until_13,
     .check = response_normalization,
@@ -206,5 +236,13 @@ static const Op softmax_cross_entropy_loss_op = {
     .check = cross_entropy_loss,
 };
 
-
-const Op *const onnx_normalization_ops[] = {&batch_normalization_op, &instance_normalization_op, &group_normalization_op, &layer_normalization_op, &rms_normalization_op, &mean_variance_normalization_op, &lrn_op, &negative_log_likelihood_loss_op, &softmax_cross_entropy_loss_op, NULL};
+const Op *const onnx_normalization_ops[] = {&batch_normalization_op,
+                                            &instance_normalization_op,
+                                            &group_normalization_op,
+                                            &layer_normalization_op,
+                                            &rms_normalization_op,
+                                            &mean_variance_normalization_op,
+                                            &lrn_op,
+                                            &negative_log_likelihood_loss_op,
+                                            &softmax_cross_entropy_loss_op,
+                                            NULL};

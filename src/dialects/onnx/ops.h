@@ -111,10 +111,12 @@ typedef struct {
 } View;
 
 // Unknown if it was saturated on the way.
-static inline Dim exact(Extent value) { return value == LARGEST_EXTENT || value == -LARGEST_EXTENT ? unknown() : (Dim){value}; }
+static inline Dim exact(Extent value) {
+  return value == LARGEST_EXTENT || value == -LARGEST_EXTENT ? unknown() : (Dim){value};
+}
 // Unknown for a large tensor, which is not read.
 Ints small_ints(Check *c, Tensor t);
-void pass_contents(Check *c, Tensor result, Tensor source);
+void copy_contents(Check *c, Tensor result, Tensor source);
 // How many elements lie between neighbours along an axis.
 Dim stride_of(Shape shape, int64_t axis);
 View broadcast_view(Shape from, Shape to);

@@ -42,14 +42,16 @@ static void max_unpool(Check *c) {
   if (tensor(c, "output_shape").present) {
     Ints stated = ints(c, tensor(c, "output_shape"));
     expect_equal(c, "list-length", length(stated), rank(x));
-    infer(c, "output", is(length(stated), stated.count) ? shape_of_ints(c, stated) : shape_of_rank(c, rank(x)));
+    infer(c, "output",
+          is(length(stated), stated.count) ? shape_of_ints(c, stated) : shape_of_rank(c, rank(x)));
     return;
   }
   DimList sizes = {0};
   append_dims(&sizes, x, 0, 2);
   for (int32_t axis = 0; known(window.axes) && axis + 2 < x.rank; axis++) {
     Dim last_start = mul(sub(dim(x, 2 + axis), number(1)), entry_or(window.strides, axis, 1));
-    append(&sizes, sub(add(last_start, window_extent(&window, axis)), window_padding(&window, axis)));
+    append(&sizes,
+           sub(add(last_start, window_extent(&window, axis)), window_padding(&window, axis)));
   }
   infer(c, "output", known(window.axes) ? shape_of_list(c, &sizes) : unknown_shape());
 }
@@ -92,7 +94,9 @@ static const Op max_pool_op = {
     .oldest_version = 1,
     .inputs = image_row,
     .results = LIST(Operand, {"Y", T}, {"Indices", I64, OPTIONAL, .since = 8}),
-    .keys = LIST(Field, {"kernel_shape", FIELD_LONGS, .required = true}, POOL_KEYS, {"storage_order", FIELD_LONG, .since = 8}, {"ceil_mode", FIELD_LONG, .since = 10}, {"dilations", FIELD_LONGS, .since = 10}),
+    .keys = LIST(Field, {"kernel_shape", FIELD_LONGS, .required = true}, POOL_KEYS,
+                 {"storage_order", FIELD_LONG, .since = 8}, {"ceil_mode", FIELD_LONG, .since = 10},
+                 {"dilations", FIELD_LONGS, .since = 10}),
     .attrs = LIST(Attr, POOL_ATTRS, {"dilations", AT_LEAST(1)}, {"storage_order", FLAG}),
     .types = LIST(TypeRow, {FLOATS}, {I8 | U8, .since = 12}, {BF16, .since = 22}),
     .check = max_pool,
@@ -103,7 +107,9 @@ static const Op average_pool_op = {
     .oldest_version = 1,
     .inputs = image_row,
     .results = y_row,
-    .keys = LIST(Field, {"kernel_shape", FIELD_LONGS, .required = true}, POOL_KEYS, {"count_include_pad", FIELD_LONG, .since = 7}, {"ceil_mode", FIELD_LONG, .since = 10}, {"dilations", FIELD_LONGS, .since = 19}),
+    .keys = LIST(Field, {"kernel_shape", FIELD_LONGS, .required = true}, POOL_KEYS,
+                 {"count_include_pad", FIELD_LONG, .since = 7},
+                 {"ceil_mode", FIELD_LONG, .since = 10}, {"dilations", FIELD_LONGS, .since = 19}),
     .attrs = LIST(Attr, POOL_ATTRS, {"dilations", AT_LEAST(1)}),
     .types = floats_until_22,
     .check = pool,
@@ -114,7 +120,11 @@ static const Op lp_pool_op = {
     .oldest_version = 1,
     .inputs = image_row,
     .results = y_row,
-    .keys = LIST(Field, {"kernel_shape", FIELD_LONGS, .before = 2}, {"kernel_shape", FIELD_LONGS, .required = true, .since = 2}, POOL_KEYS, {"p", FIELD_FLOAT, .preset_real = 2.0F, .before = 2}, {"p", FIELD_LONG, 2, .since = 2}, {"ceil_mode", FIELD_LONG, .since = 18}, {"dilations", FIELD_LONGS, .since = 18}),
+    .keys =
+        LIST(Field, {"kernel_shape", FIELD_LONGS, .before = 2},
+             {"kernel_shape", FIELD_LONGS, .required = true, .since = 2}, POOL_KEYS,
+             {"p", FIELD_FLOAT, .preset_real = 2.0F, .before = 2}, {"p", FIELD_LONG, 2, .since = 2},
+             {"ceil_mode", FIELD_LONG, .since = 18}, {"dilations", FIELD_LONGS, .since = 18}),
     .attrs = LIST(Attr, POOL_ATTRS, {"dilations", AT_LEAST(1)}, {"p", AT_LEAST(1), .since = 2}),
     .types = floats_until_22,
     .check = pool,
@@ -143,7 +153,8 @@ static const Op global_lp_pool_op = {
     .oldest_version = 1,
     .inputs = channels_row,
     .results = y_row,
-    .keys = LIST(Field, {"p", FIELD_FLOAT, .preset_real = 2.0F, .before = 2}, {"p", FIELD_LONG, 2, .since = 2}),
+    .keys = LIST(Field, {"p", FIELD_FLOAT, .preset_real = 2.0F, .before = 2},
+                 {"p", FIELD_LONG, 2, .since = 2}),
     .attrs = LIST(Attr, {"p", AT_LEAST(1), .since = 2}),
     .types = floats_until_22,
     .check = global_pool,
@@ -152,9 +163,11 @@ static const Op global_lp_pool_op = {
 static const Op max_unpool_op = {
     .name = "MaxUnpool",
     .oldest_version = 9,
-    .inputs = LIST(Operand, {"X", T, .rank = AT_LEAST(3)}, {"I", I64}, {"output_shape", I64, .rank = EXACTLY(1), OPTIONAL}),
+    .inputs = LIST(Operand, {"X", T, .rank = AT_LEAST(3)}, {"I", I64},
+                   {"output_shape", I64, .rank = EXACTLY(1), OPTIONAL}),
     .results = output_row,
-    .keys = LIST(Field, {"kernel_shape", FIELD_LONGS, .required = true}, {"strides", FIELD_LONGS}, {"pads", FIELD_LONGS}),
+    .keys = LIST(Field, {"kernel_shape", FIELD_LONGS, .required = true}, {"strides", FIELD_LONGS},
+                 {"pads", FIELD_LONGS}),
     .attrs = LIST(Attr, POOL_ATTRS),
     .types = floats_until_22,
     .check = max_unpool,
@@ -163,13 +176,24 @@ static const Op max_unpool_op = {
 static const Op col2_im_op = {
     .name = "Col2Im",
     .oldest_version = 18,
-    .inputs = LIST(Operand, {"input", T, .rank = EXACTLY(3)}, {"image_shape", I64, .rank = EXACTLY(1)}, {"block_shape", I64, .rank = EXACTLY(1)}),
+    .inputs =
+        LIST(Operand, {"input", T, .rank = EXACTLY(3)}, {"image_shape", I64, .rank = EXACTLY(1)},
+             {"block_shape", I64, .rank = EXACTLY(1)}),
     .results = output_row,
-    .keys = LIST(Field, {"strides", FIELD_LONGS}, {"dilations", FIELD_LONGS}, {"pads", FIELD_LONGS}),
-    .attrs = LIST(Attr, {"strides", AT_LEAST(1)}, {"dilations", AT_LEAST(1)}, {"pads", AT_LEAST(0)}),
+    .keys =
+        LIST(Field, {"strides", FIELD_LONGS}, {"dilations", FIELD_LONGS}, {"pads", FIELD_LONGS}),
+    .attrs =
+        LIST(Attr, {"strides", AT_LEAST(1)}, {"dilations", AT_LEAST(1)}, {"pads", AT_LEAST(0)}),
     .types = classic_with_bf16,
     .check = columns_to_image,
 };
 
-
-const Op *const onnx_pooling_ops[] = {&max_pool_op, &average_pool_op, &lp_pool_op, &global_max_pool_op, &global_average_pool_op, &global_lp_pool_op, &max_unpool_op, &col2_im_op, NULL};
+const Op *const onnx_pooling_ops[] = {&max_pool_op,
+                                      &average_pool_op,
+                                      &lp_pool_op,
+                                      &global_max_pool_op,
+                                      &global_average_pool_op,
+                                      &global_lp_pool_op,
+                                      &max_unpool_op,
+                                      &col2_im_op,
+                                      NULL};

@@ -5,7 +5,8 @@ enum { FIRST_PER_AXIS_OPSET = 13 };
 
 static void expect_blocks(Check *c, Shape x, Shape scale, Dim block) {
   Dim axis = expect_axis(c, attr(c, "axis"), rank(x));
-  expect_shape(c, "parameter-shape", scale, with_dim(c, x, axis, ceil_quotient(dim(x, axis.value), block)));
+  expect_shape(c, "parameter-shape", scale,
+               with_dim(c, x, axis, ceil_quotient(dim(x, axis.value), block)));
 }
 
 static void expect_parameters(Check *c, const char *scale_name, const char *zero_point_name) {
@@ -17,14 +18,18 @@ static void expect_parameters(Check *c, const char *scale_name, const char *zero
   if (is_set(block) && !is(count, 1)) {
     expect_blocks(c, x, scale, block);
   } else if (known(block) && !is(count, 1) && scale.rank > 1) {
-    fail(c, "parameter-shape", SAY("{} is {}, expected a scalar or a vector, since block_size is not set", owner_of(scale), arg(scale)));
+    fail(c, "parameter-shape",
+         SAY("{} is {}, expected a scalar or a vector, since block_size is not set",
+             owner_of(scale), arg(scale)));
   } else if (known(block) && differ(count, number(1)) && opset(c) < FIRST_PER_AXIS_OPSET) {
-    fail(c, "parameter-shape", SAY("{} is {}, expected one element before opset 13", owner_of(scale), arg(scale)));
+    fail(c, "parameter-shape",
+         SAY("{} is {}, expected one element before opset 13", owner_of(scale), arg(scale)));
   } else if (known(block) && differ(count, number(1))) {
     Dim axis = expect_axis(c, attr(c, "axis"), rank(x));
     expect_equal(c, "parameter-shape", dim(scale, 0), dim(x, axis.value));
   }
-  bool may_both_be_single = !differ(count, number(1)) && !differ(element_count(zero_point), number(1));
+  bool may_both_be_single =
+      !differ(count, number(1)) && !differ(element_count(zero_point), number(1));
   if (!failed(c) && !may_both_be_single) {
     expect_shape(c, "parameter-shape", zero_point, scale);
   }
@@ -57,13 +62,22 @@ static void quantize_dynamically(Check *c) {
   infer(c, "y_zero_point", scalar_shape());
 }
 
-static const char *const packed_formats[] = {"gguf:q4_0", "gguf:q4_1", "gguf:q5_0", "gguf:q5_1", "gguf:q8_0", "gguf:q8_1", "gguf:q2_k", "gguf:q3_k", "gguf:q4_k", "gguf:q5_k", "gguf:q6_k", "gguf:q8_k", "gguf:iq2_xxs", "gguf:iq2_xs", "gguf:iq3_xxs", "gguf:iq1_s", "gguf:iq4_nl", "gguf:iq3_s", "gguf:iq2_s", "gguf:iq4_xs", "gguf:iq1_m", "gguf:tq1_0", "gguf:tq2_0", "gguf:mxfp4", "gguf:nvfp4", "gguf:q1_0", "gguf:q2_0", NULL};
+static const char *const packed_formats[] = {
+    "gguf:q4_0",    "gguf:q4_1",   "gguf:q5_0",    "gguf:q5_1",  "gguf:q8_0",   "gguf:q8_1",
+    "gguf:q2_k",    "gguf:q3_k",   "gguf:q4_k",    "gguf:q5_k",  "gguf:q6_k",   "gguf:q8_k",
+    "gguf:iq2_xxs", "gguf:iq2_xs", "gguf:iq3_xxs", "gguf:iq1_s", "gguf:iq4_nl", "gguf:iq3_s",
+    "gguf:iq2_s",   "gguf:iq4_xs", "gguf:iq1_m",   "gguf:tq1_0", "gguf:tq2_0",  "gguf:mxfp4",
+    "gguf:nvfp4",   "gguf:q1_0",   "gguf:q2_0",    NULL};
 
 // One block of each of those formats, in order.
 static const struct {
   uint16_t elements;
   uint16_t bytes;
-} packed_blocks[] = {{32, 18}, {32, 20}, {32, 22}, {32, 24}, {32, 34}, {32, 36}, {256, 84}, {256, 110}, {256, 144}, {256, 176}, {256, 210}, {256, 292}, {256, 66}, {256, 74}, {256, 98}, {256, 50}, {32, 18}, {256, 110}, {256, 82}, {256, 136}, {256, 56}, {256, 54}, {256, 66}, {32, 17}, {64, 36}, {128, 18}, {64, 18}};
+} packed_blocks[] = {{32, 18},  {32, 20},   {32, 22},   {32, 24},   {32, 34},   {32, 36},
+                     {256, 84}, {256, 110}, {256, 144}, {256, 176}, {256, 210}, {256, 292},
+                     {256, 66}, {256, 74},  {256, 98},  {256, 50},  {32, 18},   {256, 110},
+                     {256, 82}, {256, 136}, {256, 56},  {256, 54},  {256, 66},  {32, 17},
+                     {64, 36},  {128, 18},  {64, 18}};
 
 static void dequantize_packed(Check *c) {
   Ints sizes = attr_ints(c, "shape");
@@ -73,7 +87,9 @@ static void dequantize_packed(Check *c) {
   if (format.value >= 0 && format.value < (int64_t)COUNT_OF(packed_blocks)) {
     Dim elements = number(packed_blocks[format.value].elements);
     if (known(expect_divisible(c, "attr", item(sizes, sizes.count - 1), elements))) {
-      expect_equal(c, "operand-shape", dim(input(c, "x"), 0), mul(quotient(element_count(shape), elements), number(packed_blocks[format.value].bytes)));
+      expect_equal(
+          c, "operand-shape", dim(input(c, "x"), 0),
+          mul(quotient(element_count(shape), elements), number(packed_blocks[format.value].bytes)));
     }
   }
   infer_element(c, tensor(c, "y"), attr_type(c, "output_dtype"));
@@ -90,7 +106,9 @@ static Dim group_width(Check *c) {
   uint64_t codes = 1;
   for (int64_t i = 0; i < size.value; i++) {
     if (codes > (uint64_t)INT64_MAX / (uint64_t)radix.value) {
-      fail(c, "attr", SAY("{} is {}, but so many codes of radix {} do not fit 63 bits", name_of(size), arg(size), arg(radix)));
+      fail(c, "attr",
+           SAY("{} is {}, but so many codes of radix {} do not fit 63 bits", name_of(size),
+               arg(size), arg(radix)));
       return unknown();
     }
     codes *= (uint64_t)radix.value;
@@ -108,7 +126,8 @@ static Dim packed_words(Check *c, Dim codes, TypeSet storage) {
     fail(c, "alternatives", SAY("the node must set either bits, or both radix and group_size"));
     return unknown();
   }
-  Dim bits = by_bits ? mul(codes, attr(c, "bits")) : mul(ceil_quotient(codes, attr(c, "group_size")), group_width(c));
+  Dim bits = by_bits ? mul(codes, attr(c, "bits"))
+                     : mul(ceil_quotient(codes, attr(c, "group_size")), group_width(c));
   return storage ? ceil_quotient(bits, number(element_bits(element_of_type(storage)))) : unknown();
 }
 
@@ -129,16 +148,24 @@ static void unpack(Check *c) {
 }
 
 static const Attr block_attrs[] = {{"block_size", AT_LEAST(0)}, {0}};
-static const Attr packing_attrs[] = {{"bits", BETWEEN(1, 8)}, {"radix", BETWEEN(2, 256)}, {"group_size", AT_LEAST(1)}, {0}};
+static const Attr packing_attrs[] = {
+    {"bits", BETWEEN(1, 8)}, {"radix", BETWEEN(2, 256)}, {"group_size", AT_LEAST(1)}, {0}};
 
 static const Op quantize_linear_op = {
     .name = "QuantizeLinear",
     .oldest_version = 10,
-    .inputs = LIST(Operand, {"x", T}, {"y_scale", F32, .before = 19}, {"y_scale", T, .since = 19, .before = 23}, {"y_scale", U, .since = 23}, {"y_zero_point", V, OPTIONAL}),
+    .inputs = LIST(Operand, {"x", T}, {"y_scale", F32, .before = 19},
+                   {"y_scale", T, .since = 19, .before = 23}, {"y_scale", U, .since = 23},
+                   {"y_zero_point", V, OPTIONAL}),
     .results = LIST(Operand, {"y", V}),
-    .keys = LIST(Field, {"axis", FIELD_LONG, 1, .since = 13}, {"saturate", FIELD_LONG, 1, .since = 19}, {"block_size", FIELD_LONG, .since = 21}, {"output_dtype", FIELD_TYPE, .since = 21}, {"precision", FIELD_TYPE, .since = 23}),
+    .keys = LIST(Field, {"axis", FIELD_LONG, 1, .since = 13},
+                 {"saturate", FIELD_LONG, 1, .since = 19}, {"block_size", FIELD_LONG, .since = 21},
+                 {"output_dtype", FIELD_TYPE, .since = 21}, {"precision", FIELD_TYPE, .since = 23}),
     .attrs = block_attrs,
-    .types = LIST(TypeRow, {F32 | I32, F32 | F16 | BF16 | I32, I8 | U8}, {F16 | BF16, .v = FLOAT8S, .since = 19}, {.v = I16 | U16 | I4 | U4, .since = 21}, {.v = F4E2M1, .since = 23}, {.u = F8E8M0, .since = 24}, {.v = I2 | U2, .since = 25}, {.v = F6E2M3 | F6E3M2, .since = 28}),
+    .types = LIST(TypeRow, {F32 | I32, F32 | F16 | BF16 | I32, I8 | U8},
+                  {F16 | BF16, .v = FLOAT8S, .since = 19}, {.v = I16 | U16 | I4 | U4, .since = 21},
+                  {.v = F4E2M1, .since = 23}, {.u = F8E8M0, .since = 24},
+                  {.v = I2 | U2, .since = 25}, {.v = F6E2M3 | F6E3M2, .since = 28}),
     .check = quantize,
 };
 
@@ -147,9 +174,14 @@ static const Op dequantize_linear_op = {
     .oldest_version = 10,
     .inputs = LIST(Operand, {"x", T}, {"x_scale", U}, {"x_zero_point", T, OPTIONAL}),
     .results = LIST(Operand, {"y", U, .before = 23}, {"y", F32 | F16 | BF16, .since = 23}),
-    .keys = LIST(Field, {"axis", FIELD_LONG, 1, .since = 13}, {"block_size", FIELD_LONG, .since = 21}, {"output_dtype", FIELD_TYPE, .since = 23}),
+    .keys =
+        LIST(Field, {"axis", FIELD_LONG, 1, .since = 13}, {"block_size", FIELD_LONG, .since = 21},
+             {"output_dtype", FIELD_TYPE, .since = 23}),
     .attrs = block_attrs,
-    .types = LIST(TypeRow, {I8 | U8 | I32, F32}, {FLOAT8S, F16 | BF16, .since = 19}, {I16 | U16 | I4 | U4, .since = 21}, {F4E2M1, .since = 23}, {.u = F8E8M0, .since = 24}, {I2 | U2, .since = 25}, {F6E2M3 | F6E3M2, .since = 28}),
+    .types =
+        LIST(TypeRow, {I8 | U8 | I32, F32}, {FLOAT8S, F16 | BF16, .since = 19},
+             {I16 | U16 | I4 | U4, .since = 21}, {F4E2M1, .since = 23}, {.u = F8E8M0, .since = 24},
+             {I2 | U2, .since = 25}, {F6E2M3 | F6E3M2, .since = 28}),
     .check = dequantize,
 };
 
@@ -166,7 +198,9 @@ static const Op dequantize_packed_op = {
     .oldest_version = 29,
     .inputs = LIST(Operand, {"x", U8, .rank = EXACTLY(1)}),
     .results = LIST(Operand, {"y", FLOATS | BF16}),
-    .keys = LIST(Field, {"format", FIELD_CHOICE, .choices = packed_formats, .required = true}, {"shape", FIELD_LONGS, .required = true}, {"output_dtype", FIELD_TYPE, ELEMENT_F32}),
+    .keys =
+        LIST(Field, {"format", FIELD_CHOICE, .choices = packed_formats, .required = true},
+             {"shape", FIELD_LONGS, .required = true}, {"output_dtype", FIELD_TYPE, ELEMENT_F32}),
     .attrs = LIST(Attr, {"shape", AT_LEAST(0)}),
     .check = dequantize_packed,
 };
@@ -176,7 +210,8 @@ static const Op pack_op = {
     .oldest_version = 29,
     .inputs = LIST(Operand, {"X", U8}),
     .results = LIST(Operand, {"Y", U8 | U32}),
-    .keys = LIST(Field, {"axis", FIELD_LONG, -1}, {"bits", FIELD_LONG}, {"radix", FIELD_LONG}, {"group_size", FIELD_LONG}, {"output_type", FIELD_TYPE, ELEMENT_U8}),
+    .keys = LIST(Field, {"axis", FIELD_LONG, -1}, {"bits", FIELD_LONG}, {"radix", FIELD_LONG},
+                 {"group_size", FIELD_LONG}, {"output_type", FIELD_TYPE, ELEMENT_U8}),
     .attrs = packing_attrs,
     .check = pack,
 };
@@ -186,10 +221,16 @@ static const Op unpack_op = {
     .oldest_version = 29,
     .inputs = LIST(Operand, {"X", U8 | U32}, {"count", I64}),
     .results = LIST(Operand, {"Y", U8}),
-    .keys = LIST(Field, {"axis", FIELD_LONG, -1}, {"bits", FIELD_LONG}, {"radix", FIELD_LONG}, {"group_size", FIELD_LONG}),
+    .keys = LIST(Field, {"axis", FIELD_LONG, -1}, {"bits", FIELD_LONG}, {"radix", FIELD_LONG},
+                 {"group_size", FIELD_LONG}),
     .attrs = packing_attrs,
     .check = unpack,
 };
 
-
-const Op *const onnx_quantization_ops[] = {&quantize_linear_op, &dequantize_linear_op, &dynamic_quantize_linear_op, &dequantize_packed_op, &pack_op, &unpack_op, NULL};
+const Op *const onnx_quantization_ops[] = {&quantize_linear_op,
+                                           &dequantize_linear_op,
+                                           &dynamic_quantize_linear_op,
+                                           &dequantize_packed_op,
+                                           &pack_op,
+                                           &unpack_op,
+                                           NULL};

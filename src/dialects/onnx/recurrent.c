@@ -1,10 +1,20 @@
 // RNN, GRU and LSTM.
 #include "dialects/onnx/ops.h"
 
+static bool is_in_any_case(Text text, const char *lower_case) {
+  bool same = text.length == strlen(lower_case);
+  for (size_t i = 0; same && i < text.length; i++) {
+    same = (text.chars[i] | ('a' - 'A')) == lower_case[i];
+  }
+  return same;
+}
+
 static bool is_activation(Text name) {
-  static const char *const names[] = {"relu", "tanh", "sigmoid", "affine", "leakyrelu", "thresholdedrelu", "scaledtanh", "hardsigmoid", "elu", "softsign", "softplus"};
+  static const char *const names[] = {
+      "relu",       "tanh",        "sigmoid", "affine",   "leakyrelu", "thresholdedrelu",
+      "scaledtanh", "hardsigmoid", "elu",     "softsign", "softplus"};
   for (size_t i = 0; i < COUNT_OF(names); i++) {
-    if (text_is_in_any_case(name, names[i])) {
+    if (is_in_any_case(name, names[i])) {
       return true;
     }
   }
@@ -20,7 +30,10 @@ static void expect_activations(Check *c, Dim directions, int64_t each) {
   for (int64_t i = 0; i < count.value && !failed(c); i++) {
     Text name = attr_text_at(c, "activations", i);
     if (name.chars && !is_activation(name)) {
-      fail(c, "attr", SAY("activations has {}, expected Relu, Tanh, Sigmoid or another that the standard lists", arg(name)));
+      fail(
+          c, "attr",
+          SAY("activations has {}, expected Relu, Tanh, Sigmoid or another that the standard lists",
+              arg(name)));
     }
   }
 }
@@ -46,7 +59,8 @@ static Cell recur(Check *c, int64_t gates, int64_t activations) {
   if (failed(c)) {
     return (Cell){unknown(), unknown(), unknown_shape()};
   }
-  cell.state = is_set(layout) ? SHAPE(c, batch, cell.directions, cell.hidden) : SHAPE(c, cell.directions, batch, cell.hidden);
+  cell.state = is_set(layout) ? SHAPE(c, batch, cell.directions, cell.hidden)
+                              : SHAPE(c, cell.directions, batch, cell.hidden);
   expect_shape(c, "weights", input(c, "R"), SHAPE(c, cell.directions, rows, cell.hidden));
   expect_shape(c, "weights", input(c, "B"), SHAPE(c, cell.directions, mul(rows, number(2))));
   expect_equal(c, "operand-shape", dim(input(c, "sequence_lens"), 0), batch);
@@ -100,7 +114,8 @@ static const Op gru_op = {
     .name = "GRU",
     .oldest_version = 1,
     .inputs = LIST(Operand, CELL_INPUTS),
-    .results = LIST(Operand, {"Y", T, .optional = true, .before = 3}, {"Y_h", T, .before = 3}, {"Y", T, OPTIONAL, .since = 3}, {"Y_h", T, OPTIONAL, .since = 3}),
+    .results = LIST(Operand, {"Y", T, .optional = true, .before = 3}, {"Y_h", T, .before = 3},
+                    {"Y", T, OPTIONAL, .since = 3}, {"Y_h", T, OPTIONAL, .since = 3}),
     .keys = LIST(Field, CELL_KEYS, {"linear_before_reset", FIELD_LONG, .since = 3}),
     .attrs = cell_attrs,
     .types = floats_until_22,
@@ -117,6 +132,5 @@ static const Op lstm_op = {
     .types = floats_until_22,
     .check = lstm,
 };
-
 
 const Op *const onnx_recurrent_ops[] = {&rnn_op, &gru_op, &lstm_op, NULL};

@@ -2,18 +2,25 @@
 #include "dialects/onnx/ops.h"
 
 static const Operand reduced_row[] = {{"reduced", T}, {0}};
-static const Operand data_and_axes[] = {{"data", T}, {"axes", I64, .rank = BETWEEN(0, 1), OPTIONAL, .since = 18}, {0}};
-static const Field reduce_keys[] = {{"axes", FIELD_LONGS, .before = 18}, {"keepdims", FIELD_LONG, 1}, {"noop_with_empty_axes", FIELD_LONG, .since = 18}, {0}};
+static const Operand data_and_axes[] = {
+    {"data", T}, {"axes", I64, .rank = EXACTLY(1), OPTIONAL, .since = 18}, {0}};
+static const Field reduce_keys[] = {{"axes", FIELD_LONGS, .before = 18},
+                                    {"keepdims", FIELD_LONG, 1},
+                                    {"noop_with_empty_axes", FIELD_LONG, .since = 18},
+                                    {0}};
 static const TypeRow sum_types[] = {{FLOATS | WIDE_INTS}, {BF16, .since = 13}, {0}};
-static const TypeRow logarithm_types[] = {{FLOATS}, {WIDE_INTS, .before = 28}, {BF16, .since = 13}, {0}};
-static const TypeRow extremum_types[] = {{FLOATS | WIDE_INTS}, {I8 | U8, .since = 12}, {BF16, .since = 13}, {BOOL, .since = 20}, {0}};
+static const TypeRow logarithm_types[] = {
+    {FLOATS}, {WIDE_INTS, .before = 28}, {BF16, .since = 13}, {0}};
+static const TypeRow extremum_types[] = {
+    {FLOATS | WIDE_INTS}, {I8 | U8, .since = 12}, {BF16, .since = 13}, {BOOL, .since = 20}, {0}};
 
+// Implementations take any keepdims but 1 for 0.
 static Shape without_axes(Check *c, Shape x, AxisSet axes, Dim count) {
   Dim keep = attr(c, "keepdims");
   if (!ranked(x) || !known(keep)) {
     return unknown_shape();
   }
-  if (!axes.known && !is_set(keep)) {
+  if (!axes.known && !is(keep, 1)) {
     return is_set(count) ? shape_of_rank(c, sub(rank(x), count)) : unknown_shape();
   }
   DimList sizes = {0};
@@ -22,7 +29,7 @@ static Shape without_axes(Check *c, Shape x, AxisSet axes, Dim count) {
       append(&sizes, is(dim(x, axis), 1) ? number(1) : unknown());
     } else if (!has_axis(axes, axis)) {
       append(&sizes, dim(x, axis));
-    } else if (is_set(keep)) {
+    } else if (is(keep, 1)) {
       append(&sizes, number(1));
     }
   }
@@ -37,7 +44,7 @@ static void reduce(Check *c) {
   if (is(length(listed), 0)) {
     axes = (AxisSet){is_set(keeps_all) ? 0 : UINT32_MAX, known(keeps_all)};
   }
-  bool to_scalar = axes.known && axes.bits == UINT32_MAX && is(attr(c, "keepdims"), 0);
+  bool to_scalar = axes.known && axes.bits == UINT32_MAX && differ(attr(c, "keepdims"), number(1));
   infer(c, "reduced", to_scalar ? scalar_shape() : without_axes(c, x, axes, length(listed)));
 }
 
@@ -57,7 +64,8 @@ static void find_extremum(Check *c) {
   Shape x = input(c, "data");
   Dim axis = expect_axis(c, attr(c, "axis"), rank(x));
   bool sound = known(axis) && axis.value >= 0 && axis.value < MAX_RANK;
-  infer(c, "reduced", without_axes(c, x, (AxisSet){sound ? UINT32_C(1) << axis.value : 0, sound}, number(1)));
+  infer(c, "reduced",
+        without_axes(c, x, (AxisSet){sound ? UINT32_C(1) << axis.value : 0, sound}, number(1)));
 }
 
 static void along_attribute(Check *c) {
@@ -85,13 +93,18 @@ static void unique(Check *c) {
   Dim axis = has_attr(c, "axis") ? expect_axis(c, attr(c, "axis"), rank(x)) : unknown();
   infer(c, "Y", has_attr(c, "axis") ? with_dim(c, x, axis, unknown()) : list);
   infer(c, "indices", list);
-  infer(c, "inverse_indices", SHAPE(c, has_attr(c, "axis") ? dim(x, axis.value) : element_count(x)));
+  infer(c, "inverse_indices",
+        SHAPE(c, has_attr(c, "axis") ? dim(x, axis.value) : element_count(x)));
   infer(c, "counts", list);
 }
 
 static const Operand index_result[] = {{"reduced", I64}, {0}};
-static const Field extremum_keys[] = {{"axis", FIELD_LONG}, {"keepdims", FIELD_LONG, 1}, {"select_last_index", FIELD_LONG, .since = 12}, {0}};
-static const Field softmax_keys[] = {{"axis", FIELD_LONG, 1, .before = 13}, {"axis", FIELD_LONG, -1, .since = 13}, {0}};
+static const Field extremum_keys[] = {{"axis", FIELD_LONG},
+                                      {"keepdims", FIELD_LONG, 1},
+                                      {"select_last_index", FIELD_LONG, .since = 12},
+                                      {0}};
+static const Field softmax_keys[] = {
+    {"axis", FIELD_LONG, 1, .before = 13}, {"axis", FIELD_LONG, -1, .since = 13}, {0}};
 static const Operand running_inputs[] = {{"x", T}, {"axis", I32 | I64}, {0}};
 static const Operand running_result[] = {{"y", T}, {0}};
 static const Field running_keys[] = {{"exclusive", FIELD_LONG}, {"reverse", FIELD_LONG}, {0}};
@@ -100,9 +113,10 @@ static const Attr running_attrs[] = {{"exclusive", FLAG}, {"reverse", FLAG}, {0}
 static const Op reduce_sum_op = {
     .name = "ReduceSum",
     .oldest_version = 1,
-    .inputs = LIST(Operand, {"data", T}, {"axes", I64, .rank = BETWEEN(0, 1), OPTIONAL, .since = 13}),
+    .inputs = LIST(Operand, {"data", T}, {"axes", I64, .rank = EXACTLY(1), OPTIONAL, .since = 13}),
     .results = reduced_row,
-    .keys = LIST(Field, {"axes", FIELD_LONGS, .before = 13}, {"keepdims", FIELD_LONG, 1}, {"noop_with_empty_axes", FIELD_LONG, .since = 13}),
+    .keys = LIST(Field, {"axes", FIELD_LONGS, .before = 13}, {"keepdims", FIELD_LONG, 1},
+                 {"noop_with_empty_axes", FIELD_LONG, .since = 13}),
     .types = sum_types,
     .check = reduce,
 };
@@ -295,7 +309,8 @@ static const Op top_k_op = {
     .oldest_version = 1,
     .inputs = LIST(Operand, {"X", T}, {"K", I64, .rank = EXACTLY(1), .since = 10}),
     .results = LIST(Operand, {"Values", T}, {"Indices", I64}),
-    .keys = LIST(Field, {"axis", FIELD_LONG, -1}, {"k", FIELD_LONG, .required = true, .before = 10}, {"largest", FIELD_LONG, 1, .since = 11}, {"sorted", FIELD_LONG, 1, .since = 11}),
+    .keys = LIST(Field, {"axis", FIELD_LONG, -1}, {"k", FIELD_LONG, .required = true, .before = 10},
+                 {"largest", FIELD_LONG, 1, .since = 11}, {"sorted", FIELD_LONG, 1, .since = 11}),
     .types = LIST(TypeRow, {FLOATS}, {NUMBERS, .since = 11}, {BF16, .since = 24}),
     .check = top_k,
 };
@@ -304,11 +319,21 @@ static const Op unique_op = {
     .name = "Unique",
     .oldest_version = 11,
     .inputs = x_row,
-    .results = LIST(Operand, {"Y", T}, {"indices", I64, OPTIONAL}, {"inverse_indices", I64, OPTIONAL}, {"counts", I64, OPTIONAL}),
+    .results = LIST(Operand, {"Y", T}, {"indices", I64, OPTIONAL},
+                    {"inverse_indices", I64, OPTIONAL}, {"counts", I64, OPTIONAL}),
     .keys = LIST(Field, {"axis", FIELD_LONG}, {"sorted", FIELD_LONG, 1}),
     .types = classic_until_28,
     .check = unique,
 };
 
-
-const Op *const onnx_reduction_ops[] = {&reduce_sum_op, &reduce_sum_square_op, &reduce_mean_op, &reduce_prod_op, &reduce_l1_op, &reduce_l2_op, &reduce_log_sum_op, &reduce_log_sum_exp_op, &reduce_max_op, &reduce_min_op, &arg_max_op, &arg_min_op, &softmax_op, &log_softmax_op, &hardmax_op, &lp_normalization_op, &log_cum_sum_exp_op, &cum_sum_op, &cum_prod_op, &top_k_op, &unique_op, NULL};
+const Op *const onnx_reduction_ops[] = {&reduce_sum_op,      &reduce_sum_square_op,
+                                        &reduce_mean_op,     &reduce_prod_op,
+                                        &reduce_l1_op,       &reduce_l2_op,
+                                        &reduce_log_sum_op,  &reduce_log_sum_exp_op,
+                                        &reduce_max_op,      &reduce_min_op,
+                                        &arg_max_op,         &arg_min_op,
+                                        &softmax_op,         &log_softmax_op,
+                                        &hardmax_op,         &lp_normalization_op,
+                                        &log_cum_sum_exp_op, &cum_sum_op,
+                                        &cum_prod_op,        &top_k_op,
+                                        &unique_op,          NULL};

@@ -3,7 +3,7 @@
 
 static void reshaped(Check *c, Shape shape) {
   infer(c, "output", shape);
-  pass_contents(c, tensor(c, "output"), tensor(c, "data"));
+  copy_contents(c, tensor(c, "output"), tensor(c, "data"));
 }
 
 // The elements of `whole` over those of `part`, where sizes of one name cancel.
@@ -17,7 +17,8 @@ static Ratio count_ratio(Shape whole, Shape part) {
   uint32_t cancelled = 0;
   for (int32_t axis = 0; axis < part.rank; axis++) {
     int32_t twin = 0;
-    while (twin < whole.rank && ((cancelled >> twin & 1) || !equal(dim(whole, twin), dim(part, axis)))) {
+    while (twin < whole.rank &&
+           ((cancelled >> twin & 1) || !equal(dim(whole, twin), dim(part, axis)))) {
       twin++;
     }
     if (twin < whole.rank && extent_named(part.extents[axis])) {
@@ -40,7 +41,8 @@ static Dim requested_size(Check *c, Shape x, Ints sizes, int64_t axis) {
     return size;
   }
   if (known(allows_zero) && ranked(x) && axis >= x.rank) {
-    fail(c, "value", SAY("{} is 0, which copies a size, but data has no axis {}", name_of(size), arg(axis)));
+    fail(c, "value",
+         SAY("{} is 0, which copies a size, but data has no axis {}", name_of(size), arg(axis)));
   }
   return known(allows_zero) ? dim(x, axis) : unknown();
 }
@@ -54,7 +56,8 @@ static void reshape(Check *c) {
   for (int32_t axis = 0; axis < sizes.count; axis++) {
     Dim size = requested_size(c, x, requested, axis);
     if (is(size, -1) && known(open)) {
-      fail(c, "value", SAY("{} is {}, but only one size may be -1", owner_of_ints(requested), arg(requested)));
+      fail(c, "value",
+           SAY("{} is {}, but only one size may be -1", owner_of_ints(requested), arg(requested)));
     }
     open = is(size, -1) ? number(axis) : open;
     sizes.extents[axis] = is(size, -1) ? 1 : size.value;
@@ -62,13 +65,19 @@ static void reshape(Check *c) {
   Shape shape = shape_of_list(c, &sizes);
   Ratio ratio = count_ratio(x, shape);
   if (known(open) && is(ratio.below, 0) && is_set(attr(c, "allowzero"))) {
-    fail(c, "value", SAY("{} is {}, but with allowzero it cannot have both 0 and -1", owner_of_ints(requested), arg(requested)));
+    fail(c, "value",
+         SAY("{} is {}, but with allowzero it cannot have both 0 and -1", owner_of_ints(requested),
+             arg(requested)));
   }
-  bool misfit = known(open) ? is_set(modulo(element_count(x), element_count(shape))) : differ(ratio.above, ratio.below);
+  bool misfit = known(open) ? is_set(modulo(element_count(x), element_count(shape)))
+                            : differ(ratio.above, ratio.below);
   if (misfit && !failed(c)) {
-    fail(c, "element-count", SAY("{} is {}, which does not hold the elements of data {}", owner_of_ints(requested), arg(requested), arg(x)));
+    fail(c, "element-count",
+         SAY("{} is {}, which does not hold the elements of data {}", owner_of_ints(requested),
+             arg(requested), arg(x)));
   }
-  Dim rest = is_set(modulo(ratio.above, ratio.below)) ? unknown() : quotient(ratio.above, ratio.below);
+  Dim rest =
+      is_set(modulo(ratio.above, ratio.below)) ? unknown() : quotient(ratio.above, ratio.below);
   reshaped(c, known(open) ? with_dim(c, shape, open, rest) : shape);
 }
 
@@ -85,7 +94,8 @@ static void flatten(Check *c) {
   Dim axis = expect_between(c, "axis", attr(c, "axis"), sub(number(0), rank(x)), rank(x));
   axis = less(axis, number(0)) ? add(axis, rank(x)) : axis;
   if (known(axis) && ranked(x)) {
-    reshaped(c, SHAPE(c, product_of_axes(x, 0, axis.value), product_of_axes(x, axis.value, x.rank)));
+    reshaped(c,
+             SHAPE(c, product_of_axes(x, 0, axis.value), product_of_axes(x, axis.value, x.rank)));
   } else {
     reshaped(c, SHAPE(c, is(axis, 0) ? number(1) : unknown(), unknown()));
   }
@@ -106,7 +116,8 @@ static void squeeze(Check *c) {
   AxisSet axes = is(length(listed), 0) ? axes_of_size_one(x) : axis_set(c, listed, rank(x));
   // Implementations disagree on whether an empty list means all axes or none.
   if (!axes.known || (is(length(listed), 0) && has_attr_or_input(c, "axes") && axes.bits)) {
-    reshaped(c, is_set(length(listed)) ? shape_of_rank(c, sub(rank(x), length(listed))) : unknown_shape());
+    reshaped(c, is_set(length(listed)) ? shape_of_rank(c, sub(rank(x), length(listed)))
+                                       : unknown_shape());
     return;
   }
   DimList sizes = {0};
@@ -151,7 +162,8 @@ static void shape_of(Check *c) {
 
 static void size_of(Check *c) {
   infer(c, "output", scalar_shape());
-  infer_contents(c, tensor(c, "output"), &(DimList){1, .extents = {element_count(input(c, "data")).value}});
+  infer_contents(c, tensor(c, "output"),
+                 &(DimList){1, .extents = {element_count(input(c, "data")).value}});
 }
 
 static const Op reshape_op = {
@@ -159,9 +171,15 @@ static const Op reshape_op = {
     .oldest_version = 1,
     .inputs = LIST(Operand, {"data", T}, {"shape", I64, .rank = EXACTLY(1), .since = 5}),
     .results = output_row,
-    .keys = LIST(Field, {"shape", FIELD_LONGS, .before = 5}, {"allowzero", FIELD_LONG, .since = 14}, CONSUMED_INPUTS(5)),
-    .types = LIST(TypeRow, {FLOATS}, {CLASSIC_TYPES, .since = 5}, {BF16, .since = 13}, {FLOAT8S, .since = 19}, NARROW_TYPE_ROWS),
-    .rules = LIST(Rule, {"element-count", "The new shape has as many elements as the input.", .help = "if an input's size was changed after export, export again with that axis dynamic", .symptom = "The input tensor cannot be reshaped to the requested shape"}),
+    .keys = LIST(Field, {"shape", FIELD_LONGS, .before = 5}, {"allowzero", FIELD_LONG, .since = 14},
+                 CONSUMED_INPUTS(5)),
+    .types = LIST(TypeRow, {FLOATS}, {CLASSIC_TYPES, .since = 5}, {BF16, .since = 13},
+                  {FLOAT8S, .since = 19}, NARROW_TYPE_ROWS),
+    .rules = LIST(
+        Rule,
+        {"element-count", "The new shape has as many elements as the input.",
+         .help = "if an input's size was changed after export, export again with that axis dynamic",
+         .symptom = "The input tensor cannot be reshaped to the requested shape"}),
     .check = reshape,
 };
 
@@ -171,18 +189,22 @@ static const Op flatten_op = {
     .inputs = data_row,
     .results = output_row,
     .keys = LIST(Field, {"axis", FIELD_LONG, 1}),
-    .types = LIST(TypeRow, {FLOATS}, {CLASSIC_TYPES, .since = 9}, {BF16, .since = 13}, {FLOAT8S, .since = 21}, NARROW_TYPE_ROWS),
+    .types = LIST(TypeRow, {FLOATS}, {CLASSIC_TYPES, .since = 9}, {BF16, .since = 13},
+                  {FLOAT8S, .since = 21}, NARROW_TYPE_ROWS),
     .check = flatten,
 };
 
 static const Op squeeze_op = {
     .name = "Squeeze",
     .oldest_version = 1,
-    .inputs = LIST(Operand, {"data", T}, {"axes", I64, .rank = BETWEEN(0, 1), OPTIONAL, .since = 13}),
+    .inputs =
+        LIST(Operand, {"data", T}, {"axes", I64, .rank = BETWEEN(0, 1), OPTIONAL, .since = 13}),
     .results = output_row,
     .keys = LIST(Field, {"axes", FIELD_LONGS, .before = 13}),
     .types = any_with_float8_in_21,
-    .rules = LIST(Rule, {"squeezed-size", "Each axis that is removed has the size 1.", .help = "use Reshape, or Gather one index", .symptom = "Dimension of input must be 1 instead of"}),
+    .rules = LIST(Rule, {"squeezed-size", "Each axis that is removed has the size 1.",
+                         .help = "use Reshape, or Gather one index",
+                         .symptom = "Dimension of input must be 1 instead of"}),
     .check = squeeze,
 };
 
@@ -215,5 +237,5 @@ static const Op size_op = {
     .check = size_of,
 };
 
-
-const Op *const onnx_reshaping_ops[] = {&reshape_op, &flatten_op, &squeeze_op, &unsqueeze_op, &shape_op, &size_op, NULL};
+const Op *const onnx_reshaping_ops[] = {&reshape_op, &flatten_op, &squeeze_op, &unsqueeze_op,
+                                        &shape_op,   &size_op,    NULL};

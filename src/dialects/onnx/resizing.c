@@ -20,7 +20,9 @@ static Dim scaled_size(Dim size, double scale) {
 // `least` is 0 to allow any positive scale.
 static Dim expect_scale(Check *c, Dim size, double scale, double least) {
   if (scale <= 0 || scale < least) {
-    fail(c, "value", SAY("the scale of {} is {}, expected {}", name_of(size), arg(scale), arg(least > 0 ? "at least 1" : "more than 0")));
+    fail(c, "value",
+         SAY("the scale of {} is {}, expected {}", name_of(size), arg(scale),
+             arg(least > 0 ? "at least 1" : "more than 0")));
     return unknown();
   }
   return scaled_size(size, scale);
@@ -57,8 +59,10 @@ static void resize_to_sizes(Check *c, const AxisList *axes, DimList *sizes) {
   double scale = common_scale(x, axes, wanted, policy);
   for (int32_t i = 0; i < axes->count; i++) {
     Dim from = dim(x, axes->items[i]);
-    Dim size = expect_at_least(c, "value", item(wanted, i), number(is_set(from) && is(policy, STRETCH)));
-    sizes->extents[axes->items[i]] = is(policy, STRETCH) ? size.value : rounded_size(from, scale).value;
+    Dim size =
+        expect_at_least(c, "value", item(wanted, i), number(is_set(from) && is(policy, STRETCH)));
+    sizes->extents[axes->items[i]] =
+        is(policy, STRETCH) ? size.value : rounded_size(from, scale).value;
   }
 }
 
@@ -72,13 +76,17 @@ static void resize(Check *c) {
   Dim size_count = entries_of(tensor(c, "sizes"));
   Ints listed = attr_ints(c, "axes");
   Dim count = is(length(listed), 0) ? rank(x) : length(listed);
-  if (known(scale_count) && known(size_count) && is(scale_count, 0) == is(size_count, 0) && !is(count, 0)) {
-    fail(c, "alternatives", SAY("the node has {}, expected one", arg(is(size_count, 0) ? "neither scales nor sizes" : "both scales and sizes")));
+  if (known(scale_count) && known(size_count) && is(scale_count, 0) == is(size_count, 0) &&
+      !is(count, 0)) {
+    fail(c, "alternatives",
+         SAY("the node has {}, expected one",
+             arg(is(size_count, 0) ? "neither scales nor sizes" : "both scales and sizes")));
     return;
   }
   bool by_sizes = is(scale_count, 0) || is_set(size_count);
   count = expect_equal(c, "list-length", by_sizes ? size_count : scale_count, count);
-  if (is(attr(c, "coordinate_transformation_mode"), CROP_AND_RESIZE) && is_set(entries_of(tensor(c, "roi")))) {
+  if (is(attr(c, "coordinate_transformation_mode"), CROP_AND_RESIZE) &&
+      is_set(entries_of(tensor(c, "roi")))) {
     expect_equal(c, "list-length", entries_of(tensor(c, "roi")), mul(count, number(2)));
   }
   if (!ranked(x) && is(length(listed), 0)) {
@@ -90,7 +98,8 @@ static void resize(Check *c) {
     resize_to_sizes(c, &axes, &sizes);
   }
   for (int32_t i = 0; !by_sizes && i < axes.count; i++) {
-    sizes.extents[axes.items[i]] = expect_scale(c, dim(x, axes.items[i]), real_item(c, scales, i), 0).value;
+    sizes.extents[axes.items[i]] =
+        expect_scale(c, dim(x, axes.items[i]), real_item(c, scales, i), 0).value;
   }
   infer(c, "Y", shape_of_list(c, &sizes));
 }
@@ -109,22 +118,42 @@ static void upsample(Check *c) {
   Dim count = expect_equal(c, "list-length", length(attr_or_input(c, "scales")), rank(x));
   DimList sizes = {.unknown_length = !known(count) || !ranked(x)};
   for (int32_t axis = 0; known(count) && axis < x.rank; axis++) {
-    double scale = (uint32_t)axis < listed.count ? array_number(listed, (size_t)axis) : real_item(c, tensor(c, "scales"), axis);
+    double scale = (uint32_t)axis < listed.count ? array_number(listed, (size_t)axis)
+                                                 : real_item(c, tensor(c, "scales"), axis);
     append(&sizes, expect_scale(c, dim(x, axis), scale, 1));
   }
   infer(c, "Y", shape_of_list(c, &sizes));
 }
 
+// The standard dropped the last in opset 13, but runtimes still take it.
 // clang-format off
-#define TRANSFORMS "half_pixel", "pytorch_half_pixel", "align_corners", "asymmetric", "tf_crop_and_resize"
+#define TRANSFORMS "half_pixel", "pytorch_half_pixel", "align_corners", "asymmetric", "tf_crop_and_resize", \
+  "tf_half_pixel_for_nn"
 // clang-format on
 
 static const Op resize_op = {
     .name = "Resize",
     .oldest_version = 10,
-    .inputs = LIST(Operand, {"X", T}, {"roi", FLOATS, .since = 11, .before = 13}, {"roi", FLOATS, OPTIONAL, .since = 13}, {"scales", F32, .before = 13}, {"scales", F32, OPTIONAL, .since = 13}, {"sizes", I64, OPTIONAL, .since = 11}),
+    .inputs = LIST(Operand, {"X", T}, {"roi", FLOATS, .since = 11, .before = 13},
+                   {"roi", FLOATS, OPTIONAL, .since = 13}, {"scales", F32, .before = 13},
+                   {"scales", F32, OPTIONAL, .since = 13}, {"sizes", I64, OPTIONAL, .since = 11}),
     .results = y_row,
-    .keys = LIST(Field, {"mode", FIELD_CHOICE, .choices = CHOICES("nearest", "linear"), .before = 11}, {"mode", FIELD_CHOICE, .choices = CHOICES("nearest", "linear", "cubic"), .since = 11}, {"coordinate_transformation_mode", FIELD_CHOICE, .choices = CHOICES(TRANSFORMS, "tf_half_pixel_for_nn"), .since = 11, .before = 19}, {"coordinate_transformation_mode", FIELD_CHOICE, .choices = CHOICES(TRANSFORMS, "half_pixel_symmetric"), .since = 19}, {"nearest_mode", FIELD_CHOICE, .choices = CHOICES("round_prefer_floor", "round_prefer_ceil", "floor", "ceil"), .since = 11}, {"cubic_coeff_a", FIELD_FLOAT, .preset_real = -0.75F, .since = 11}, {"exclude_outside", FIELD_LONG, .since = 11}, {"extrapolation_value", FIELD_FLOAT, .since = 11}, {"antialias", FIELD_LONG, .since = 18}, {"axes", FIELD_LONGS, .since = 18}, {"keep_aspect_ratio_policy", FIELD_CHOICE, .choices = CHOICES("stretch", "not_larger", "not_smaller"), .since = 18}),
+    .keys =
+        LIST(Field, {"mode", FIELD_CHOICE, .choices = CHOICES("nearest", "linear"), .before = 11},
+             {"mode", FIELD_CHOICE, .choices = CHOICES("nearest", "linear", "cubic"), .since = 11},
+             {"coordinate_transformation_mode", FIELD_CHOICE, .choices = CHOICES(TRANSFORMS),
+              .since = 11, .before = 19},
+             {"coordinate_transformation_mode", FIELD_CHOICE,
+              .choices = CHOICES(TRANSFORMS, "half_pixel_symmetric"), .since = 19},
+             {"nearest_mode", FIELD_CHOICE,
+              .choices = CHOICES("round_prefer_floor", "round_prefer_ceil", "floor", "ceil"),
+              .since = 11},
+             {"cubic_coeff_a", FIELD_FLOAT, .preset_real = -0.75F, .since = 11},
+             {"exclude_outside", FIELD_LONG, .since = 11},
+             {"extrapolation_value", FIELD_FLOAT, .since = 11},
+             {"antialias", FIELD_LONG, .since = 18}, {"axes", FIELD_LONGS, .since = 18},
+             {"keep_aspect_ratio_policy", FIELD_CHOICE,
+              .choices = CHOICES("stretch", "not_larger", "not_smaller"), .since = 18}),
     .types = classic_until_13,
     .check = resize,
 };
@@ -135,10 +164,14 @@ static const Op upsample_op = {
     .removed_in = 10,
     .inputs = LIST(Operand, {"X", T}, {"scales", F32, .since = 9}),
     .results = y_row,
-    .keys = LIST(Field, {"mode", FIELD_CHOICE, .choices = CHOICES("nearest", "bilinear"), .before = 7}, {"mode", FIELD_CHOICE, .choices = CHOICES("nearest", "linear"), .since = 7}, {"height_scale", FIELD_FLOAT, .required = true, .before = 7}, {"width_scale", FIELD_FLOAT, .required = true, .before = 7}, {"scales", FIELD_FLOATS, .required = true, .since = 7, .before = 9}),
+    .keys =
+        LIST(Field, {"mode", FIELD_CHOICE, .choices = CHOICES("nearest", "bilinear"), .before = 7},
+             {"mode", FIELD_CHOICE, .choices = CHOICES("nearest", "linear"), .since = 7},
+             {"height_scale", FIELD_FLOAT, .required = true, .before = 7},
+             {"width_scale", FIELD_FLOAT, .required = true, .before = 7},
+             {"scales", FIELD_FLOATS, .required = true, .since = 7, .before = 9}),
     .types = LIST(TypeRow, {FLOATS | BOOL | I32 | I64}, {CLASSIC_TYPES, .since = 7}),
     .check = upsample,
 };
-
 
 const Op *const onnx_resizing_ops[] = {&resize_op, &upsample_op, NULL};

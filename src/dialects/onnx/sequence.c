@@ -7,7 +7,8 @@ static void hold(Check *c, const char *name, Tensor item_like, Containers contai
 }
 
 static void empty_sequence(Check *c) {
-  infer_element(c, tensor(c, "output_sequence"), has_attr(c, "dtype") ? attr_type(c, "dtype") : F32);
+  infer_element(c, tensor(c, "output_sequence"),
+                has_attr(c, "dtype") ? attr_type(c, "dtype") : F32);
 }
 
 static void construct(Check *c) {
@@ -40,7 +41,9 @@ static void join(Check *c) {
   Dim stacks = attr(c, "new_axis");
   Dim axis = expect_axis(c, attr(c, "axis"), add(rank(x), stacks));
   if (known(stacks)) {
-    infer(c, "output", is_set(stacks) ? with_axis_inserted(c, x, axis, unknown()) : with_dim(c, x, axis, unknown()));
+    infer(c, "output",
+          is_set(stacks) ? with_axis_inserted(c, x, axis, unknown())
+                         : with_dim(c, x, axis, unknown()));
   }
 }
 
@@ -67,7 +70,8 @@ static void split_to_sequence(Check *c) {
   if (split.present) {
     infer(c, "output_sequence", with_dim(c, x, axis, common_part(c, split, dim(x, axis.value))));
   } else if (known(keep)) {
-    infer(c, "output_sequence", is_set(keep) ? with_dim(c, x, axis, number(1)) : with_axis_removed(c, x, axis));
+    infer(c, "output_sequence",
+          is_set(keep) ? with_dim(c, x, axis, number(1)) : with_axis_removed(c, x, axis));
   }
 }
 
@@ -78,7 +82,8 @@ static void optional(Check *c) {
   } else if (content.container & (TENSOR | SEQUENCE)) {
     hold(c, "output", content, content.container == TENSOR ? OPTIONAL_TENSOR : OPTIONAL_SEQUENCE);
   } else if (content.container) {
-    fail(c, "attr", SAY("type is a {}, expected a tensor or a sequence", containers(content.container)));
+    fail(c, "attr",
+         SAY("type is a {}, expected a tensor or a sequence", containers(content.container)));
   }
 }
 
@@ -114,7 +119,8 @@ static const Op sequence_construct_op = {
 static const Op sequence_insert_op = {
     .name = "SequenceInsert",
     .oldest_version = 11,
-    .inputs = LIST(Operand, {"input_sequence", T, .containers = SEQUENCE}, {"tensor", T}, {"position", I32 | I64, OPTIONAL}),
+    .inputs = LIST(Operand, {"input_sequence", T, .containers = SEQUENCE}, {"tensor", T},
+                   {"position", I32 | I64, OPTIONAL}),
     .results = sequence_result,
     .types = classic_types,
     .check = insert,
@@ -123,7 +129,8 @@ static const Op sequence_insert_op = {
 static const Op sequence_erase_op = {
     .name = "SequenceErase",
     .oldest_version = 11,
-    .inputs = LIST(Operand, {"input_sequence", T, .containers = SEQUENCE}, {"position", I32 | I64, OPTIONAL}),
+    .inputs = LIST(Operand, {"input_sequence", T, .containers = SEQUENCE},
+                   {"position", I32 | I64, OPTIONAL}),
     .results = sequence_result,
     .types = classic_types,
     .check = erase,
@@ -181,7 +188,9 @@ static const Op optional_op = {
 static const Op optional_has_element_op = {
     .name = "OptionalHasElement",
     .oldest_version = 15,
-    .inputs = LIST(Operand, {"input", T, .containers = ANY_OPTIONAL, .before = 18}, {"input", T, .containers = ANY_OPTIONAL | TENSOR | SEQUENCE, OPTIONAL, .since = 18}),
+    .inputs =
+        LIST(Operand, {"input", T, .containers = ANY_OPTIONAL, .before = 18},
+             {"input", T, .containers = ANY_OPTIONAL | TENSOR | SEQUENCE, OPTIONAL, .since = 18}),
     .results = LIST(Operand, {"output", BOOL}),
     .types = optional_types,
     .check = one_number,
@@ -190,11 +199,14 @@ static const Op optional_has_element_op = {
 static const Op optional_get_element_op = {
     .name = "OptionalGetElement",
     .oldest_version = 15,
-    .inputs = LIST(Operand, {"input", T, .containers = ANY_OPTIONAL, .before = 18}, {"input", T, .containers = ANY_OPTIONAL | TENSOR | SEQUENCE, .since = 18}),
+    .inputs = LIST(Operand, {"input", T, .containers = ANY_OPTIONAL, .before = 18},
+                   {"input", T, .containers = ANY_OPTIONAL | TENSOR | SEQUENCE, .since = 18}),
     .results = LIST(Operand, {"output", T, .containers = TENSOR | SEQUENCE}),
     .types = optional_types,
     .check = optional_element,
 };
 
-
-const Op *const onnx_sequence_ops[] = {&sequence_empty_op, &sequence_construct_op, &sequence_insert_op, &sequence_erase_op, &sequence_at_op, &sequence_length_op, &concat_from_sequence_op, &split_to_sequence_op, &optional_op, &optional_has_element_op, &optional_get_element_op, NULL};
+const Op *const onnx_sequence_ops[] = {
+    &sequence_empty_op, &sequence_construct_op,   &sequence_insert_op,      &sequence_erase_op,
+    &sequence_at_op,    &sequence_length_op,      &concat_from_sequence_op, &split_to_sequence_op,
+    &optional_op,       &optional_has_element_op, &optional_get_element_op, NULL};

@@ -82,7 +82,8 @@ static void pad(Check *c) {
     Dim size = dim(x, axes.items[i]);
     Dim added = add(item(pads, i), item(pads, axes.count + i));
     if (is(size, 0) && less(number(0), added) && differ(attr(c, "mode"), number(CONSTANT_MODE))) {
-      fail(c, "operand-shape", SAY("{} is 0, so there is nothing to pad it with in this mode", name_of(size)));
+      fail(c, "operand-shape",
+           SAY("{} is 0, so there is nothing to pad it with in this mode", name_of(size)));
     }
     sizes.extents[axes.items[i]] = add(size, added).value;
   }
@@ -106,9 +107,14 @@ static void center_crop_pad(Check *c) {
 static const Op slice_op = {
     .name = "Slice",
     .oldest_version = 1,
-    .inputs = LIST(Operand, {"data", T}, {"starts", U, .rank = EXACTLY(1), .since = 10}, {"ends", U, .rank = EXACTLY(1), .since = 10}, {"axes", U, .rank = EXACTLY(1), OPTIONAL, .since = 10}, {"steps", U, .rank = EXACTLY(1), OPTIONAL, .since = 10}),
+    .inputs = LIST(Operand, {"data", T}, {"starts", U, .rank = EXACTLY(1), .since = 10},
+                   {"ends", U, .rank = EXACTLY(1), .since = 10},
+                   {"axes", U, .rank = EXACTLY(1), OPTIONAL, .since = 10},
+                   {"steps", U, .rank = EXACTLY(1), OPTIONAL, .since = 10}),
     .results = output_row,
-    .keys = LIST(Field, {"starts", FIELD_LONGS, .required = true, .before = 10}, {"ends", FIELD_LONGS, .required = true, .before = 10}, {"axes", FIELD_LONGS, .before = 10}),
+    .keys = LIST(Field, {"starts", FIELD_LONGS, .required = true, .before = 10},
+                 {"ends", FIELD_LONGS, .required = true, .before = 10},
+                 {"axes", FIELD_LONGS, .before = 10}),
     .types = LIST(TypeRow, {CLASSIC_TYPES, I32 | I64}, {BF16, .since = 13}),
     .check = slice,
 };
@@ -116,22 +122,32 @@ static const Op slice_op = {
 static const Op pad_op = {
     .name = "Pad",
     .oldest_version = 1,
-    .inputs = LIST(Operand, {"data", T}, {"pads", I64, .rank = EXACTLY(1), .since = 11}, {"constant_value", T, OPTIONAL, .since = 11}, {"axes", I32 | I64, .rank = EXACTLY(1), OPTIONAL, .since = 18}),
+    .inputs = LIST(Operand, {"data", T}, {"pads", I64, .rank = EXACTLY(1), .since = 11},
+                   {"constant_value", T, OPTIONAL, .since = 11},
+                   {"axes", I32 | I64, .rank = EXACTLY(1), OPTIONAL, .since = 18}),
     .results = output_row,
-    .keys = LIST(Field, {"mode", FIELD_CHOICE, .choices = CHOICES("constant", "reflect", "edge"), .before = 19}, {"mode", FIELD_CHOICE, .choices = CHOICES("constant", "reflect", "edge", "wrap"), .since = 19}, {"paddings", FIELD_LONGS, .required = true, .before = 2}, {"pads", FIELD_LONGS, .required = true, .since = 2, .before = 11}, {"value", FIELD_FLOAT, .before = 11}),
-    .types = LIST(TypeRow, {FLOATS}, {NUMBERS, .since = 11}, {CLASSIC_TYPES | BF16, .since = 13}, {FLOAT8S, .since = 21}, NARROW_TYPE_ROWS),
+    .keys = LIST(
+        Field,
+        {"mode", FIELD_CHOICE, .choices = CHOICES("constant", "reflect", "edge"), .before = 19},
+        {"mode", FIELD_CHOICE, .choices = CHOICES("constant", "reflect", "edge", "wrap"),
+         .since = 19},
+        {"paddings", FIELD_LONGS, .required = true, .before = 2},
+        {"pads", FIELD_LONGS, .required = true, .since = 2, .before = 11},
+        {"value", FIELD_FLOAT, .before = 11}),
+    .types = LIST(TypeRow, {FLOATS}, {NUMBERS, .since = 11}, {CLASSIC_TYPES | BF16, .since = 13},
+                  {FLOAT8S, .since = 21}, NARROW_TYPE_ROWS),
     .check = pad,
 };
 
 static const Op center_crop_pad_op = {
     .name = "CenterCropPad",
     .oldest_version = 18,
-    .inputs = LIST(Operand, {"input_data", T, .rank = AT_LEAST(1)}, {"shape", I32 | I64, .rank = EXACTLY(1)}),
+    .inputs = LIST(Operand, {"input_data", T, .rank = AT_LEAST(1)},
+                   {"shape", I32 | I64, .rank = EXACTLY(1)}),
     .results = output_row,
     .keys = LIST(Field, {"axes", FIELD_LONGS}),
     .types = classic_with_bf16,
     .check = center_crop_pad,
 };
-
 
 const Op *const onnx_slicing_ops[] = {&slice_op, &pad_op, &center_crop_pad_op, NULL};

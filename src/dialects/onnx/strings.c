@@ -22,7 +22,9 @@ static Dim count_ngrams(Check *c, Ints starts, Dim pool_size) {
     Dim end = i + 1 < starts.count ? item(starts, i + 1) : pool_size;
     Dim items = sub(end, expect_between(c, "attr", item(starts, i), number(0), end));
     if (is_set(modulo(items, number(i + 1)))) {
-      fail(c, "attr", SAY("{} leaves {} item{s} of the pool for n-grams of length {}", name_of(item(starts, i)), arg(items), arg(i + 1)));
+      fail(c, "attr",
+           SAY("{} leaves {} item{s} of the pool for n-grams of length {}",
+               name_of(item(starts, i)), arg(items), arg(i + 1)));
     }
     total = add(total, quotient(items, number(i + 1)));
   }
@@ -36,7 +38,8 @@ static void tf_idf(Check *c) {
   const char *pool = one_attribute_of(c, CHOICES("pool_int64s", "pool_strings"));
   if (pool) {
     expect_type(c, x, has_attr(c, "pool_strings") ? STRING : I32 | I64);
-    expect_at_least(c, "list-length", length(places), count_ngrams(c, starts, length(attr_ints(c, pool))));
+    expect_at_least(c, "list-length", length(places),
+                    count_ngrams(c, starts, length(attr_ints(c, pool))));
   }
   if (has_attr(c, "weights")) {
     expect_equal(c, "list-length", length(attr_ints(c, "weights")), length(places));
@@ -54,7 +57,9 @@ static const Op string_normalizer_op = {
     .oldest_version = 10,
     .inputs = LIST(Operand, {"X", STRING, .rank = BETWEEN(1, 2)}),
     .results = LIST(Operand, {"Y", STRING}),
-    .keys = LIST(Field, {"case_change_action", FIELD_CHOICE, .choices = CHOICES("NONE", "LOWER", "UPPER")}, {"is_case_sensitive", FIELD_LONG}, {"locale", FIELD_STRING}, {"stopwords", FIELD_STRINGS}),
+    .keys = LIST(
+        Field, {"case_change_action", FIELD_CHOICE, .choices = CHOICES("NONE", "LOWER", "UPPER")},
+        {"is_case_sensitive", FIELD_LONG}, {"locale", FIELD_STRING}, {"stopwords", FIELD_STRINGS}),
     .check = normalize_strings,
 };
 
@@ -72,10 +77,18 @@ static const Op tf_idf_vectorizer_op = {
     .oldest_version = 9,
     .inputs = LIST(Operand, {"X", I32 | I64 | STRING, .rank = BETWEEN(1, 2)}),
     .results = LIST(Operand, {"Y", F32}),
-    .keys = LIST(Field, {"mode", FIELD_CHOICE, .choices = CHOICES("TF", "IDF", "TFIDF"), .required = true}, {"min_gram_length", FIELD_LONG, .required = true}, {"max_gram_length", FIELD_LONG, .required = true}, {"max_skip_count", FIELD_LONG, .required = true}, {"ngram_counts", FIELD_LONGS, .required = true}, {"ngram_indexes", FIELD_LONGS, .required = true}, {"pool_int64s", FIELD_LONGS}, {"pool_strings", FIELD_STRINGS}, {"weights", FIELD_FLOATS}),
-    .attrs = LIST(Attr, {"min_gram_length", AT_LEAST(1)}, {"max_skip_count", AT_LEAST(0)}, {"ngram_indexes", AT_LEAST(0)}),
+    .keys = LIST(Field,
+                 {"mode", FIELD_CHOICE, .choices = CHOICES("TF", "IDF", "TFIDF"), .required = true},
+                 {"min_gram_length", FIELD_LONG, .required = true},
+                 {"max_gram_length", FIELD_LONG, .required = true},
+                 {"max_skip_count", FIELD_LONG, .required = true},
+                 {"ngram_counts", FIELD_LONGS, .required = true},
+                 {"ngram_indexes", FIELD_LONGS, .required = true}, {"pool_int64s", FIELD_LONGS},
+                 {"pool_strings", FIELD_STRINGS}, {"weights", FIELD_FLOATS}),
+    .attrs = LIST(Attr, {"min_gram_length", AT_LEAST(1)}, {"max_skip_count", AT_LEAST(0)},
+                  {"ngram_indexes", AT_LEAST(0)}),
     .check = tf_idf,
 };
 
-
-const Op *const onnx_strings_ops[] = {&string_normalizer_op, &string_split_op, &tf_idf_vectorizer_op, NULL};
+const Op *const onnx_strings_ops[] = {&string_normalizer_op, &string_split_op,
+                                      &tf_idf_vectorizer_op, NULL};

@@ -15,16 +15,19 @@ static void expect_numbers(Check *c, const char *list, const char *as_tensor, Di
   if (!has_attr(c, as_tensor)) {
     expect_equal(c, "list-length", length(attr_ints(c, list)), count);
   } else if (is_set(length(attr_ints(c, list)))) {
-    fail(c, "alternatives", SAY("the node has both {} and {}, expected one", arg(list), arg(as_tensor)));
+    fail(c, "alternatives",
+         SAY("the node has both {} and {}, expected one", arg(list), arg(as_tensor)));
   } else if (differ(given, count)) {
-    fail(c, "list-length", SAY("{} has {} element{s}, expected {}", arg(as_tensor), arg(given), arg(count)));
+    fail(c, "list-length",
+         SAY("{} has {} element{s}, expected {}", arg(as_tensor), arg(given), arg(count)));
   }
 }
 
 static void expect_old_nodes(Check *c) {
   Ints features = attr_ints(c, "nodes_featureids");
   Dim last = sub(dim(input(c, "X"), -1), number(1));
-  expect_parallel(c, CHOICES("nodes_nodeids", "nodes_treeids", "nodes_featureids", "nodes_modes", "nodes_truenodeids", "nodes_falsenodeids"));
+  expect_parallel(c, CHOICES("nodes_nodeids", "nodes_treeids", "nodes_featureids", "nodes_modes",
+                             "nodes_truenodeids", "nodes_falsenodeids"));
   if (!failed(c)) {
     expect_numbers(c, "nodes_values", "nodes_values_as_tensor", length(features));
   }
@@ -43,7 +46,8 @@ static void classify(Check *c) {
   expect_old_nodes(c);
   expect_parallel(c, CHOICES("class_ids", "class_nodeids", "class_treeids"));
   if (!failed(c)) {
-    expect_numbers(c, "class_weights", "class_weights_as_tensor", length(attr_ints(c, "class_ids")));
+    expect_numbers(c, "class_weights", "class_weights_as_tensor",
+                   length(attr_ints(c, "class_ids")));
   }
   expect_items_between(c, "index", attr_ints(c, "class_ids"), number(0), sub(classes, number(1)));
   infer(c, "Z", SHAPE(c, samples_of(input(c, "X")), classes));
@@ -59,7 +63,8 @@ static void regress(Check *c) {
   expect_old_nodes(c);
   expect_parallel(c, CHOICES("target_ids", "target_nodeids", "target_treeids"));
   if (!failed(c)) {
-    expect_numbers(c, "target_weights", "target_weights_as_tensor", length(attr_ints(c, "target_ids")));
+    expect_numbers(c, "target_weights", "target_weights_as_tensor",
+                   length(attr_ints(c, "target_ids")));
   }
   infer(c, "Y", SHAPE(c, samples_of(input(c, "X")), expect_targets(c, "target_ids")));
 }
@@ -68,16 +73,20 @@ static void expect_vector_attribute(Check *c, const char *name, TypeSet type, Di
   Tensor t = attr_tensor(c, name);
   Shape expected = SHAPE(c, count);
   if ((type && (t.type & ~type)) || shapes_differ(t.shape, expected)) {
-    fail(c, "attr", SAY("{} is {}{}, expected {}{}", arg(name), types(t.type), arg(t.shape), types(type ? type : t.type), arg(expected)));
+    fail(c, "attr",
+         SAY("{} is {}{}, expected {}{}", arg(name), types(t.type), arg(t.shape),
+             types(type ? type : t.type), arg(expected)));
   }
 }
 
 // Each branch leads to a leaf or to a node, as its flag says.
-static void expect_branches(Check *c, const char *ids, const char *leaf_flags, Dim nodes, Dim leaves) {
+static void expect_branches(Check *c, const char *ids, const char *leaf_flags, Dim nodes,
+                            Dim leaves) {
   Ints targets = attr_ints(c, ids);
   Ints flags = attr_ints(c, leaf_flags);
   for (int64_t i = 0; i < targets.count && i < flags.count && !failed(c); i++) {
-    expect_between(c, "index", item(targets, i), number(0), sub(is(item(flags, i), 0) ? nodes : leaves, number(1)));
+    expect_between(c, "index", item(targets, i), number(0),
+                   sub(is(item(flags, i), 0) ? nodes : leaves, number(1)));
   }
 }
 
@@ -86,7 +95,8 @@ static void ensemble(Check *c) {
   Ints features = attr_ints(c, "nodes_featureids");
   Dim nodes = length(features);
   Dim leaves = length(attr_ints(c, "leaf_targetids"));
-  expect_parallel(c, CHOICES("nodes_featureids", "nodes_truenodeids", "nodes_falsenodeids", "nodes_trueleafs", "nodes_falseleafs"));
+  expect_parallel(c, CHOICES("nodes_featureids", "nodes_truenodeids", "nodes_falsenodeids",
+                             "nodes_trueleafs", "nodes_falseleafs"));
   nodes = failed(c) ? unknown() : nodes;
   expect_vector_attribute(c, "nodes_splits", x.type, nodes);
   expect_vector_attribute(c, "nodes_modes", U8, nodes);
@@ -117,7 +127,11 @@ static const Op tree_ensemble_classifier_op = {
     .removed_in = 5,
     .inputs = features_row,
     .results = classifier_results,
-    .keys = LIST(Field, OLD_TREE_KEYS, {"class_treeids", FIELD_LONGS}, {"class_nodeids", FIELD_LONGS}, {"class_ids", FIELD_LONGS}, {"class_weights", FIELD_FLOATS}, {"class_weights_as_tensor", FIELD_TENSOR, .since = 3}, {"classlabels_int64s", FIELD_LONGS}, {"classlabels_strings", FIELD_STRINGS}),
+    .keys =
+        LIST(Field, OLD_TREE_KEYS, {"class_treeids", FIELD_LONGS}, {"class_nodeids", FIELD_LONGS},
+             {"class_ids", FIELD_LONGS}, {"class_weights", FIELD_FLOATS},
+             {"class_weights_as_tensor", FIELD_TENSOR, .since = 3},
+             {"classlabels_int64s", FIELD_LONGS}, {"classlabels_strings", FIELD_STRINGS}),
     .check = classify,
 };
 
@@ -128,7 +142,11 @@ static const Op tree_ensemble_regressor_op = {
     .removed_in = 5,
     .inputs = features_row,
     .results = LIST(Operand, {"Y", F32}),
-    .keys = LIST(Field, OLD_TREE_KEYS, {"target_treeids", FIELD_LONGS}, {"target_nodeids", FIELD_LONGS}, {"target_ids", FIELD_LONGS}, {"target_weights", FIELD_FLOATS}, {"target_weights_as_tensor", FIELD_TENSOR, .since = 3}, {"n_targets", FIELD_LONG}, {"aggregate_function", FIELD_CHOICE, .choices = CHOICES("SUM", "AVERAGE", "MIN", "MAX")}),
+    .keys = LIST(
+        Field, OLD_TREE_KEYS, {"target_treeids", FIELD_LONGS}, {"target_nodeids", FIELD_LONGS},
+        {"target_ids", FIELD_LONGS}, {"target_weights", FIELD_FLOATS},
+        {"target_weights_as_tensor", FIELD_TENSOR, .since = 3}, {"n_targets", FIELD_LONG},
+        {"aggregate_function", FIELD_CHOICE, .choices = CHOICES("SUM", "AVERAGE", "MIN", "MAX")}),
     .attrs = LIST(Attr, {"n_targets", AT_LEAST(1)}),
     .check = regress,
 };
@@ -139,11 +157,24 @@ static const Op tree_ensemble_op = {
     .domain = ML_DOMAIN,
     .inputs = LIST(Operand, {"X", T, .rank = EXACTLY(2)}),
     .results = y_row,
-    .keys = LIST(Field, {"tree_roots", FIELD_LONGS, .required = true}, {"nodes_featureids", FIELD_LONGS, .required = true}, {"nodes_modes", FIELD_TENSOR, .required = true}, {"nodes_splits", FIELD_TENSOR, .required = true}, {"nodes_truenodeids", FIELD_LONGS, .required = true}, {"nodes_falsenodeids", FIELD_LONGS, .required = true}, {"nodes_trueleafs", FIELD_LONGS, .required = true}, {"nodes_falseleafs", FIELD_LONGS, .required = true}, {"nodes_hitrates", FIELD_TENSOR}, {"nodes_missing_value_tracks_true", FIELD_LONGS}, {"membership_values", FIELD_TENSOR}, {"leaf_targetids", FIELD_LONGS, .required = true}, {"leaf_weights", FIELD_TENSOR, .required = true}, {"n_targets", FIELD_LONG}, {"aggregate_function", FIELD_LONG, 1}, {"post_transform", FIELD_LONG}),
-    .attrs = LIST(Attr, {"n_targets", AT_LEAST(1)}, {"aggregate_function", BETWEEN(0, 3)}, {"post_transform", BETWEEN(0, 4)}),
+    .keys =
+        LIST(Field, {"tree_roots", FIELD_LONGS, .required = true},
+             {"nodes_featureids", FIELD_LONGS, .required = true},
+             {"nodes_modes", FIELD_TENSOR, .required = true},
+             {"nodes_splits", FIELD_TENSOR, .required = true},
+             {"nodes_truenodeids", FIELD_LONGS, .required = true},
+             {"nodes_falsenodeids", FIELD_LONGS, .required = true},
+             {"nodes_trueleafs", FIELD_LONGS, .required = true},
+             {"nodes_falseleafs", FIELD_LONGS, .required = true}, {"nodes_hitrates", FIELD_TENSOR},
+             {"nodes_missing_value_tracks_true", FIELD_LONGS}, {"membership_values", FIELD_TENSOR},
+             {"leaf_targetids", FIELD_LONGS, .required = true},
+             {"leaf_weights", FIELD_TENSOR, .required = true}, {"n_targets", FIELD_LONG},
+             {"aggregate_function", FIELD_LONG, 1}, {"post_transform", FIELD_LONG}),
+    .attrs = LIST(Attr, {"n_targets", AT_LEAST(1)}, {"aggregate_function", BETWEEN(0, 3)},
+                  {"post_transform", BETWEEN(0, 4)}),
     .types = LIST(TypeRow, {FLOATS}),
     .check = ensemble,
 };
 
-
-const Op *const onnx_trees_ops[] = {&tree_ensemble_classifier_op, &tree_ensemble_regressor_op, &tree_ensemble_op, NULL};
+const Op *const onnx_trees_ops[] = {&tree_ensemble_classifier_op, &tree_ensemble_regressor_op,
+                                    &tree_ensemble_op, NULL};

@@ -4,7 +4,8 @@ const char *const auto_pads[] = {"NOTSET", "SAME_UPPER", "SAME_LOWER", "VALID", 
 
 Ints window_list(Check *c, const char *name, Dim entries) {
   Ints list = attr_ints(c, name);
-  if (is_set(length(list)) && !known(expect_equal(c, "list-length", length(list), entries))) {
+  if (has_attr(c, name) && known(entries) &&
+      !known(expect_equal(c, "list-length", length(list), entries))) {
     return unknown_ints();
   }
   return list;
@@ -34,7 +35,8 @@ Dim window_extent(const Window *window, int32_t axis) {
 static Dim rounded_up_count(Check *c, const Window *window, int32_t axis, Dim size, Dim padded) {
   enum { FIRST_DROPPING_OPSET = 22 };
   Dim stride = entry_or(window->strides, axis, 1);
-  Dim count = window_positions(add(padded, sub(stride, number(1))), window_extent(window, axis), stride);
+  Dim count =
+      window_positions(add(padded, sub(stride, number(1))), window_extent(window, axis), stride);
   Dim last_start = mul(sub(count, number(1)), stride);
   if (less(last_start, add(size, entry_or(window->pads, axis, 0)))) {
     return count;
@@ -59,9 +61,12 @@ Dim window_count(Check *c, const Window *window, int32_t axis, Dim size) {
     return size;
   }
   Dim padded = add(size, padding);
-  Dim count = is_set(window->rounds_up) ? rounded_up_count(c, window, axis, size, padded) : window_positions(padded, extent, stride);
+  Dim count = is_set(window->rounds_up) ? rounded_up_count(c, window, axis, size, padded)
+                                        : window_positions(padded, extent, stride);
   if (less(count, number(1))) {
-    fail(c, "window", SAY("{} is {}, and {} with padding, but the window spans {}", name_of(size), arg(size), arg(padded), arg(extent)));
+    fail(c, "window",
+         SAY("{} is {}, and {} with padding, but the window spans {}", name_of(size), arg(size),
+             arg(padded), arg(extent)));
     return unknown();
   }
   return count;

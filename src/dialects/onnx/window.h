@@ -17,7 +17,7 @@ typedef struct {
   Dim rounds_up;
 } Window;
 
-// A list with so many entries for each axis, or with none. Reports `list-length`.
+// A list with so many entries, or with none if it is not set. Reports `list-length`.
 Ints window_list(Check *c, const char *name, Dim entries);
 // Its entry, or `preset` if it has none.
 Dim entry_or(Ints list, int64_t index, int64_t preset);

@@ -155,6 +155,23 @@ static void reserve(Body *body, uint32_t other_values) {
   names_reserve(&scope->ids, scope->reader->arena, count);
 }
 
+// Runtimes turn a Constant into an initializer, which has no use for the node's name.
+static void expect_distinct_names(Scope *scope, const Node *nodes, const Text *names,
+                                  uint32_t count) {
+  Names seen = {0};
+  for (uint32_t i = 0; i < count; i++) {
+    if (names[i].length == 0 || text_is(nodes[i].opcode->name, "Constant")) {
+      continue;
+    }
+    names_reserve(&seen, scope->reader->arena, count);
+    uint32_t earlier = names_set(&seen, scope->reader->arena, names[i], i);
+    if (earlier != NO_INDEX) {
+      onnx_report(scope->reader, NULL, "graph/repeated-node", at_node(scope->index, i),
+                  SAY("node {} is already called {}", arg(earlier), arg(names[i])));
+    }
+  }
+}
+
 static void read_nodes(Body *body, Text name) {
   Scope *scope = &body->scope;
   OnnxReader *reader = scope->reader;
@@ -167,6 +184,9 @@ static void read_nodes(Body *body, Text name) {
       nodes[count] = onnx_read_node(scope, field.bytes, count, &names[count]);
       count++;
     }
+  }
+  if (!scope->in_function) {
+    expect_distinct_names(scope, nodes, names, count);
   }
   ((Graph *)reader->graphs.items)[scope->index] = (Graph){
       .name = name,

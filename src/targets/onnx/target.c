@@ -8,8 +8,8 @@
 
 const Target onnx_target = {
     .name = "onnx",
-    .summary = "the standard's file and graph rules",
-    .evidence = "built from reading; most operators are unchecked",
+    .summary = "the standard, up to opset 29",
+    .evidence = "compared with the schemas, checker and shape inference of onnx 1.24",
     .dialects = DIALECTS(&onnx_dialect),
     .overrides = LIST(
         Override,
