@@ -2,6 +2,7 @@
 #include "api/catalogue.h"
 #include "api/heap_arena.h"
 #include "check/release_names.h"
+#include "dialects/onnx/dialect.h"
 #include "formats/opcodes.h"
 #include "report/escape.h"
 #include "report/operator_text.h"
@@ -153,11 +154,28 @@ static void write_table_by_edition(FILE *out, const Dialect *dialect) {
   heap_arena_free(&memory);
 }
 
+static void write_table_by_opset(FILE *out, const Dialect *dialect) {
+  fprintf(out, "\n| Operator | %s opsets |", dialect->name);
+  write_rule_under_heading(out, 1);
+  for (const Op *op = next_by_name(dialect, NULL); op; op = next_by_name(dialect, op)) {
+    if (op == &onnx_call_op) {
+      continue;
+    }
+    fprintf(out, "\n| %s | %s%s%d to %d |", op->name, op->domain ? op->domain : "",
+            op->domain ? " " : "", op->oldest_version,
+            op->removed_in ? op->removed_in - 1
+                           : (int)onnx_newest_opset(text_of(op->domain ? op->domain : "")));
+  }
+  fputc('\n', out);
+}
+
 void nnvet_write_operators(FILE *out) {
   for (const Dialect *const *dialect = dialects; *dialect; dialect++) {
     if ((*dialect)->editions) {
       write_table_by_edition(out, *dialect);
-    } else if (!(*dialect)->base && !(*dialect)->infers_types) {
+    } else if ((*dialect)->infers_types) {
+      write_table_by_opset(out, *dialect);
+    } else if (!(*dialect)->base) {
       write_table_by_target(out, *dialect);
     }
   }

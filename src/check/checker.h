@@ -152,6 +152,8 @@ void check_types(Check *c);
 // For a dialect that infers types (inference.c). `allowed` is what the row leaves a result.
 void check_input_containers(Check *c);
 void infer_allowed_type(Check *c, uint32_t position, TypeSet allowed);
+// After the function: a declared type that it has not ruled on must be one that the row allows.
+void check_declared_types(Check *c);
 TypeSet allowed_result_types(Check *c, uint32_t position);
 void settle_results(Check *c);
 

@@ -80,7 +80,20 @@ static void narrow_element(Check *c, Tensor result, TypeSet allowed) {
 void infer_allowed_type(Check *c, uint32_t position, TypeSet allowed) {
   Tensor result = tensor_in_position(c, position);
   infer_container(c, result, allowed_containers(c, position));
-  narrow_element(c, result, allowed);
+  // The operator's function may name one of several.
+  if (element_of_type(allowed) != ELEMENT_UNKNOWN) {
+    narrow_element(c, result, allowed);
+  }
+}
+
+void check_declared_types(Check *c) {
+  for (uint32_t i = 0; i < c->node->result_count; i++) {
+    uint32_t position = c->node->input_count + i;
+    Tensor result = tensor_in_position(c, position);
+    if (own_result(c, result) && result.value->element != ELEMENT_UNKNOWN) {
+      narrow_element(c, result, allowed_result_types(c, position));
+    }
+  }
 }
 
 void infer_element(Check *c, Tensor result, TypeSet type) {

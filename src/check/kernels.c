@@ -75,6 +75,9 @@ void check_node(Check *c) {
     check_row(c);
     c->op->check(c);
   }
+  if (c->checker->model->dialect->infers_types) {
+    check_declared_types(c);
+  }
   if (overlaid && c->fit->available && c->checker->target->check_node) {
     c->checker->target->check_node(c);
   }

@@ -3,6 +3,10 @@
 static Extent magnitude(Extent extent) { return extent < 0 ? -extent : extent; }
 
 Extent extent_add(Extent a, Extent b) {
+  // Adding nothing keeps a dimension's name.
+  if (a == 0 || b == 0) {
+    return a == 0 ? b : a;
+  }
   if (!extent_known(a) || !extent_known(b)) {
     return UNKNOWN_EXTENT;
   }

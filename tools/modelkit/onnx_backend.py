@@ -82,7 +82,9 @@ def _simple_cases() -> list[BackendCase]:
     cases = []
     for folder in sorted((DATA / "simple").iterdir()):
         model = onnx.load(folder / "model.onnx")
-        inputs = _load_values(folder / "test_data_set_0", "input", model.graph.input)
+        constants = {tensor.name for tensor in model.graph.initializer}
+        fed = [info for info in model.graph.input if info.name not in constants]
+        inputs = _load_values(folder / "test_data_set_0", "input", fed)
         outputs = _load_values(folder / "test_data_set_0", "output", model.graph.output)
         cases.append(_case(folder.name, model, inputs, outputs))
     return cases

@@ -138,9 +138,10 @@ static void causal_convolution(Check *c) {
   Shape w =
       expect_shape(c, "channels", input(c, "weight"), SHAPE(c, dim(x, 1), number(1), unknown()));
   Dim taps = expect_at_least(c, "operand-shape", dim(w, 2), number(1));
-  Shape state = SHAPE(c, dim(x, 0), dim(x, 1), mul(sub(taps, number(1)), attr(c, "dilation")));
+  Dim channels = either(either(dim(x, 1), dim(w, 0)), dim(input(c, "B"), 0));
+  Shape state = SHAPE(c, dim(x, 0), channels, mul(sub(taps, number(1)), attr(c, "dilation")));
   expect_bias(c, dim(w, 0));
-  expect_shape(c, "operand-shape", input(c, "past_state"), state);
+  state = merged(c, "operand-shape", input(c, "past_state"), state);
   infer(c, "output", x);
   infer(c, "present_state", state);
 }

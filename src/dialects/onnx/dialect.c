@@ -88,7 +88,7 @@ static const Rule rules[] = {
      .symptom = "MatMul dimension mismatch; GEMM: Dimension mismatch"},
     {"split-sizes", "The parts make up the axis that is split.", .help = "list the sizes in split",
      .symptom = "Cannot split using values in 'split'"},
-    {"weights",
+    {"gate-weights",
      "A recurrent layer's weights have hidden_size rows for each gate, in each direction.",
      .help = "check hidden_size, direction and the input's last size"},
     {"heads", "The heads divide the hidden size, and those of queries, keys and values match.",
@@ -192,8 +192,8 @@ static void report_undefined(Checker *checker, const Opcode *opcode, Place place
                imported));
   } else {
     report(checker, "operator/undefined", place,
-           SAY("{} went in opset {}, but the model imports {}", name, arg((int)op->removed_in),
-               imported));
+           SAY("{} was removed in opset {}, and the model imports {}", name,
+               arg((int)op->removed_in), imported));
   }
 }
 

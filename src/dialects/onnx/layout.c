@@ -92,12 +92,11 @@ static Dim even_part(Check *c, Dim size, Dim count) {
   if (opset(c) < FIRST_NUM_OUTPUTS) {
     return expect_divisible(c, "split-sizes", size, count);
   }
-  if (!has_attr(c, "num_outputs") && !ranked(input(c, "input"))) {
-    // Where no shape is known, tools do not look, and split evenly.
-    return unknown();
-  }
   if (!has_attr(c, "num_outputs")) {
-    fail(c, "alternatives", SAY("the node has neither split nor num_outputs, expected one"));
+    const Value *value = tensor(c, "input").value;
+    bool declared = value && value->rank != UNKNOWN_RANK;
+    fail(c, declared ? "alternatives" : "no-parts",
+         SAY("the node has neither split nor num_outputs, expected one"));
     return unknown();
   }
   Dim part = ceil_quotient(size, expect_equal(c, "attr", attr(c, "num_outputs"), count));
@@ -225,6 +224,10 @@ static const Op split_op = {
     .keys = LIST(Field, {"axis", FIELD_LONG}, {"split", FIELD_LONGS, .before = 13},
                  {"num_outputs", FIELD_LONG, .since = 18}),
     .types = LIST(TypeRow, {FLOATS}, {CLASSIC_TYPES, .since = 2}, {BF16, .since = 13}),
+    .rules = LIST(Rule, {"no-parts",
+                         "Since opset 18 the node has split or num_outputs. Tools that know no "
+                         "shape for its input split evenly.",
+                         .severity = WARNING, .help = "set num_outputs"}),
     .check = split,
 };
 

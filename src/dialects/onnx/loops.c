@@ -71,7 +71,7 @@ static void loop(Check *c) {
     Tensor each = callee_output(c, body, 1 + i);
     if (i < carried) {
       expect_carried_type(c, tensor_at(c, "v_initial", i), each);
-      infer_like(c, tensor_at(c, "outputs", i), type_alone(each));
+      infer_like(c, tensor_at(c, "outputs", i), type_alone(failed(c) ? (Tensor){0} : each));
     } else {
       stack_output(c, i, each, number(0), unknown());
     }
@@ -106,6 +106,19 @@ static Dim scan_arguments(Check *c, Tensor *arguments, uint32_t carried, uint32_
   return steps;
 }
 
+static Shape with_batch(Check *c, Shape x) {
+  return has_batch(c) ? with_axis_inserted(c, x, number(0), unknown()) : x;
+}
+
+// A state keeps its shape, with its own names for sizes unless the body declares numbers.
+static void infer_state(Check *c, Callee body, uint32_t ordinal) {
+  Tensor state = tensor_at(c, "inputs", ordinal);
+  expect_shape(c, "carried-type", state.shape, with_batch(c, callee_output(c, body, ordinal).shape));
+  Shape declared = with_batch(c, callee_declared_output(c, body, ordinal).shape);
+  state.shape = failed(c) ? unknown_shape() : merged(c, "carried-type", state.shape, declared);
+  infer_like(c, tensor_at(c, "outputs", ordinal), state);
+}
+
 static void scan(Check *c) {
   uint32_t count = tensor_count(c, "inputs");
   uint32_t results = tensor_count(c, "outputs");
@@ -124,8 +137,8 @@ static void scan(Check *c) {
     Tensor each = callee_output(c, body, i);
     if (i < carried) {
       expect_carried_type(c, tensor_at(c, "inputs", i), each);
-      infer_like(c, tensor_at(c, "outputs", i), tensor_at(c, "inputs", i));
-    } else if (has_batch(c)) {
+      infer_state(c, body, i);
+} else if (has_batch(c)) {
       each.shape = with_axis_inserted(c, each.shape, number(0), steps);
       stack_output(c, i, each, number(0), dim(input(c, "inputs"), 0));
     } else {

@@ -30,14 +30,14 @@ static void batch_normalization(Check *c) {
   }
   expect_per_channel(c, "scale", channels);
   expect_per_channel(c, "B", channels);
-  expect_per_channel(c, "input_mean", channels);
+  Shape statistics = merged(c, "parameter-shape", input(c, "input_mean"), channels);
   expect_per_channel(c, "input_var", channels);
   expect_statistics(c);
   infer(c, "Y", x);
-  infer(c, "running_mean", channels);
-  infer(c, "running_var", channels);
-  infer(c, "saved_mean", channels);
-  infer(c, "saved_var", channels);
+  infer(c, "running_mean", statistics);
+  infer(c, "running_var", statistics);
+  infer(c, "saved_mean", statistics);
+  infer(c, "saved_var", statistics);
 }
 
 static void instance_normalization(Check *c) {

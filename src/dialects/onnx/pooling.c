@@ -38,7 +38,7 @@ static void global_pool(Check *c) {
 static void max_unpool(Check *c) {
   Shape x = input(c, "X");
   Window window = pool_window(c, x);
-  expect_shape(c, "operand-shape", input(c, "I"), x);
+  Shape both = merged(c, "operand-shape", input(c, "I"), x);
   if (tensor(c, "output_shape").present) {
     Ints stated = ints(c, tensor(c, "output_shape"));
     expect_equal(c, "list-length", length(stated), rank(x));
@@ -47,7 +47,7 @@ static void max_unpool(Check *c) {
     return;
   }
   DimList sizes = {0};
-  append_dims(&sizes, x, 0, 2);
+  append_dims(&sizes, both, 0, 2);
   for (int32_t axis = 0; known(window.axes) && axis + 2 < x.rank; axis++) {
     Dim last_start = mul(sub(dim(x, 2 + axis), number(1)), entry_or(window.strides, axis, 1));
     append(&sizes,

@@ -54,15 +54,15 @@ static Cell recur(Check *c, int64_t gates, int64_t activations) {
   Cell cell = {known(direction) ? number(is(direction, BIDIRECTIONAL) ? 2 : 1) : unknown()};
   cell.hidden = has_attr(c, "hidden_size") ? attr(c, "hidden_size") : dim(input(c, "R"), 2);
   Dim rows = mul(cell.hidden, number(gates));
-  expect_shape(c, "weights", input(c, "W"), SHAPE(c, cell.directions, rows, dim(x, 2)));
+  expect_shape(c, "gate-weights", input(c, "W"), SHAPE(c, cell.directions, rows, dim(x, 2)));
   // A wrong hidden_size or direction would show in every operand.
   if (failed(c)) {
     return (Cell){unknown(), unknown(), unknown_shape()};
   }
   cell.state = is_set(layout) ? SHAPE(c, batch, cell.directions, cell.hidden)
                               : SHAPE(c, cell.directions, batch, cell.hidden);
-  expect_shape(c, "weights", input(c, "R"), SHAPE(c, cell.directions, rows, cell.hidden));
-  expect_shape(c, "weights", input(c, "B"), SHAPE(c, cell.directions, mul(rows, number(2))));
+  expect_shape(c, "gate-weights", input(c, "R"), SHAPE(c, cell.directions, rows, cell.hidden));
+  expect_shape(c, "gate-weights", input(c, "B"), SHAPE(c, cell.directions, mul(rows, number(2))));
   expect_equal(c, "operand-shape", dim(input(c, "sequence_lens"), 0), batch);
   expect_items_between(c, "value", ints(c, tensor(c, "sequence_lens")), number(0), steps);
   expect_activations(c, cell.directions, activations);
@@ -82,7 +82,8 @@ static void gru(Check *c) { recur(c, 3, 2); }
 static void lstm(Check *c) {
   Cell cell = recur(c, 4, 3);
   expect_shape(c, "operand-shape", input(c, "initial_c"), cell.state);
-  expect_shape(c, "weights", input(c, "P"), SHAPE(c, cell.directions, mul(cell.hidden, number(3))));
+  expect_shape(c, "gate-weights", input(c, "P"),
+               SHAPE(c, cell.directions, mul(cell.hidden, number(3))));
   infer(c, "Y_c", cell.state);
 }
 

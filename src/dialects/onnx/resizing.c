@@ -47,7 +47,10 @@ static Dim rounded_size(Dim size, double scale) {
   if (!(exact_size >= 0 && exact_size < INT32_MAX)) {
     return unknown();
   }
-  // Near a tie, the precision of the scale decides.
+  // Near a tie, the precision of the scale decides, unless it is exact in any.
+  if (!reals_differ((float)scale, scale)) {
+    return number((int64_t)exact_size);
+  }
   int64_t whole = (int64_t)(exact_size * (1 + 1e-6));
   return whole == (int64_t)(exact_size * (1 - 1e-6)) ? number(whole) : unknown();
 }

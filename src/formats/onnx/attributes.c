@@ -178,7 +178,7 @@ static void refuse_in_opset(const Filler *self, const Field *field) {
   refuse(self, "attr-unknown",
          opset < field->since ? SAY("{} came in opset {}, but the model imports {}",
                                     arg(field->name), arg((int)field->since), arg(opset))
-                              : SAY("{} went in opset {}, but the model imports {}",
+                              : SAY("{} was removed in opset {}, and the model imports {}",
                                     arg(field->name), arg((int)field->before), arg(opset)));
 }
 
