@@ -103,6 +103,7 @@ def test_json_has_the_documented_fields(folder):
         "oldest_release": None,
         "unchecked": 0,
         "errors": 0,
+        "unpredictable": 0,
         "warnings": 1,
         "diagnostics": [
             {
@@ -119,6 +120,7 @@ def test_json_has_the_documented_fields(folder):
                 "help": "convert the model again to refresh it; "
                 "runtimes that trust the file need it right",
                 "member": None,
+                "location": None,
             }
         ],
     }

@@ -38,6 +38,7 @@ bool nnvet_path_looks_like_model(const char *path) {
   }
   Source source = source_open_regular(path);
   if (source.error == EISDIR) {
+    source_close(&source);
     return is_test_descriptor(path);
   }
   bool may_be_file = source.error != ENODEV;

@@ -14,6 +14,7 @@ enum { NODES_PER_OPERATOR = 200, NODES_PER_OPSET = 10 };
 
 // The one operator or target that the command line names, or NULL.
 static const char *only;
+static size_t faults;
 
 typedef struct {
   FILE *out;
@@ -179,7 +180,8 @@ static void check_random_node(Writer *writer, const Op *op) {
     const nnvet_finding *finding = nnvet_report_finding(report, i);
     bool unnamed = strstr(finding->message, "a derived value") || strstr(finding->message, "{}");
     if (unnamed || strstr(finding->rule, "/internal") || strstr(finding->rule, "file/")) {
-      fail_msg("%s: %s\n%s", finding->rule, finding->message, text);
+      print_error("%s: %s\n%s", finding->rule, finding->message, text);
+      faults++;
     }
   }
   assert_true(nnvet_report_unchecked(report) == 0 || op->opaque || writer->edition.unchecked_types);
@@ -229,6 +231,7 @@ static void every_operator_takes_any_node(void **state) {
       }
     }
   }
+  assert_int_equal(faults, 0);
 }
 
 static void every_kernel_is_the_first_of_a_known_operator(void **state) {

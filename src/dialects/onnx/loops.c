@@ -113,7 +113,8 @@ static Shape with_batch(Check *c, Shape x) {
 // A state keeps its shape, with its own names for sizes unless the body declares numbers.
 static void infer_state(Check *c, Callee body, uint32_t ordinal) {
   Tensor state = tensor_at(c, "inputs", ordinal);
-  expect_shape(c, "carried-type", state.shape, with_batch(c, callee_output(c, body, ordinal).shape));
+  expect_shape(c, "carried-type", state.shape,
+               with_batch(c, callee_output(c, body, ordinal).shape));
   Shape declared = with_batch(c, callee_declared_output(c, body, ordinal).shape);
   state.shape = failed(c) ? unknown_shape() : merged(c, "carried-type", state.shape, declared);
   infer_like(c, tensor_at(c, "outputs", ordinal), state);
@@ -138,7 +139,7 @@ static void scan(Check *c) {
     if (i < carried) {
       expect_carried_type(c, tensor_at(c, "inputs", i), each);
       infer_state(c, body, i);
-} else if (has_batch(c)) {
+    } else if (has_batch(c)) {
       each.shape = with_axis_inserted(c, each.shape, number(0), steps);
       stack_output(c, i, each, number(0), dim(input(c, "inputs"), 0));
     } else {

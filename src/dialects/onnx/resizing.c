@@ -21,7 +21,7 @@ static Dim scaled_size(Dim size, double scale) {
 static Dim expect_scale(Check *c, Dim size, double scale, double least) {
   if (scale <= 0 || scale < least) {
     fail(c, "value",
-         SAY("the scale of {} is {}, expected {}", name_of(size), arg(scale),
+         SAY("a scale is {}, expected {}", arg(scale),
              arg(least > 0 ? "at least 1" : "more than 0")));
     return unknown();
   }

@@ -77,7 +77,7 @@ static bool expect_narrow_if_unsigned(Check *c, Side side, Side other) {
   Side wide = side.type & (I32 | I48) ? side : other;
   // 0.80 forbids only unsigned 16 bits beside 32.
   bool forbidden = is_0_80(c) ? side.type == I16 && other.type == I32 : wide.type & (I32 | I48);
-  if (side.is_unsigned && forbidden) {
+  if (side.is_unsigned && forbidden && side.tensor.present) {
     fail(c, "unsigned",
          SAY("{} is unsigned, but {} is {}, expected i8 or i16", arg(side.tensor), arg(wide.tensor),
              types(wide.type)));

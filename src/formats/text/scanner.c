@@ -106,12 +106,15 @@ Text scan_word(Scanner *self) {
 }
 
 bool scan_keyword(Scanner *self, const char *keyword) {
-  Text word = scan_word(self);
-  if (text_is(word, keyword)) {
-    return true;
+  scan_peek(self);
+  Text rest = {self->next, (size_t)(self->end - self->next)};
+  if (!text_starts_with(rest, keyword)) {
+    return false;
   }
-  self->next = word.chars;
-  return false;
+  size_t length = strlen(keyword);
+  bool whole = length == rest.length || !is_word_character(rest.chars[length]);
+  self->next += whole ? length : 0;
+  return whole;
 }
 
 // The C library needs a terminator, which a mapped file does not have.
