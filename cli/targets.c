@@ -36,7 +36,8 @@ static void read_resolvers(nnvet_options *options, const CheckFlags *flags) {
   for (size_t i = 0; i < flags->resolver_count; i++) {
     long calls = nnvet_options_read_resolver(options, flags->resolvers[i]);
     if (calls < 0) {
-      die("cannot read", flags->resolvers[i], strerror(errno));
+      die("cannot read", flags->resolvers[i],
+          errno == EILSEQ ? "it is UTF-16 text; save it as UTF-8" : strerror(errno));
     }
     if (calls == 0) {
       die("no operator is registered in", flags->resolvers[i],

@@ -49,6 +49,11 @@ SOURCES = {
     "octal string": f"const char m[] =\n{quoted(plain_or_octal)};\n",
     "other arrays": 'float f[] = {1.5, -2e3};\nchar *s[] = {"yes", "no"};\n'
     f"int n[] = {{1,2,3,4,5,6,7,8,900}};\n{XXD}",
+    "digit separators": f"int k = 10'000; char m[100'000] = {{{', '.join(map(hex, MODEL))}}};",
+    "sign last": f"char unsigned const m[] = {{{HEX}}};",
+    "rows": f"uint8_t m[1][{len(MODEL)}] = {{{{{HEX}}}}};",
+    "in a function": f"void f(int a[3]) {{ static const Bytes m = {{{HEX}}}; }}",
+    "other model in else": f"#if 1\n{XXD}#else\n{XXD}#endif\n",
     "old model left in": f"/* {XXD} */\n#if 0\n#ifdef A\n#endif\n{XXD}#else\n{XXD}#endif\n",
 }
 
@@ -58,6 +63,23 @@ def test_source_gives_the_report_of_the_binary(style):
     expected = check(MODEL)
     assert expected["errors"] == 3
     assert check(SOURCES[style]) == expected
+
+
+@pytest.mark.parametrize(
+    ("declaration", "rule"),
+    [
+        ("const int m[]", "file/array"),
+        ("static unsigned const m[] PROGMEM", "file/array"),
+        ("std::vector<std::uint16_t> m", "file/array"),
+        ("alignas(16) const uint8_t m[1'0]", "file/array-size"),
+        ("std::array<unsigned char, 100> m", "file/array-size"),
+        ("#define m_size 100\nconst uint8_t m[]", "file/array-length"),
+    ],
+)
+def test_the_declaration_must_fit_the_bytes(declaration, rule):
+    model = pack(build("%y:f32[2] = ABS %x:f32[2]"))
+    report = check(f"{declaration} = {{{listed(hex, model)}}};")
+    assert [finding["rule"] for finding in report["diagnostics"]] == [rule]
 
 
 def test_a_circle_model_may_be_an_array():

@@ -88,6 +88,10 @@ def channels_first():
     return pack(model)
 
 
+def array_declared(declaration):
+    return f"{declaration} = {{{', '.join(map(hex, WHOLE))}}};\n".encode()
+
+
 def as_array(content):
     return f"const char model[] = {{{', '.join(map(hex, content))}}};\n"
 
@@ -164,6 +168,9 @@ FAULTY = {
     "channels first": (channels_first(), "valid"),
     "two arrays": ((as_array(WHOLE) * 2).encode(), "unreadable"),
     "macro in an array": (as_array(WHOLE).replace("}", ", PAD}").encode(), "unreadable"),
+    "array of words": (array_declared("const uint32_t m[]"), "unreadable"),
+    "array too small": (array_declared("unsigned char m[100]"), "invalid"),
+    "stale length": (array_declared("unsigned char m[]") + b"int m_len = 100;", "valid"),
     "array cut short": (as_array(WHOLE[:200]).encode(), "invalid"),
     "declaration": (b"#pragma once\nextern const unsigned char model[];\n", "unreadable"),
     "misaligned data": (stored_after(AFTER + 1), "valid"),

@@ -13,6 +13,7 @@ MODEL = """
     %c:f32[2] = TANH %b
 """
 BOTH = "resolver.AddAbs();\nresolver.AddTanh();\n"
+ROOM_FOR_TWO = "using R = tflite::MicroMutableOpResolver<2>;\n"
 
 
 def findings(tmp_path, *sources, model=MODEL):
@@ -36,6 +37,21 @@ def findings(tmp_path, *sources, model=MODEL):
         "MicroMutableOpResolver<2> r;\n"
         "#if A\nr.AddSin();\n#else\nr.AddAbs();\n#endif\nr.AddTanh();",
         "static tflite::AllOpsResolver resolver;",
+        "using Ops = tflite::AllOpsResolver;\nOps resolver;",
+        f"#if 0 || USE\n{BOTH}#endif",
+        f"#if 1 && USE\n#else\n{BOTH}#endif",
+        f"#if 1\n#ifdef A\n#else\n{BOTH}#endif\n#endif",
+        f"#if 1\n#if 0\n#endif\n#else\n#endif\n#ifdef A\n#else\n{BOTH}#endif",
+        # These calls never fill one resolver.
+        ROOM_FOR_TWO + f"void a(R &resolver) {{ resolver.AddSin(); }}\nvoid b() {{ {BOTH} }}",
+        ROOM_FOR_TWO + f"switch (m) {{ case 0: resolver.AddSin(); break; case 1: {BOTH} }}",
+        ROOM_FOR_TWO + "histogram.AddMean(1);\n" + BOTH,
+        ROOM_FOR_TWO + "a.r.AddSin();\nb.r.AddAbs();\nb.r.AddTanh();",
+        ROOM_FOR_TWO + "resolver.AddAbs();\n" + BOTH,
+        ROOM_FOR_TWO + f"void a() {{ resolver.AddSin(); {BOTH} }}\nvoid b() {{ {BOTH} }}",
+        "const int kOps = 1 + 1;\nMicroMutableOpResolver<kOps> resolver;\n" + BOTH,
+        "#if A\n#define OPS 2\n#else\n#define OPS 1\n#endif\n"
+        "MicroMutableOpResolver<OPS> resolver;\n" + BOTH,
         "r.AddBuiltin(tflite::BuiltinOperator_ABS, Register_ABS());\n"
         "r.AddBuiltin(BuiltinOperator_TANH, f());",
     ],
@@ -50,7 +66,15 @@ def test_several_files_add_up(tmp_path):
 
 @pytest.mark.parametrize(
     "disabled",
-    ["// r.AddTanh();", "/* r.AddTanh(); */", "#if 0\nr.AddTanh();\n#endif", 'f("r.AddTanh()");'],
+    [
+        "// r.AddTanh();",
+        "/* r.AddTanh(); */",
+        "#if 0\nr.AddTanh();\n#endif",
+        'f("r.AddTanh()");',
+        "#if 0 && USE\nr.AddTanh();\n#endif",
+        "#if 1\n#ifdef A\n#endif\n#else\ntflite::AllOpsResolver r;\n#endif",
+        "using tflite::AllOpsResolver;",
+    ],
 )
 def test_a_call_that_is_not_compiled_does_not_count(disabled, tmp_path):
     missing = (
@@ -67,6 +91,42 @@ def test_a_custom_kernel_is_accepted_but_unchecked(tmp_path):
     assert findings(tmp_path, 'r.AddCustom("Other", &other);', model=model)[0].startswith(
         "error operator/custom:"
     )
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "constexpr int kOps = 1;\nMicroMutableOpResolver<kOps> resolver;\n" + BOTH,
+        "#define OPS 1\nMicroMutableOpResolver<OPS> resolver;\n" + BOTH,
+        ROOM_FOR_TWO + "resolver.AddCustom(kName, &mine);\n" + BOTH,
+        ROOM_FOR_TWO + "void f(R *r) {\nif (r->AddSin() != tflite::kOk) { return; }\n"
+        "r->AddAbs(tflite::Register_ABS());\nr->AddTanh();\n}",
+    ],
+)
+def test_a_call_past_the_capacity_fails(source, tmp_path):
+    found = findings(tmp_path, source)
+    assert [line.split(" is ")[0] for line in found] == ["error operator/resolver-full: TANH"] * 2
+
+
+def test_ethos_u_is_registered_by_its_name_function(tmp_path):
+    source = "r.AddCustom(tflite::GetString_ETHOSU(), tflite::Register_ETHOSU());"
+    assert findings(tmp_path, source, model='%y:i8[2] = custom "ethos-u" %x:i8[2]') == []
+
+
+@pytest.mark.parametrize(
+    ("source", "operator", "expected"),
+    [
+        ("r.AddCustom(kName, &mine);", 'custom "Mine"', "warning operator/custom"),
+        ('r.AddCustom("Mi" "ne", &mine);', 'custom "Mine"', "warning operator/custom"),
+        ("r.AddCustom(kName, &mine);", 'custom "ethos-u"', "warning operator/unregistered"),
+        ("r.AddCustom(kName, &mine);", "ABS", "error operator/unregistered"),
+        ("r.AddBuiltin(code, kernel);", "ABS", "warning operator/unregistered"),
+        ("#define ADD(x) r.Add##x()\nADD(Abs);", "ABS", "warning operator/unregistered"),
+    ],
+)
+def test_a_call_that_cannot_be_read_may_register_its_kind(source, operator, expected, tmp_path):
+    found = findings(tmp_path, source, model=f"%y:f32[2] = {operator} %x:f32[2]")
+    assert [line.split(":")[0] for line in found] == [expected]
 
 
 def test_faults(tmp_path, request):
@@ -98,11 +158,13 @@ def test_only_tflm_is_limited(tmp_path):
     [
         ("--resolver missing.cc", b"cannot read 'missing.cc'; No such file"),
         ("--resolver list.cc", b"no operator is registered in 'list.cc'"),
+        ("--resolver wide.cc", b"UTF-16 text; save it as UTF-8"),
         ("--resolver list.cc --target litert", b"--resolver needs --target tflm"),
     ],
 )
 def test_misuse_is_named(flags, words, tmp_path):
     (tmp_path / "list.cc").write_text("list.AddItem(1);")
+    (tmp_path / "wide.cc").write_text(BOTH, encoding="utf-16")
     process = run(*flags.split(), "-", input=MODEL.encode(), cwd=tmp_path)
     assert (process.returncode, process.stdout) == (2, b"")
     assert words in process.stderr

@@ -70,7 +70,7 @@ void nnvet_options_set_lenient(nnvet_options *options, bool lenient);
 // Makes it an error if the activations alone need more bytes than this.
 void nnvet_options_set_arena_size(nnvet_options *options, uint64_t bytes);
 // Limits the target "tflm" to the operators that this C++ file, or one read before, registers.
-// Returns how many it registers, or -1 with the reason in errno.
+// Returns how many it registers, or -1 with the reason in errno: EILSEQ for UTF-16.
 long nnvet_options_read_resolver(nnvet_options *options, const char *path);
 // Narrow the target "tosa" to what one implementation has. They take the specification's names in
 // any letter case, such as "PRO-INT", "EXT-INT16" and "8K", and return false for any other. Once a

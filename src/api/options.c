@@ -58,18 +58,23 @@ void nnvet_options_set_arena_size(nnvet_options *options, uint64_t bytes) {
   options->arena_size = bytes;
 }
 
+static bool is_utf16(Text text) {
+  return text_starts_with(text, "\xff\xfe") || text_starts_with(text, "\xfe\xff");
+}
+
 long nnvet_options_read_resolver(nnvet_options *options, const char *path) {
   Arena *arena = &options->memory.arena;
   Source source = source_open(path);
-  if (!source.error && !options->resolver) {
+  Text text = {source.bytes, source.size};
+  int error = !source.error && is_utf16(text) ? EILSEQ : source.error;
+  if (!error && !options->resolver) {
     options->resolver = arena_take_zeroed(arena, 1, sizeof *options->resolver);
   }
   size_t calls = 0;
-  if (!source.error && options->resolver) {
-    calls = read_registrations(options->resolver, arena, &tflm_target,
-                               (Text){source.bytes, source.size});
+  if (!error && options->resolver) {
+    calls = read_registrations(options->resolver, arena, &tflm_target, text);
   }
-  int error = arena->exhausted ? ENOMEM : source.error;
+  error = arena->exhausted ? ENOMEM : error;
   source_close(&source);
   errno = error;
   return error ? -1 : (long)calls;

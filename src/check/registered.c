@@ -11,6 +11,14 @@ static const Registration *registration_of(const Resolver *resolver, const Kerne
   return by_call ? by_call : find_registration(resolver, kind, opcode->name);
 }
 
+static void report_missing(Checker *checker, const char *rule, Place place, bool may_be_unread,
+                           Message message) {
+  findings_add(checker->findings,
+               (Finding){checked_rule(checker, NULL, rule),
+                         .caveat = may_be_unread ? CAVEAT_UNREAD_CALL : CAVEAT_NONE, .place = place,
+                         .message = message});
+}
+
 bool check_registered(Checker *checker, const Opcode *opcode, Place place) {
   const Resolver *resolver = checker->findings->policy->resolver;
   if (!resolver || !target_takes_resolver(checker->target) || opcode->name.length == 0) {
@@ -19,14 +27,21 @@ bool check_registered(Checker *checker, const Opcode *opcode, Place place) {
   const Kernel *kernel = opcode_kernel(checker->target, opcode);
   const Registration *found = registration_of(resolver, kernel, opcode);
   Arg name = kernel ? arg(kernel->op) : arg(opcode->name);
+  bool is_custom = opcode->kind == OPCODE_CUSTOM;
+  bool may_be_unread = is_custom ? resolver->has_unread_custom : resolver->has_unread_builtin;
+  if (!found && !kernel && is_custom && may_be_unread) {
+    report_missing(checker, "operator/custom", place, true,
+                   SAY("{} is a custom operator, which no AddCustom() call names", name));
+    return true;
+  }
   if (found && found->full_at > 0) {
     report(checker, "operator/resolver-full", place,
            SAY("{} is registered after the resolver is full: it has room for {} operator{s}", name,
                arg(found->full_at)));
   } else if (!found && kernel && !resolver->has_all) {
-    report(checker, "operator/unregistered", place,
-           SAY("the resolver does not register {}, which takes {}()", name,
-               arg(kernel->registration)));
+    report_missing(checker, "operator/unregistered", place, may_be_unread,
+                   SAY("the resolver does not register {}, which takes {}()", name,
+                       arg(kernel->registration)));
   }
   return found || kernel;
 }

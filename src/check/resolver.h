@@ -13,7 +13,7 @@ typedef enum {
 typedef struct {
   RegistrationKind kind;
   Text name;
-  uint32_t full_at; // the resolver's capacity, if it is full when this call is made; else 0
+  uint32_t full_at; // the resolver's capacity, if it is full at each such call; else 0
 } Registration;
 
 enum { MAX_REGISTRATIONS = 1024 };
@@ -22,6 +22,9 @@ typedef struct {
   Registration items[MAX_REGISTRATIONS];
   uint32_t count;
   bool has_all; // it registers every operator that the runtime has
+  // Some call's operator is named by a variable or a macro.
+  bool has_unread_builtin;
+  bool has_unread_custom;
 } Resolver;
 
 // Returns NULL if there is none.

@@ -36,6 +36,11 @@ const Rule file_rules[] = {
     {"file/syntax", "A model in text form follows the grammar in docs/text-form.md."},
     {"file/array", "C source holds one model, as a list of bytes or a string.",
      .help = "write the array again with `xxd -i`, and keep one model to a file"},
+    {"file/array-size", "A model's array is declared with room for all its bytes.",
+     .help = "leave the brackets empty; a C compiler drops the bytes that do not fit"},
+    {"file/array-length", "The length that C source states beside a model's array is the array's.",
+     .severity = WARNING,
+     .help = "correct it, or use sizeof; code that copies or verifies the model goes by it"},
     {"file/incomplete", "The file has the tables and names that a runtime cannot do without.",
      REFUSED_AT_LOAD, .help = "mend the tool that wrote the file",
      .symptom =

@@ -60,7 +60,9 @@ static void write_consequence(FILE *out, const char *target, const Finding *find
     fputs("only a warning: it rests on dynamic sizes as the file stores them, so resizing the "
           "inputs before allocating may cure it",
           out);
-  } else if (finding->caveat == CAVEAT_NEVER_CALLED) {
+  } else if (finding->caveat == CAVEAT_UNREAD_CALL) {
+    fputs("only a warning: a call whose operator nnvet cannot read may register it", out);
+  } else if (finding->caveat == CAVEAT_NEVER_CALLED || finding->caveat == CAVEAT_NEVER_INVOKED) {
     fputs("no node or signature calls this graph, so it does not stop the model from running", out);
   } else if (finding->caveat == CAVEAT_NOT_TAKEN) {
     fputs("only a warning: with the sizes that the file stores, this branch is not taken", out);

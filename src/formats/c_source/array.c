@@ -1,6 +1,7 @@
 #include "formats/c_source/array.h"
 
-#include "formats/c_source/lexer.h"
+#include "formats/c_source/constants.h"
+#include "formats/c_source/declaration.h"
 #include "formats/tflite/tflite.h"
 
 enum { HEADER_SIZE = 8 };
@@ -60,7 +61,7 @@ static Run take_run(Lexer *lexer, uint8_t *bytes, size_t room) {
 
 // Returns an empty run if there is no more. Otherwise `start` is where it can be read again.
 static Run find_model(Lexer *lexer, Lexer *start) {
-  Run run = {0};
+  Run run;
   do {
     uint8_t header[HEADER_SIZE] = {0};
     *start = *lexer;
@@ -90,6 +91,27 @@ static Place on_line(uint32_t line) {
   return place;
 }
 
+static void check_stated_sizes(Reading *reading, Lexer source, Declaration declaration, Run run) {
+  static const char *const suffixes[] = {"_len", "_length", "_size"};
+  if (declaration.size >= 0 && (size_t)declaration.size < run.size) {
+    reading_report(reading, "file/array-size", on_line(run.first.line),
+                   SAY("the array is declared with {} element{s}, but the model has {} bytes",
+                       arg(declaration.size), arg(run.size)));
+    return;
+  }
+  size_t with_terminator = run.size + (run.first.kind == TOKEN_STRING);
+  for (size_t i = 0; declaration.name.length > 0 && i < COUNT_OF(suffixes); i++) {
+    NamedNumber length = find_named_number(source, declaration.name, suffixes[i]);
+    size_t stated = (size_t)length.value;
+    if (length.value >= 0 && length.value != declaration.size && stated != run.size &&
+        stated != with_terminator) {
+      reading_report(reading, "file/array-length", on_line(length.name.line),
+                     SAY("{} is {}, but the array has {} bytes", arg(length.name.text),
+                         arg(length.value), arg(run.size)));
+    }
+  }
+}
+
 void read_model_array(Reading *reading, const uint8_t *source, size_t size) {
   Lexer lexer = lexer_open(source, size);
   Lexer start;
@@ -109,9 +131,18 @@ void read_model_array(Reading *reading, const uint8_t *source, size_t size) {
         SAY("the file holds a second model, after the one on line {}", arg(run.first.line)));
     return;
   }
+  Declaration declaration = read_declaration(lexer_open(source, size), run.first);
+  if (has_wide_elements(declaration)) {
+    reading_stop(reading, READ_REFUSED, "file/array", on_line(run.first.line),
+                 SAY("the array's elements are {}, so in memory its bytes lie apart and are no "
+                     "model; declare them as unsigned char",
+                     arg(declaration.element_type)));
+    return;
+  }
   uint8_t *bytes = arena_take(reading->findings.arena, run.size, 1);
   if (bytes) {
     take_run(&start, bytes, run.size);
     read_tflite(reading, bytes, run.size);
+    check_stated_sizes(reading, lexer_open(source, size), declaration, run);
   }
 }

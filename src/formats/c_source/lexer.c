@@ -48,6 +48,10 @@ static bool is_word_character(char character) {
   return digit_value(character) != NOT_A_DIGIT || character == '_';
 }
 
+static bool at_digit_separator(const Lexer *self, Token token) {
+  return token.kind == TOKEN_NUMBER && peek(self, 0) == '\'' && is_word_character(peek(self, 1));
+}
+
 static Token take_quoted(Lexer *self) {
   char quote = peek(self, 0);
   advance(self, 1);
@@ -70,7 +74,7 @@ static Token take_plain(Lexer *self) {
   advance(self, 1);
   if (is_word_character(first)) {
     token.kind = digit_value(first) < 10 ? TOKEN_NUMBER : TOKEN_WORD;
-    while (is_word_character(peek(self, 0))) {
+    while (is_word_character(peek(self, 0)) || at_digit_separator(self, token)) {
       advance(self, 1);
     }
   }
@@ -78,22 +82,58 @@ static Token take_plain(Lexer *self) {
   return token;
 }
 
-// Call after a `#`.
-static bool skip_disabled_lines(Lexer *self) {
-  Lexer ahead = *self;
-  if (!token_is_word(take_plain(&ahead), "if") || !text_is(take_plain(&ahead).text, "0")) {
-    return false;
+typedef enum { NEVER, ALWAYS, UNDECIDED } Condition;
+
+// Call after an `#if`. Decides "0", "1" and "0 && ...".
+static Condition peek_condition(Lexer ahead) {
+  Token value = take_plain(&ahead);
+  Token next = take_plain(&ahead);
+  bool conjunction = token_is_mark(next, '&');
+  bool alone = !conjunction && !token_is_mark(next, '|') &&
+               (next.kind != TOKEN_MARK || next.line > value.line);
+  for (; conjunction && next.kind != TOKEN_END && next.line == value.line;
+       next = take_plain(&ahead)) {
+    conjunction = !token_is_mark(next, '|') && !token_is_mark(next, '#');
   }
-  *self = ahead;
+  if (text_is(value.text, "0") && (alone || conjunction)) {
+    return NEVER;
+  }
+  return text_is(value.text, "1") && alone ? ALWAYS : UNDECIDED;
+}
+
+// Stops after the `#endif`, or after an `#else` or `#elif` if `to_next_branch`.
+static void skip_disabled_lines(Lexer *self, bool to_next_branch) {
   size_t depth = 1;
   while (depth > 0 && peek(self, 0) != '\0') {
     if (token_is_mark(take_plain(self), '#')) {
       Text directive = take_plain(self).text;
+      if (to_next_branch && depth == 1 && text_starts_with(directive, "el")) {
+        return;
+      }
       depth += text_starts_with(directive, "if");
-      depth -= text_is(directive, "endif") || (depth == 1 && text_starts_with(directive, "el"));
+      depth -= text_is(directive, "endif");
     }
   }
-  return true;
+  self->always_taken >>= 1;
+}
+
+// Call after a `#`. Returns whether it passed over any lines.
+static bool follow_directive(Lexer *self) {
+  Lexer ahead = *self;
+  Text directive = take_plain(&ahead).text;
+  bool opens = text_starts_with(directive, "if");
+  Condition condition = text_is(directive, "if") ? peek_condition(ahead) : UNDECIDED;
+  if (opens) {
+    self->always_taken = self->always_taken << 1 | (condition == ALWAYS);
+  } else if (text_is(directive, "endif")) {
+    self->always_taken >>= 1;
+  }
+  bool disabled =
+      condition == NEVER || (text_starts_with(directive, "el") && (self->always_taken & 1));
+  if (disabled) {
+    skip_disabled_lines(self, opens);
+  }
+  return disabled;
 }
 
 Lexer lexer_open(const uint8_t *bytes, size_t size) {
@@ -103,7 +143,7 @@ Lexer lexer_open(const uint8_t *bytes, size_t size) {
 
 Token lexer_take(Lexer *self) {
   Token token = take_plain(self);
-  while (token_is_mark(token, '#') && skip_disabled_lines(self)) {
+  while (token_is_mark(token, '#') && follow_directive(self)) {
     token = take_plain(self);
   }
   return token;
@@ -144,11 +184,24 @@ int32_t token_integer(Token token) {
     base = 16;
     drop(&text, 2);
   }
-  int32_t value = take_digits(&text, base, SIZE_MAX);
+  int64_t value = take_digits(&text, base, SIZE_MAX);
+  for (; value >= 0 && text.length > 0; drop(&text, 1)) {
+    if (digit_value(text.chars[0]) < base) {
+      value = value * base + digit_value(text.chars[0]);
+      value = value > INT32_MAX ? -1 : value;
+    } else if (text.chars[0] != '\'') {
+      break;
+    }
+  }
   while (text.length > 0 && strchr("uUlL", text.chars[0])) {
     drop(&text, 1);
   }
-  return text.length == 0 ? value : -1;
+  return text.length == 0 ? (int32_t)value : -1;
+}
+
+int32_t peek_integer_before(Lexer lexer, char mark) {
+  int32_t value = token_integer(lexer_take(&lexer));
+  return lexer_accept(&lexer, mark) ? value : -1;
 }
 
 int32_t take_string_byte(Text *text) {

@@ -1,4 +1,4 @@
-// Splits C or C++ source into tokens, passing over comments and what `#if 0` leaves out.
+// Splits C or C++ source into tokens, passing over comments and what `#if 0` and `#if 1` leave out.
 #ifndef NNVET_FORMATS_C_SOURCE_LEXER_H
 #define NNVET_FORMATS_C_SOURCE_LEXER_H
 
@@ -17,6 +17,7 @@ typedef struct {
   const char *next;
   const char *end;
   uint32_t line;
+  uint64_t always_taken; // a bit for each open `#if`, the innermost lowest
 } Lexer;
 
 // Source has no NUL, so the lexer ends at the first.
@@ -35,6 +36,8 @@ static inline bool token_is_word(Token token, const char *word) {
 
 // A number's value, or -1 unless it is an integer below 2^31.
 int32_t token_integer(Token token);
+// The same for the next token, and -1 unless this mark follows it.
+int32_t peek_integer_before(Lexer lexer, char mark);
 // Takes one byte, plain or escaped, off the front of a string's text. -1 if it is above 255.
 int32_t take_string_byte(Text *text);
 

@@ -1,8 +1,14 @@
 #include "formats/c_source/registrations.h"
 
-#include "formats/c_source/lexer.h"
+#include "formats/c_source/constants.h"
 
 #define BUILTIN_PREFIX "BuiltinOperator_"
+
+typedef struct {
+  Text receiver; // what is written before the method's name
+  RegistrationKind kind;
+  Text name;
+} Call;
 
 typedef struct {
   Resolver *resolver;
@@ -10,10 +16,34 @@ typedef struct {
   const Target *target;
   Lexer lexer;
   size_t calls;
-  int32_t capacity;    // of the first resolver, or -1 unless it is a plain number
-  size_t declarations; // of resolvers
-  bool conditional;    // a directive stands among the calls, so that not all may be compiled
+  uint32_t capacity; // 0 if it is not known
+  // The distinct calls since the last branch or end of a block, which are all made if one is.
+  Call *sequence;
+  uint32_t sequence_length;
+  size_t blocks_opened;   // since the last call
+  const char *expression; // where the latest chain such as `a.b->c` starts
+  Text receiver;
+  bool assigns; // the statement has had a `=`
 } Search;
+
+// Returns 0 unless the source names one size of resolver, as a number or a plain constant.
+static uint32_t find_capacity(Lexer source) {
+  Lexer lexer = source;
+  Token size = {0};
+  for (Token token = lexer_take(&lexer); token.kind != TOKEN_END; token = lexer_take(&lexer)) {
+    if (token_is_word(token, "MicroMutableOpResolver") && lexer_accept(&lexer, '<')) {
+      Token given = lexer_take(&lexer);
+      bool differs = size.kind != TOKEN_END && !text_equal(given.text, size.text);
+      if (differs || !lexer_accept(&lexer, '>')) {
+        return 0;
+      }
+      size = given;
+    }
+  }
+  int32_t capacity = size.kind == TOKEN_WORD ? find_named_number(source, size.text, "").value
+                                             : token_integer(size);
+  return capacity > 0 ? (uint32_t)capacity : 0;
+}
 
 static bool is_kernel_call(const Target *target, Text name) {
   for (const Kernel *const *family = target->kernels; *family; family++) {
@@ -26,53 +56,97 @@ static bool is_kernel_call(const Target *target, Text name) {
   return false;
 }
 
+// Returns the capacity if the resolver is full by then, or else 0.
+static uint32_t count_call(Search *search, RegistrationKind kind, Text name) {
+  search->calls++;
+  search->blocks_opened = 0;
+  uint32_t earlier = 0;
+  bool repeated = false;
+  for (uint32_t i = 0; i < search->sequence_length && !repeated; i++) {
+    const Call *call = &search->sequence[i];
+    if (text_equal(call->receiver, search->receiver)) {
+      repeated = call->kind == kind && text_equal(call->name, name);
+      earlier += !repeated;
+    }
+  }
+  if (!repeated && search->sequence_length < MAX_REGISTRATIONS) {
+    search->sequence[search->sequence_length++] = (Call){search->receiver, kind, name};
+  }
+  return earlier >= search->capacity ? search->capacity : 0;
+}
+
 static void add(Search *search, RegistrationKind kind, Text name) {
   Resolver *resolver = search->resolver;
-  search->calls++;
-  if (resolver->count == MAX_REGISTRATIONS || find_registration(resolver, kind, name)) {
+  uint32_t full_at = count_call(search, kind, name);
+  const Registration *known = find_registration(resolver, kind, name);
+  if (known && full_at == 0) {
+    resolver->items[known - resolver->items].full_at = 0;
+  }
+  if (known || resolver->count == MAX_REGISTRATIONS) {
     return;
   }
   name.chars = arena_copy(search->arena, name.chars, name.length, 1);
   if (name.chars) {
-    resolver->items[resolver->count++] = (Registration){kind, name};
+    resolver->items[resolver->count++] = (Registration){kind, name, full_at};
   }
 }
 
-static void add_custom(Search *search, Token name) {
-  char *bytes = name.kind == TOKEN_STRING ? arena_take(search->arena, name.text.length, 1) : NULL;
-  size_t length = 0;
-  while (bytes && name.text.length > 0) {
-    bytes[length++] = (char)take_string_byte(&name.text);
+static Token take_unqualified(Lexer *lexer) {
+  Token token = lexer_take(lexer);
+  while (token_is_mark(token, ':') || token_is_word(token, "tflite")) {
+    token = lexer_take(lexer);
   }
-  if (bytes) {
-    add(search, REGISTERED_AS_CUSTOM, (Text){bytes, length});
+  return token;
+}
+
+static Text unescaped(Arena *arena, Text string) {
+  char *bytes = arena_take(arena, string.length, 1);
+  size_t length = 0;
+  while (bytes && string.length > 0) {
+    bytes[length++] = (char)take_string_byte(&string);
+  }
+  return (Text){bytes ? bytes : "", length};
+}
+
+static void add_custom(Search *search) {
+  Token name = take_unqualified(&search->lexer);
+  if (name.kind == TOKEN_STRING && lexer_accept(&search->lexer, ',')) {
+    add(search, REGISTERED_AS_CUSTOM, unescaped(search->arena, name.text));
+  } else if (token_is_word(name, "GetString_ETHOSU")) {
+    add(search, REGISTERED_AS_CUSTOM, text_of("ethos-u"));
+  } else {
+    count_call(search, REGISTERED_AS_CUSTOM, name.text);
+    search->resolver->has_unread_custom = true;
   }
 }
 
 static void add_builtin(Search *search) {
-  Token code = lexer_take(&search->lexer);
-  while (token_is_mark(code, ':') || token_is_word(code, "tflite")) {
-    code = lexer_take(&search->lexer);
-  }
-  if (text_starts_with(code.text, BUILTIN_PREFIX)) {
+  Text code = take_unqualified(&search->lexer).text;
+  if (text_starts_with(code, BUILTIN_PREFIX)) {
     size_t skipped = strlen(BUILTIN_PREFIX);
-    add(search, REGISTERED_AS_BUILTIN,
-        (Text){code.text.chars + skipped, code.text.length - skipped});
+    add(search, REGISTERED_AS_BUILTIN, (Text){code.chars + skipped, code.length - skipped});
+  } else {
+    count_call(search, REGISTERED_AS_BUILTIN, code);
+    search->resolver->has_unread_builtin = true;
   }
 }
 
 static void read_word(Search *search, Text word) {
   Lexer *lexer = &search->lexer;
+  search->receiver = (Text){search->expression, (size_t)(word.chars - search->expression)};
   if (text_is(word, "AllOpsResolver")) {
-    search->resolver->has_all = true;
+    // `using tflite::AllOpsResolver;` makes none, but an alias may.
+    bool in_use = search->assigns || !lexer_accept(lexer, ';');
+    search->resolver->has_all |= in_use;
+    search->calls += in_use;
+  } else if (text_is(word, "Add") && lexer_accept(lexer, '#')) {
+    // A macro pastes the rest of the method's name.
+    search->resolver->has_unread_builtin = true;
+    search->resolver->has_unread_custom = true;
     search->calls++;
-  } else if (text_is(word, "MicroMutableOpResolver") && lexer_accept(lexer, '<')) {
-    int32_t capacity = token_integer(lexer_take(lexer));
-    search->capacity = lexer_accept(lexer, '>') ? capacity : -1;
-    search->declarations++;
   } else if (text_starts_with(word, "Add") && lexer_accept(lexer, '(')) {
     if (text_is(word, "AddCustom")) {
-      add_custom(search, lexer_take(lexer));
+      add_custom(search);
     } else if (text_is(word, "AddBuiltin")) {
       add_builtin(search);
     } else if (is_kernel_call(search->target, word)) {
@@ -81,31 +155,44 @@ static void read_word(Search *search, Text word) {
   }
 }
 
-static void mark_overflow(const Search *search, uint32_t first) {
-  if (search->declarations != 1 || search->capacity <= 0 || search->conditional) {
-    return;
+static bool starts_branch(Token token) {
+  return token_is_mark(token, '#') || token_is_mark(token, '?') || token_is_mark(token, ':') ||
+         token_is_word(token, "else");
+}
+
+static void follow_structure(Search *search, Token previous, Token token) {
+  bool is_member = token_is_mark(previous, '.') || token_is_mark(previous, '>');
+  if (token.kind == TOKEN_WORD && !is_member) {
+    search->expression = token.text.chars;
   }
-  uint32_t capacity = (uint32_t)search->capacity;
-  for (uint32_t i = first + capacity; i < search->resolver->count; i++) {
-    search->resolver->items[i].full_at = capacity;
+  search->assigns = token_is_mark(token, '=') || (search->assigns && !token_is_mark(token, ';'));
+  // A lone colon ends a `case`, or parts the branches of a conditional expression.
+  bool is_scope = token_is_mark(token, ':') && lexer_accept(&search->lexer, ':');
+  bool leaves_block = token_is_mark(token, '}') && search->blocks_opened == 0;
+  if (leaves_block || (starts_branch(token) && !is_scope)) {
+    search->sequence_length = 0;
   }
+  search->blocks_opened += token_is_mark(token, '{');
+  search->blocks_opened -= token_is_mark(token, '}') && !leaves_block;
 }
 
 size_t read_registrations(Resolver *resolver, Arena *arena, const Target *target, Text source) {
-  Search search = {resolver, arena, target,
-                   lexer_open((const uint8_t *)source.chars, source.length)};
-  uint32_t first = resolver->count;
-  bool after_branch = false;
-  for (Token token = lexer_take(&search.lexer); token.kind != TOKEN_END;
+  Lexer lexer = lexer_open((const uint8_t *)source.chars, source.length);
+  Search search = {resolver,
+                   arena,
+                   target,
+                   lexer,
+                   .capacity = find_capacity(lexer),
+                   .sequence = arena_take(arena, MAX_REGISTRATIONS, sizeof(Call)),
+                   .expression = lexer.next};
+  Token previous = {0};
+  for (Token token = lexer_take(&search.lexer); search.sequence && token.kind != TOKEN_END;
        token = lexer_take(&search.lexer)) {
-    size_t before = search.calls;
+    follow_structure(&search, previous, token);
     if (token.kind == TOKEN_WORD) {
       read_word(&search, token.text);
     }
-    bool branches = token_is_mark(token, '#') || token_is_word(token, "else");
-    search.conditional |= after_branch && search.calls > before;
-    after_branch |= branches && search.calls > 0;
+    previous = token;
   }
-  mark_overflow(&search, first);
   return search.calls;
 }
