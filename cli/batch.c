@@ -105,7 +105,7 @@ static void check_file(void *context, size_t index) {
     check_with(batch, index, model, requests->by_format, out);
   }
   if (requests->implied && batch->paths.count == 1 && !batch->command->json &&
-      nnvet_model_has_graph(model)) {
+      (nnvet_model_has_graph(model) || nnvet_model_is_package(model))) {
     mention_other_targets(requests, model, out);
   }
   nnvet_model_free(model);

@@ -26,6 +26,9 @@ def package(folder, a=PLAIN, b=PLAIN, text=None, **changes):
     (folder / "metadata").mkdir(parents=True, exist_ok=True)
     for name, model in ("a", a), ("b", b):
         (folder / f"{name}.circle").write_bytes(pack(named(build(f"nnvet 1 circle\n{model}"))))
+    (folder / "c.tvn").write_bytes(bytes(64))
+    (folder / "a.nnvet").write_text(a)
+    (folder / "a.cc").write_text(", ".join(map(hex, (folder / "a.circle").read_bytes())))
     manifest = MANIFEST | {key.replace("_", "-"): value for key, value in changes.items()}
     (folder / "metadata" / "MANIFEST").write_text(json.dumps(manifest) if text is None else text)
     return folder
@@ -46,6 +49,7 @@ def quantized(scale):
 HARMLESS = {
     "plain": {},
     "saved on Windows": {"text": "\ufeff" + json.dumps(MANIFEST, indent=1).replace("\n", "\r\n")},
+    "text after the end": {"text": json.dumps(MANIFEST) + "\n}"},
     "one model": {"text": '{"models": ["a.circle"], "model-types": ["circle"], "configs": []}'},
     "fan out": {
         "b": "%y:f32[4] = ADD %p:f32[4], %q:f32[4]",
@@ -56,8 +60,9 @@ HARMLESS = {
 }
 
 FAULTY = {
-    "not JSON": ("invalid", {"text": '{"models": ["a.circle"}'}),
-    "empty": ("invalid", {"text": ""}),
+    "not JSON": ("unreadable", {"text": '{"models": ["a.circle"}'}),
+    "comment": ("unreadable", {"text": "// generated\n" + json.dumps(MANIFEST)}),
+    "empty": ("unreadable", {"text": ""}),
     "no models": ("invalid", {"text": "[]"}),
     "number for a model": ("invalid", {"models": ["a.circle", 1]}),
     "string for a list": ("invalid", {"pkg_inputs": "0:0:0"}),
@@ -66,7 +71,19 @@ FAULTY = {
     "faulty model": ("invalid", {"b": "%y:f32[4] = ADD %x:f32[4], %k:f32[3]{const}"}),
     "no types": ("valid", {"model_types": None}),
     "wrong type": ("valid", {"model_types": ["circle", "tflite"]}),
-    "foreign type": ("valid", {"model_types": ["circle", "tvn"]}),
+    "foreign type": ("valid", {"models": ["a.circle", "c.tvn"], "model_types": ["circle", "tvn"]}),
+    "misspelt type": ("invalid", {"model_types": ["circle", "CIRCLE"]}),
+    "text form": ("invalid", {"models": ["a.nnvet", "b.circle"]}),
+    "C array": ("invalid", {"models": ["a.cc", "b.circle"]}),
+    "ports of a lone model": (
+        "valid",
+        {
+            "models": ["a.circle"],
+            "pkg_inputs": ["0:0:5"],
+            "pkg_outputs": ["0:0"],
+            "model_connect": [connect("0:0:0", "0:0:0")],
+        },
+    ),
     "missing config": ("valid", {"configs": ["config.cfg"]}),
     "two numbers": ("invalid", {"pkg_inputs": ["0:0"]}),
     "model index": ("invalid", {"pkg_outputs": ["2:0:0"]}),
@@ -115,6 +132,8 @@ def test_faulty_packages_give_their_findings(tmp_path, request):
     ("name", "severity", "consequence"),
     [
         ("no types", "error", "onert refuses to load this model"),
+        ("comment", "error", None),
+        ("misspelt type", "error", "onert refuses to load this model"),
         ("backwards", "error", "onert fails when this model is invoked"),
         ("shape", "warning", None),
     ],
@@ -131,6 +150,17 @@ def test_a_finding_names_its_model(tmp_path):
         b'--> pkg/b.circle, graph 0, node 0 "t0"\n   |  %0:f32[5] = ABS'
         in run("pkg/", cwd=tmp_path).stdout
     )
+
+
+def test_the_other_targets_are_mentioned(tmp_path):
+    last = run(package(tmp_path, model_types=None)).stdout.splitlines()[-1]
+    assert last == b"other targets: valid for luci, invalid for onert (package/no-model-type)"
+
+
+def test_the_manifest_alone_points_to_the_folder(tmp_path):
+    process = run(package(tmp_path) / "metadata" / "MANIFEST")
+    assert process.returncode == 2
+    assert b"pass the package's folder" in process.stdout
 
 
 def test_a_package_in_a_folder_is_one_entry(tmp_path):

@@ -44,6 +44,8 @@ void nnvet_model_free(nnvet_model *model);
 
 // Whether reading gave a graph. If not, nnvet_check says why.
 bool nnvet_model_has_graph(const nnvet_model *model);
+// Whether it is an nnpackage, which has no graph of its own.
+bool nnvet_model_is_package(const nnvet_model *model);
 // Prints the graph in text form. Returns false if there is none, or if writing failed.
 bool nnvet_model_write_text(const nnvet_model *model, FILE *out);
 // Whether an entry of a folder is worth checking: an nnpackage, a TOSA test, a file with a model's

@@ -147,6 +147,8 @@ bool nnvet_model_has_graph(const nnvet_model *model) {
   return !model->is_package && reading_goes_on(&model->reading);
 }
 
+bool nnvet_model_is_package(const nnvet_model *model) { return model->is_package; }
+
 bool nnvet_model_write_text(const nnvet_model *model, FILE *out) {
   locale_t previous = enter_plain_locale();
   bool written = nnvet_model_has_graph(model) && write_graph_text(out, &model->reading.model);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "formats/tflite/tflite.h"
 #include "report/escape.h"
 
 // Returns NULL if memory ran out.
@@ -33,7 +34,8 @@ static bool has_foreign_type(const Member *member) {
 static void open_member(nnvet_model *self, const char *folder, uint32_t index) {
   Member *member = &self->package.members[index];
   Source source = open_entry(folder, member->path.chars);
-  if (has_foreign_type(member) && !source.error) {
+  bool is_binary = !source.error && is_tflite(source.bytes, source.size);
+  if (has_foreign_type(member) && !source.error && !is_binary) {
     package_report(
         &self->reading, "package/unchecked-model",
         SAY("{} has type {}, which nnvet does not read", arg(member->path), arg(member->type)));
@@ -42,6 +44,13 @@ static void open_member(nnvet_model *self, const char *folder, uint32_t index) {
     return;
   }
   nnvet_model *model = model_from_source(source);
+  if (model && model->reading.format && !is_binary) {
+    package_report(
+        &self->reading, "package/model-format",
+        SAY("{} is a model, but not a binary .tflite or .circle file", arg(member->path)));
+    nnvet_model_free(model);
+    return;
+  }
   self->members[index] = model;
   self->memory.arena.exhausted |= !model;
   const Reading *reading = model ? &model->reading : NULL;
@@ -50,7 +59,8 @@ static void open_member(nnvet_model *self, const char *folder, uint32_t index) {
   }
   if (reading && reading->format && member->type.length > 0 &&
       !text_is(member->type, reading->format)) {
-    package_report(&self->reading, "package/model-type",
+    package_report(&self->reading,
+                   has_foreign_type(member) ? "package/unknown-type" : "package/model-type",
                    SAY("{} is listed as {}, but its format is {}", arg(member->path),
                        arg(member->type), arg(reading->format)));
   }

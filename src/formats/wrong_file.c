@@ -55,6 +55,17 @@ static bool is_c_source(Text text) {
   return false;
 }
 
+static bool lists_models(Text json) {
+  Lexer lexer = lexer_open((const uint8_t *)json.chars, json.length);
+  for (Token token = lexer_take(&lexer); token.kind != TOKEN_END; token = lexer_take(&lexer)) {
+    if (token.kind == TOKEN_STRING && text_is(token.text, "models") && lexer_accept(&lexer, ':') &&
+        lexer_accept(&lexer, '[')) {
+      return true;
+    }
+  }
+  return false;
+}
+
 static void refuse(Reading *self, const char *rule, const char *description) {
   reading_stop(self, READ_REFUSED, rule, in_file(), SAY("the file is {}", arg(description)));
 }
@@ -71,7 +82,10 @@ void reading_refuse_unknown(Reading *self, const uint8_t *bytes, size_t size) {
   } else if (text_starts_with(without_leading_space(text), "<")) {
     refuse(self, "file/web-page", "an HTML or XML page, not a model");
   } else if (text_starts_with(without_leading_space(text), "{")) {
-    refuse(self, "file/format", "JSON, such as a server's error reply or a TensorFlow.js model");
+    refuse(self, "file/format",
+           lists_models(text) ? "JSON like an nnpackage's manifest; pass the package's folder, "
+                                "which holds metadata/MANIFEST"
+                              : "JSON, such as a server's error reply or a TensorFlow.js model");
   }
   for (size_t i = 0; i < COUNT_OF(signposts); i++) {
     if (text_starts_with(after(text, signposts[i].offset), signposts[i].magic)) {

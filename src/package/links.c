@@ -28,13 +28,13 @@ static bool is_in_range(Wiring *wiring, const Port *port, bool is_input) {
     return false;
   }
   if (port->model >= members) {
-    package_report(reading, "package/port",
+    package_report(reading, port_rule(wiring->package),
                    SAY("{} names model {}, but the package has {} model{s}", arg(port->spelling),
                        arg(port->model), arg(members)));
     return false;
   }
   if (port->graph != 0) {
-    package_report(reading, "package/port",
+    package_report(reading, port_rule(wiring->package),
                    SAY("{} names graph {}, expected 0", arg(port->spelling), arg(port->graph)));
     return false;
   }
@@ -42,7 +42,7 @@ static bool is_in_range(Wiring *wiring, const Port *port, bool is_input) {
   uint32_t count = !graph ? UINT32_MAX : is_input ? graph->input_count : graph->output_count;
   if (port->index >= count) {
     const char *side = is_input ? "input" : "output";
-    package_report(reading, "package/port",
+    package_report(reading, port_rule(wiring->package),
                    SAY("{} names {} {}, but {} has {} {}{s}", arg(port->spelling), arg(side),
                        arg(port->index), arg(wiring->package->members[port->model].path),
                        arg(count), arg(side)));
@@ -112,7 +112,11 @@ static void compare_ends(Wiring *wiring, Link link, const Value *from, const Val
 static void check_link(Wiring *wiring, Link link) {
   const Value *from = use_port(wiring, link, false);
   const Value *to = use_port(wiring, link, true);
-  if (from && to && link.from->model >= link.to->model) {
+  if (from && to && wiring->package->member_count == 1) {
+    package_report(wiring->reading, "package/ignored-port",
+                   SAY("output {} feeds input {}, but a lone model has no connections",
+                       arg(link.from->spelling), arg(link.to->spelling)));
+  } else if (from && to && link.from->model >= link.to->model) {
     package_report(wiring->reading, "package/order",
                    SAY("output {} feeds input {}, whose model does not run later",
                        arg(link.from->spelling), arg(link.to->spelling)));
@@ -153,7 +157,7 @@ void check_links(Reading *reading, const Package *package) {
     size_t count = graph ? (size_t)graph->input_count + graph->output_count : 0;
     wiring.uses[i] = arena_take_zeroed(arena, count, sizeof(Uses));
   }
-  if (arena->exhausted) {
+  if (!wiring.uses || arena->exhausted) {
     return;
   }
   for (uint32_t i = 0; i < package->link_count; i++) {

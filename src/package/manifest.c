@@ -86,7 +86,7 @@ static const Port *read_port(Parser *parser, json_t *item, const char *key) {
   Port port = {string_of(parser, item, key)};
   bool sound = port.spelling.chars && parse_port(port.spelling.chars, &port);
   if (!sound && port.spelling.chars) {
-    package_report(parser->reading, "package/port",
+    package_report(parser->reading, port_rule(&parser->package),
                    SAY("\"{}\" has {}, expected three numbers such as \"0:0:1\"", arg(key),
                        arg(port.spelling)));
   }
@@ -137,11 +137,13 @@ Package read_manifest(Reading *reading, const uint8_t *bytes, size_t size) {
     return parser.package;
   }
   json_error_t error;
-  parser.root = parse_json(bytes, size, &error);
+  // onert reads one value, and never looks at what follows it.
+  parser.root = parse_json_with(bytes, size, JSON_DISABLE_EOF_CHECK, &error);
   if (!parser.root) {
-    package_report(reading, "package/manifest",
-                   SAY("the manifest is not JSON at line {}, column {}: {}", arg(error.line),
+    package_report(reading, "package/syntax",
+                   SAY("the manifest is not strict JSON at line {}, column {}: {}", arg(error.line),
                        arg(error.column), arg(copy_text(&parser, error.text))));
+    reading->status = READ_REFUSED;
     return parser.package;
   }
   read_members(&parser);

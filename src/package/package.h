@@ -39,6 +39,11 @@ typedef struct {
 
 extern const Rule package_rules[];
 
+// A lone model's inputs and outputs are the package's, whatever the manifest says.
+static inline const char *port_rule(const Package *package) {
+  return package->member_count == 1 ? "package/ignored-port" : "package/port";
+}
+
 // Findings go to the reading, and so does what the package points to.
 Package read_manifest(Reading *reading, const uint8_t *bytes, size_t size);
 void check_links(Reading *reading, const Package *package);

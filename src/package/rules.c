@@ -1,6 +1,10 @@
 #include "package/package.h"
 
 const Rule package_rules[] = {
+    {"package/syntax",
+     "metadata/MANIFEST is strict JSON. onert also takes comments and trailing commas, but nnvet "
+     "cannot read those.",
+     .help = "nnvet needs strict JSON: remove any comments and trailing commas"},
     {"package/manifest", "metadata/MANIFEST is a JSON object that lists at least one model.",
      .help = "write it like {\"models\": [\"a.circle\"], \"model-types\": [\"circle\"]}",
      .symptom = "Error during model loading; Invalid model size"},
@@ -10,6 +14,14 @@ const Rule package_rules[] = {
      .symptom = "Fail to load model; Failed to find loader"},
     {"package/model-type", "A model has the format that the manifest gives it.",
      .severity = WARNING, .help = "correct model-types, or the file"},
+    {"package/unknown-type",
+     "A .tflite or .circle model is listed as \"tflite\" or \"circle\". Any other type names a "
+     "backend's loader.",
+     .help = "write \"tflite\" or \"circle\" in model-types, in lower case",
+     .symptom = "Fail to load model: Failed to open loader"},
+    {"package/model-format",
+     "A model is a binary .tflite or .circle file, unless its type differs.",
+     .help = "put the binary model in the package"},
     {"package/unchecked-model", "Each model has a type that nnvet reads.", .severity = WARNING,
      .help = "a backend's own format needs that backend's tools"},
     {"package/config", "The configuration file that the manifest names exists.",
@@ -19,6 +31,9 @@ const Rule package_rules[] = {
      "Each \"model:graph:index\" names an input or output of a model's first graph.",
      .help = "count models in the order of \"models\", and inputs and outputs from 0",
      .symptom = "IODesc should be 3-tuple"},
+    {"package/ignored-port",
+     "The ports in a package of one model make sense, although the runtime does not use them.",
+     .severity = WARNING, .help = "remove pkg-inputs, pkg-outputs and model-connect"},
     {"package/order", "A connection leads from a model to a later one, since they run in order.",
      .help = "list the models in the order in which they must run",
      .symptom = "Multi model's edge set has invalid edge; NYI: Multi model execution"},

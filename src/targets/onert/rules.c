@@ -114,6 +114,8 @@ const Override onert_overrides[] = {
     {"package/manifest", REFUSED},
     {"package/no-model-type", REFUSED_AT_LOAD},
     {"package/model-type", WRONG_RESULTS, WARNING},
+    {"package/unknown-type", REFUSED_AT_LOAD},
+    {"package/model-format", CRASHES},
     {"package/port", REFUSED},
     {"package/order", REFUSED_AT_INVOKE},
     {"package/input-source", REFUSED},
