@@ -296,3 +296,17 @@ def test_one_file_with_no_target_mentions_the_others(folder):
 def test_arena_sizes(size, status):
     model = b"%y:f32[256] = ABS %x:f32[256]"
     assert run("--arena-size", size, "-", input=model).returncode == status
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        "%y:f32[4,1] = STRIDED_SLICE %x:f32[4], %b:i32[2]{data=[0,0]}, %b, %s:i32[2]{data=[1,1]} "
+        "begin_mask=1 end_mask=1 new_axis_mask=2",
+        "%y:i8[1,2]{scale=1} = FULLY_CONNECTED %x:i8[1,8]{scale=1}, "
+        "%w:i4[2,8]{const scale=[0.5,0.25]}, _",
+    ],
+)
+def test_a_refusal_by_a_micro_kernel_is_stated(model):
+    text = run("--target", "tflm", "-", input=model.encode()).stdout
+    assert b"= tflm refuses this model when it allocates tensors" in text

@@ -120,6 +120,26 @@ def test_a_called_graph_adds_to_its_caller():
     assert peak(model) == (81 + 120, 2, 0)
 
 
+def test_a_shape_that_the_kernel_replaces_counts_as_replaced():
+    model = b"%y:f32[50000] = GATHER %x:f32[4], %i:i32[2]{data=[0,1]}"
+    assert peak(model) == ((4 + 2) * 4, 0, 0)
+    for target in "tflm", "litert":
+        assert run("--target", target, "--arena-size", "24", "-", input=model).returncode == 0
+        assert run("--target", target, "--arena-size", "23", "-", input=model).returncode == 1
+
+
+def test_a_shape_that_the_kernel_keeps_counts_as_stored():
+    assert peak("%y:f32[100] = ABS %x:f32[4]") == ((4 + 100) * 4, 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("operator", "warns"), [("ABS", False), ('custom "ethos-u"', True), ('custom "FlexErf"', True)]
+)
+def test_the_release_is_conditional_on_operators_that_litert_lacks(operator, warns):
+    text = run("needs", "-", input=f"%y:f32[2] = {operator} %x:f32[2]".encode()).stdout
+    assert (b"only if the application supplies" in text) == warns
+
+
 def test_an_offline_plan_may_overlap_tensors():
     model = build("%y:f32[100] = ABS %x:f32[100]")
     model.buffers.append(fb.BufferT(data=list(struct.pack("<5i", 0, 0, 2, 16, 16))))

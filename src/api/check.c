@@ -60,7 +60,7 @@ static Findings find_faults(nnvet_report *self, const nnvet_model *model,
   if (nnvet_model_has_graph(model)) {
     outcome = check_model(&reading->model, &findings);
     if (options->has_arena_size) {
-      check_arena_size(&reading->model, options->arena_size, &findings);
+      check_arena_size(&reading->model, &outcome, options->arena_size, &findings);
     }
   }
   if (outcome.limit || findings.arena->exhausted) {

@@ -41,6 +41,7 @@ static OperatorUse described(const Needs *needs, OperatorUse use, const Operator
   bool stock = needs->history && target_fit(&litert_target, use.opcode->op).available;
   use.registration = kernel ? kernel->registration : NULL;
   use.since = stock ? release_of_opcode(needs->history, use.opcode) : NO_RELEASE;
+  use.supplied = !stock && use.opcode->kind == OPCODE_CUSTOM;
   use.repeated = previous && compare_operators(previous->opcode, use.opcode) == 0;
   return use;
 }
@@ -83,6 +84,14 @@ static void find_features(Needs *needs, const Reading *reading, Arena *arena) {
       findings.counts[ERROR] + reading->findings.counts[ERROR] > 0 || needs->outcome.limit;
 }
 
+// The figure is for TFLite Micro, some of whose kernels replace a stored shape.
+static Peak find_micro_peak(const Model *model, Arena *arena) {
+  Findings findings = {arena, &(Policy){&tflm_target}};
+  Outcome outcome =
+      target_reads(&tflm_target, model->dialect) ? check_model(model, &findings) : (Outcome){0};
+  return find_peak(model, &outcome, arena);
+}
+
 bool nnvet_model_write_needs(const nnvet_model *model, const char *file, nnvet_format format,
                              FILE *out) {
   if (!nnvet_model_has_graph(model)) {
@@ -101,7 +110,7 @@ bool nnvet_model_write_needs(const nnvet_model *model, const char *file, nnvet_f
     find_features(&needs, reading, &memory.arena);
   }
   list_operators(&needs, &memory.arena);
-  needs.peak = find_peak(&reading->model, &memory.arena);
+  needs.peak = find_micro_peak(&reading->model, &memory.arena);
   bool written = !memory.arena.exhausted;
   locale_t previous = enter_plain_locale();
   if (written && format == NNVET_FORMAT_JSON) {

@@ -34,7 +34,7 @@ typedef struct {
   bool quantization_reported;
 } Inferred;
 
-typedef struct {
+struct GraphState {
   Inferred *values;
   bool *node_failed;
   const uint32_t *order; // in which to visit the nodes, or NULL for the file's
@@ -46,7 +46,7 @@ typedef struct {
   uint64_t size;       // values, nodes and operands: the cost of a visit
   bool active;         // a visit has begun and not ended
   bool failed;         // some node has an error
-} GraphState;
+};
 
 typedef struct ResourceNode ResourceNode;
 

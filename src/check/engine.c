@@ -143,11 +143,19 @@ static void visit_node(Checker *checker, uint32_t graph_index, uint32_t node_ind
   c.state->failed |= c.failed;
 }
 
+static Caveat uncalled_caveat(const Target *target) {
+  if (target->skips_uncalled_graphs) {
+    return CAVEAT_NEVER_CALLED;
+  }
+  return target->prepares_uncalled_graphs ? CAVEAT_NEVER_INVOKED : CAVEAT_NONE;
+}
+
 static void start_visit(Checker *checker, uint32_t graph_index) {
   const Graph *graph = &checker->model->graphs[graph_index];
   GraphState *state = &checker->graphs[graph_index];
   state->visits++;
-  state->called |= checker->caveat != CAVEAT_NEVER_CALLED;
+  state->called |=
+      checker->caveat != CAVEAT_NEVER_CALLED && checker->caveat != CAVEAT_NEVER_INVOKED;
   state->active = true;
   for (ValueId id = 0; id < graph->value_count; id++) {
     start_value(checker, &graph->values[id], &state->values[id]);
@@ -203,7 +211,7 @@ static void visit_model(Checker *checker) {
   for (uint32_t i = 0; i < model->signature_count; i++) {
     visit_once(checker, model->signatures[i].graph);
   }
-  checker->caveat = checker->target->skips_uncalled_graphs ? CAVEAT_NEVER_CALLED : CAVEAT_NONE;
+  checker->caveat = uncalled_caveat(checker->target);
   for (uint32_t graph = 0; graph < model->graph_count; graph++) {
     visit_once(checker, graph);
   }
@@ -265,7 +273,8 @@ static void release_dataflow_findings(const GraphState *state, Findings *finding
   }
   for (const Finding *finding = state->dataflow.first; finding; finding = finding->next) {
     if (!state->inputs_missing || strcmp(finding->rule->name, "graph/no-source") != 0) {
-      add_with_caveat(findings, *finding, state->called ? CAVEAT_NONE : CAVEAT_NEVER_CALLED);
+      add_with_caveat(findings, *finding,
+                      state->called ? CAVEAT_NONE : uncalled_caveat(findings->policy->target));
     }
   }
 }
@@ -311,5 +320,10 @@ Outcome check_model(const Model *model, Findings *findings) {
     release_dataflow_findings(&checker.graphs[graph], findings);
   }
   findings_join(findings, &of_nodes);
+  checker.outcome.graphs = checker.outcome.limit ? NULL : checker.graphs;
   return checker.outcome;
+}
+
+Shape settled_shape(const Outcome *outcome, uint32_t graph, ValueId id) {
+  return outcome->graphs ? inferred_shape(&outcome->graphs[graph].values[id]) : unknown_shape();
 }

@@ -18,16 +18,21 @@ typedef struct {
   bool needless;   // the node does not use that feature
 } Need;
 
+typedef struct GraphState GraphState;
+
 typedef struct {
   Need oldest;                   // its release is NO_RELEASE if the policy's is
   Features features;             // that the model uses
   Place forced_by[MAX_FEATURES]; // the first node that uses each
   size_t unchecked;              // nodes whose operator has no rules
   const char *limit;             // the limit that stopped the check, or NULL
+  const GraphState *graphs;      // for `settled_shape`
 } Outcome;
 
 // Adds every fault to `findings`, whose policy names a target that reads the model's dialect. If
 // the arena is exhausted afterwards, the check is incomplete.
 Outcome check_model(const Model *model, Findings *findings);
+// The shape that the target gives a value. Unknown if the outcome is of no complete check.
+Shape settled_shape(const Outcome *outcome, uint32_t graph, ValueId id);
 
 #endif

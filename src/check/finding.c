@@ -45,7 +45,8 @@ const Finding *findings_add(Findings *self, Finding finding) {
   finding.effect = finding.of_release && finding.effect ? finding.effect : applied.effect;
   finding.help = finding.of_release && finding.help ? finding.help : applied.help;
   bool shows_in_run = finding.effect == REFUSED_AT_INVOKE || finding.effect >= OUT_OF_BOUNDS;
-  if (finding.caveat == CAVEAT_NOT_TAKEN && !shows_in_run) {
+  bool prepared = finding.caveat == CAVEAT_NOT_TAKEN || finding.caveat == CAVEAT_NEVER_INVOKED;
+  if (prepared && !shows_in_run) {
     finding.caveat = CAVEAT_NONE;
   }
   if (finding.caveat != CAVEAT_NONE && finding.severity < WARNING) {

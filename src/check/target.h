@@ -65,11 +65,12 @@ struct Target {
   const History *history;       // NULL if only its newest release is known
   void (*check_node)(Check *c); // runs last for each node that it has a kernel for
   void (*check_model)(Checker *checker);
-  bool reference;             // the effects of the dialect's rules describe this runtime
-  bool only_listed_kernels;   // it lacks the operators that `kernels` leaves out
-  bool resolves_opcode_table; // it looks up each operator code, used or not, with its version
-  bool skips_uncalled_graphs; // it prepares only the graphs that can run
-  bool fixed_shapes;          // each tensor keeps the shape that the file stores
+  bool reference;                // the effects of the dialect's rules describe this runtime
+  bool only_listed_kernels;      // it lacks the operators that `kernels` leaves out
+  bool resolves_opcode_table;    // it looks up each operator code, used or not, with its version
+  bool skips_uncalled_graphs;    // it prepares only the graphs that can run
+  bool prepares_uncalled_graphs; // but never runs them
+  bool fixed_shapes;             // each tensor keeps the shape that the file stores
   // A dynamic size stays unknown, and a declared size is a fact where none can be inferred.
   bool binding_declarations;
   // Where it has a kernel, the operator's function sees no quantization on operands of these types.

@@ -1,7 +1,5 @@
 #include "passes/memory.h"
 
-#include "check/engine.h"
-
 const Rule memory_rules[] = {
     {"memory/arena",
      "The activations that are live at one time fit the arena that --arena-size gives.",
@@ -19,6 +17,7 @@ typedef struct {
 
 typedef struct {
   const Model *model;
+  const Outcome *outcome;
   Arena *arena;
   GraphMemory *graphs;
   Array offsets;      // where a tool has placed tensors beforehand, possibly over each other
@@ -50,6 +49,10 @@ static Array find_offsets(const Model *model) {
 static Extent activation_bytes(Planner *planner, uint32_t graph, ValueId id) {
   const Value *value = &planner->model->graphs[graph].values[id];
   Extent count = extents_product(value_stored_extents(value), value->rank);
+  Dim settled = element_count(settled_shape(planner->outcome, graph, id));
+  if (known(settled) && settled.value >= 0 && settled.value < count) {
+    count = settled.value;
+  }
   Extent bytes = bytes_of_elements(value->element, count);
   if (value->constant || value->variable || value->damaged) {
     return 0;
@@ -165,8 +168,8 @@ static Peak graph_peak(Planner *planner, uint32_t index, uint32_t depth) {
 }
 // NOLINTEND(misc-no-recursion)
 
-Peak find_peak(const Model *model, Arena *arena) {
-  Planner planner = {model, arena, .offsets = find_offsets(model)};
+Peak find_peak(const Model *model, const Outcome *outcome, Arena *arena) {
+  Planner planner = {model, outcome, arena, .offsets = find_offsets(model)};
   planner.graphs = arena_take_zeroed(arena, model->graph_count, sizeof *planner.graphs);
   if (!planner.graphs || model->graph_count == 0) {
     return (Peak){0, in_file()};
@@ -183,8 +186,9 @@ Peak find_peak(const Model *model, Arena *arena) {
   return peak;
 }
 
-void check_arena_size(const Model *model, uint64_t arena_size, Findings *findings) {
-  Peak peak = find_peak(model, findings->arena);
+void check_arena_size(const Model *model, const Outcome *outcome, uint64_t arena_size,
+                      Findings *findings) {
+  Peak peak = find_peak(model, outcome, findings->arena);
   if ((uint64_t)peak.bytes > arena_size) {
     findings_add(
         findings,

@@ -3,7 +3,7 @@
 #ifndef NNVET_PASSES_MEMORY_H
 #define NNVET_PASSES_MEMORY_H
 
-#include "check/finding.h"
+#include "check/engine.h"
 
 #define PEAK_LEAVES_OUT "weights, variables, scratch buffers, padding and the runtime's own data"
 
@@ -13,10 +13,12 @@ typedef struct {
   bool dynamic; // some size is counted as the file stores it, but may change
 } Peak;
 
+// A tensor counts as the file stores it, unless the check with this outcome found it smaller.
 // The result is void if the arena is exhausted afterwards.
-Peak find_peak(const Model *model, Arena *arena);
+Peak find_peak(const Model *model, const Outcome *outcome, Arena *arena);
 // Reports `memory/arena` unless the activations fit.
-void check_arena_size(const Model *model, uint64_t arena_size, Findings *findings);
+void check_arena_size(const Model *model, const Outcome *outcome, uint64_t arena_size,
+                      Findings *findings);
 
 extern const Rule memory_rules[];
 

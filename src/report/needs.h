@@ -13,6 +13,7 @@ typedef struct {
   size_t nodes;
   Release since;            // NO_RELEASE if that is not known
   const char *registration; // NULL if no stock call registers it
+  bool supplied;            // LiteRT has it only if the application brings it
   bool repeated;            // the one before it is another version of the same operator
 } OperatorUse;
 

@@ -43,6 +43,15 @@ static void write_node(FILE *out, const Model *model, Place place) {
   }
 }
 
+static bool has_supplied_operator(const Needs *needs) {
+  for (size_t i = 0; i < needs->operator_count; i++) {
+    if (needs->operators[i].supplied) {
+      return true;
+    }
+  }
+  return false;
+}
+
 static void write_oldest(FILE *out, const Needs *needs) {
   const Need *need = &needs->oldest;
   if (need->release == NO_RELEASE) {
@@ -52,6 +61,11 @@ static void write_oldest(FILE *out, const Needs *needs) {
   ReleaseName name = release_title(needs->history, need->release);
   fprintf(out, "\nOldest LiteRT release: %s%s\n", name.text,
           need->release == needs->history->oldest ? " or earlier" : "");
+  if (has_supplied_operator(needs)) {
+    fputs("  only if the application supplies the custom or Flex operators, which may need a later "
+          "one\n",
+          out);
+  }
   if (!need->opcode) {
     return;
   }

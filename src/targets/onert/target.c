@@ -25,4 +25,5 @@ const Target onert_target = {
     .check_node = check_any_node,
     .check_model = onert_check_model,
     .only_listed_kernels = true,
+    .prepares_uncalled_graphs = true,
 };

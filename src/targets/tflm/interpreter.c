@@ -14,30 +14,44 @@ static const Kernel *producing_kernel(Checker *checker, Place place, const Infer
              : node_fit(checker, &graph->nodes[inferred->producer])->kernels[0];
 }
 
+static bool is_used(const Inferred *inferred) {
+  return inferred->is_read || inferred->is_output || inferred->producer != NO_INDEX;
+}
+
+// The planner takes sizes in bytes. `tensor/data-size` covers those of a constant.
+static bool overflows(const Value *value, const Inferred *inferred) {
+  Dim count = element_count(stored_shape(value));
+  Dim bytes = {bytes_of_elements(value->element, count.value)};
+  bool planned = is_used(inferred) && !value->constant;
+  return less(number(INT32_MAX), count) || (planned && less(number(INT32_MAX), bytes));
+}
+
 // Some kernels replace the stored sizes before the planner reads them, but not for the application.
-static void check_sizes(Checker *checker, Place place, Shape shape, const Inferred *inferred) {
+static void check_sizes(Checker *checker, Place place, const Value *value,
+                        const Inferred *inferred) {
   const Kernel *kernel = producing_kernel(checker, place, inferred);
+  Shape shape = stored_shape(value);
   bool negative = false;
   for (int32_t axis = 0; axis < shape.rank; axis++) {
     negative |= less(dim(shape, axis), number(0));
   }
-  bool replaced = kernel && kernel->resizes_results && !inferred->is_output;
-  if (negative && !replaced) {
+  bool replaced = kernel && kernel->resizes_results;
+  if (negative && (!replaced || inferred->is_output)) {
     report(checker, "tensor/size", place,
            SAY("{} has shape {}, but no size can be negative", value_arg(place.value), arg(shape)));
-  } else if (less(number(INT32_MAX), element_count(shape))) {
-    report(
-        checker, "tensor/size", place,
-        SAY("{} has shape {}, whose size overflows 32 bits", value_arg(place.value), arg(shape)));
+  } else if (!replaced && overflows(value, inferred)) {
+    report(checker, "tensor/size", place,
+           SAY("{} has shape {}, whose size in bytes overflows 32 bits", value_arg(place.value),
+               arg(shape)));
   }
 }
 
 static void check_tensor(Checker *checker, Place place, const Value *value, Inferred *inferred) {
   Arg subject = value_arg(place.value);
   TypeSet type = type_of_element(value->element);
-  bool used = inferred->is_read || inferred->is_output || inferred->producer != NO_INDEX;
+  bool used = is_used(inferred);
   const Quantization *parameters = value->quantization;
-  check_sizes(checker, place, stored_shape(value), inferred);
+  check_sizes(checker, place, value, inferred);
   if (type & UNSIZED_TYPES) {
     inferred->type_reported |=
         report(checker, "tensor/unsupported-type", place,

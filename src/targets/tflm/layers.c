@@ -83,7 +83,7 @@ static void fully_connected(Check *c) {
   Dim rows = count_dense_rows(c, &layer, false);
   expect_bias_length(c, &layer);
   if (layer.filter.type == I4 && has_channel_scales(layer.filter)) {
-    fail(c, "channel-scales",
+    fail(c, "int4-scales",
          SAY("{} is i4 with {} scales, expected one", arg(layer.filter),
              arg(scale_count(layer.filter))));
   } else if (layer.input.type & QUANTIZED_TYPES) {
@@ -177,6 +177,8 @@ const Kernel tflm_layer_kernels[] = {
                     {"bias", .type = V, .optional = true, .trailing = true}),
      .results = LIST(Operand, {"output", .type = W}),
      .overrides = LIST(Override, {"unsupported-type", REFUSED}, {"zero-point", .waived = true}),
+     .rules = LIST(Rule, {"int4-scales", "An i4 filter has one scale.", REFUSED_AT_ALLOCATE,
+                          .help = "quantize the filter with one scale, or per channel to int8"}),
      .screen = refuse_hybrid_filter, .check = fully_connected, .replaces_function = true,
      .ignores_extra_inputs = true},
     {"L2_POOL_2D", "AddL2Pool2D", .overrides = tflm_resizes, .check = resizes_image,

@@ -49,7 +49,7 @@ const Rule tflm_rules[] = {
      REFUSED_AT_ALLOCATE, .help = "give them the shape [0]; they only carry scales",
      .symptom = "Does not support intermediate tensor with non-zero size"},
     {"tensor/size",
-     "No stored size is negative, unless a kernel replaces it, and 32 bits count the elements.",
+     "Unless a kernel replaces it, a stored shape has no negative size, and takes less than 2 GiB.",
      .help = FIX_SIZES, .symptom = "Failed to resize buffer; Dynamic tensors are not supported"},
     {"tensor/unsupported-type",
      "Each tensor, used or not, has a type whose size the planner knows.", REFUSED_AT_ALLOCATE,

@@ -26,7 +26,8 @@ static bool takes_whole_axis(Check *c, int32_t axis) {
 static void refuse_slice_option(Check *c, const char *name) {
   Dim option = attr(c, name);
   fail(c, "unsupported-option",
-       SAY("{} is {}, but the kernel takes it as 0", name_of(option), arg(option)));
+       SAY("{} is {}, which the kernel ignores, so it expects another shape of result",
+           name_of(option), arg(option)));
 }
 
 // The kernel reads one entry for each axis, and three of the six options.
@@ -128,7 +129,7 @@ const Kernel tflm_slicing_kernels[] = {
                      {"end", .constant = true}, {"strides", .constant = true}),
      .overrides =
          LIST(Override, {"result-shape", REFUSED_AT_ALLOCATE}, {"stride", REFUSED_AT_ALLOCATE},
-              {"unsupported-option", EFFECT_UNSTATED,
+              {"unsupported-option", REFUSED_AT_ALLOCATE,
                .help = "index every axis with plain ranges, and add new ones with a reshape"}),
      .rules = LIST(Rule, {"short-entries", "begin, end and strides have an entry for each axis.",
                           OUT_OF_BOUNDS,

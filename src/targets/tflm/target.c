@@ -18,5 +18,6 @@ const Target tflm_target = {
     .check_node = tflm_check_node,
     .check_model = tflm_check_model,
     .only_listed_kernels = true,
+    .prepares_uncalled_graphs = true,
     .fixed_shapes = true,
 };

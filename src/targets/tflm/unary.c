@@ -4,6 +4,8 @@
 
 // How far a scale may be from the one that a kernel assumes, as a fraction of it.
 #define SCALE_SLACK 1e-3
+// An error of up to so many steps is no worse than the kernels' rounding.
+#define STEPS_TOLERATED 1.5
 
 static void rescale(Check *c) {
   keep_shape_and_rescale(c);
@@ -18,13 +20,21 @@ static void relu6(Check *c) {
   }
 }
 
+// How many of the kernel's steps lie between what it means by a number and what the file does.
+static double misreading(Tensor y, int64_t stored, double step, int64_t zero) {
+  double as_declared = ((double)stored - (double)zero_point(y).value) * scale(y);
+  return real_abs(as_declared / step - (double)(stored - zero));
+}
+
 static void saturate(Check *c, double int8_step, int64_t int8_zero) {
   Tensor y = tensor(c, "output");
   if (y.type == I8 &&
       (real_abs(scale(y) - int8_step) > int8_step * SCALE_SLACK ||
        differ(zero_point(y), number(int8_zero))) &&
       !failed(c)) {
-    fail(c, "fixed-range",
+    bool near = misreading(y, INT8_MIN, int8_step, int8_zero) <= STEPS_TOLERATED &&
+                misreading(y, INT8_MAX, int8_step, int8_zero) <= STEPS_TOLERATED;
+    fail(c, near ? "near-range" : "fixed-range",
          SAY("{} has scale {} and zero point {}, expected {} and {}", arg(y), arg(scale(y)),
              arg(zero_point(y)), arg(int8_step), arg(int8_zero)));
   } else if (y.type == I16 && !failed(c)) {
@@ -122,6 +132,10 @@ static const Rule saturating_rules[] = {
      "An int8 result has the parameters that the kernel computes in, whatever the file says.",
      WRONG_RESULTS,
      .help = "give the result the expected parameters, and add a QUANTIZE after the node"},
+    {"near-range",
+     "An int8 result has just the parameters that the kernel computes in. These are so near that "
+     "results are off by about one step at most.",
+     .severity = WARNING, .help = "give the result the expected parameters"},
     {0},
 };
 static const Override checks_parameters[] = {
