@@ -191,6 +191,8 @@ FAULTY_DESCRIPTORS = {
     "descriptor with no graph": '{"ifm_name": []}',
     "descriptor with a list of graphs": '{"tosa_file": ["model.tosa"]}',
     "descriptor of a missing graph": '{"tosa_file": "other.tosa"}',
+    "descriptor with an empty name": '{"tosa_file": ""}',
+    "descriptor of a graph in JSON": '{"tosa_file": "graph.json"}',
 }
 
 
@@ -220,6 +222,8 @@ def test_faulty_files_give_their_findings(tmp_path, request):
         assert report["verdict"] == verdict, (name, summaries(report))
         cases[f"{name}: {verdict}"] = summaries(report)
     (tmp_path / "model.tosa").write_bytes(WHOLE)
+    graph = {"regions": [{"name": "main", "blocks": [{"name": "main", "operators": []}]}]}
+    (tmp_path / "graph.json").write_text(json.dumps(graph), encoding="utf-8")
     for name, text in FAULTY_DESCRIPTORS.items():
         (tmp_path / "desc.json").write_text(text, encoding="utf-8")
         report = check_path(tmp_path / "desc.json")
@@ -263,6 +267,23 @@ def test_a_descriptor_or_its_folder_stands_for_its_graph(path, tmp_path):
     model = built("%y:i32[3] = ABS %x:i32[2]")
     tosa_reference.write_test(model, folder)
     assert summaries(check_path(path, cwd=tmp_path)) == summaries(check(pack(model))) != []
+
+
+def test_a_descriptor_may_have_an_upper_case_extension(tmp_path):
+    (tmp_path / "model.tosa").write_bytes(WHOLE)
+    (tmp_path / "TEST.JSON").write_text('{"tosa_file": "model.tosa"}', encoding="utf-8")
+    assert check_path(tmp_path / "TEST.JSON")["verdict"] == "valid"
+
+
+@pytest.mark.parametrize(
+    ("text", "reported"),
+    [('{"tosa_file": "model.tosa",}', True), ('{"tosa_file": 1}', True), ('{"title": ""}', False)],
+)
+def test_a_folder_reports_its_damaged_descriptor_beside_its_models(text, reported, tmp_path):
+    (tmp_path / "model.tosa").write_bytes(WHOLE)
+    (tmp_path / "desc.json").write_text(text, encoding="utf-8")
+    lines = run("--format", "json", tmp_path).stdout.splitlines()
+    assert [json.loads(line)["verdict"] for line in lines] == ["unreadable"] * reported + ["valid"]
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("examples/tosa/*")), ids=lambda path: path.stem)

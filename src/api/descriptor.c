@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 #include "package/json_file.h"
@@ -32,7 +33,7 @@ static json_t *load(const char *path, json_error_t *error, int *cause) {
 
 bool is_test_descriptor(const char *path) {
   const char *extension = strrchr(last_part(path), '.');
-  bool is_json = extension && strcmp(extension, ".json") == 0;
+  bool is_json = extension && strcasecmp(extension, ".json") == 0;
   if (!is_json && !is_folder(path)) {
     return false;
   }
@@ -41,7 +42,20 @@ bool is_test_descriptor(const char *path) {
   json_t *root = load(path, &error, &cause);
   bool names_graph = json_is_string(json_object_get(root, GRAPH_KEY));
   json_decref(root);
-  return names_graph || strcmp(last_part(path), DESCRIPTOR_NAME) == 0;
+  return names_graph || strcasecmp(last_part(path), DESCRIPTOR_NAME) == 0;
+}
+
+bool is_faulty_descriptor(const char *path) {
+  if (strcmp(last_part(path), DESCRIPTOR_NAME) != 0) {
+    return false;
+  }
+  json_error_t error;
+  int cause = 0;
+  json_t *root = load(path, &error, &cause);
+  const json_t *name = json_object_get(root, GRAPH_KEY);
+  bool faulty = !root || (name && !json_is_string(name));
+  json_decref(root);
+  return faulty;
 }
 
 static Text keep(Reading *reading, const char *string) {
@@ -69,7 +83,10 @@ Source open_described_graph(Reading *reading, const char *path) {
   Source source = {0};
   json_t *root = load(path, &error, &source.error);
   const char *name = json_string_value(json_object_get(root, GRAPH_KEY));
-  if (name) {
+  if (name && name[0] == '\0') {
+    reading_stop(reading, READ_REFUSED, "file/descriptor", in_file(),
+                 SAY("\"" GRAPH_KEY "\" is empty"));
+  } else if (name) {
     source = open_beside(reading, path, name);
   } else if (!source.error) {
     reading_stop(reading, READ_REFUSED, "file/descriptor", in_file(),

@@ -6,6 +6,8 @@
 
 // Whether the path is a descriptor, or a folder with one that names a graph.
 bool is_test_descriptor(const char *path);
+// Whether the file is a desc.json that is too damaged to make its folder a test.
+bool is_faulty_descriptor(const char *path);
 // Opens the graph that it names. After a fault of the descriptor's own, `reading` has stopped.
 Source open_described_graph(Reading *reading, const char *path);
 

@@ -42,7 +42,7 @@ bool nnvet_path_looks_like_model(const char *path) {
     return is_test_descriptor(path);
   }
   bool may_be_file = source.error != ENODEV;
-  bool found = may_be_file && has_extension(path, model_extensions);
+  bool found = may_be_file && (has_extension(path, model_extensions) || is_faulty_descriptor(path));
   if (!source.error && !found) {
     found = is_tflite(source.bytes, source.size) || is_tosa(source.bytes, source.size) ||
             (has_extension(path, source_extensions) && has_model_array(source.bytes, source.size));

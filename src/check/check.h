@@ -54,6 +54,10 @@ Tensor refreshed(Check *c, Tensor t);
 Ints ints(Check *c, Tensor t);
 // The elements that the file stores for a constant of DECODED_TYPES, or none.
 Array stored_numbers(Check *c, Tensor t);
+// The same two for a rule that reads only a few elements, or goes through digest.h. They do not
+// count against the limit on reading.
+Ints peek_ints(Check *c, Tensor t);
+Array peek_numbers(Tensor t);
 // One element of a constant of any plain number type, or NaN if it is not known.
 double real_item(Check *c, Tensor t, int64_t index);
 

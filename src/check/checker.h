@@ -49,6 +49,7 @@ struct GraphState {
 };
 
 typedef struct ResourceNode ResourceNode;
+typedef struct Memos Memos;
 
 struct Checker {
   const Model *model;
@@ -61,6 +62,7 @@ struct Checker {
   Outcome outcome;
   uint64_t items_left;    // bounds the reading of constants that many nodes share
   uint64_t revisits_left; // bounds the checking of graphs that many nodes call
+  Memos *memos;           // what is known about long constants, or NULL
   ResourceNode *resources;
   bool resources_untraced;
   bool single_entry; // the main graph is the only one that an application can run
@@ -105,6 +107,14 @@ static inline const Fit *node_fit(const Checker *checker, const Node *node) {
   static const Fit none = {0};
   return node->opcode->op ? &checker->fits[node->opcode - checker->model->opcodes] : &none;
 }
+
+// For a target's `finish_model`: what is reported next is about this graph.
+static inline void turn_to_graph(Checker *checker, uint32_t graph) {
+  checker->caveat = checker->graphs[graph].called ? CAVEAT_NONE : CAVEAT_NEVER_CALLED;
+}
+
+// Like use_features, for any place.
+Features use_features_at(Checker *checker, Place place, Features features);
 
 // Whether an operand has a type for which there are no rules.
 bool has_unchecked_type(const Checker *checker, const Graph *graph, const Node *node);

@@ -42,7 +42,8 @@ static void mark_inputs(Flow *flow) {
 static void mark_result(Flow *flow, uint32_t node, uint32_t position, ValueId id) {
   const Value *value = &flow->graph->values[id];
   Inferred *inferred = &flow->values[id];
-  bool taken = inferred->producer != NO_INDEX || inferred->is_input;
+  // An input with constant data has been reported as that.
+  bool taken = inferred->producer != NO_INDEX || (inferred->is_input && !value->constant);
   const Op *op = flow->graph->nodes[node].opcode->op;
   bool read_only = value->constant && !(op && op->defines_constant);
   if (!read_only && (!taken || value->variable)) {

@@ -316,6 +316,10 @@ Outcome check_model(const Model *model, Findings *findings) {
   checker.single_entry = has_single_entry(model);
   Findings of_nodes = {findings->arena, findings->policy};
   visit_nodes(&checker, &of_nodes);
+  checker.findings = findings;
+  if (checker.target->finish_model && !checker.outcome.limit) {
+    checker.target->finish_model(&checker);
+  }
   for (uint32_t graph = 0; graph < model->graph_count; graph++) {
     release_dataflow_findings(&checker.graphs[graph], findings);
   }

@@ -165,7 +165,7 @@ static Array stored_elements(Tensor t) {
   return (Array){t.value->data, (uint32_t)count, t.value->element};
 }
 
-Ints ints(Check *c, Tensor t) {
+Ints peek_ints(Check *c, Tensor t) {
   Ints result = {.length = element_count(t.shape).value, .owner = t.shape.owner};
   const Inferred *inferred = inferred_operand(c, t);
   if (!t.value || !(t.type & COUNTING_TYPES) ||
@@ -178,14 +178,22 @@ Ints ints(Check *c, Tensor t) {
     return result;
   }
   result.stored = stored_elements(t);
-  if (may_read(c->checker, result.stored.count)) {
-    result.count = result.stored.count;
+  result.count = result.stored.count;
+  return result;
+}
+
+Ints ints(Check *c, Tensor t) {
+  Ints result = peek_ints(c, t);
+  if (!may_read(c->checker, result.stored.count)) {
+    result.count = 0;
   }
   return result;
 }
 
+Array peek_numbers(Tensor t) { return t.type & DECODED_TYPES ? stored_elements(t) : (Array){0}; }
+
 Array stored_numbers(Check *c, Tensor t) {
-  Array stored = t.type & DECODED_TYPES ? stored_elements(t) : (Array){0};
+  Array stored = peek_numbers(t);
   return may_read(c->checker, stored.count) ? stored : (Array){0};
 }
 

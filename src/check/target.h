@@ -65,6 +65,8 @@ struct Target {
   const History *history;       // NULL if only its newest release is known
   void (*check_node)(Check *c); // runs last for each node that it has a kernel for
   void (*check_model)(Checker *checker);
+  // Runs after the nodes, when it is known which graphs are called.
+  void (*finish_model)(Checker *checker);
   bool reference;                // the effects of the dialect's rules describe this runtime
   bool only_listed_kernels;      // it lacks the operators that `kernels` leaves out
   bool resolves_opcode_table;    // it looks up each operator code, used or not, with its version

@@ -59,8 +59,9 @@ static bool check_storage(Checker *checker, Place place, const Value *value, Ext
     return false;
   }
   bool has_data = value->constant || (value->variable && value->data_size > 0);
-  bool negative = extent_known(bytes) && bytes < 0;
-  if (!has_data || negative || value->compressed) {
+  // The target reports a size that is negative or dynamic.
+  bool sizeless = bytes < 0 && (extent_known(bytes) || checker->model->dialect->judges_sizes);
+  if (!has_data || sizeless || value->compressed) {
     return true;
   }
   if (value->sparsity) {

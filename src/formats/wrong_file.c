@@ -55,15 +55,26 @@ static bool is_c_source(Text text) {
   return false;
 }
 
-static bool lists_models(Text json) {
+static bool has_list(Text json, const char *key) {
   Lexer lexer = lexer_open((const uint8_t *)json.chars, json.length);
   for (Token token = lexer_take(&lexer); token.kind != TOKEN_END; token = lexer_take(&lexer)) {
-    if (token.kind == TOKEN_STRING && text_is(token.text, "models") && lexer_accept(&lexer, ':') &&
+    if (token.kind == TOKEN_STRING && text_is(token.text, key) && lexer_accept(&lexer, ':') &&
         lexer_accept(&lexer, '[')) {
       return true;
     }
   }
   return false;
+}
+
+static const char *describe_json(Text json) {
+  if (has_list(json, "regions") && has_list(json, "blocks")) {
+    return "a TOSA graph in JSON form; convert it with Arm's tosa_json2fbbin";
+  }
+  if (has_list(json, "models")) {
+    return "JSON like an nnpackage's manifest; pass the package's folder, which holds "
+           "metadata/MANIFEST";
+  }
+  return "JSON, such as a server's error reply or a TensorFlow.js model";
 }
 
 static void refuse(Reading *self, const char *rule, const char *description) {
@@ -82,10 +93,7 @@ void reading_refuse_unknown(Reading *self, const uint8_t *bytes, size_t size) {
   } else if (text_starts_with(without_leading_space(text), "<")) {
     refuse(self, "file/web-page", "an HTML or XML page, not a model");
   } else if (text_starts_with(without_leading_space(text), "{")) {
-    refuse(self, "file/format",
-           lists_models(text) ? "JSON like an nnpackage's manifest; pass the package's folder, "
-                                "which holds metadata/MANIFEST"
-                              : "JSON, such as a server's error reply or a TensorFlow.js model");
+    refuse(self, "file/format", describe_json(text));
   }
   for (size_t i = 0; i < COUNT_OF(signposts); i++) {
     if (text_starts_with(after(text, signposts[i].offset), signposts[i].magic)) {

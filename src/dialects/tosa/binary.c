@@ -1,6 +1,4 @@
 // Elementwise operators that broadcast: arithmetic, bits, logic, comparisons and SELECT.
-#include <float.h>
-
 #include "dialects/tosa/ops.h"
 
 // 0.80 does arithmetic on single sizes with the same operators.
@@ -38,7 +36,7 @@ static void binary(Check *c) {
 
 static void shift_within(Check *c, TypeSet type) {
   Dim most = number((int64_t)element_bits(element_of_type(type)) - 1);
-  expect_items_between(c, "shift-range", ints(c, tensor(c, "input2")), number(0), most);
+  expect_extremes_between(c, "shift-range", peek_ints(c, tensor(c, "input2")), number(0), most);
   binary(c);
 }
 
@@ -182,14 +180,32 @@ static const Op greater_equal_op = {
     .check = binary,
 };
 
-static void intdiv(Check *c) {
-  Ints divisors = ints(c, tensor(c, "input2"));
-  for (int64_t i = 0; i < divisors.count; i++) {
-    if (is(item(divisors, i), 0)) {
-      fail(c, "divisor", SAY("{} is 0", name_of(item(divisors, i))));
-      break;
-    }
+static bool is_least_i32(double value) { return value == INT32_MIN; }
+static bool is_minus_one(double value) { return value == -1; }
+
+static void expect_quotients_fit(Check *c, Tensor a, Tensor b) {
+  Ints dividends = peek_ints(c, a);
+  Ints divisors = peek_ints(c, b);
+  if (a.type != I32 || !less(item(divisors, digest(c, divisors.stored).least), number(0)) ||
+      !is(item(dividends, digest(c, dividends.stored).least), INT32_MIN)) {
+    return;
   }
+  Pair found = find_meeting(c, a, is_least_i32, b, is_minus_one);
+  if (found.first != NO_INDEX) {
+    Dim dividend = item(dividends, found.first);
+    fail(c, "overflow",
+         SAY("{} is {} and {} is -1, so the quotient does not fit i32", name_of(dividend),
+             arg(dividend), name_of(item(divisors, found.second))));
+  }
+}
+
+static void intdiv(Check *c) {
+  Ints divisors = peek_ints(c, tensor(c, "input2"));
+  Dim zero = item(divisors, digest(c, divisors.stored).zero);
+  if (known(zero)) {
+    fail(c, "divisor", SAY("{} is 0", name_of(zero)));
+  }
+  expect_quotients_fit(c, tensor(c, "input1"), tensor(c, "input2"));
   binary(c);
 }
 
@@ -198,8 +214,11 @@ static const Op intdiv_op = {
     .inputs = pair,
     .results = tosa_output,
     .types = LIST(TypeRow, {I32, .needs = TOSA_PROFILES}, SIZE_ROW),
-    .rules = LIST(Rule, {"divisor", "A constant divisor has no zero.", .severity = UNPREDICTABLE,
-                         .help = "divide by 1 there, and SELECT the result that is meant"}),
+    .rules = LIST(Rule,
+                  {"divisor", "A constant divisor has no zero.", .severity = UNPREDICTABLE,
+                   .help = "divide by 1 there, and SELECT the result that is meant"},
+                  {"overflow", "Constant operands do not divide the least i32 by -1.",
+                   .severity = UNPREDICTABLE, .help = "raise that dividend by 1"}),
     .check = intdiv,
 };
 
@@ -227,40 +246,45 @@ static const Op mul_op = {
     .check = multiply,
 };
 
-typedef struct {
-  double least;
-  double most;
-} Span;
-
-// Reports the first element of a constant that is not finite, or is less than `least`. Returns the
-// span of its elements, which is unknown after that, or if the contents are.
-static Span expect_finite_from(Check *c, Tensor t, double least) {
-  Array items = stored_numbers(c, t);
-  Span span = {unknown_real(), unknown_real()};
-  for (uint32_t i = 0; i < items.count; i++) {
-    double value = array_number(items, i);
-    if (!real_finite(value) || value < least) {
-      fail(c, "domain",
-           SAY("element {} of {} is {}, expected a finite number{}", arg(i), arg(t), arg(value),
-               arg(least == 0 ? " that is not negative" : "")));
-      return (Span){unknown_real(), unknown_real()};
-    }
-    span.least = value >= span.least ? span.least : value;
-    span.most = value <= span.most ? span.most : value;
+// Returns the least element of a constant. It is unknown after a finding, or if the contents are.
+static double expect_finite(Check *c, Tensor t, bool may_be_negative) {
+  Array items = peek_numbers(t);
+  Digest found = digest(c, items);
+  if (found.least == NO_INDEX) {
+    return unknown_real();
   }
-  return span;
+  uint32_t worst = found.not_finite != NO_INDEX ? found.not_finite : found.least;
+  double value = array_number(items, worst);
+  if (!real_finite(value) || (value < 0 && !may_be_negative)) {
+    fail(c, "domain",
+         SAY("element {} of {} is {}, expected a finite number{}", arg(worst), arg(t), arg(value),
+             arg(may_be_negative ? "" : " that is not negative")));
+    return unknown_real();
+  }
+  return value;
+}
+
+static bool is_zero(double value) { return value == 0; }
+static bool is_not_positive(double value) { return value <= 0; }
+
+static void check_power_domain(Check *c, Tensor base, Tensor exponent) {
+  double least_base = expect_finite(c, base, false);
+  double least_exponent = expect_finite(c, exponent, true);
+  if (!is_zero(least_base) || !is_not_positive(least_exponent)) {
+    return;
+  }
+  Pair found = find_meeting(c, base, is_zero, exponent, is_not_positive);
+  if (found.first != NO_INDEX) {
+    fail(c, "domain",
+         SAY("element {} of {} is 0, but its exponent, element {} of {}, is not positive",
+             arg(found.first), arg(base), arg(found.second), arg(exponent)));
+  }
 }
 
 static void power(Check *c) {
   // 0.80 leaves these results to the implementation, but does not call them unpredictable.
   if (!is_0_80(c)) {
-    Span base = expect_finite_from(c, tensor(c, "input1"), 0);
-    Span exponent = expect_finite_from(c, tensor(c, "input2"), -DBL_MAX);
-    if ((base.least == 0 && exponent.most <= 0) || (base.most == 0 && exponent.least <= 0)) {
-      fail(c, "domain",
-           SAY("{} holds 0, and {} raises that to a power that is not positive",
-               arg(tensor(c, "input1")), arg(tensor(c, "input2"))));
-    }
+    check_power_domain(c, tensor(c, "input1"), tensor(c, "input2"));
   }
   binary(c);
 }

@@ -1,6 +1,7 @@
 #include "dialects/tosa/conformance.h"
 
 #include "check/checker.h"
+#include "dialects/tosa/ops.h"
 
 static const struct {
   const char *name;
@@ -13,16 +14,22 @@ static const struct {
 
 static Features lowest_bit(Features features) { return features & (0 - features); }
 
-void expect_available(Check *c, Features needs, Arg subject, Arg detail) {
-  uint8_t edition = checked_model(c)->edition;
+// Records the needs, and returns those that the implementation lacks.
+static Features missing_features(Checker *checker, Place place, Features needs) {
+  bool old = checker->model->edition == TOSA_0_80;
   Features profile = needs & TOSA_PROFILES;
   // 0.80 has no extensions, and its MI includes its BI.
-  if (profile == TOSA_PROFILES || (is_0_80(c) && profile == PRO_INT)) {
+  if (profile == TOSA_PROFILES || (old && profile == PRO_INT)) {
     profile = 0;
   }
-  Features missing = use_features(c, profile | (is_0_80(c) ? 0 : needs & TOSA_EXTENSIONS));
+  Features missing = use_features_at(checker, place, profile | (old ? 0 : needs & TOSA_EXTENSIONS));
   // The extension of a missing profile needs no finding of its own.
-  missing = missing & TOSA_PROFILES ? missing & TOSA_PROFILES : missing;
+  return missing & TOSA_PROFILES ? missing & TOSA_PROFILES : missing;
+}
+
+void expect_available(Check *c, Features needs, Arg subject, Arg detail) {
+  uint8_t edition = checked_model(c)->edition;
+  Features missing = missing_features(c->checker, c->place, needs);
   if (missing == 0) {
     return;
   }
@@ -34,23 +41,28 @@ void expect_available(Check *c, Features needs, Arg subject, Arg detail) {
             : SAY("{} is {}, which needs {}", subject, detail, first));
 }
 
-static int64_t most_allowed(Check *c, size_t level, Limit limit) {
+static int64_t most_allowed(uint8_t edition, size_t level, Limit limit) {
   int64_t most = levels[level].most[limit];
-  if (is_0_80(c) && limit == LIMIT_LIST) {
+  if (edition == TOSA_0_80 && limit == LIMIT_LIST) {
     return INT64_MAX;
   }
   // 0.80 counts bytes without a sign.
-  return is_0_80(c) && limit == LIMIT_BYTES && most == INT32_MAX ? UINT32_MAX : most;
+  return edition == TOSA_0_80 && limit == LIMIT_BYTES && most == INT32_MAX ? UINT32_MAX : most;
 }
 
-Excess level_excess(Check *c, Limit limit, Dim actual) {
+static Excess excess_at(Checker *checker, Place place, Limit limit, Dim actual) {
+  uint8_t edition = checker->model->edition;
   Excess excess = {0};
-  for (size_t i = 0; i < COUNT_OF(levels) && actual.value > most_allowed(c, i, limit); i++) {
-    if (use_features(c, levels[i].beyond) && !excess.level) {
-      excess = (Excess){levels[i].name, most_allowed(c, i, limit)};
+  for (size_t i = 0; i < COUNT_OF(levels) && actual.value > most_allowed(edition, i, limit); i++) {
+    if (use_features_at(checker, place, levels[i].beyond) && !excess.level) {
+      excess = (Excess){levels[i].name, most_allowed(edition, i, limit)};
     }
   }
   return excess;
+}
+
+Excess level_excess(Check *c, Limit limit, Dim actual) {
+  return excess_at(c->checker, c->place, limit, actual);
 }
 
 void expect_in_level(Check *c, Limit limit, Dim actual) {
@@ -119,6 +131,10 @@ static void check_types_are_available(Check *c) {
   }
 }
 
+static Dim size_in_bytes(const Value *value) {
+  return mul(element_count(stored_shape(value)), number((element_bits(value->element) + 7) / 8));
+}
+
 // Each tensor is measured where it is made, and a node has one such finding at most.
 static void check_tensor_sizes(Check *c) {
   uint32_t findings = c->recent_count;
@@ -128,11 +144,11 @@ static void check_tensor_sizes(Check *c) {
     bool made_here =
         t.value && (position >= c->node->input_count ||
                     (inferred_operand(c, t)->producer == NO_INDEX && !t.value->captured));
-    Shape shape = made_here ? declared_shape(t) : unknown_shape();
-    unsigned bytes = made_here ? (element_bits(t.value->element) + 7) / 8 : 0;
-    expect_in_level(c, LIMIT_RANK, rank(shape));
-    expect_derived_in_level(c, LIMIT_BYTES, mul(element_count(shape), number(bytes)),
-                            "the size in bytes of", arg(t));
+    if (made_here && !t.value->damaged) {
+      expect_in_level(c, LIMIT_RANK, rank(declared_shape(t)));
+      expect_derived_in_level(c, LIMIT_BYTES, size_in_bytes(t.value), "the size in bytes of",
+                              arg(t));
+    }
   }
 }
 
@@ -160,4 +176,51 @@ void check_conformance(Check *c) {
     check_operand(c, position);
   }
   check_tensor_sizes(c);
+}
+
+// A type needs what a constant of it would.
+static void check_untouched_type(Checker *checker, Place place, const Value *value) {
+  uint8_t edition = checker->model->edition;
+  TypeSet type = type_of_element(value->element);
+  const TypeRow *row = tosa_held_types;
+  while (row->t && !((row->t & type) && holds_in(edition, row->since, row->before))) {
+    row++;
+  }
+  Features missing = missing_features(checker, place, row->needs);
+  if (missing) {
+    report(checker, missing & TOSA_PROFILES ? "tensor/profile" : "tensor/extension", place,
+           SAY("{} is {}, which needs {}", value_arg(place.value), types(type),
+               arg(tosa_feature_name(edition, lowest_bit(missing)))));
+  }
+}
+
+// Returns false after a finding.
+static bool untouched_in_level(Checker *checker, Place place, Limit limit, Dim actual,
+                               const char *what) {
+  Excess excess = excess_at(checker, place, limit, actual);
+  if (excess.level) {
+    report(checker, "tensor/level", place,
+           SAY("{} {} is {}, but level {} allows at most {}", arg(what), value_arg(place.value),
+               arg(actual.value), arg(excess.level), arg(excess.most)));
+  }
+  return !excess.level;
+}
+
+void check_untouched_tensors(Checker *checker, uint32_t index) {
+  const Graph *graph = &checker->model->graphs[index];
+  for (ValueId id = 0; id < graph->value_count; id++) {
+    const Value *value = &graph->values[id];
+    const Inferred *inferred = &checker->graphs[index].values[id];
+    if (inferred->is_read || inferred->producer != NO_INDEX || value->captured || value->damaged) {
+      continue;
+    }
+    Place place = at_value(index, id);
+    check_untouched_type(checker, place, value);
+    // A called graph's input is measured where its caller's operand is.
+    bool passed_in = index > 0 && inferred->is_input;
+    if (!passed_in &&
+        untouched_in_level(checker, place, LIMIT_RANK, rank(value_shape(value)), "rank of")) {
+      untouched_in_level(checker, place, LIMIT_BYTES, size_in_bytes(value), "the size in bytes of");
+    }
+  }
 }

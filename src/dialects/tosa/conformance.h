@@ -34,5 +34,7 @@ void expect_derived_in_level(Check *c, Limit limit, Dim actual, const char *what
 
 // What holds for every operator: its types' profile, its early operands, ranks and sizes.
 void check_conformance(Check *c);
+// The same for a graph's tensors that no node reads or writes.
+void check_untouched_tensors(Checker *checker, uint32_t index);
 
 #endif

@@ -17,7 +17,13 @@ static const Rule nesting_rule = {
 
 static const Rule *const control_rules[] = {&interface_rule, &condition_rule, &nesting_rule, NULL};
 
+// Both sides are declarations, so a dynamic size matches only another.
 static bool types_or_shapes_differ(Tensor a, Tensor b) {
+  for (int32_t axis = 0; axis < a.shape.rank && axis < b.shape.rank; axis++) {
+    if (known(dim(a.shape, axis)) != known(dim(b.shape, axis))) {
+      return true;
+    }
+  }
   return (a.type && b.type && a.type != b.type) || shapes_differ(a.shape, b.shape);
 }
 

@@ -58,14 +58,16 @@ static void check_side_zero_point(Check *c, const char *name, Side side) {
   if (side.is_unsigned && side.type == I16) {
     Dim zero = parameter(c, name);
     // An operand holds 32768 in 16 signed bits.
-    if (is_set(zero) && !is(zero, UNSIGNED_16_MIDDLE) && !is(zero, -UNSIGNED_16_MIDDLE)) {
+    bool wrapped = side.tensor.type == I16 && is(zero, -UNSIGNED_16_MIDDLE);
+    if (is_set(zero) && !is(zero, UNSIGNED_16_MIDDLE) && !wrapped) {
       fail(c, "zero-point",
            SAY("{} is {}, expected 0 or 32768 since {} is unsigned i16", name_of(zero),
                arg(zero.value < 0 && !is_0_80(c) ? (uint16_t)zero.value : zero.value),
                arg(side.tensor)));
     }
   } else if (side.is_unsigned && side.type == I8) {
-    expect_between(c, "zero-point", parameter(c, name), number(INT8_MIN), number(UINT8_MAX));
+    Dim least = number(side.tensor.type == U8 ? 0 : INT8_MIN);
+    expect_between(c, "zero-point", parameter(c, name), least, number(UINT8_MAX));
   } else {
     side.tensor.type = side.type;
     check_zero_point(c, name, side.tensor);
@@ -145,10 +147,10 @@ static void rescale(Check *c) {
   check_signs(c);
   check_precision(c);
   Dim channels = channel_count(c);
-  expect_items_between(c, "multiplier", parameter_list_of(c, "multiplier", channels), number(0),
-                       is(attr(c, "scale32"), 0) ? number(INT16_MAX) : unknown());
-  expect_items_between(c, "shift-range", parameter_list_of(c, "shift", channels), number(2),
-                       number(62));
+  expect_extremes_between(c, "multiplier", parameter_list_of(c, "multiplier", channels), number(0),
+                          is(attr(c, "scale32"), 0) ? number(INT16_MAX) : unknown());
+  expect_extremes_between(c, "shift-range", parameter_list_of(c, "shift", channels), number(2),
+                          number(62));
   infer(c, "output", input(c, "input"));
 }
 

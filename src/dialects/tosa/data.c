@@ -2,7 +2,7 @@
 #include "dialects/tosa/ops.h"
 
 // 0.80's files have unsigned types for what goes into and out of a RESCALE.
-static const TypeRow held_types[] = {
+const TypeRow tosa_held_types[] = {
     {BOOL | INTS, .needs = TOSA_PROFILES},
     {I4, .needs = INT4_OF_INT},
     {I48, .needs = INT16_OF_INT},
@@ -26,7 +26,7 @@ static const Rule data_rule = {
 static const Op const_op = {
     .name = "CONST",
     .results = tosa_output,
-    .types = held_types,
+    .types = tosa_held_types,
     .shared_rules = RULES(&data_rule),
     .defines_constant = true,
     .check = constant,
@@ -47,7 +47,10 @@ static const Op identity_op = {
     .name = "IDENTITY",
     .inputs = LIST(Operand, {"input1", T}),
     .results = tosa_output,
-    .types = held_types,
+    .types = LIST(TypeRow, {BOOL | INTS, .needs = TOSA_PROFILES},
+                  {I4, .needs = INT4_OF_INT, .since = TOSA_1_0},
+                  {I48, .needs = INT16_OF_INT, .since = TOSA_1_0}, FLOAT_ROWS, FP8_ROWS,
+                  {U8 | U16, .needs = PRO_INT, .before = TOSA_1_0}),
     .check = identity,
 };
 

@@ -42,6 +42,20 @@ static const Rule rules[] = {
      "Ranks, sizes, kernels, strides, scales and lists are within the level that --tosa-level "
      "names.",
      .severity = UNPREDICTABLE, .help = "split the operator or the tensor"},
+    {"tensor/profile",
+     "A tensor that no operator touches has a type of a profile that --tosa-profile names.",
+     .help = "remove the tensor, or give it one of that profile's types"},
+    {"tensor/extension",
+     "A tensor that no operator touches needs no extension beyond those that --tosa-extension "
+     "names.",
+     .help = "remove the tensor, or name the extension if the implementation has it"},
+    {"tensor/level",
+     "A tensor that no operator touches has a rank and a size within the level that --tosa-level "
+     "names.",
+     .severity = UNPREDICTABLE, .help = "remove the tensor, or split it"},
+    {"graph/shape-interface",
+     "In 1.0, no input or output of a graph is a shape. The reference model does not mind.",
+     .severity = WARNING, .help = "make the shape with a CONST_SHAPE in the graph that uses it"},
     {"graph/variable",
      "A variable is declared once and with one type, and has contents to be read.",
      .severity = UNPREDICTABLE, .help = "declare it alike in every block, with an initial value"},

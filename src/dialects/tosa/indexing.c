@@ -1,7 +1,5 @@
 // GATHER and SCATTER.
-#include "check/checker.h"
 #include "dialects/tosa/ops.h"
-#include "graph/names.h"
 
 static const TypeRow indexed_types[] = {{INTS, .needs = PRO_INT},
                                         FLOAT_ROWS,
@@ -27,7 +25,7 @@ static void check_element_type(Check *c, Tensor values) {
 }
 
 static bool check_indices(Check *c, Ints indices, Dim rows) {
-  return expect_items_between(c, "index", indices, number(0), sub(rows, number(1)));
+  return expect_extremes_between(c, "index", indices, number(0), sub(rows, number(1)));
 }
 
 static void gather(Check *c) {
@@ -35,7 +33,7 @@ static void gather(Check *c) {
   Tensor indices = tensor(c, "indices");
   check_element_type(c, tensor(c, "values"));
   Dim batch = expect_equal(c, "shapes", dim(indices.shape, 0), dim(values, 0));
-  check_indices(c, ints(c, indices), dim(values, 1));
+  check_indices(c, peek_ints(c, indices), dim(values, 1));
   infer(c, "output", SHAPE(c, batch, dim(indices.shape, 1), dim(values, 2)));
 }
 
@@ -48,17 +46,13 @@ static const Op gather_op = {
     .check = gather,
 };
 
-static void expect_distinct(Check *c, Ints indices, int64_t per_batch) {
-  Names last_use = {0};
-  for (int64_t i = 0; indices.stored.bytes && per_batch > 1 && i < indices.count; i++) {
-    Text key = {(const char *)indices.stored.bytes + i * (int64_t)sizeof(int32_t), sizeof(int32_t)};
-    uint32_t earlier = names_set(&last_use, c->checker->arena, key, (uint32_t)i);
-    if (earlier != NO_INDEX && earlier / per_batch == i / per_batch) {
-      fail(c, "repeated-index",
-           SAY("{} is {}, like element {} of the same batch", name_of(item(indices, i)),
-               arg(item(indices, i)), arg(earlier)));
-      return;
-    }
+static void expect_distinct(Check *c, Ints indices, Dim per_batch) {
+  Pair repeat = find_repeat(c, indices.stored, per_batch);
+  if (repeat.first != NO_INDEX) {
+    Dim again = item(indices, repeat.second);
+    fail(c, "repeated-index",
+         SAY("{} is {}, like element {} of the same batch", name_of(again), arg(again),
+             arg(repeat.first)));
   }
 }
 
@@ -71,13 +65,13 @@ static void scatter(Check *c) {
   expect_equal(c, "shapes", dim(updates, 0), dim(values, 0));
   expect_equal(c, "shapes", dim(updates, 2), dim(values, 2));
   Dim count = expect_equal(c, "shapes", dim(updates, 1), dim(indices.shape, 1));
-  Ints list = ints(c, indices);
+  Ints list = peek_ints(c, indices);
   if (less(dim(values, 1), count)) {
     fail(c, "repeated-index",
          SAY("{} is {}, but values_in has only {} row{s}", name_of(count), arg(count),
              arg(dim(values, 1))));
   } else if (check_indices(c, list, dim(values, 1))) {
-    expect_distinct(c, list, dim(indices.shape, 1).value);
+    expect_distinct(c, list, dim(indices.shape, 1));
   }
   infer(c, "values_out", values);
 }

@@ -6,6 +6,18 @@
 static const TypeRow moved_types[] = {{INTS, .needs = PRO_INT}, MOVED_ROWS, {0}};
 static const Operand not_scalar[] = {{"input1", T, AT_LEAST(1)}, {0}};
 
+// The size that the file gives the result along an axis of the input. It is unknown after an error,
+// so that nothing is blamed twice.
+static Dim declared_size(Check *c, Shape x, int64_t axis) {
+  Shape declared = declared_shape(tensor(c, "output"));
+  return !failed(c) && declared.rank == x.rank ? dim(declared, axis) : unknown();
+}
+
+// MLIR writes -1 for a size that follows from a dynamic one, which has been reported.
+static bool stands_for_dynamic(Check *c, Dim given, Dim source, int64_t axis) {
+  return is(given, -1) && !known(source) && !known(dim(declared_shape(tensor(c, "output")), axis));
+}
+
 static void concat(Check *c) {
   uint32_t count = tensor_count(c, "input1");
   expect_derived_in_level(c, LIMIT_LIST, number(count), "the number of", arg("inputs"));
@@ -13,6 +25,10 @@ static void concat(Check *c) {
   if (is(axis_count, 0)) {
     expect_equal(c, "axis", attr(c, "axis"), number(0));
     infer(c, "output", SHAPE(c, number(count)));
+    return;
+  }
+  if (tensor(c, "input1").type == SIZES && less(number(1), axis_count)) {
+    expect_rank(c, input(c, "input1"), 0, 1);
     return;
   }
   Dim axis = tosa_axis(c, axis_count);
@@ -32,17 +48,30 @@ static const Op concat_op = {
     .check = concat,
 };
 
+static void check_pad_value(Check *c, TypeSet type) {
+  if (!is_0_80(c)) {
+    parameter(c, "pad_const");
+  } else if (type == BOOL) {
+    expect_between(c, "pad-value", attr(c, "pad_const_int"), number(0), number(1));
+  } else {
+    expect_between(c, "pad-value", attr(c, "pad_const_int"), least_of_type(type),
+                   most_of_type(type));
+  }
+}
+
 static void pad(Check *c) {
   Shape x = input(c, "input1");
   Ints padding = parameter_list_of(c, "padding", mul(rank(x), number(2)));
-  if (!is_0_80(c)) {
-    parameter(c, "pad_const");
-  }
+  check_pad_value(c, tensor(c, "input1").type);
   DimList sizes = {.unknown_length = !ranked(x)};
   for (int64_t axis = 0; axis < x.rank; axis++) {
     Dim before = expect_at_least(c, "padding", item(padding, 2 * axis), number(0));
     Dim after = expect_at_least(c, "padding", item(padding, 2 * axis + 1), number(0));
-    append(&sizes, add(dim(x, axis), add(before, after)));
+    Dim size = add(dim(x, axis), add(before, after));
+    if (!known(size)) {
+      expect_at_least(c, "result-shape", declared_size(c, x, axis), dim(x, axis));
+    }
+    append(&sizes, size);
   }
   infer(c, "output", shape_of_list(c, &sizes));
 }
@@ -53,24 +82,35 @@ static const Op pad_op = {
                    ONE_NUMBER("pad_const", T)),
     .results = tosa_output,
     .types = moved_types,
-    .rules = LIST(Rule, {"padding", "No padding is negative.", .help = "crop with a SLICE"}),
+    .rules = LIST(Rule, {"padding", "No padding is negative.", .help = "crop with a SLICE"},
+                  {"pad-value", "In 0.80, pad_const_int is within the input's type.",
+                   .help = "pad with a value that the type holds, such as the zero point"}),
     .check = pad,
 };
 
 // MLIR writes -1 for one size that follows from the others, and readers then take the result's.
 static Shape requested_shape(Check *c) {
   Ints request = parameter_list(c, "shape");
+  Shape declared = declared_shape(tensor(c, "output"));
+  Dim count = element_count(input(c, "input1"));
+  bool has_inferred = false;
   DimList sizes = {0};
   append_items(&sizes, request);
   for (int32_t axis = 0; axis < sizes.count; axis++) {
-    if (sizes.extents[axis] == -1) {
-      sizes.extents[axis] = UNKNOWN_EXTENT;
+    Dim size = item(request, axis);
+    if (stands_for_dynamic(c, size, count, axis)) {
+      size = unknown();
+    } else if (is(size, -1) && !has_inferred) {
       if (!is_0_80(c)) {
-        fail(c, "inferred-size",
-             SAY("{} is -1, expected the size itself", name_of(item(request, axis))));
+        fail(c, "inferred-size", SAY("{} is -1, expected the size itself", name_of(size)));
       }
-      break;
+      has_inferred = true;
+      size = unknown();
+    } else if (!equal(size, dim(declared, axis))) {
+      // A result that is declared with such a size has been reported.
+      size = expect_at_least(c, "size", size, number(1));
     }
+    sizes.extents[axis] = size.value;
   }
   return shape_of_list(c, &sizes);
 }
@@ -97,6 +137,8 @@ static const Op reshape_op = {
         LIST(Rule,
              {"element-count", "The new shape has as many elements as the input.",
               .help = "correct the new shape, or the operator that gave the input its own"},
+             {"size", "Each size of the new shape is at least 1.",
+              .help = "write the size that the result has there"},
              {"inferred-size", "The new shape spells out every size. Since 1.0 there is no -1.",
               .help = "write the size that the result has there"}),
     .check = reshape,
@@ -117,6 +159,17 @@ static const Op reverse_op = {
     .check = reverse,
 };
 
+static void expect_slice_inside(Check *c, Dim whole, Dim start, Dim size) {
+  if (less(whole, add(start, size))) {
+    fail(c, "bounds",
+         SAY("the slice takes {} from {} on, but {} is {}", arg(size), arg(start), name_of(whole),
+             arg(whole)));
+  } else if (!known(start) && !failed(c) && less(whole, size)) {
+    fail(c, "bounds",
+         SAY("the slice takes {}, but {} is {}", arg(size), name_of(whole), arg(whole)));
+  }
+}
+
 static void slice(Check *c) {
   Shape x = input(c, "input1");
   Ints starts = parameter_list_of(c, "start", rank(x));
@@ -124,12 +177,11 @@ static void slice(Check *c) {
   DimList sizes = {.unknown_length = !ranked(x)};
   for (int64_t axis = 0; axis < x.rank; axis++) {
     Dim start = expect_at_least(c, "start", item(starts, axis), number(0));
-    Dim size = expect_at_least(c, "size", item(lengths, axis), number(1));
-    if (less(dim(x, axis), add(start, size))) {
-      fail(c, "bounds",
-           SAY("the slice takes {} from {} on, but {} is {}", arg(size), arg(start),
-               name_of(dim(x, axis)), arg(dim(x, axis))));
-    }
+    Dim given = item(lengths, axis);
+    Dim size = stands_for_dynamic(c, given, dim(x, axis), axis)
+                   ? unknown()
+                   : expect_at_least(c, "size", given, number(1));
+    expect_slice_inside(c, dim(x, axis), start, either(size, declared_size(c, x, axis)));
     append(&sizes, size);
   }
   infer(c, "output", shape_of_list(c, &sizes));
@@ -151,12 +203,25 @@ static const Op slice_op = {
     .check = slice,
 };
 
+static Dim tile_along(Check *c, Shape x, int64_t axis, Dim multiple) {
+  Dim declared = declared_size(c, x, axis);
+  Dim size = mul(dim(x, axis), multiple);
+  if (!known(multiple)) {
+    expect_divisible(c, "result-shape", declared, dim(x, axis));
+  }
+  // A result that is declared with a size below 1 has been reported.
+  if (equal(size, declared) || stands_for_dynamic(c, multiple, dim(x, axis), axis)) {
+    return size;
+  }
+  return mul(dim(x, axis), expect_at_least(c, "multiples", multiple, number(1)));
+}
+
 static void tile(Check *c) {
   Shape x = input(c, "input1");
   Ints multiples = parameter_list_of(c, "multiples", rank(x));
   DimList sizes = {.unknown_length = !ranked(x)};
   for (int64_t axis = 0; axis < x.rank; axis++) {
-    append(&sizes, mul(dim(x, axis), item(multiples, axis)));
+    append(&sizes, tile_along(c, x, axis, item(multiples, axis)));
   }
   infer(c, "output", shape_of_list(c, &sizes));
 }
@@ -166,6 +231,8 @@ static const Op tile_op = {
     .inputs = LIST(Operand, {"input1", T, AT_LEAST(1)}, LIST_OF_SIZES("multiples")),
     .results = tosa_output,
     .types = moved_types,
+    .rules = LIST(Rule, {"multiples", "Each multiple is at least 1.",
+                         .help = "write 1 for an axis that is not repeated"}),
     .check = tile,
 };
 

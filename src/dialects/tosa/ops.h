@@ -3,6 +3,7 @@
 #define NNVET_DIALECTS_TOSA_OPS_H
 
 #include "check/check.h"
+#include "check/digest.h"
 #include "check/real.h"
 #include "dialects/tosa/conformance.h"
 
@@ -37,6 +38,9 @@ extern const Attr tosa_nan_attrs[];
 extern const TypeRow tosa_float_types[];
 extern const TypeRow tosa_logical_types[];
 
+// The types that a constant can have (data.c).
+extern const TypeRow tosa_held_types[];
+
 // Each of these reads an attribute in 0.80, and an operand since 1.0.
 Ints parameter_list(Check *c, const char *name);
 // Reports `parameter-length` unless it has so many items. Returns an unknown list after that.
@@ -44,6 +48,11 @@ Ints parameter_list_of(Check *c, const char *name, Dim count);
 Dim parameter(Check *c, const char *name);
 // Reports `zero-point` unless it is 0 or `owner` is i8.
 void check_zero_point(Check *c, const char *name, Tensor owner);
+
+// The ends of the range of i8, i16 or i32, and unknown for other types. 0.80 needs them, since its
+// attributes are wider than the tensors that they go with.
+Dim least_of_type(TypeSet type);
+Dim most_of_type(TypeSet type);
 
 // TOSA counts axes from the front only.
 Dim tosa_axis(Check *c, Dim count);

@@ -8,7 +8,7 @@ const TypeRow tosa_float_types[] = {FLOAT_ROWS, {0}};
 const TypeRow tosa_logical_types[] = {{BOOL, .needs = TOSA_PROFILES}, {0}};
 
 Ints parameter_list(Check *c, const char *name) {
-  return is_0_80(c) ? attr_ints(c, name) : ints(c, tensor(c, name));
+  return is_0_80(c) ? attr_ints(c, name) : peek_ints(c, tensor(c, name));
 }
 
 Ints parameter_list_of(Check *c, const char *name, Dim count) {
@@ -41,6 +41,13 @@ void check_zero_point(Check *c, const char *name, Tensor owner) {
              arg(value), arg(owner), types(owner.type)));
   }
 }
+
+Dim most_of_type(TypeSet type) {
+  return type & INTS ? number((INT64_C(1) << (element_bits(element_of_type(type)) - 1)) - 1)
+                     : unknown();
+}
+
+Dim least_of_type(TypeSet type) { return sub(number(-1), most_of_type(type)); }
 
 Dim tosa_axis(Check *c, Dim count) {
   Dim axis = attr(c, "axis");

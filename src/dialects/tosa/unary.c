@@ -169,12 +169,24 @@ static void check_stored_bounds(Check *c, const char *low_name, const char *high
                  owner_of_ints(attr_ints(c, high_name)), high);
 }
 
+static void check_integer_bounds(Check *c, TypeSet type) {
+  Dim least = least_of_type(type);
+  Dim most = most_of_type(type);
+  Dim low = expect_at_most(c, "bound", attr(c, "min_int"), most);
+  Dim high = expect_at_least(c, "bound", attr(c, "max_int"), least);
+  expect_at_least(c, "bound-order", high, low);
+  if (!failed(c)) {
+    expect_at_least(c, "wide-bound", low, least);
+    expect_at_most(c, "wide-bound", high, most);
+  }
+}
+
 static void clamp(Check *c) {
   TypeSet type = tensor(c, "input").type;
   if (type && !is_0_80(c)) {
     check_stored_bounds(c, "min_val", "max_val", element_of_type(type));
   } else if (type & INTS) {
-    expect_at_least(c, "bound-order", attr(c, "max_int"), attr(c, "min_int"));
+    check_integer_bounds(c, type);
   } else if (type) {
     check_stored_bounds(c, "min_fp", "max_fp", ELEMENT_F32);
   }
@@ -187,12 +199,15 @@ static const Op clamp_op = {
     .results = tosa_output,
     .types = LIST(TypeRow, {I8, .needs = PRO_INT}, {I16, .needs = INT16_OF_INT}, FLOAT_ROWS),
     .attrs = tosa_nan_attrs,
-    .rules =
-        LIST(Rule,
-             {"bound", "Each bound holds one element of the input's type, which is not NaN.",
-              .help = "store the bound in the input's type; for no bound, use the type's extreme"},
-             {"bound-order", "The upper bound is not below the lower one.",
-              .help = "swap the bounds, and check that they are stored in the input's type"}),
+    .rules = LIST(
+        Rule,
+        {"bound", "Each bound holds one element of the input's type, which is not NaN.",
+         .help = "store the bound in the input's type; for no bound, use the type's extreme"},
+        {"wide-bound", "In 0.80, a bound that clamps nothing is still within the input's type.",
+         .severity = WARNING,
+         .help = "use the type's extreme, since a reader may cut the bound to that type"},
+        {"bound-order", "The upper bound is not below the lower one.",
+         .help = "swap the bounds, and check that they are stored in the input's type"}),
     .check = clamp,
 };
 
@@ -204,6 +219,8 @@ static void table(Check *c) {
     fail(c, "table-length",
          SAY("{} has {} element{s}, expected {} since {} is {}", owner_of_ints(entries),
              arg(length(entries)), arg(needed), arg(x), types(x.type)));
+  } else if (is_0_80(c)) {
+    expect_extremes_between(c, "entry", entries, least_of_type(x.type), most_of_type(x.type));
   }
   unary(c);
 }
@@ -217,7 +234,9 @@ static const Op table_op = {
     .rules = LIST(
         Rule,
         {"table-length", "A table has 256 entries for i8, and 513 for i16.",
-         .help = "an i16 table has one more entry than it has intervals, to interpolate the last"}),
+         .help = "an i16 table has one more entry than it has intervals, to interpolate the last"},
+        {"entry", "In 0.80, each entry is within the input's type.",
+         .help = "saturate the entries to i8"}),
     .check = table,
 };
 

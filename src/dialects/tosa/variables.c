@@ -94,11 +94,13 @@ void check_variables(Checker *checker) {
     return;
   }
   for (uint32_t graph = 0; graph < checker->model->graph_count; graph++) {
+    turn_to_graph(checker, graph);
     add_graph(&self, graph);
   }
   for (uint32_t i = 0; i < self.count; i++) {
     Place place = self.items[i].first_read;
     if (place.graph != NO_INDEX && !self.items[i].has_contents) {
+      turn_to_graph(checker, place.graph);
       report(checker, "graph/variable", place,
              SAY("{} is read, but it has no initial value and nothing writes it",
                  value_arg(place.value)));

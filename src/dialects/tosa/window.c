@@ -19,16 +19,21 @@ Dim tosa_slide_window(Check *c, Shape x, int64_t axis, Dim span) {
   Dim size = dim(x, axis + 1);
   Dim padded = add(size, add(before, after));
   Dim left_over = modulo(sub(padded, span), stride);
-  if (is_set(left_over) && less(padded, span)) {
+  Dim positions = is_set(left_over) ? unknown() : window_positions(padded, span, stride);
+  // A result that is declared to be empty breaks no ERROR_IF, and has been reported.
+  Dim declared = dim(declared_shape(tensor(c, "output")), axis + 1);
+  if (known(left_over) && less(padded, span) && !equal(positions, declared)) {
     fail(c, "window",
          SAY("{} is {}, padded to {}, but the window spans {}", name_of(size), arg(size),
              arg(padded), arg(span.value)));
-  } else if (is_set(left_over)) {
+    return unknown();
+  }
+  if (is_set(left_over)) {
     fail(c, "window",
          SAY("{} is {}, padded to {}; a window of {} with stride {} leaves {} over", name_of(size),
              arg(size), arg(padded), arg(span.value), arg(stride), arg(left_over)));
   }
-  return is_set(left_over) ? unknown() : window_positions(padded, span, stride);
+  return positions;
 }
 
 void check_accumulator(Check *c) {

@@ -57,6 +57,10 @@ static void parse_shape(Parser *parser, Value *value) {
       return;
     }
     extents[rank] = parse_extent(parser);
+    if (extents[rank] == -1 && scanner->reading->model.dialect->judges_sizes) {
+      // As in the binary form.
+      extents[rank] = UNKNOWN_EXTENT;
+    }
     defaults[rank] = extents[rank];
     if (!extent_known(extents[rank]) && scan_accept(scanner, '=')) {
       defaults[rank] = parse_size(parser);

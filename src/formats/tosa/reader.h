@@ -40,7 +40,7 @@ static inline Text tosa_metered(TosaReader *reader, Text name) {
 }
 
 // The steps for each block, in order. All blocks pass one step before any takes the next.
-void tosa_read_values(TosaReader *reader, uint32_t block);
+void tosa_read_values(TosaReader *reader, uint32_t index);
 // Finds the constants, and who calls whom.
 void tosa_survey_operators(TosaReader *reader, uint32_t block);
 void tosa_read_operators(TosaReader *reader, uint32_t block);

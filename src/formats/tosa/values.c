@@ -11,7 +11,9 @@ static void read_extents(TosaReader *reader, Array sizes, Value *value) {
   }
   Extent *extents = reading_take(reader->reading, sizes.count, sizeof *extents);
   for (uint32_t axis = 0; extents && axis < sizes.count; axis++) {
-    extents[axis] = array_integer(sizes, axis);
+    Extent size = array_integer(sizes, axis);
+    // MLIR writes this for a dynamic size.
+    extents[axis] = size == -1 ? UNKNOWN_EXTENT : size;
   }
   value->extents = extents;
   value->rank = extents ? (int32_t)sizes.count : UNKNOWN_RANK;

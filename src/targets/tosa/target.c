@@ -13,6 +13,9 @@ static const char *size_fault(const Value *value) {
     return "but it must have a rank";
   }
   for (int32_t axis = 0; axis < shape.rank; axis++) {
+    if (!known(dim(shape, axis))) {
+      return "but no size may be dynamic";
+    }
     if (less(dim(shape, axis), number(value->element == ELEMENT_SHAPE ? 0 : 1))) {
       return "but every size must be at least 1";
     }
@@ -81,8 +84,28 @@ static void check_graphs(Checker *checker) {
       check_unused_tensors(checker, graph);
     }
   }
+}
+
+// The reference model takes them all the same.
+static void check_interface(Checker *checker, uint32_t index) {
+  const Graph *graph = &checker->model->graphs[index];
+  for (ValueId id = 0; checker->model->edition == TOSA_1_0 && id < graph->value_count; id++) {
+    const Inferred *inferred = &checker->graphs[index].values[id];
+    bool is_shape = graph->values[id].element == ELEMENT_SHAPE && !graph->values[id].damaged;
+    if (is_shape && (inferred->is_input || inferred->is_output)) {
+      report(checker, "graph/shape-interface", at_value(index, id),
+             SAY("{} is a shape, but an {} of a graph must be a tensor", value_arg(id),
+                 arg(inferred->is_input ? "input" : "output")));
+    }
+  }
+}
+
+static void check_tensors(Checker *checker) {
   for (uint32_t graph = 0; graph < checker->model->graph_count; graph++) {
+    turn_to_graph(checker, graph);
     check_sizes(checker, graph);
+    check_interface(checker, graph);
+    check_untouched_tensors(checker, graph);
   }
   check_variables(checker);
 }
@@ -117,6 +140,7 @@ const Target tosa_target = {
                                     "other operator that writes it"}),
     .check_node = check_conformance,
     .check_model = check_graphs,
+    .finish_model = check_tensors,
     .skips_uncalled_graphs = true,
     .fixed_shapes = true,
 };
