@@ -47,7 +47,9 @@ def test_every_rule_is_listed_once_and_explained():
     for rule in rules:
         assert re.fullmatch(r"[\w.*]+/[a-z0-9-]+", rule)
     for rule in rules[::10]:
-        assert run("explain", rule).stdout.decode().startswith(f"{rule} (")
+        # A name with a * also matches each operator's own rule, and those may come first.
+        lines = run("explain", rule).stdout.decode().splitlines()
+        assert any(line.startswith(f"{rule} (") for line in lines), rule
 
 
 def test_operators_and_versions_are_those_that_litert_registers(tmp_path):
