@@ -140,7 +140,7 @@ const Kernel tflm_binary_kernels[] = {
      .overrides =
          LIST(Override, {"unsupported-type", REFUSED_AT_ALLOCATE},
               {"same-quantization", REFUSED_AT_ALLOCATE}, {"same-shape", REFUSED_AT_ALLOCATE}),
-     .check = add_n},
+     .screen = needs_scratch, .check = add_n},
     {"DIV", "AddDiv", ONLY(F32 | I8 | I32), .overrides = LIST(Override, {"zero-divisor", CRASHES}),
      .rules = scaled_int32_rules, .check = division, .ignores_extra_inputs = true},
     {"EQUAL", "AddEqual", equality_types, .overrides = comparison_overrides, .check = comparison,

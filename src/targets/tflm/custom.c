@@ -46,7 +46,7 @@ const Kernel tflm_custom_kernels[] = {
      .demands = LIST(Operand, {"class_predictions", .type = F32}),
      .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_INVOKE,
                                   .help = "put a DEQUANTIZE in front of each input"}),
-     .check = post_process},
+     .screen = needs_scratch, .check = post_process},
     {"TFLM_DECODE", "AddDecode", .overrides = LIST(Override, {"coded-size", OUT_OF_BOUNDS}),
      .any_rank = true},
     {0},

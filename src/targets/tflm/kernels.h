@@ -60,6 +60,8 @@ void resizes_image(Check *c);
 
 // Reports `hybrid`.
 void refuse_hybrid(Check *c, Tensor activations, Tensor weights);
+// Reports `uncalled-scratch`.
+void needs_scratch(Check *c);
 // Reports `rank-overrun`.
 void expect_room_for_rank(Check *c, Shape shape, int32_t most);
 // Reports `pad-value` for a result of these types that gets padding.

@@ -42,6 +42,9 @@ static void depthwise_conv_2d(Check *c) {
 }
 
 static void screen_transpose_conv(Check *c) {
+  if (tensor(c, "input").type & QUANTIZED_TYPES) {
+    needs_scratch(c);
+  }
   refuse_hybrid_filter(c);
   Tensor bias = tensor(c, "bias");
   if (tensor(c, "input").type == I16 && bias.type == I32) {

@@ -1,4 +1,5 @@
 // Limits that several of TFLite Micro's kernels have.
+#include "check/checker.h"
 #include "targets/tflm/kernels.h"
 
 void refuse_hybrid(Check *c, Tensor activations, Tensor weights) {
@@ -47,4 +48,12 @@ void expect_summable(Check *c, double step, Tensor result) {
   double bound = result.type == I16 ? 0x1p14 : 0x1p19;
   expect_multiplier(c, result, "largest input scale / output scale",
                     step / expect_quantized(c, result), 0, bound);
+}
+
+// A faulty main graph may have been meant to make the call.
+void needs_scratch(Check *c) {
+  if (c->checker->caveat == CAVEAT_NEVER_INVOKED && !c->checker->graphs[0].failed) {
+    fail(c, "uncalled-scratch",
+         SAY("{} needs a scratch buffer, but nothing calls its graph", arg(c->op->name)));
+  }
 }

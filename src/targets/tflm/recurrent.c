@@ -5,6 +5,7 @@
 #include "targets/tflm/kernels.h"
 
 static void screen_svdf(Check *c) {
+  needs_scratch(c);
   refuse_hybrid(c, tensor(c, "input"), tensor(c, "weights_feature"));
 }
 
@@ -25,6 +26,7 @@ static void svdf(Check *c) {
 }
 
 static void screen_lstm(Check *c) {
+  needs_scratch(c);
   refuse_hybrid(c, tensor(c, "input"), tensor(c, "input_to_forget_weights"));
 }
 

@@ -41,6 +41,10 @@ const Rule tflm_rules[] = {
      .help = "pad with a PADV2 first, or use a dilated convolution in place of SPACE_TO_BATCH_ND"},
     {"option-ignored", "An option that the kernel does not read makes no difference to the result.",
      WRONG_RESULTS, .help = "write the layer without this option in the source model"},
+    {"uncalled-scratch",
+     "A kernel that asks for a scratch buffer is in a graph that is called, since the planner "
+     "sizes no others.",
+     CRASHES, .help = "remove the graph"},
 
     {"operator/stray-options", "A builtin operator has no custom options, not even empty ones.",
      REFUSED_AT_ALLOCATE, .help = "remove custom_options from the node",

@@ -111,7 +111,7 @@ const Kernel tflm_slicing_kernels[] = {
      .check = resizes_in_place, .resizes_results = true, .any_rank = true},
     {"GATHER_ND", "AddGatherNd", floats_and_int8, .demands = narrow_indices,
      .overrides = tflm_resizes, .check = gather_nd, .resizes_results = true, .any_rank = true},
-    {"MIRROR_PAD", "AddMirrorPad", floats_and_int8, .any_rank = true},
+    {"MIRROR_PAD", "AddMirrorPad", floats_and_int8, .screen = needs_scratch, .any_rank = true},
     {"PAD", "AddPad", pad_types, .check = pad, .demands = pad_demands, .overrides = pad_overrides},
     {"PADV2", "AddPadV2", pad_types, .check = pad, .demands = pad_demands,
      .overrides = pad_overrides},
