@@ -6,7 +6,9 @@ PYTHON := PYTHONPATH=tools $(VENV)/bin/python
 PYTEST := $(VENV)/bin/pytest -q -n $(JOBS)
 TOSA_VENV := $(or $(NNVET_TOSA_VENV),.venv-tosa)
 TFLITE_EXAMPLES := $(patsubst %.nnvet,build/%.tflite,$(wildcard examples/*.nnvet))
-EXAMPLES := $(TFLITE_EXAMPLES) $(patsubst %.nnvet,build/%.tosa,$(wildcard examples/tosa/*.nnvet))
+ONNX_EXAMPLE := build/examples/onnx/classifier.onnx
+EXAMPLES := $(TFLITE_EXAMPLES) $(patsubst %.nnvet,build/%.tosa,$(wildcard examples/tosa/*.nnvet)) \
+	$(ONNX_EXAMPLE)
 C_FILES = $(shell find include src cli tests bench -name '*.[ch]')
 
 .PHONY: all run test test-long test-tosa compare bench lint format clean sanitized
@@ -41,7 +43,8 @@ test-tosa: all $(TOSA_VENV)/installed
 MODELS ?= $(filter-out %faulty.tflite,$(TFLITE_EXAMPLES))
 bench: all $(EXAMPLES) $(TOSA_VENV)/installed
 	@cmake --build build --target timer -- --no-print-directory
-	$(PYTHON) bench/bench.py --timer build/timer --cache build/bench $(MODELS)
+	$(PYTHON) bench/bench.py --timer build/timer --cache build/bench $(filter %.tflite,$(MODELS))
+	$(PYTHON) bench/bench_onnx.py --timer build/timer --cache build/bench $(filter %.onnx,$(MODELS))
 	$(PYTHON) bench/bench_tosa.py --cache build/bench build/nnvet
 
 # Here MODELS is a folder.
@@ -89,3 +92,6 @@ build/examples/%.tflite: examples/%.nnvet $(VENV)/installed $(wildcard tools/mod
 
 build/examples/%.tosa: examples/%.nnvet $(VENV)/installed $(wildcard tools/modelkit/*.py)
 	$(PYTHON) -m modelkit --into $(@D) $<
+
+$(ONNX_EXAMPLE): tools/modelkit/onnx_models.py $(VENV)/installed
+	$(PYTHON) -m modelkit.onnx_models $@

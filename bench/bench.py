@@ -5,11 +5,11 @@ from __future__ import annotations
 import argparse
 import os
 import statistics
-import subprocess
 import time
 from pathlib import Path
 
 from ai_edge_litert import schema_py_generated as fb
+from timing import time_nnvet
 
 from modelkit.large import chain, write_weighty
 from modelkit.runtimes.litert import construct
@@ -17,13 +17,6 @@ from modelkit.runtimes.litert import construct
 # The two sides take turns, so that a busy moment cannot favour one.
 ROUNDS = 9
 SECONDS_PER_ROUND = 0.1
-
-
-def time_nnvet(timer: Path, mode: str, model: Path, runs: int) -> tuple[float, int]:
-    """Returns the median in microseconds, and the peak memory in KiB, from a fresh process."""
-    output = subprocess.check_output([str(timer), mode, str(model), str(runs)], text=True)
-    nanoseconds, kibibytes = output.split()
-    return float(nanoseconds) / 1e3, int(kibibytes)
 
 
 def time_litert(content: bytes, runs: int) -> float:
@@ -92,7 +85,7 @@ def scale_weights(timer: Path, cache: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("models", type=Path, nargs="+", help="valid .tflite files")
+    parser.add_argument("models", type=Path, nargs="*", help="valid .tflite files")
     parser.add_argument("--timer", type=Path, required=True, help="the program of timer.c")
     parser.add_argument("--cache", type=Path, required=True, help="a folder for generated models")
     arguments = parser.parse_args()
@@ -100,7 +93,7 @@ def main() -> None:
     # Cores can differ in speed, so both sides get the same one.
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     compare(arguments.timer, arguments.models)
-    print(f"\n{'From a file':40}{'nnvet us':>20}{'peak KiB':>12}", flush=True)
+    print(f"\n{'From a file':40}{'nnvet us':>20}{'private KiB':>12}", flush=True)
     scale_nodes(arguments.timer, arguments.cache)
     scale_weights(arguments.timer, arguments.cache)
 

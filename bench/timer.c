@@ -1,5 +1,6 @@
 // Times reading and checking one model through the public API.
-// Usage: timer bytes|file PATH RUNS. Prints the median in nanoseconds, and the peak memory in KiB.
+// Usage: timer bytes|file PATH RUNS. Prints the median in nanoseconds, and the private memory in
+// KiB.
 #include <nnvet/nnvet.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,20 +32,20 @@ static void *read_whole(const char *path, size_t *size) {
   return bytes;
 }
 
-// getrusage() would count the parent's memory from before exec.
-static long peak_kibibytes(void) {
+// Pages of a mapped file belong to the page cache, and are not counted.
+static long private_kibibytes(void) {
   FILE *status = fopen("/proc/self/status", "r");
   char line[256];
-  long peak = 0;
+  long amount = 0;
   while (status && fgets(line, sizeof line, status)) {
-    if (strncmp(line, "VmHWM:", 6) == 0) {
-      peak = strtol(line + 6, NULL, 10);
+    if (strncmp(line, "RssAnon:", 8) == 0) {
+      amount = strtol(line + 8, NULL, 10);
     }
   }
   if (status) {
     fclose(status);
   }
-  return peak;
+  return amount;
 }
 
 int main(int argc, char **argv) {
@@ -56,19 +57,24 @@ int main(int argc, char **argv) {
   size_t size = 0;
   void *bytes = strcmp(argv[1], "bytes") == 0 ? read_whole(argv[2], &size) : NULL;
   double *times = calloc(runs, sizeof *times);
-  long before = peak_kibibytes();
+  long before = private_kibibytes();
+  long peak = 0;
   bool valid = true;
   for (size_t run = 0; run < runs; run++) {
     double start = nanoseconds();
     nnvet_model *model = bytes ? nnvet_model_from_bytes(bytes, size) : nnvet_model_open(argv[2]);
     nnvet_report *report = nnvet_check(model, NULL);
     valid = nnvet_report_verdict(report) == NNVET_VALID && nnvet_report_unchecked(report) == 0;
+    double checked = nanoseconds();
+    // Memory only grows until it is freed.
+    peak = run == 0 ? private_kibibytes() - before : peak;
+    double resumed = nanoseconds();
     nnvet_report_free(report);
     nnvet_model_free(model);
-    times[run] = nanoseconds() - start;
+    times[run] = checked - start + nanoseconds() - resumed;
   }
   qsort(times, runs, sizeof *times, compare);
-  printf("%.0f %ld\n", times[runs / 2], peak_kibibytes() - before);
+  printf("%.0f %ld\n", times[runs / 2], peak);
   free(times);
   free(bytes);
   fputs(valid ? "" : "timer: the model is not valid, so the time says nothing\n", stderr);

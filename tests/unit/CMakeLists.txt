@@ -26,6 +26,7 @@ endfunction()
 
 add_damage_tests(examples tflite)
 add_damage_tests(examples/tosa tosa)
+add_test(NAME damage_onnx COMMAND test_damage ${PROJECT_SOURCE_DIR}/build/examples/onnx/classifier.onnx)
 
 # Linking proves that the command needs nothing but the public API.
 add_executable(nnvet_on_public_api ${command_sources})
