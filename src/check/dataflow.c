@@ -31,7 +31,8 @@ static void mark_inputs(Flow *flow) {
     if (flow->values[id].is_input) {
       report(flow->checker, "graph/repeated-input", place,
              SAY("{} is listed again as input {}", value_arg(id), arg(i)));
-    } else if (flow->graph->values[id].constant) {
+    } else if (flow->graph->values[id].constant &&
+               !flow->checker->model->dialect->inputs_have_defaults) {
       report(flow->checker, "graph/constant-input", place,
              SAY("input {}, {}, has constant data", arg(i), value_arg(id)));
     }

@@ -150,6 +150,7 @@ struct Dialect {
   bool judges_sizes; // the engine takes any size as it stands, and leaves it to the target
   bool unordered;    // nodes are visited after their producers, wherever they stand
   bool variables_have_data;
+  bool inputs_have_defaults; // an input that is a constant may still be fed
   // Results take their types from the inputs, whatever the file declares, and a node reads what its
   // graphs capture.
   bool infers_types;

@@ -27,7 +27,7 @@ bool proto_varint(Span *span, uint64_t *number, ProtoDamage *damage) {
   return damaged(damage, start, span->end, 0);
 }
 
-bool proto_next(Span *message, ProtoField *field, ProtoDamage *damage) {
+bool proto_next_in_full(Span *message, ProtoField *field, ProtoDamage *damage) {
   const uint8_t *start = message->next;
   uint64_t tag = 0;
   if (damage->at || !proto_varint(message, &tag, damage)) {

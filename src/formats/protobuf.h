@@ -29,11 +29,30 @@ typedef struct {
 
 // Returns false at the end of the span, and after damage.
 bool proto_varint(Span *span, uint64_t *number, ProtoDamage *damage);
-bool proto_next(Span *message, ProtoField *field, ProtoDamage *damage);
+bool proto_next_in_full(Span *message, ProtoField *field, ProtoDamage *damage);
 // Counts the varints of a packed field without decoding them.
 size_t proto_count_varints(Span span);
 
 static inline size_t span_size(Span span) { return span.next ? (size_t)(span.end - span.next) : 0; }
 static inline Text span_text(Span span) { return (Text){(const char *)span.next, span_size(span)}; }
+
+// Nearly every field has a tag of one byte, and a number or a length of one more.
+static inline bool proto_next(Span *message, ProtoField *field, ProtoDamage *damage) {
+  const uint8_t *at = message->next;
+  if (at == message->end) {
+    return false;
+  }
+  size_t left = (size_t)(message->end - at);
+  if (left >= 2 && (at[0] | at[1]) < 0x80 && at[0] >> 3 != 0 && !damage->at) {
+    unsigned wire = at[0] & 7U;
+    size_t size = wire == WIRE_BYTES ? at[1] : 0;
+    if ((wire == WIRE_BYTES || wire == WIRE_VARINT) && size <= left - 2) {
+      *field = (ProtoField){at[0], at[1], {at + 2, at + 2 + size}};
+      message->next = at + 2 + size;
+      return true;
+    }
+  }
+  return proto_next_in_full(message, field, damage);
+}
 
 #endif

@@ -1,57 +1,95 @@
 #include "graph/names.h"
 
-static uint32_t hash_of(Text name) {
-  uint64_t state = UINT64_C(0xCBF29CE484222325); // FNV-1a
-  for (size_t i = 0; i < name.length; i++) {
-    state = (state ^ (uint8_t)name.chars[i]) * UINT64_C(0x100000001B3);
-  }
-  return (uint32_t)(state ^ state >> 32) | UINT32_C(1) << 31;
+static uint64_t mix(uint64_t state, uint64_t word) {
+  state = (state ^ word) * UINT64_C(0x9E3779B97F4A7C15);
+  return state ^ state >> 32;
 }
 
-static NameEntry *find(const Names *self, Text name, uint32_t hash) {
+static uint32_t hash_of(Text name) {
+  const uint8_t *bytes = (const uint8_t *)name.chars;
+  uint64_t state = name.length;
+  uint64_t last = 0;
+  if (name.length >= sizeof last) {
+    for (size_t at = 0; at + sizeof last < name.length; at += sizeof last) {
+      state = mix(state, load_u64(bytes + at));
+    }
+    last = load_u64(bytes + name.length - sizeof last);
+  } else {
+    for (size_t at = 0; at < name.length; at++) {
+      last = last << 8 | bytes[at];
+    }
+  }
+  return (uint32_t)mix(mix(state, last), 0) | UINT32_C(1) << 31;
+}
+
+static NameSlot *find(const Names *self, Text name, uint32_t hash) {
   size_t at = hash & (self->capacity - 1);
-  while (self->entries[at].hash != 0 &&
-         (self->entries[at].hash != hash || !text_equal(self->entries[at].name, name))) {
+  while (self->slots[at].hash != 0 &&
+         (self->slots[at].hash != hash ||
+          !text_equal(self->entries[self->slots[at].entry].name, name))) {
     at = (at + 1) & (self->capacity - 1);
   }
-  return &self->entries[at];
+  return &self->slots[at];
 }
 
 uint32_t names_get(const Names *self, Text name) {
-  const NameEntry *entry = self->count > 0 ? find(self, name, hash_of(name)) : NULL;
-  return entry && entry->hash != 0 ? entry->index : NO_INDEX;
+  const NameSlot *slot = self->count > 0 ? find(self, name, hash_of(name)) : NULL;
+  return slot && slot->hash != 0 ? self->entries[slot->entry].index : NO_INDEX;
 }
 
-bool names_reserve(Names *self, Arena *arena, size_t count) {
-  if (count <= self->capacity / 2) {
-    return true;
-  }
+static bool grow(Names *self, Arena *arena, size_t count) {
   Names larger = {.capacity = 2, .count = self->count};
   while (larger.capacity / 2 < count && larger.capacity <= SIZE_MAX / 2) {
     larger.capacity *= 2;
   }
-  larger.entries = arena_take_zeroed(arena, larger.capacity, sizeof *larger.entries);
-  if (!larger.entries) {
+  larger.slots = arena_take_zeroed(arena, larger.capacity, sizeof *larger.slots);
+  larger.entries = arena_take(arena, larger.capacity / 2, sizeof *larger.entries);
+  if (!larger.slots || !larger.entries) {
     return false;
   }
   for (size_t i = 0; i < self->capacity; i++) {
-    NameEntry entry = self->entries[i];
-    if (entry.hash != 0) {
-      *find(&larger, entry.name, entry.hash) = entry;
+    NameSlot slot = self->slots[i];
+    if (slot.hash != 0) {
+      larger.entries[slot.entry] = self->entries[slot.entry];
+      *find(&larger, self->entries[slot.entry].name, slot.hash) = slot;
     }
   }
   *self = larger;
   return true;
 }
 
-uint32_t names_set(Names *self, Arena *arena, Text name, uint32_t index) {
+bool names_reserve(Names *self, Arena *arena, size_t count) {
+  return count <= self->capacity / 2 || grow(self, arena, count);
+}
+
+// A new entry has NO_INDEX. NULL if memory ran out.
+static NameEntry *entry_for(Names *self, Arena *arena, Text name) {
   if (!names_reserve(self, arena, self->count + 1)) {
-    return NO_INDEX;
+    return NULL;
   }
   uint32_t hash = hash_of(name);
-  NameEntry *entry = find(self, name, hash);
-  uint32_t earlier = entry->hash != 0 ? entry->index : NO_INDEX;
-  self->count += entry->hash == 0;
-  *entry = (NameEntry){name, index, hash};
+  NameSlot *slot = find(self, name, hash);
+  if (slot->hash == 0) {
+    *slot = (NameSlot){hash, (uint32_t)self->count};
+    self->entries[self->count++] = (NameEntry){name, NO_INDEX};
+  }
+  return &self->entries[slot->entry];
+}
+
+uint32_t names_set(Names *self, Arena *arena, Text name, uint32_t index) {
+  NameEntry *entry = entry_for(self, arena, name);
+  uint32_t earlier = entry ? entry->index : NO_INDEX;
+  if (entry) {
+    entry->index = index;
+  }
+  return earlier;
+}
+
+uint32_t names_claim(Names *self, Arena *arena, Text name, uint32_t index) {
+  NameEntry *entry = entry_for(self, arena, name);
+  uint32_t earlier = entry ? entry->index : NO_INDEX;
+  if (entry && earlier == NO_INDEX) {
+    entry->index = index;
+  }
   return earlier;
 }

@@ -8,11 +8,17 @@
 typedef struct {
   Text name;
   uint32_t index;
-  uint32_t hash; // 0 marks a free entry
 } NameEntry;
 
+// Slots are met in random order, so they are kept small for the processor's caches.
 typedef struct {
-  NameEntry *entries;
+  uint32_t hash; // 0 marks a free one
+  uint32_t entry;
+} NameSlot;
+
+typedef struct {
+  NameSlot *slots;
+  NameEntry *entries; // in the order of arrival, with room for half as many as there are slots
   size_t capacity;
   size_t count;
 } Names;
@@ -21,6 +27,8 @@ typedef struct {
 uint32_t names_get(const Names *self, Text name);
 // Returns the index that the name had, or NO_INDEX.
 uint32_t names_set(Names *self, Arena *arena, Text name, uint32_t index);
+// The same, but a name that has an index keeps it.
+uint32_t names_claim(Names *self, Arena *arena, Text name, uint32_t index);
 // Makes room for so many names in all, which spares growing step by step.
 bool names_reserve(Names *self, Arena *arena, size_t count);
 

@@ -223,6 +223,7 @@ const Dialect onnx_dialect = {
     .types = ONNX_TYPES | VARIANT,
     .largest_dimension = LARGEST_EXTENT - 1,
     .unordered = true,
+    .inputs_have_defaults = true,
     .infers_types = true,
     .rules_of_dead_code =
         CHOICES("type", "result-type", "unsupported-type", "input-count", "result-count", "absent",

@@ -2,15 +2,25 @@
 // is merely out of order is told from one that reads nothing.
 #include "formats/onnx/reader.h"
 
+// Each part spans the fields of its kind, and any that lie between them.
 typedef struct {
   Scope scope;
-  Span message;
+  Span nodes;
+  Span value_infos;
+  Span initializers;
+  Span listed_inputs;
+  Span listed_outputs;
   uint32_t node_tag;
   uint32_t value_info_tag;
   Vector inputs;  // ValueId
   Vector outputs; // ValueId
   uint32_t node_count;
 } Body;
+
+// Takes in the field that lies between the two.
+static void extend(Span *part, Span before, Span after) {
+  *part = (Span){part->next ? part->next : before.next, after.next};
+}
 
 static Place next_value(const Scope *scope) {
   return at_value(scope->index, (ValueId)scope->values.count);
@@ -92,9 +102,12 @@ static void add_input(Body *body, Span info) {
 
 static void declare_results(Scope *scope, Span node) {
   for (ProtoField field; onnx_next(scope->reader, &node, &field);) {
+    if (field.tag != ONNX_NODE_OUTPUT) {
+      continue;
+    }
     Text name = span_text(field.bytes);
-    ValueId id = field.tag == ONNX_NODE_OUTPUT && name.length > 0 ? scope_declare(scope, name)
-                                                                  : ABSENT_VALUE;
+    ValueId id = name.length > 0 ? scope_declare(scope, name) : ABSENT_VALUE;
+    vector_push(&scope->results, scope->reader->arena, &id, 1, sizeof id);
     if (value_exists(id) && scope->parent && scope_inherits(scope, name)) {
       onnx_report(scope->reader, NULL, "graph/shadowed", at_value(scope->index, id),
                   SAY("{} is already a value of an enclosing graph", value_arg(id)));
@@ -107,13 +120,13 @@ static void declare_computed(Body *body) {
   Scope *scope = &body->scope;
   OnnxReader *reader = scope->reader;
   scope->defined = (ValueId)scope->values.count;
-  Span rest = body->message;
+  Span rest = body->nodes;
   for (ProtoField field; onnx_next(reader, &rest, &field);) {
     if (field.tag == body->node_tag) {
       declare_results(scope, field.bytes);
     }
   }
-  rest = body->message;
+  rest = body->value_infos;
   for (ProtoField field; onnx_next(reader, &rest, &field);) {
     uint32_t id = field.tag == body->value_info_tag
                       ? names_get(&scope->ids, info_name(reader, field.bytes))
@@ -152,6 +165,7 @@ static void reserve(Body *body, uint32_t other_values) {
   Scope *scope = &body->scope;
   size_t count = (size_t)body->node_count + other_values;
   vector_reserve(&scope->values, scope->reader->arena, count, sizeof(Value));
+  vector_reserve(&scope->results, scope->reader->arena, body->node_count, sizeof(ValueId));
   names_reserve(&scope->ids, scope->reader->arena, count);
 }
 
@@ -178,7 +192,7 @@ static void read_nodes(Body *body, Text name) {
   Node *nodes = arena_take(reader->arena, body->node_count, sizeof *nodes);
   Text *names = arena_take(reader->arena, body->node_count, sizeof *names);
   uint32_t count = 0;
-  Span rest = body->message;
+  Span rest = body->nodes;
   for (ProtoField field; onnx_next(reader, &rest, &field);) {
     if (field.tag == body->node_tag) {
       nodes[count] = onnx_read_node(scope, field.bytes, count, &names[count]);
@@ -220,7 +234,7 @@ static void expect_listed_initializers(Body *body, ValueId initializers) {
 static void declare_sources(Body *body) {
   Scope *scope = &body->scope;
   OnnxReader *reader = scope->reader;
-  Span rest = body->message;
+  Span rest = body->initializers;
   for (ProtoField field; onnx_next(reader, &rest, &field);) {
     if (field.tag == ONNX_GRAPH_INITIALIZER) {
       add_initializer(scope, onnx_read_tensor(reader, field.bytes, next_value(scope)));
@@ -229,7 +243,7 @@ static void declare_sources(Body *body) {
     }
   }
   ValueId initializers = (ValueId)scope->values.count;
-  rest = body->message;
+  rest = body->listed_inputs;
   for (ProtoField field; onnx_next(reader, &rest, &field);) {
     if (field.tag == ONNX_GRAPH_INPUT) {
       add_input(body, field.bytes);
@@ -240,23 +254,44 @@ static void declare_sources(Body *body) {
   }
 }
 
-void onnx_read_graph(OnnxReader *reader, Span graph, uint32_t index, Scope *parent,
-                     const Imports *imports) {
-  Body body = {{reader, parent, imports, index}, graph, ONNX_GRAPH_NODE, ONNX_GRAPH_VALUE_INFO};
-  body.scope.depth = parent ? parent->depth + 1 : 0;
-  body.scope.in_function = parent && parent->in_function;
+// Finds the parts, makes room for their values, and returns the graph's name.
+static Text survey(Body *body, Span graph) {
   Text name = {0};
   uint32_t sources = 0;
-  Span rest = graph;
-  for (ProtoField field; onnx_next(reader, &rest, &field);) {
-    name = field.tag == ONNX_GRAPH_NAME ? span_text(field.bytes) : name;
-    body.node_count += field.tag == ONNX_GRAPH_NODE;
-    sources += field.tag == ONNX_GRAPH_INITIALIZER || field.tag == ONNX_GRAPH_INPUT;
+  Span before = graph;
+  for (ProtoField field; onnx_next(body->scope.reader, &graph, &field); before = graph) {
+    if (field.tag == ONNX_GRAPH_NODE) {
+      extend(&body->nodes, before, graph);
+      body->node_count++;
+    } else if (field.tag == ONNX_GRAPH_INITIALIZER || field.tag == ONNX_GRAPH_SPARSE_INITIALIZER) {
+      extend(&body->initializers, before, graph);
+      sources++;
+    } else if (field.tag == ONNX_GRAPH_INPUT) {
+      extend(&body->listed_inputs, before, graph);
+      sources++;
+    } else if (field.tag == ONNX_GRAPH_OUTPUT) {
+      extend(&body->listed_outputs, before, graph);
+    } else if (field.tag == ONNX_GRAPH_VALUE_INFO) {
+      extend(&body->value_infos, before, graph);
+    } else if (field.tag == ONNX_GRAPH_NAME) {
+      name = span_text(field.bytes);
+    }
   }
-  reserve(&body, sources);
+  reserve(body, sources);
+  return name;
+}
+
+void onnx_read_graph(OnnxReader *reader, Span graph, uint32_t index, Scope *parent,
+                     const Imports *imports) {
+  Body body = {{reader, parent, imports, index},
+               .node_tag = ONNX_GRAPH_NODE,
+               .value_info_tag = ONNX_GRAPH_VALUE_INFO};
+  body.scope.depth = parent ? parent->depth + 1 : 0;
+  body.scope.in_function = parent && parent->in_function;
+  Text name = survey(&body, graph);
   declare_sources(&body);
   declare_computed(&body);
-  rest = graph;
+  Span rest = body.listed_outputs;
   for (ProtoField field; onnx_next(reader, &rest, &field);) {
     if (field.tag == ONNX_GRAPH_OUTPUT) {
       add_typed_output(&body, field.bytes);
@@ -268,9 +303,10 @@ void onnx_read_graph(OnnxReader *reader, Span graph, uint32_t index, Scope *pare
 void onnx_read_function(OnnxReader *reader, Span function, uint32_t index) {
   Imports imports = {0};
   Body body = {{reader, NULL, &imports, index, .in_function = true},
-               function,
-               ONNX_FUNCTION_NODE,
-               ONNX_FUNCTION_VALUE_INFO};
+               .nodes = function,
+               .value_infos = function,
+               .node_tag = ONNX_FUNCTION_NODE,
+               .value_info_tag = ONNX_FUNCTION_VALUE_INFO};
   Span rest = function;
   for (ProtoField field; onnx_next(reader, &rest, &field);) {
     body.node_count += field.tag == ONNX_FUNCTION_NODE;

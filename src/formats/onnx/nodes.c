@@ -89,7 +89,7 @@ static void read_operands(Scope *scope, Span message, const Node *node, ValueId 
           name.length > 0 ? scope_find(scope, name, place, "input", inputs) : ABSENT_VALUE;
       inputs++;
     } else if (field.tag == ONNX_NODE_OUTPUT) {
-      ValueId id = name.length > 0 ? scope_declare(scope, name) : ABSENT_VALUE;
+      ValueId id = ((const ValueId *)scope->results.items)[scope->results_read++];
       operands[node->input_count + results++] = id;
       scope->defined = value_exists(id) && id >= scope->defined ? id + 1 : scope->defined;
     }

@@ -40,6 +40,8 @@ struct Scope {
   Names ids;
   Vector values;   // Value
   ValueId defined; // those before this one exist before the node that is being read
+  Vector results;  // ValueId: those of all nodes, in order
+  size_t results_read;
   Vector captures; // ValueId: what the graphs of that node capture
   Vector
       capture_marks; // uint32_t for each value: its place in `captures`, perhaps of an earlier node

@@ -15,8 +15,8 @@ static ValueId add_named(Scope *scope, Value value) {
 }
 
 ValueId scope_declare(Scope *scope, Text name) {
-  uint32_t id = names_get(&scope->ids, name);
-  return id != NO_INDEX ? id : add_named(scope, (Value){name, .rank = UNKNOWN_RANK});
+  uint32_t id = names_claim(&scope->ids, scope->reader->arena, name, (ValueId)scope->values.count);
+  return id != NO_INDEX ? id : scope_add(scope, (Value){name, .rank = UNKNOWN_RANK});
 }
 
 bool scope_inherits(const Scope *scope, Text name) {
@@ -60,6 +60,13 @@ static uint32_t find_or_capture(Scope *scope, Text name) { // NOLINT(misc-no-rec
 }
 
 ValueId scope_find(Scope *scope, Text name, Place place, const char *role, uint32_t ordinal) {
+  // Most nodes read the result of the one before.
+  if (scope->results_read > 0) {
+    ValueId latest = ((const ValueId *)scope->results.items)[scope->results_read - 1];
+    if (value_exists(latest) && text_equal(scope_value(scope, latest)->name, name)) {
+      return latest;
+    }
+  }
   uint32_t id = find_or_capture(scope, name);
   if (id != NO_INDEX) {
     return id;

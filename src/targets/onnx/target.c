@@ -17,10 +17,7 @@ const Target onnx_target = {
         {"graph/untyped", .severity = WARNING, .lenient = true},
         {"graph/order", .severity = WARNING, .help = SORT, .lenient = true},
         {"graph/unlisted-initializer", .severity = WARNING, .lenient = true},
-        {"graph/order", .help = SORT},
-        // An initializer is such an input's default.
-        {"graph/constant-input", .waived = true},
-        {"graph/repeated-input", .help = "remove the repeat"},
+        {"graph/order", .help = SORT}, {"graph/repeated-input", .help = "remove the repeat"},
         {"graph/cycle", .help = "carry the value through a Loop"},
         {"graph/constant-written", .help = "give the result a name of its own"},
         {"graph/two-producers", .help = "give each result a name of its own"},
