@@ -167,6 +167,17 @@ static void check_operand(Check *c, uint32_t position) {
   }
 }
 
+// A dynamic size matches any that can exist, which a negative one cannot.
+static void check_dynamic_result(Check *c, Tensor result) {
+  Shape declared = declared_shape(result);
+  for (int32_t axis = 0; axis < declared.rank && !failed(c); axis++) {
+    if (!known(dim(declared, axis)) && less(dim(result.shape, axis), number(0))) {
+      fail(c, "result-shape",
+           SAY("{} is {}, expected {}", arg(result), arg(declared), arg(result.shape)));
+    }
+  }
+}
+
 void check_conformance(Check *c) {
   if (c->node->attribute_count > 0 && !failed(c)) {
     expect_options(c, c->node->attributes[0].field->name);
@@ -176,6 +187,7 @@ void check_conformance(Check *c) {
     check_operand(c, position);
   }
   check_tensor_sizes(c);
+  check_dynamic_result(c, tensor_in_position(c, c->node->input_count));
 }
 
 // A type needs what a constant of it would.
