@@ -1,13 +1,30 @@
 #include "api/heap_arena.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
-enum { FIRST_BLOCK_SIZE = 16 << 10, LARGEST_BLOCK_SIZE = 1 << 20 };
+enum { FIRST_BLOCK_SIZE = 16 << 10, LARGEST_BLOCK_SIZE = 4 << 20, HUGE_PAGE_SIZE = 2 << 20 };
 
 struct Block {
   Block *previous;
   _Alignas(ARENA_ALIGNMENT) uint8_t bytes[];
 };
+
+// With small pages, a large graph spends a third of its time on page faults. May enlarge `size`.
+static Block *allocate_block(size_t *size) {
+#if defined(MADV_HUGEPAGE) && !defined(NNVET_SANITIZE)
+  if (*size >= HUGE_PAGE_SIZE && *size < SIZE_MAX / 2) {
+    size_t whole = (sizeof(Block) + *size + HUGE_PAGE_SIZE - 1) / HUGE_PAGE_SIZE * HUGE_PAGE_SIZE;
+    Block *block = aligned_alloc(HUGE_PAGE_SIZE, whole);
+    if (block) {
+      madvise(block, whole, MADV_HUGEPAGE);
+    }
+    *size = whole - sizeof(Block);
+    return block;
+  }
+#endif
+  return malloc(sizeof(Block) + *size);
+}
 
 static bool grow(Arena *arena, size_t needed) {
   HeapArena *self = (HeapArena *)arena;
@@ -17,7 +34,7 @@ static bool grow(Arena *arena, size_t needed) {
 #else
   size_t size = needed > self->next_size ? needed : self->next_size;
 #endif
-  Block *block = malloc(sizeof(Block) + size);
+  Block *block = allocate_block(&size);
   if (!block) {
     return false;
   }

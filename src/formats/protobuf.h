@@ -36,6 +36,11 @@ size_t proto_count_varints(Span span);
 static inline size_t span_size(Span span) { return span.next ? (size_t)(span.end - span.next) : 0; }
 static inline Text span_text(Span span) { return (Text){(const char *)span.next, span_size(span)}; }
 
+// Takes in the field that a cursor passed on its way from `before` to `after`.
+static inline void span_extend(Span *part, Span before, Span after) {
+  *part = (Span){part->next ? part->next : before.next, after.next};
+}
+
 // Nearly every field has a tag of one byte, and a number or a length of one more.
 static inline bool proto_next(Span *message, ProtoField *field, ProtoDamage *damage) {
   const uint8_t *at = message->next;

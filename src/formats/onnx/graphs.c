@@ -17,11 +17,6 @@ typedef struct {
   uint32_t node_count;
 } Body;
 
-// Takes in the field that lies between the two.
-static void extend(Span *part, Span before, Span after) {
-  *part = (Span){part->next ? part->next : before.next, after.next};
-}
-
 static Place next_value(const Scope *scope) {
   return at_value(scope->index, (ValueId)scope->values.count);
 }
@@ -261,18 +256,18 @@ static Text survey(Body *body, Span graph) {
   Span before = graph;
   for (ProtoField field; onnx_next(body->scope.reader, &graph, &field); before = graph) {
     if (field.tag == ONNX_GRAPH_NODE) {
-      extend(&body->nodes, before, graph);
+      span_extend(&body->nodes, before, graph);
       body->node_count++;
     } else if (field.tag == ONNX_GRAPH_INITIALIZER || field.tag == ONNX_GRAPH_SPARSE_INITIALIZER) {
-      extend(&body->initializers, before, graph);
+      span_extend(&body->initializers, before, graph);
       sources++;
     } else if (field.tag == ONNX_GRAPH_INPUT) {
-      extend(&body->listed_inputs, before, graph);
+      span_extend(&body->listed_inputs, before, graph);
       sources++;
     } else if (field.tag == ONNX_GRAPH_OUTPUT) {
-      extend(&body->listed_outputs, before, graph);
+      span_extend(&body->listed_outputs, before, graph);
     } else if (field.tag == ONNX_GRAPH_VALUE_INFO) {
-      extend(&body->value_infos, before, graph);
+      span_extend(&body->value_infos, before, graph);
     } else if (field.tag == ONNX_GRAPH_NAME) {
       name = span_text(field.bytes);
     }

@@ -37,7 +37,9 @@ Text onnx_function_key(OnnxReader *reader, Text domain, Text name, Text overload
 static const Opcode *find_opcode(Scope *scope, const Identity *identity, Place place) {
   OnnxReader *reader = scope->reader;
   Text domain = plain_domain(identity->domain);
-  uint32_t index = names_get(&scope->imports->indices, domain);
+  const Import *imports = scope->imports->list.items;
+  bool is_first = scope->imports->list.count > 0 && text_equal(imports[0].domain, domain);
+  uint32_t index = is_first ? 0 : names_get(&scope->imports->indices, domain);
   if (index == NO_INDEX) {
     onnx_report(reader, NULL, "operator/not-imported", place,
                 SAY("{} is in the domain {}, of which the {} imports no opset",
@@ -45,7 +47,7 @@ static const Opcode *find_opcode(Scope *scope, const Identity *identity, Place p
                     arg(scope->in_function ? "function" : "model")));
     return reader->broken_opcode;
   }
-  int64_t opset = ((const Import *)scope->imports->list.items)[index].version;
+  int64_t opset = imports[index].version;
   const Opcode *opcode =
       onnx_opcode(&reader->opcodes, reader->reading, domain, identity->op_type, opset);
   if (opcode->op && opcode->op->whole == &onnx_call_op) {
@@ -101,26 +103,36 @@ Node onnx_read_node(Scope *scope, Span node_message, uint32_t index, Text *name)
   Place place = at_node(scope->index, index);
   Identity identity = {0};
   Node node = {0};
-  Span rest = node_message;
+  Span operand_fields = {0};
+  Span attribute_fields = {0};
+  Span before = node_message;
   *name = (Text){0};
-  for (ProtoField field; onnx_next(reader, &rest, &field);) {
-    Text text = span_text(field.bytes);
-    node.input_count += field.tag == ONNX_NODE_INPUT;
-    node.result_count += field.tag == ONNX_NODE_OUTPUT;
-    *name = field.tag == ONNX_NODE_NAME ? text : *name;
-    identity.op_type = field.tag == ONNX_NODE_OP_TYPE ? text : identity.op_type;
-    identity.domain = field.tag == ONNX_NODE_DOMAIN ? text : identity.domain;
-    identity.overload = field.tag == ONNX_NODE_OVERLOAD ? text : identity.overload;
+  for (ProtoField field; onnx_next(reader, &node_message, &field); before = node_message) {
+    if (field.tag == ONNX_NODE_INPUT || field.tag == ONNX_NODE_OUTPUT) {
+      node.input_count += field.tag == ONNX_NODE_INPUT;
+      node.result_count += field.tag == ONNX_NODE_OUTPUT;
+      span_extend(&operand_fields, before, node_message);
+    } else if (field.tag == ONNX_NODE_ATTRIBUTE) {
+      span_extend(&attribute_fields, before, node_message);
+    } else if (field.tag == ONNX_NODE_NAME) {
+      *name = span_text(field.bytes);
+    } else if (field.tag == ONNX_NODE_OP_TYPE) {
+      identity.op_type = span_text(field.bytes);
+    } else if (field.tag == ONNX_NODE_DOMAIN) {
+      identity.domain = span_text(field.bytes);
+    } else if (field.tag == ONNX_NODE_OVERLOAD) {
+      identity.overload = span_text(field.bytes);
+    }
   }
   scope->captures.count = 0;
-  resolve_operator(scope, node_message, &identity, &node, place);
+  resolve_operator(scope, attribute_fields, &identity, &node, place);
   node.intermediate_count = (uint32_t)scope->captures.count;
   ValueId *operands = arena_take(reader->arena, node_operand_count(&node), sizeof *operands);
   if (operands && node.intermediate_count > 0) {
     memcpy(operands + node.input_count + node.result_count, scope->captures.items,
            node.intermediate_count * sizeof *operands);
   }
-  read_operands(scope, node_message, &node, operands, place);
+  read_operands(scope, operand_fields, &node, operands, place);
   node.operands = operands;
   return node;
 }
