@@ -266,13 +266,14 @@ def targets_checked(model, *flags):
 
 
 def test_all_means_every_target_that_reads_the_format():
-    assert targets_checked(VALID, "--target", "all") == ["litert", "tflm", "onert"]
+    assert targets_checked(VALID, "--target", "all") == ["litert", "tflm", "onert", "glow"]
     circle = "nnvet 1 circle\n" + VALID
     assert targets_checked(circle, "--target", "all") == ["circle", "luci", "onert"]
     assert targets_checked(VALID, "--target", "onert", "--target", "all") == [
         "onert",
         "litert",
         "tflm",
+        "glow",
     ]
     assert targets_checked("", "--target", "all") == [None]
 
@@ -282,7 +283,7 @@ def test_one_file_with_no_target_mentions_the_others(folder):
     assert process.returncode == 0
     assert process.stdout.decode().splitlines() == [
         "-: valid for litert",
-        "other targets: invalid for tflm (FULLY_CONNECTED/hybrid), valid for onert",
+        "other targets: invalid for tflm (FULLY_CONNECTED/hybrid), valid for onert, valid for glow",
     ]
     assert b"other targets" not in run("--target", "litert", "valid.tflite").stdout
     assert b"other targets" not in run("valid.tflite", "stale.tflite").stdout

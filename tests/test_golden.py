@@ -46,13 +46,13 @@ def binary(case):
 
 
 def binary_cases(path):
-    if target_of(path) == "onnx":
-        return []
-
     def fits(case):
         statements = [line for line in case.model_lines if not line.startswith("#")]
         about_text = {"file/syntax", "file/version", "file/format", "file/limit", "file/incomplete"}
         unquoted = re.sub(r'"(\\.|[^"\\])*"', "", "\n".join(statements))
+        # There is no builder of ONNX files.
+        if "nnvet 1 onnx" in unquoted:
+            return False
         return not TEXT_ONLY.search(unquoted) and not about_text & set(case.expected_rules)
 
     return [case for case in model_cases(path) if fits(case)]

@@ -11,22 +11,38 @@
 #include "report/report.h"
 #include "targets/targets.h"
 
+typedef struct {
+  char text[48];
+} Label;
+
+// Where a rule holds in every format, targets of one name are told apart by theirs.
+static Label label_of(Listing listing, const Target *target) {
+  Label label;
+  if (listing.universal && !listing.op && has_namesake(target)) {
+    snprintf(label.text, sizeof label.text, "%s (.%s)", target->name, target->dialects[0]->name);
+  } else {
+    snprintf(label.text, sizeof label.text, "%s", target->name);
+  }
+  return label;
+}
+
 // Says nothing of a target that neither changes the rule nor has a known effect.
 static void write_consequence(FILE *out, Listing listing, const Target *target) {
   Override plain = rule_under(&(Policy){target}, listing.op, listing.rule);
   Override lenient = rule_under(&(Policy){target, .lenient = true}, listing.op, listing.rule);
+  Label name = label_of(listing, target);
   if (plain.waived) {
-    fprintf(out, "It does not apply to %s.\n", target->name);
+    fprintf(out, "It does not apply to %s.\n", name.text);
     return;
   }
   if (effect_phrase(plain.effect)) {
-    fprintf(out, "Otherwise, %s %s.\n", target->name, effect_phrase(plain.effect));
+    fprintf(out, "Otherwise, %s %s.\n", name.text, effect_phrase(plain.effect));
   }
   if (plain.severity != listed_severity(listing)) {
-    fprintf(out, "For %s, its severity is %s.\n", target->name, severity_name(plain.severity));
+    fprintf(out, "For %s, its severity is %s.\n", name.text, severity_name(plain.severity));
   }
   if (lenient.severity != plain.severity) {
-    fprintf(out, "For %s with --lenient, its severity is %s.\n", target->name,
+    fprintf(out, "For %s with --lenient, its severity is %s.\n", name.text,
             severity_name(lenient.severity));
   }
 }
@@ -94,7 +110,8 @@ typedef struct {
   FILE *out;
   Arena *arena;
   bool started;
-  long version; // as in "Conv@11", or 0
+  const Rule *explained; // the latest rule, which targets of several families may share
+  long version;          // as in "Conv@11", or 0
 } Page;
 
 static FILE *start_section(Page *page) {
@@ -156,7 +173,9 @@ static void write_definition(Page *page, const Dialect *family, const Op *op) {
 static void explain_in_family(Page *page, const Dialect *family, const char *name) {
   Listing listing = find_rule(family, name);
   const Op *op = listing.rule ? listing.op : find_op(family, (Text){name, strcspn(name, "@")});
-  if (listing.rule && !(listing.universal && !op && page->started)) {
+  bool said = !op && (listing.universal ? page->started : listing.rule == page->explained);
+  if (listing.rule && !said) {
+    page->explained = listing.rule;
     write_rule(start_section(page), listing);
     write_namesakes(page->out, listing);
   }

@@ -14,16 +14,22 @@ enum { RULE_NAME_WIDTH = 48 };
 const char *nnvet_version(void) { return NNVET_VERSION; }
 
 const char *nnvet_target_name(size_t index) {
-  const Target *const *target = targets;
-  while (*target && index-- > 0) {
-    target++;
+  for (const Target *const *target = targets; *target; target++) {
+    if (*target == target_named((*target)->name) && index-- == 0) {
+      return (*target)->name;
+    }
   }
-  return *target ? (*target)->name : NULL;
+  return NULL;
 }
 
 void nnvet_write_escaped(const char *text, FILE *out) { write_escaped(out, text_of(text)); }
 
 static bool write_rule_line(Listing listing, void *out) {
+  const Target *first = target_named(listing.target->name);
+  // Targets of one name share their rules.
+  if (first != listing.target && rule_named(first->rules, listing.rule->name) == listing.rule) {
+    return false;
+  }
   int width = write_rule_name(out, listing);
   int padding = width < RULE_NAME_WIDTH ? RULE_NAME_WIDTH - width : 0;
   fprintf(out, "%*s %-8s ", padding, "", severity_name(listed_severity(listing)));
@@ -86,7 +92,7 @@ static void write_support(FILE *out, const Target *target, const Op *op) {
     fputs(dialect ? " loads only |" : " - |", out);
     return;
   }
-  TypeSet types = main_types(&fit) & dialect->types;
+  TypeSet types = main_types(&fit) & (target->types ? target->types : dialect->types);
   fputs(types == dialect->types ? " any" : "", out);
   write_cell(out, types == dialect->types ? 0 : types);
 }
@@ -154,9 +160,21 @@ static void write_table_by_edition(FILE *out, const Dialect *dialect) {
   heap_arena_free(&memory);
 }
 
+// The default target is the standard, which has every operator.
+static bool is_runtime_for(const Target *target, const Dialect *dialect) {
+  return target_reads(target, dialect) && target != default_target(dialect);
+}
+
 static void write_table_by_opset(FILE *out, const Dialect *dialect) {
+  size_t columns = 1;
   fprintf(out, "\n| Operator | %s opsets |", dialect->name);
-  write_rule_under_heading(out, 1);
+  for (const Target *const *target = targets; *target; target++) {
+    if (is_runtime_for(*target, dialect)) {
+      fprintf(out, " %s |", (*target)->name);
+      columns++;
+    }
+  }
+  write_rule_under_heading(out, columns);
   for (const Op *op = next_by_name(dialect, NULL); op; op = next_by_name(dialect, op)) {
     if (op == &onnx_call_op) {
       continue;
@@ -165,6 +183,11 @@ static void write_table_by_opset(FILE *out, const Dialect *dialect) {
             op->domain ? " " : "", op->oldest_version,
             op->removed_in ? op->removed_in - 1
                            : (int)onnx_newest_opset(text_of(op->domain ? op->domain : "")));
+    for (const Target *const *target = targets; *target; target++) {
+      if (is_runtime_for(*target, dialect)) {
+        write_support(out, *target, op);
+      }
+    }
   }
   fputc('\n', out);
 }

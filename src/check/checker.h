@@ -25,6 +25,7 @@ typedef struct {
   bool type_disputed; // its declared type has been reported
   bool container_known;
   bool sized_late; // set by a target whose runtime learns the shape only while it runs
+  bool varying;    // set by a target whose loader cannot fold it into a constant
   // The rest are set once, before any node is visited.
   bool is_input;
   bool is_output;

@@ -99,6 +99,7 @@ static void add_knowledge(Inferred *inferred, Tensor given, const Inferred *sour
     inferred->contents = source->contents;
     inferred->content_count = source->content_count;
     inferred->doubtful = source->doubtful;
+    inferred->varying = source->varying;
   }
 }
 

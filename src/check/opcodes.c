@@ -41,8 +41,10 @@ static void check_opcode(Checker *checker, const Opcode *opcode, const Fit *fit,
       check_version(checker, opcode, place);
     }
   } else if (opcode->kind == OPCODE_BUILTIN) {
+    // A name that points into the file has no terminator.
+    const char *name = opcode->op ? opcode->op->name : opcode->name.chars;
     report(checker, "operator/unsupported", place,
-           SAY("{} has no kernel for {}", arg(target->name), arg(opcode->name.chars)));
+           SAY("{} has no kernel for {}", arg(target->name), arg(name)));
   } else if (opcode->kind == OPCODE_NEWER) {
     report(checker, "operator/unknown", place,
            SAY("builtin operator {} is not in the schema that nnvet knows", arg(opcode->number)));

@@ -77,6 +77,7 @@ struct Target {
   bool binding_declarations;
   // Where it has a kernel, the operator's function sees no quantization on operands of these types.
   TypeSet own_quantization;
+  TypeSet types; // for the manual: those that its tensors can have, or 0 for all of the format's
 };
 
 // What the user and the target make of each rule.

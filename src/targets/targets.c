@@ -6,8 +6,8 @@
 #include "dialects/tosa/dialect.h"
 
 const Target *const targets[] = {
-    &litert_target, &tflm_target, &circle_target, &luci_target,
-    &onert_target,  &tosa_target, &onnx_target,   NULL,
+    &litert_target, &tflm_target, &circle_target,      &luci_target,      &onert_target,
+    &tosa_target,   &onnx_target, &glow_tflite_target, &glow_onnx_target, NULL,
 };
 
 const Dialect *const dialects[] = {&tflite_dialect, &circle_dialect, &tosa_dialect, &onnx_dialect,
@@ -27,4 +27,21 @@ const Target *default_target(const Dialect *dialect) {
     target++;
   }
   return *target;
+}
+
+const Target *target_for(const Target *target, const Dialect *dialect) {
+  for (const Target *const *other = targets; *other; other++) {
+    if (strcmp((*other)->name, target->name) == 0 && target_reads(*other, dialect)) {
+      return *other;
+    }
+  }
+  return target;
+}
+
+bool has_namesake(const Target *target) {
+  const Target *const *other = targets;
+  while (*other && (*other == target || strcmp((*other)->name, target->name) != 0)) {
+    other++;
+  }
+  return *other != NULL;
 }
