@@ -10,20 +10,16 @@ struct Block {
   _Alignas(ARENA_ALIGNMENT) uint8_t bytes[];
 };
 
-// With small pages, a large graph spends a third of its time on page faults. May enlarge `size`.
-static Block *allocate_block(size_t *size) {
+// With small pages, a large graph spends a third of its time on page faults.
+static Block *allocate_block(size_t size) {
 #if defined(MADV_HUGEPAGE) && !defined(NNVET_SANITIZE)
-  if (*size >= HUGE_PAGE_SIZE && *size < SIZE_MAX / 2) {
-    size_t whole = (sizeof(Block) + *size + HUGE_PAGE_SIZE - 1) / HUGE_PAGE_SIZE * HUGE_PAGE_SIZE;
-    Block *block = aligned_alloc(HUGE_PAGE_SIZE, whole);
-    if (block) {
-      madvise(block, whole, MADV_HUGEPAGE);
-    }
-    *size = whole - sizeof(Block);
+  void *block = NULL;
+  if (size >= HUGE_PAGE_SIZE && posix_memalign(&block, HUGE_PAGE_SIZE, sizeof(Block) + size) == 0) {
+    madvise(block, size, MADV_HUGEPAGE);
     return block;
   }
 #endif
-  return malloc(sizeof(Block) + *size);
+  return malloc(sizeof(Block) + size);
 }
 
 static bool grow(Arena *arena, size_t needed) {
@@ -34,7 +30,7 @@ static bool grow(Arena *arena, size_t needed) {
 #else
   size_t size = needed > self->next_size ? needed : self->next_size;
 #endif
-  Block *block = allocate_block(&size);
+  Block *block = allocate_block(size);
   if (!block) {
     return false;
   }
