@@ -113,8 +113,9 @@ static void add_request(Requests *self, const CheckFlags *flags, const char *tar
 }
 
 static void add_every_target(Requests *self, const CheckFlags *flags) {
-  for (size_t i = 0; nnvet_target_name(i); i++) {
-    add_request(self, flags, nnvet_target_name(i), true);
+  const char *name = NULL;
+  for (size_t i = 0; (name = nnvet_target_name(i)) != NULL; i++) {
+    add_request(self, flags, name, true);
   }
 }
 

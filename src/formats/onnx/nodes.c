@@ -128,7 +128,10 @@ Node onnx_read_node(Scope *scope, Span node_message, uint32_t index, Text *name)
   resolve_operator(scope, attribute_fields, &identity, &node, place);
   node.intermediate_count = (uint32_t)scope->captures.count;
   ValueId *operands = arena_take(reader->arena, node_operand_count(&node), sizeof *operands);
-  if (operands && node.intermediate_count > 0) {
+  if (!operands) {
+    return node;
+  }
+  if (node.intermediate_count > 0) {
     memcpy(operands + node.input_count + node.result_count, scope->captures.items,
            node.intermediate_count * sizeof *operands);
   }
