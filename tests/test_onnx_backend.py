@@ -100,7 +100,7 @@ def says_as_much(ours, theirs):
 
 
 def answer(report, rule, pattern):
-    for finding in errors(report):
+    for finding in report["diagnostics"]:
         if finding["rule"].endswith(rule) and (match := re.search(pattern, finding["message"])):
             return match[1]
     return None
@@ -150,7 +150,7 @@ def shape_probe(label, bare, index, declared, reference, shapes):
             if not finding["rule"].endswith((UNTYPED, "/result-shape")):
                 yield summary(finding)
                 return
-        text = answer(report, "/result-shape", r"expected \[(.*)\]$")
+        text = answer(report, ("/result-shape", "/computed-shape"), r"expected \[(.*)\]$")
         ours = None if text is None else re.findall(r"[^,]+", text)
         if ours is not None and not all(fits(ours, shape) for shape in shapes):
             yield f"the shape is inferred as [{text}], but the test expects {shapes}"

@@ -19,9 +19,9 @@ def add(a="x", b="x", result="y", **attributes):
     return helper.make_node("Add", [a, b], [result], **attributes)
 
 
-def model(*nodes, inputs=None, outputs=None, constants=(), opset=13, ir=8, functions=()):
+def model(*nodes, inputs=None, outputs=None, constants=(), opset=13, ir=8, functions=(), name="g"):
     graph = helper.make_graph(
-        nodes or [add()], "g", inputs or [typed("x")], outputs or [typed("y")], constants
+        nodes or [add()], name, inputs or [typed("x")], outputs or [typed("y")], constants
     )
     imports = [helper.make_opsetid("", opset), helper.make_opsetid("local", 1)]
     made = helper.make_model(graph, opset_imports=imports, ir_version=ir, functions=functions)
@@ -66,6 +66,14 @@ def test_valid(case):
     assert check(run("show", "-", input=VALID[case]).stdout)["diagnostics"] == []
 
 
+@pytest.mark.parametrize("size", ["n", "?", "*", "-1", "None"])
+def test_only_a_real_name_makes_two_sizes_equal(size):
+    nodes = helper.make_node("Shape", ["z"], ["s"]), helper.make_node("Reshape", ["x", "s"], ["y"])
+    inputs = [typed("x", [size, 4]), typed("z", [size, 8])]
+    report = check(model(*nodes, inputs=inputs, outputs=[typed("y", [None, 8])]))
+    assert report["verdict"] == ("invalid" if size == "n" else "valid")
+
+
 def test_faults(request):
     models = {
         "an undefined name": model(add(b="nowhere")),
@@ -82,6 +90,7 @@ def test_faults(request):
         "two initializers of one name": model(add(b="w"), constants=[weights(), weights()]),
         "a short initializer": model(add(b="w"), constants=[weights(count=1)]),
         "an initializer of IR 3 that is no input": model(add(b="w"), constants=[weights()], ir=3),
+        "a graph with no name": model(name=""),
         "IR 2": model(ir=2),
         "a newer IR": model(ir=40),
         "a newer opset": model(opset=99),

@@ -121,6 +121,7 @@ static Tensor callee_value(Check *c, Callee f, ValueId id, bool as_inferred) {
   const Inferred *inferred = &state->values[id];
   result.value = &f.graph->values[id];
   if (as_inferred && state->visits > 0 && !state->failed) {
+    c->from_contents |= inferred->from_contents;
     result.shape = inferred_shape(inferred);
     result.type = type_of_element(inferred->element);
   } else if (!as_inferred && !inferred->type_reported) {

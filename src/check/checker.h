@@ -21,6 +21,7 @@ typedef struct {
   uint8_t content_count;
   // Its shape differs from the declared one, or is a guess. Either explains what follows from it.
   bool doubtful;
+  bool from_contents; // its shape follows from computed contents, and no declaration confirms it
   bool quantization_forgotten;
   bool type_disputed; // its declared type has been reported
   bool container_known;
@@ -89,6 +90,7 @@ struct Check {
   bool bad_operand_list;
   bool bad_types;
   bool not_taken;
+  bool from_contents; // the node has read computed contents, or a shape that follows from some
   TypeSet hidden_quantization; // operands of these types have unknown parameters
   bool failed;
   // This node's latest findings, to recognise a second one about the same fault.

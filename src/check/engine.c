@@ -45,6 +45,7 @@ static void start_value(Checker *checker, const Value *value, Inferred *inferred
       value->element != ELEMENT_UNKNOWN || !checker->model->dialect->infers_types;
   inferred->type_disputed = false;
   inferred->doubtful = false;
+  inferred->from_contents = false;
   inferred->stale_source = ABSENT_VALUE;
   inferred->sized_late = false;
   inferred->quantization_forgotten = inferred->quantization_reported;
@@ -99,6 +100,7 @@ static void add_knowledge(Inferred *inferred, Tensor given, const Inferred *sour
     inferred->contents = source->contents;
     inferred->content_count = source->content_count;
     inferred->doubtful = source->doubtful;
+    inferred->from_contents = source->from_contents;
     inferred->varying = source->varying;
   }
 }

@@ -184,6 +184,7 @@ Ints peek_ints(Check *c, Tensor t) {
 
 Ints ints(Check *c, Tensor t) {
   Ints result = peek_ints(c, t);
+  c->from_contents |= result.computed != NULL;
   if (!may_read(c->checker, result.stored.count)) {
     result.count = 0;
   }

@@ -175,6 +175,15 @@ static uint32_t emptied_axis(Check *c, Shape shape, Shape stated) {
   return NO_INDEX;
 }
 
+static bool follows_from_contents(Check *c) {
+  bool follows = c->from_contents;
+  for (uint32_t i = 0; !follows && i < c->node->input_count; i++) {
+    ValueId id = c->node->operands[i];
+    follows = value_exists(id) && c->state->values[id].from_contents;
+  }
+  return follows;
+}
+
 static void settle_binding_result(Check *c, Tensor result, Inferred *inferred, bool explained) {
   Shape stated = stated_shape(c, result);
   bool infers_types = c->checker->model->dialect->infers_types;
@@ -189,11 +198,12 @@ static void settle_binding_result(Check *c, Tensor result, Inferred *inferred, b
          SAY("{} is stored as 0, expected a dynamic size like {}, with -1 in shape_signature",
              name_of(dim(stated, axis)), name_of(dim(tensor_in_position(c, 0).shape, axis))));
   } else if (stale && !explained && !c->failed) {
-    fail(c, "result-shape",
+    fail(c, c->from_contents ? "computed-shape" : "result-shape",
          SAY("{} is {}, expected {}", arg(result), arg(stated), arg(result.shape)));
   }
   Shape shape = c->failed ? unknown_shape() : result.shape;
   shape = inferred->doubtful ? shape : fill_unknowns(c, shape, stated);
+  inferred->from_contents = c->from_contents && ranked(shape) && !shapes_identical(shape, stated);
   inferred->contents = c->failed ? NULL : inferred->contents;
   inferred->extents = shape.extents;
   inferred->rank = shape.rank;
@@ -243,6 +253,8 @@ static ValueId first_stale_value(Check *c, ValueId result) {
 
 void settle_results(Check *c) {
   bool explained = has_doubtful_input(c);
+  // Only where types are inferred do other tools, and so the file's writer, not compute contents.
+  c->from_contents = c->checker->model->dialect->infers_types && follows_from_contents(c);
   for (uint32_t i = 0; i < c->node->result_count; i++) {
     uint32_t position = c->node->input_count + i;
     Inferred *inferred = writable_at(c, position);

@@ -3,7 +3,7 @@
 
 Ints small_ints(Check *c, Tensor t) {
   Dim count = element_count(t.shape);
-  return known(count) && count.value <= MAX_RANK ? ints(c, t) : unknown_ints();
+  return known(count) && count.value <= MAX_RANK ? peek_ints(c, t) : unknown_ints();
 }
 
 void copy_contents(Check *c, Tensor result, Tensor source) {

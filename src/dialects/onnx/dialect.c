@@ -82,6 +82,17 @@ static const Rule rules[] = {
      .help = "after pruning a filter, prune its bias too"},
     {"window", "The padded input has room for at least one window.",
      .help = "use a larger input, or more padding", .symptom = "Invalid input shape"},
+    {"partial-window",
+     "A pool's window fits its padded input. ONNX Runtime pools the part that there is, if less "
+     "than a stride is missing.",
+     .severity = WARNING, .help = "use a smaller kernel_shape, or a global pool"},
+    {"computed-shape",
+     "A declared shape agrees with the sizes that earlier nodes compute. The standard's checker "
+     "does not compute them, and ONNX Runtime runs the model regardless.",
+     .severity = WARNING, .help = "correct the declaration"},
+    {"nonstandard",
+     "A node uses nothing that the standard forbids, even if its checker and ONNX Runtime take it.",
+     .severity = WARNING, .help = "correct the node, since other runtimes may refuse it"},
     {"inner-size", "The rows of the left matrix are as long as the columns of the right one.",
      .help =
          "transpose one operand; after Flatten, the input's size must be the one used in export",
@@ -142,6 +153,9 @@ static const Rule rules[] = {
     {"graph/unlisted-initializer", "In IR version 3, each initializer is also an input.",
      .help = "set ir_version to 4 or more; ONNX Runtime takes the model as it is",
      .symptom = "in initializer but not in graph input"},
+    {"graph/unnamed", "Each graph has a name.", .severity = WARNING,
+     .help = "give it any name; ONNX Runtime needs none, but the standard's checker does",
+     .symptom = "Field 'name' of 'graph' is required to be non-empty"},
     {"graph/newer-ir",
      "The model's IR version is one that nnvet knows. What a newer one adds is not checked.",
      .severity = WARNING, .help = "use a newer nnvet"},

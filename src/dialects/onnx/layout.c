@@ -26,6 +26,13 @@ static void transpose(Check *c) {
 
 static void expand(Check *c) {
   Ints sizes = ints(c, tensor(c, "shape"));
+  Dim count = rank(input(c, "shape"));
+  if (differ(count, number(1))) {
+    // Since opset 13, the checker looks at the rank only if it cannot read the sizes.
+    bool overlooked = opset(c) >= 13 && sizes.stored.count > 0;
+    fail(c, overlooked ? "nonstandard" : "rank",
+         SAY("{} is {}, expected 1", name_of(count), arg(count)));
+  }
   if (expect_items_between(c, "value", sizes, number(0), unknown())) {
     Shape shape = broadcast(c, input(c, "input"), shape_of_ints(c, sizes));
     DimList contents = broadcast_contents(c, tensor(c, "input"), shape);
@@ -184,7 +191,7 @@ static const Op transpose_op = {
 static const Op expand_op = {
     .name = "Expand",
     .oldest_version = 8,
-    .inputs = LIST(Operand, {"input", T}, {"shape", I64, .rank = EXACTLY(1)}),
+    .inputs = LIST(Operand, {"input", T}, {"shape", I64}),
     .results = output_row,
     .types = classic_until_13,
     .check = expand,

@@ -17,6 +17,7 @@ static void pool(Check *c) {
   window.dilations = window_list(c, "dilations", window.axes);
   window.auto_pad = attr(c, "auto_pad");
   window.rounds_up = attr(c, "ceil_mode");
+  window.may_overhang = is(window.rounds_up, 0);
   infer(c, "Y", windowed_shape(c, &window, x, dim(x, 1)));
 }
 

@@ -65,7 +65,10 @@ static void slice(Check *c) {
 }
 
 static void pad(Check *c) {
-  enum { CONSTANT_MODE };
+  enum { CONSTANT_MODE, WRAP_MODE = 3, FIRST_WRAPPING_OPSET = 19 };
+  if (is(attr(c, "mode"), WRAP_MODE) && opset(c) < FIRST_WRAPPING_OPSET) {
+    fail(c, "nonstandard", SAY("{} is wrap, which came in opset 19", name_of(attr(c, "mode"))));
+  }
   Shape x = input(c, "data");
   Ints pads = opset(c) == 1 ? attr_ints(c, "paddings") : attr_or_input(c, "pads");
   Ints listed = ints(c, tensor(c, "axes"));
@@ -126,14 +129,11 @@ static const Op pad_op = {
                    {"constant_value", T, OPTIONAL, .since = 11},
                    {"axes", I32 | I64, .rank = EXACTLY(1), OPTIONAL, .since = 18}),
     .results = output_row,
-    .keys = LIST(
-        Field,
-        {"mode", FIELD_CHOICE, .choices = CHOICES("constant", "reflect", "edge"), .before = 19},
-        {"mode", FIELD_CHOICE, .choices = CHOICES("constant", "reflect", "edge", "wrap"),
-         .since = 19},
-        {"paddings", FIELD_LONGS, .required = true, .before = 2},
-        {"pads", FIELD_LONGS, .required = true, .since = 2, .before = 11},
-        {"value", FIELD_FLOAT, .before = 11}),
+    .keys = LIST(Field,
+                 {"mode", FIELD_CHOICE, .choices = CHOICES("constant", "reflect", "edge", "wrap")},
+                 {"paddings", FIELD_LONGS, .required = true, .before = 2},
+                 {"pads", FIELD_LONGS, .required = true, .since = 2, .before = 11},
+                 {"value", FIELD_FLOAT, .before = 11}),
     .types = LIST(TypeRow, {FLOATS}, {NUMBERS, .since = 11}, {CLASSIC_TYPES | BF16, .since = 13},
                   {FLOAT8S, .since = 21}, NARROW_TYPE_ROWS),
     .check = pad,

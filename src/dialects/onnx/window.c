@@ -52,7 +52,8 @@ Dim window_count(Check *c, const Window *window, int32_t axis, Dim size) {
     return unknown();
   }
   if (is(window->auto_pad, PAD_SAME_UPPER) || is(window->auto_pad, PAD_SAME_LOWER)) {
-    return ceil_quotient(size, stride);
+    // Given both, the checker goes by the pads, even if they are zero, and runtimes do not.
+    return is_set(length(window->pads)) ? unknown() : ceil_quotient(size, stride);
   }
   if (!known(window->auto_pad)) {
     return unknown();
@@ -64,7 +65,9 @@ Dim window_count(Check *c, const Window *window, int32_t axis, Dim size) {
   Dim count = is_set(window->rounds_up) ? rounded_up_count(c, window, axis, size, padded)
                                         : window_positions(padded, extent, stride);
   if (less(count, number(1))) {
-    fail(c, "window",
+    // Implementations round a negative quotient towards zero, and so count one window.
+    bool clipped = window->may_overhang && is_set(size) && less(sub(extent, padded), stride);
+    fail(c, clipped ? "partial-window" : "window",
          SAY("{} is {}, and {} with padding, but the window spans {}", name_of(size), arg(size),
              arg(padded), arg(extent)));
     return unknown();

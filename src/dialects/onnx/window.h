@@ -15,6 +15,7 @@ typedef struct {
   Ints pads;
   Dim auto_pad;
   Dim rounds_up;
+  bool may_overhang; // runtimes clip an only window to the input
 } Window;
 
 // A list with so many entries, or with none if it is not set. Reports `list-length`.

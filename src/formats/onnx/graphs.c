@@ -284,6 +284,9 @@ void onnx_read_graph(OnnxReader *reader, Span graph, uint32_t index, Scope *pare
   body.scope.depth = parent ? parent->depth + 1 : 0;
   body.scope.in_function = parent && parent->in_function;
   Text name = survey(&body, graph);
+  if (name.length == 0 && !reader->damage.at) {
+    onnx_report(reader, NULL, "graph/unnamed", in_graph(index), SAY("the graph has no name"));
+  }
   declare_sources(&body);
   declare_computed(&body);
   Span rest = body.listed_outputs;

@@ -32,7 +32,13 @@ static Extent symbol_extent(OnnxReader *reader, Text name) {
   return named_extent(index);
 }
 
-// Exporters write a negative size, or a name such as "?", for one that they do not know.
+// Two sizes that are both called so need not be equal.
+static bool is_placeholder(Text name) {
+  return name.length == 0 || text_is(name, "?") || text_is(name, "*") || text_is(name, "-1") ||
+         text_is(name, "None");
+}
+
+// Exporters write a negative size, or a placeholder, for one that they do not know.
 static Extent read_dimension(OnnxReader *reader, Span message) {
   Extent extent = UNKNOWN_EXTENT;
   for (ProtoField field; onnx_next(reader, &message, &field);) {
@@ -40,8 +46,7 @@ static Extent read_dimension(OnnxReader *reader, Span message) {
     if (field.tag == ONNX_DIM_VALUE) {
       extent = field.number < LARGEST_EXTENT ? (Extent)field.number : UNKNOWN_EXTENT;
     } else if (field.tag == ONNX_DIM_NAME) {
-      extent =
-          name.length == 0 || text_is(name, "?") ? UNKNOWN_EXTENT : symbol_extent(reader, name);
+      extent = is_placeholder(name) ? UNKNOWN_EXTENT : symbol_extent(reader, name);
     }
   }
   return extent;

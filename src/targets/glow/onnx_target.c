@@ -30,6 +30,7 @@ static const Override overrides[] = {
     {"kernel-shape", REFUSED_AT_LOAD},
     {"bias-length", REFUSED_AT_LOAD},
     {"window", REFUSED_AT_LOAD},
+    {"partial-window", REFUSED_AT_LOAD},
     {"BatchNormalization/parameter-shape", REFUSED_AT_LOAD},
     {"InstanceNormalization/parameter-shape", REFUSED_AT_LOAD},
     {"Gemm/inner-size", REFUSED_AT_LOAD},
