@@ -83,6 +83,7 @@ def test_faults(request):
         "two conditions": branching("t", [2]),
         "two nodes of one name": model(add(result="t", name="n"), add(name="n")),
         "two producers": model(add(), add()),
+        "an input with no type": model(inputs=[helper.make_empty_tensor_value_info("x")]),
         "an input with no shape": model(inputs=[typed("x", None)]),
         "an input unlike its initializer": model(
             add(b="w"), constants=[weights()], inputs=[typed("x"), typed("w", [3])]

@@ -88,11 +88,13 @@ static void write_cell(FILE *out, TypeSet types) {
 static void write_support(FILE *out, const Target *target, const Op *op) {
   Fit fit = target_fit(target, op);
   const Dialect *dialect = dialect_with(target, op);
+  TypeSet runnable = target->runnable_types ? target->runnable_types(op) : ANY_TYPE;
+  dialect = runnable ? dialect : NULL;
   if (!dialect || (fit.kernels[0] && fit.kernels[0]->loads_only)) {
     fputs(dialect ? " loads only |" : " - |", out);
     return;
   }
-  TypeSet types = main_types(&fit) & (target->types ? target->types : dialect->types);
+  TypeSet types = main_types(&fit) & runnable & (target->types ? target->types : dialect->types);
   fputs(types == dialect->types ? " any" : "", out);
   write_cell(out, types == dialect->types ? 0 : types);
 }

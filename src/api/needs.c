@@ -4,15 +4,22 @@
 #include "api/objects.h"
 #include "api/plain_locale.h"
 #include "report/needs.h"
+#include "targets/ort/tables.h"
 #include "targets/targets.h"
 
 static int compare_numbers(int64_t a, int64_t b) { return (a > b) - (a < b); }
 
+static int compare_texts(Text a, Text b) {
+  size_t common = a.length < b.length ? a.length : b.length;
+  int order = common > 0 ? memcmp(a.chars, b.chars, common) : 0;
+  return order ? order : compare_numbers((int64_t)a.length, (int64_t)b.length);
+}
+
 static int compare_operators(const Opcode *a, const Opcode *b) {
-  size_t common = a->name.length < b->name.length ? a->name.length : b->name.length;
-  int order = common > 0 ? memcmp(a->name.chars, b->name.chars, common) : 0;
-  order = order ? order : compare_numbers((int64_t)a->name.length, (int64_t)b->name.length);
-  return order ? order : compare_numbers(a->number, b->number);
+  int order = compare_texts(a->domain, b->domain);
+  order = order ? order : compare_texts(a->name, b->name);
+  // An operator that has a domain has no number of its own.
+  return order || a->domain.chars ? order : compare_numbers(a->number, b->number);
 }
 
 static int compare_uses(const void *first, const void *second) {
@@ -29,7 +36,7 @@ static void count_nodes(const Model *model, OperatorUse *uses) {
   for (uint32_t graph = 0; graph < model->graph_count; graph++) {
     for (uint32_t node = 0; node < model->graphs[graph].node_count; node++) {
       const Opcode *opcode = model->graphs[graph].nodes[node].opcode;
-      if (opcode->kind != OPCODE_BROKEN) {
+      if (opcode->kind != OPCODE_BROKEN && !same_op(opcode->op, &onnx_call_op)) {
         uses[opcode - model->opcodes].nodes++;
       }
     }
@@ -37,6 +44,11 @@ static void count_nodes(const Model *model, OperatorUse *uses) {
 }
 
 static OperatorUse described(const Needs *needs, OperatorUse use, const OperatorUse *previous) {
+  if (needs->is_onnx) {
+    const Extension *extension = ort_extension(use.opcode);
+    use.supplied = !use.opcode->op && !(extension && extension->runs_on_cpu);
+    return use;
+  }
   const Kernel *kernel = needs->has_resolver ? opcode_kernel(&tflm_target, use.opcode) : NULL;
   bool stock = needs->history && target_fit(&litert_target, use.opcode->op).available;
   use.registration = kernel ? kernel->registration : NULL;
@@ -67,13 +79,17 @@ static void list_operators(Needs *needs, Arena *arena) {
   needs->operator_count = count;
 }
 
-static Need find_oldest(const Reading *reading, Arena *arena) {
+static Need find_oldest(const Reading *reading, const Target *target, Arena *arena) {
   // An application can bring these operators to any release.
-  static const char *const ignored[] = {"operator/custom", "operator/custom-flex"};
-  Policy policy = {&litert_target, ignored, COUNT_OF(ignored), .release = NEWEST_RELEASE};
+  static const char *const ignored[] = {"operator/custom", "operator/custom-flex",
+                                        "operator/custom-provider"};
+  Policy policy = {target, ignored, COUNT_OF(ignored), .release = NEWEST_RELEASE};
   Findings findings = {arena, &policy};
+  for (const Finding *finding = reading->findings.first; finding; finding = finding->next) {
+    findings_add(&findings, *finding);
+  }
   Outcome outcome = check_model(&reading->model, &findings);
-  bool runs = findings.counts[ERROR] + reading->findings.counts[ERROR] == 0 && !outcome.limit;
+  bool runs = findings.counts[ERROR] == 0 && !outcome.limit;
   return runs ? outcome.oldest : (Need){NO_RELEASE};
 }
 
@@ -84,11 +100,13 @@ static void find_features(Needs *needs, const Reading *reading, Arena *arena) {
       findings.counts[ERROR] + reading->findings.counts[ERROR] > 0 || needs->outcome.limit;
 }
 
-// The figure is for TFLite Micro, some of whose kernels replace a stored shape.
-static Peak find_micro_peak(const Model *model, Arena *arena) {
-  Findings findings = {arena, &(Policy){&tflm_target}};
+// The figure is for TFLite Micro, some of whose kernels replace a stored shape, or for ONNX, whose
+// shapes are inferred.
+static Peak find_settled_peak(const Model *model, Arena *arena) {
+  const Target *target = model->dialect == &onnx_dialect ? &ort_target : &tflm_target;
+  Findings findings = {arena, &(Policy){target}};
   Outcome outcome =
-      target_reads(&tflm_target, model->dialect) ? check_model(model, &findings) : (Outcome){0};
+      target_reads(target, model->dialect) ? check_model(model, &findings) : (Outcome){0};
   return find_peak(model, &outcome, arena);
 }
 
@@ -101,16 +119,18 @@ bool nnvet_model_write_needs(const nnvet_model *model, const char *file, nnvet_f
   HeapArena memory = heap_arena_new();
   Needs needs = {&reading->model, reading->format};
   needs.has_resolver = target_reads(&tflm_target, reading->model.dialect);
-  if (target_reads(&litert_target, reading->model.dialect)) {
-    needs.history = litert_target.history;
-    needs.oldest = find_oldest(reading, &memory.arena);
+  needs.is_onnx = reading->model.dialect == &onnx_dialect;
+  const Target *runtime = needs.is_onnx ? &ort_target : &litert_target;
+  if (target_reads(runtime, reading->model.dialect)) {
+    needs.history = runtime->history;
+    needs.oldest = find_oldest(reading, runtime, &memory.arena);
   }
   needs.edition = dialect_edition(reading->model.dialect, reading->model.edition);
   if (needs.edition) {
     find_features(&needs, reading, &memory.arena);
   }
   list_operators(&needs, &memory.arena);
-  needs.peak = find_micro_peak(&reading->model, &memory.arena);
+  needs.peak = find_settled_peak(&reading->model, &memory.arena);
   bool written = !memory.arena.exhausted;
   locale_t previous = enter_plain_locale();
   if (written && format == NNVET_FORMAT_JSON) {

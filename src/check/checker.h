@@ -152,6 +152,9 @@ void visit_graph(Checker *checker, uint32_t graph_index, Check *caller, const ch
 void visit_graph_with(Checker *checker, uint32_t graph_index, Check *caller,
                       const Tensor *arguments);
 void check_node(Check *c);
+// Notes that the model needs a release. Returns whether the policy names an older one.
+bool require_release(Checker *checker, Need need);
+Arg release_arg(Checker *checker, Release release);
 // Both need a fit that has a timeline.
 void check_release_name(Checker *checker);
 // Whether the release runs the node with code that the target has since lost.

@@ -90,6 +90,11 @@ static void check_node_opcode(Checker *checker, uint32_t graph, uint32_t index) 
   bool unchecked =
       !fit->op || fit->op->opaque || has_unchecked_type(checker, &model->graphs[graph], node);
   checker->outcome.unchecked += unchecked;
+  const Target *target = checker->target;
+  if (unchecked && target->report_unchecked &&
+      target->report_unchecked(checker, node, graph, index)) {
+    return;
+  }
   if (unchecked && model->dialect->report_unchecked) {
     model->dialect->report_unchecked(checker, node, graph, index);
   } else {

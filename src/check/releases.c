@@ -14,7 +14,7 @@ static Arg name_arg(Checker *checker, ReleaseName name) {
   return arg(kept ? kept->text : "");
 }
 
-static Arg release_arg(Checker *checker, Release release) {
+Arg release_arg(Checker *checker, Release release) {
   return name_arg(checker, release_title(checker->target->history, release));
 }
 
@@ -22,10 +22,14 @@ static Release arrival(const Checker *checker, Release since, Release early) {
   return early == without_patch(asked_release(checker)) ? early : since;
 }
 
-static void require(Checker *checker, Need need) {
+bool require_release(Checker *checker, Need need) {
+  if (asked_release(checker) == NO_RELEASE) {
+    return false;
+  }
   if (need.release > checker->outcome.oldest.release) {
     checker->outcome.oldest = need;
   }
+  return need.release > asked_release(checker);
 }
 
 static void add_finding(Checker *checker, const char *rule, const Need *need, Finding finding) {
@@ -113,7 +117,7 @@ static bool check_code(Checker *checker, Check *c, Need need, const Timeline *ti
   need.needless = need.by_version && stamp.needless;
   need.release = need.by_version ? of_version : of_operator;
   need.feature = need.by_version ? row->feature : "the operator itself";
-  require(checker, need);
+  require_release(checker, need);
   Release asked = asked_release(checker);
   bool first_visit = !c || c->state->visits == 1;
   if (first_visit && of_operator > asked) {
@@ -141,7 +145,7 @@ static const Milestone *first_lacking(Check *c, Need need, const Milestone *rows
     need.feature = row->feature;
     // A kernel that never runs forces nothing.
     if (c->checker->caveat != CAVEAT_NEVER_CALLED || row->effect == REFUSED_AT_LOAD) {
-      require(c->checker, need);
+      require_release(c->checker, need);
     }
     if (need.release > asked && (!first || need.release < kernel_release(first))) {
       first = row;

@@ -65,6 +65,10 @@ struct Target {
   const History *history;       // NULL if only its newest release is known
   void (*check_node)(Check *c); // runs last for each node that it has a kernel for
   void (*check_model)(Checker *checker);
+  // For the manual, where `kernels` does not say it: the types for which it runs an operator, or 0.
+  TypeSet (*runnable_types)(const Op *op);
+  // Says why a node is not checked. Returns false to leave that to the dialect.
+  bool (*report_unchecked)(Checker *checker, const Node *node, uint32_t graph, uint32_t index);
   // Runs after the nodes, when it is known which graphs are called.
   void (*finish_model)(Checker *checker);
   bool reference;                // the effects of the dialect's rules describe this runtime

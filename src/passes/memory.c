@@ -1,5 +1,7 @@
 #include "passes/memory.h"
 
+#include "passes/inferred_model.h"
+
 const Rule memory_rules[] = {
     {"memory/arena",
      "The activations that are live at one time fit the arena that --arena-size gives.",
@@ -22,6 +24,7 @@ typedef struct {
   GraphMemory *graphs;
   Array offsets;      // where a tool has placed tensors beforehand, possibly over each other
   Extent planned_end; // of the furthest of those
+  size_t unsized;
   bool dynamic;
 } Planner;
 
@@ -58,6 +61,7 @@ static Extent activation_bytes(Planner *planner, uint32_t graph, ValueId id) {
     return 0;
   }
   planner->dynamic |= value->defaults || !extent_known(bytes);
+  planner->unsized += !extent_known(bytes) || element_bits(value->element) == 0;
   bytes = bytes > 0 ? bytes : 0;
   size_t index = planner->graphs[graph].first_value + id;
   Extent offset = index < planner->offsets.count ? array_integer(planner->offsets, index) : -1;
@@ -115,7 +119,10 @@ static Step *find_steps(Planner *planner, uint32_t index, uint32_t end) {
   return steps;
 }
 
-static bool names_a_graph(const Field *field) {
+static bool names_a_graph(const Dialect *dialect, const Field *field) {
+  if (dialect->infers_types) {
+    return field->kind == FIELD_GRAPH;
+  }
   static const char suffix[] = "subgraph_index";
   size_t length = strlen(field->name);
   return field->kind == FIELD_INT && length >= strlen(suffix) &&
@@ -131,7 +138,7 @@ static Peak callee_peak(Planner *planner, const Node *node, Place place, uint32_
   Peak largest = {0, place};
   for (uint32_t i = 0; i < node->attribute_count && depth < MAX_CALL_DEPTH; i++) {
     const Attribute *attribute = &node->attributes[i];
-    if (names_a_graph(attribute->field) && attribute->integer >= 0 &&
+    if (names_a_graph(planner->model->dialect, attribute->field) && attribute->integer >= 0 &&
         attribute->integer < planner->model->graph_count) {
       Peak peak = graph_peak(planner, (uint32_t)attribute->integer, depth + 1);
       largest = peak.bytes > largest.bytes ? peak : largest;
@@ -168,7 +175,7 @@ static Peak graph_peak(Planner *planner, uint32_t index, uint32_t depth) {
 }
 // NOLINTEND(misc-no-recursion)
 
-Peak find_peak(const Model *model, const Outcome *outcome, Arena *arena) {
+static Peak stored_peak(const Model *model, const Outcome *outcome, Arena *arena) {
   Planner planner = {model, outcome, arena, .offsets = find_offsets(model)};
   planner.graphs = arena_take_zeroed(arena, model->graph_count, sizeof *planner.graphs);
   if (!planner.graphs || model->graph_count == 0) {
@@ -183,6 +190,17 @@ Peak find_peak(const Model *model, const Outcome *outcome, Arena *arena) {
     peak = (Peak){planner.planned_end, in_graph(0)};
   }
   peak.dynamic = planner.dynamic;
+  peak.unsized = planner.unsized;
+  return peak;
+}
+
+Peak find_peak(const Model *model, const Outcome *outcome, Arena *arena) {
+  if (!model->dialect->infers_types) {
+    return stored_peak(model, outcome, arena);
+  }
+  Model inferred = inferred_model(model, outcome, arena);
+  Peak peak = stored_peak(&inferred, &(Outcome){0}, arena);
+  peak.place = place_in_file(outcome, peak.place);
   return peak;
 }
 

@@ -9,11 +9,13 @@
 
 typedef struct {
   Extent bytes;
-  Place place;  // the node that runs at the peak, or the main graph if it has none
-  bool dynamic; // some size is counted as the file stores it, but may change
+  Place place;    // the node that runs at the peak, or the main graph if it has none
+  bool dynamic;   // some size is counted as the file stores it, but may change
+  size_t unsized; // how many activations are left out, since their size is not known
 } Peak;
 
 // A tensor counts as the file stores it, unless the check with this outcome found it smaller.
+// In a dialect that infers types, it counts as that check found it.
 // The result is void if the arena is exhausted afterwards.
 Peak find_peak(const Model *model, const Outcome *outcome, Arena *arena);
 // Reports `memory/arena` unless the activations fit.

@@ -13,23 +13,28 @@ typedef struct {
   size_t nodes;
   Release since;            // NO_RELEASE if that is not known
   const char *registration; // NULL if no stock call registers it
-  bool supplied;            // LiteRT has it only if the application brings it
+  bool supplied;            // the runtime has it only if the application brings it
   bool repeated;            // the one before it is another version of the same operator
 } OperatorUse;
 
 typedef struct {
   const Model *model;
   const char *format;
-  const OperatorUse *operators; // by name, then version
+  const OperatorUse *operators; // by domain, name and version
   size_t operator_count;
   const History *history; // NULL if no runtime with a history reads the format
   Need oldest;            // its release is NO_RELEASE if none runs the model
   bool has_resolver;
+  bool is_onnx;
   Peak peak;
   const Edition *edition; // NULL unless it is a TOSA graph
   Outcome outcome;        // of checking that
   bool faulty;            // so the outcome may be incomplete
 } Needs;
+
+static inline Text domain_title(Text domain) {
+  return domain.length > 0 ? domain : text_of("ai.onnx");
+}
 
 typedef struct {
   const char *kind; // "profile", "extension" or "level"

@@ -9,18 +9,24 @@ static json_t *operator_name(const Opcode *opcode) {
   return opcode->name.chars ? json_escaped(opcode->name) : json_null();
 }
 
+static json_t *operator_domain(const Opcode *opcode) {
+  return opcode->domain.chars ? json_escaped(domain_title(opcode->domain)) : json_null();
+}
+
 static json_t *operators(const Needs *needs) {
   json_t *list = json_array();
   for (size_t i = 0; list && i < needs->operator_count; i++) {
     const OperatorUse *use = &needs->operators[i];
-    json_t *item = json_pack("{so si sb si sI so ss?}",                         //
-                             "op", operator_name(use->opcode),                  //
-                             "code", use->opcode->number,                       //
-                             "custom", use->opcode->kind == OPCODE_CUSTOM,      //
-                             "version", use->opcode->version,                   //
-                             "nodes", (json_int_t)use->nodes,                   //
-                             "since", json_release(needs->history, use->since), //
-                             "registration", use->registration);
+    json_t *item =
+        json_pack("{so so so sb si sI so ss?}",                                             //
+                  "op", operator_name(use->opcode),                                         //
+                  "domain", operator_domain(use->opcode),                                   //
+                  "code", needs->is_onnx ? json_null() : json_integer(use->opcode->number), //
+                  "custom", use->opcode->kind == OPCODE_CUSTOM,                             //
+                  "version", use->opcode->version,                                          //
+                  "nodes", (json_int_t)use->nodes,                                          //
+                  "since", json_release(needs->history, use->since),                        //
+                  "registration", use->registration);
     if (json_array_append_new(list, item) != 0) {
       json_decref(list);
       return NULL;
@@ -30,8 +36,12 @@ static json_t *operators(const Needs *needs) {
 }
 
 static json_t *cause_of_oldest(const Need *need) {
-  if (need->release == NO_RELEASE || !need->opcode) {
+  if (need->release == NO_RELEASE || (!need->opcode && !need->feature)) {
     return json_null();
+  }
+  if (!need->opcode) {
+    return json_pack("{sn sn sn sn ss}", "graph", "node", "op", "version", "feature",
+                     need->feature);
   }
   return json_pack("{so so so si ss?}",                                                          //
                    "graph", json_index(need->place.graph), "node", json_index(need->place.node), //
@@ -60,12 +70,13 @@ static json_t *memory(const Needs *needs) {
   const Graph *graph = &needs->model->graphs[place.graph];
   const Node *node = place.node == NO_INDEX ? NULL : &graph->nodes[place.node];
   Text name = subject_name(graph, node, ABSENT_VALUE);
-  return json_pack("{sI so so so so sb ss}",                                         //
-                   "peak_bytes", (json_int_t)needs->peak.bytes,                      //
-                   "graph", json_index(place.graph), "node", json_index(place.node), //
-                   "op", node ? operator_name(node->opcode) : json_null(),           //
-                   "name", name.length > 0 ? json_escaped(name) : json_null(),       //
-                   "dynamic", needs->peak.dynamic, "leaves_out", PEAK_LEAVES_OUT);
+  return json_pack("{sI so so so so sb sI ss}",                                                //
+                   "peak_bytes", (json_int_t)needs->peak.bytes,                                //
+                   "graph", json_index(place.graph), "node", json_index(place.node),           //
+                   "op", node ? operator_name(node->opcode) : json_null(),                     //
+                   "name", name.length > 0 ? json_escaped(name) : json_null(),                 //
+                   "dynamic", needs->peak.dynamic, "unsized", (json_int_t)needs->peak.unsized, //
+                   "leaves_out", PEAK_LEAVES_OUT);
 }
 
 static json_t *forcing_node(const Model *model, Place place) {
@@ -105,14 +116,33 @@ static json_t *tosa(const Needs *needs) {
   return failed ? NULL : result;
 }
 
+static json_t *onnx(const Needs *needs) {
+  if (!needs->is_onnx) {
+    return json_null();
+  }
+  const Model *model = needs->model;
+  json_t *opsets = json_array();
+  for (uint32_t i = 0; opsets && i < model->import_count; i++) {
+    Import import = model->imports[i];
+    json_t *item = json_pack("{so sI}", "domain", json_escaped(domain_title(import.domain)), //
+                             "version", (json_int_t)import.version);
+    if (json_array_append_new(opsets, item) != 0) {
+      json_decref(opsets);
+      return NULL;
+    }
+  }
+  return json_pack("{sI so}", "ir_version", (json_int_t)model->ir_version, "opsets", opsets);
+}
+
 bool write_needs_json(FILE *out, const Needs *needs, const char *file) {
   return write_json_line(
-      out, json_pack("{so ss so so so so so so so}",                                        //
+      out, json_pack("{so ss so so so so so so so so}",                                     //
                      "file", json_file_name(file), "format", needs->format,                 //
                      "operators", operators(needs),                                         //
                      "oldest_release", json_release(needs->history, needs->oldest.release), //
                      "oldest_package_release",
                      json_package_release(needs->history, needs->oldest.release), //
                      "oldest_release_cause", cause_of_oldest(&needs->oldest),     //
-                     "resolver", resolver(needs), "tosa", tosa(needs), "memory", memory(needs)));
+                     "resolver", resolver(needs), "tosa", tosa(needs),            //
+                     "onnx", onnx(needs), "memory", memory(needs)));
 }

@@ -7,7 +7,7 @@
 #include "report/notation.h"
 #include "report/report.h"
 
-enum { OPERATOR_WIDTH = 30, KIBIBYTE = 1024 };
+enum { OPERATOR_WIDTH = 30, ONNX_OPERATOR_WIDTH = 44, KIBIBYTE = 1024 };
 
 static void write_operator_use(FILE *out, const Needs *needs, const OperatorUse *use) {
   Opcode unversioned = *use->opcode;
@@ -26,6 +26,30 @@ static void write_operator_use(FILE *out, const Needs *needs, const OperatorUse 
     fprintf(out, "%s  since %s", use->nodes == 1 ? " " : "", name.text);
   }
   fputc('\n', out);
+}
+
+static void write_onnx_operator(FILE *out, const OperatorUse *use) {
+  const Opcode *opcode = use->opcode;
+  size_t width = opcode->name.length + opcode->domain.length + (opcode->domain.length > 0);
+  fputs("  ", out);
+  write_escaped(out, opcode->domain);
+  fputs(opcode->domain.length > 0 ? "." : "", out);
+  write_escaped(out, opcode->name);
+  fprintf(out, "%*s opset %-2" PRId32 " %6zu node%s\n",
+          width < ONNX_OPERATOR_WIDTH ? (int)(ONNX_OPERATOR_WIDTH - width) : 0, "", opcode->version,
+          use->nodes, use->nodes == 1 ? "" : "s");
+}
+
+static void write_onnx_versions(FILE *out, const Model *model) {
+  if (model->ir_version > 0) {
+    fprintf(out, "IR version: %" PRId64 "\n\n", model->ir_version);
+  }
+  for (uint32_t i = 0; i < model->import_count; i++) {
+    fputs(i == 0 ? "Opsets:\n  " : "  ", out);
+    write_escaped(out, domain_title(model->imports[i].domain));
+    fprintf(out, " %" PRId64 "\n", model->imports[i].version);
+  }
+  fputs(model->import_count > 0 ? "\n" : "", out);
 }
 
 static void write_node(FILE *out, const Model *model, Place place) {
@@ -54,17 +78,22 @@ static bool has_supplied_operator(const Needs *needs) {
 
 static void write_oldest(FILE *out, const Needs *needs) {
   const Need *need = &needs->oldest;
+  fprintf(out, "\nOldest %s release: ", needs->is_onnx ? "ONNX Runtime" : "LiteRT");
   if (need->release == NO_RELEASE) {
-    fputs("\nOldest LiteRT release: none runs this model; `nnvet check` says why\n", out);
+    fprintf(out, "none runs this model; `nnvet check%s` says why\n",
+            needs->is_onnx ? " --target ort" : "");
     return;
   }
   ReleaseName name = release_title(needs->history, need->release);
-  fprintf(out, "\nOldest LiteRT release: %s%s\n", name.text,
-          need->release == needs->history->oldest ? " or earlier" : "");
+  fprintf(out, "%s%s\n", name.text, need->release == needs->history->oldest ? " or earlier" : "");
   if (has_supplied_operator(needs)) {
-    fputs("  only if the application supplies the custom or Flex operators, which may need a later "
-          "one\n",
-          out);
+    fprintf(
+        out,
+        "  only if the application supplies the custom %soperators, which may need a later one\n",
+        needs->is_onnx ? "" : "or Flex ");
+  }
+  if (!need->opcode && need->feature) {
+    fprintf(out, "  because of %s\n", need->feature);
   }
   if (!need->opcode) {
     return;
@@ -101,26 +130,49 @@ static void write_tosa(FILE *out, const Needs *needs) {
   }
 }
 
-static void write_peak(FILE *out, const Needs *needs) {
+static void write_peak_bytes(FILE *out, const Needs *needs) {
   Peak peak = needs->peak;
-  fprintf(out, "\nPeak activation memory: %" PRId64 " bytes (%.1f KiB)\n", peak.bytes,
-          (double)peak.bytes / KIBIBYTE);
+  fprintf(out, "%" PRId64 " bytes (%.1f KiB)\n", peak.bytes, (double)peak.bytes / KIBIBYTE);
   if (peak.place.node != NO_INDEX) {
     fputs("  at ", out);
     write_node(out, needs->model, peak.place);
     fputc('\n', out);
   }
+}
+
+static void write_peak(FILE *out, const Needs *needs) {
+  fputs("\nPeak activation memory: ", out);
+  write_peak_bytes(out, needs);
   fprintf(out, "  An arena needs more: this leaves out %s.\n", PEAK_LEAVES_OUT);
-  if (peak.dynamic) {
+  if (needs->peak.dynamic) {
     fputs("  Dynamic sizes are counted as the file stores them.\n", out);
   }
 }
 
+static void write_onnx_peak(FILE *out, const Needs *needs) {
+  Peak peak = needs->peak;
+  fputs("\nPeak activation memory: ", out);
+  if (peak.unsized > 0) {
+    fprintf(out,
+            "unknown, since the file does not fix the size of %zu tensor%s\n  The others take ",
+            peak.unsized, peak.unsized == 1 ? "" : "s");
+  }
+  write_peak_bytes(out, needs);
+  fprintf(out, "  This leaves out %s.\n", PEAK_LEAVES_OUT);
+  fputs("  A runtime that fuses nodes or works in place can need less.\n", out);
+}
+
 void write_needs_text(FILE *out, const Needs *needs, const char *file) {
   write_escaped(out, text_of(file));
-  fputs(" needs\n\nOperators:\n", out);
+  fputs(" needs\n\n", out);
+  write_onnx_versions(out, needs->model);
+  fputs("Operators:\n", out);
   for (size_t i = 0; i < needs->operator_count; i++) {
-    write_operator_use(out, needs, &needs->operators[i]);
+    if (needs->is_onnx) {
+      write_onnx_operator(out, &needs->operators[i]);
+    } else {
+      write_operator_use(out, needs, &needs->operators[i]);
+    }
   }
   fputs(needs->operator_count == 0 ? "  none\n" : "", out);
   if (needs->history) {
@@ -133,5 +185,9 @@ void write_needs_text(FILE *out, const Needs *needs, const char *file) {
     fputs("\nTFLite Micro resolver:\n", out);
     write_resolver(out, needs, "  ");
   }
-  write_peak(out, needs);
+  if (needs->is_onnx) {
+    write_onnx_peak(out, needs);
+  } else {
+    write_peak(out, needs);
+  }
 }

@@ -11,6 +11,7 @@ extern const Target luci_target;
 extern const Target onert_target;
 extern const Target tosa_target;
 extern const Target onnx_target;
+extern const Target ort_target;
 extern const Target glow_tflite_target;
 extern const Target glow_onnx_target;
 

@@ -139,3 +139,9 @@ def backend_cases(group: str, cache: Path) -> list[BackendCase]:
             _fill(folder)
     path = folder / group
     return list(pickle.loads(path.read_bytes())) if path.exists() else []
+
+
+def all_backend_cases(cache: Path) -> list[BackendCase]:
+    operators = {s.name for s in onnx.defs.get_all_schemas() if s.domain in STANDARD_DOMAINS}
+    groups = [*sorted(operators), PREVIEW, "simple", "light"]
+    return [case for group in groups for case in backend_cases(group, cache)]

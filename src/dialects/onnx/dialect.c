@@ -140,6 +140,8 @@ static const Rule rules[] = {
      .help =
          "declare at least the rank; ONNX Runtime takes the model without, but other tools do not",
      .symptom = "Field 'shape' of 'type' is required but missing"},
+    {"graph/untyped-input", "The main graph declares a type for each input that has no default.",
+     .help = "declare its element type", .symptom = "does not have type information"},
     {"graph/declared-type",
      "An input or an output is declared like the initializer or the input that it is.",
      .help = "correct the declaration"},
@@ -169,8 +171,7 @@ int64_t onnx_newest_opset(Text domain) {
   return text_is(domain, ML_DOMAIN) ? NEWEST_ML_OPSET : 0;
 }
 
-// The standard once had these on trial, and its checker still lets them pass.
-static bool was_experimental(Text name) {
+bool onnx_was_experimental(Text name) {
   static const char *const names[] = {"ATen",
                                       "Affine",
                                       "ConstantFill",
@@ -222,7 +223,7 @@ static void report_unchecked(Checker *checker, const Node *node, uint32_t graph,
     report(checker, "operator/newer-opset", place,
            SAY("the model imports opset {}, but nnvet knows up to {}, so the node is not checked",
                arg(opcode->version), arg(onnx_newest_opset(opcode->domain))));
-  } else if (opcode->kind == OPCODE_BUILTIN && was_experimental(opcode->name)) {
+  } else if (opcode->kind == OPCODE_BUILTIN && onnx_was_experimental(opcode->name)) {
     report(checker, "operator/unchecked", place,
            SAY("{} was only ever experimental, and is not checked", arg(opcode->name)));
   } else if (opcode->kind == OPCODE_BUILTIN) {

@@ -12,5 +12,7 @@ extern const Op onnx_call_op;
 
 // 0 for a domain that has no rules here.
 int64_t onnx_newest_opset(Text domain);
+// The standard once had such an operator on trial, and its checker still lets it pass.
+bool onnx_was_experimental(Text name);
 
 #endif

@@ -86,7 +86,13 @@ static void add_input(Body *body, Span info) {
     return;
   }
   Value declared = info_type(scope, info, id);
-  expect_typed(scope, id, &declared, "input");
+  if (scope->index == 0 && declared.element == ELEMENT_UNKNOWN && !declared.damaged &&
+      !scope_value(scope, id)->constant) {
+    onnx_report(scope->reader, NULL, "graph/untyped-input", at_value(0, id),
+                SAY("input {} is declared with no type", value_arg(id)));
+  } else {
+    expect_typed(scope, id, &declared, "input");
+  }
   if (scope_value(scope, id)->constant) {
     report_conflict(scope, id, &declared, "an input");
   } else {

@@ -1,10 +1,24 @@
 // The ONNX standard itself.
-#include "dialects/onnx/dialect.h"
+#include "check/checker.h"
+#include "targets/ort/tables.h"
 #include "targets/targets.h"
 
 #define EXPORT_AGAIN "export the model again, or mend the tool that edited it"
 #define REFRESH "correct the declaration, or drop value_info and run shape inference again"
 #define SORT "sort the nodes; ONNX Runtime takes them as they are, but other tools do not"
+
+static bool report_runtime_only(Checker *checker, const Node *node, uint32_t graph,
+                                uint32_t index) {
+  const Opcode *opcode = node->opcode;
+  const Extension *extension = opcode->kind == OPCODE_BUILTIN ? ort_extension(opcode) : NULL;
+  if (!extension || !extension->runs_on_cpu || onnx_was_experimental(opcode->name)) {
+    return false;
+  }
+  report(checker, "operator/runtime-only", at_node(graph, index),
+         SAY("the standard has no {} in opset {}; ONNX Runtime takes it, and it is not checked",
+             arg(opcode->name), arg(opcode->version)));
+  return true;
+}
 
 const Target onnx_target = {
     .name = "onnx",
@@ -15,6 +29,7 @@ const Target onnx_target = {
         Override,
         // ONNX Runtime takes these.
         {"graph/untyped", .severity = WARNING, .lenient = true},
+        {"operator/runtime-only", .severity = WARNING, .lenient = true},
         {"graph/order", .severity = WARNING, .help = SORT, .lenient = true},
         {"graph/unlisted-initializer", .severity = WARNING, .lenient = true},
         {"graph/order", .help = SORT}, {"graph/repeated-input", .help = "remove the repeat"},
@@ -33,5 +48,12 @@ const Target onnx_target = {
         {"result-count", .help = EXPORT_AGAIN},
         {"attr", .help = "`nnvet explain OPERATOR@OPSET` lists the values that it takes"},
         {"subgraph-signature", .help = EXPORT_AGAIN}),
+    .rules =
+        LIST(Rule, {"operator/runtime-only",
+                    "No operator of the default domain is one that only ONNX Runtime has there.",
+                    .help = "for other runtimes, use the model from before ONNX Runtime optimized "
+                            "it, or an opset that has the operator",
+                    .symptom = "No Op registered for"}),
+    .report_unchecked = report_runtime_only,
     .binding_declarations = true,
 };

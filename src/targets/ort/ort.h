@@ -1,0 +1,30 @@
+// The parts of the ort target.
+#ifndef NNVET_TARGETS_ORT_ORT_H
+#define NNVET_TARGETS_ORT_ORT_H
+
+#include "check/checker.h"
+#include "dialects/onnx/ops.h"
+#include "targets/ort/tables.h"
+
+// What its kernels refuse beyond their types (kernels.c).
+extern const Kernel ort_kernel_limits[];
+
+// Whether it has each operator (operators.c).
+
+void ort_check_node(Check *c);
+bool ort_report_unchecked(Checker *checker, const Node *node, uint32_t graph, uint32_t index);
+// Those of its main input, in any opset.
+TypeSet ort_runnable_types(const Op *op);
+// Not present if the node lacks that operand.
+Tensor cell_operand(Check *c, const TypeCell *cell);
+
+// What each release has (releases.c).
+
+extern const History ort_history;
+void ort_check_stamps(Checker *checker);
+// Whether any release takes the operator's opset.
+bool ort_has_opset(const Opcode *opcode);
+void ort_check_node_arrival(Check *c);
+void ort_check_extension_arrival(Checker *checker, const Opcode *opcode, Place place);
+
+#endif

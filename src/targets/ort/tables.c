@@ -1,0 +1,64 @@
+// Looks operators up in the tables.
+#include "targets/ort/tables.h"
+
+static const char *name_in_row(const void *table, size_t row_size, size_t index) {
+  const void *row = (const char *)table + index * row_size;
+  return ((const OpsetSpan *)row)->op;
+}
+
+static bool sorts_before(const char *listed, Text name) {
+  size_t length = strlen(listed);
+  size_t common = length < name.length ? length : name.length;
+  int order = common > 0 ? memcmp(listed, name.chars, common) : 0;
+  return order < 0 || (order == 0 && length < name.length);
+}
+
+static Rows rows_named(const void *table, size_t row_size, size_t count, Text name) {
+  Rows rows = {0, count};
+  while (rows.first < rows.end) {
+    size_t middle = rows.first + (rows.end - rows.first) / 2;
+    if (sorts_before(name_in_row(table, row_size, middle), name)) {
+      rows.first = middle + 1;
+    } else {
+      rows.end = middle;
+    }
+  }
+  while (rows.end < count && text_is(name, name_in_row(table, row_size, rows.end))) {
+    rows.end++;
+  }
+  return rows;
+}
+
+Rows ort_kernel_rows(Text name) {
+  return rows_named(ort_kernels, sizeof *ort_kernels, ort_kernel_count, name);
+}
+
+Rows ort_arrival_rows(Text name) {
+  return rows_named(ort_arrivals, sizeof *ort_arrivals, ort_arrival_count, name);
+}
+
+// The runtime's own domains have one opset, and importing another is a fault of the model.
+bool span_covers(const OpsetSpan *span, const Opcode *opcode) {
+  return text_is(opcode->domain, span->domain) &&
+         (opcode->kind == OPCODE_CUSTOM ||
+          (opcode->version >= span->first_opset && opcode->version <= span->last_opset));
+}
+
+const Extension *ort_extension(const Opcode *opcode) {
+  Rows rows = rows_named(ort_extensions, sizeof *ort_extensions, ort_extension_count, opcode->name);
+  for (size_t i = rows.first; i < rows.end; i++) {
+    if (span_covers(&ort_extensions[i].span, opcode)) {
+      return &ort_extensions[i];
+    }
+  }
+  return NULL;
+}
+
+bool is_ort_domain(Text domain) {
+  for (size_t i = 0; onnx_newest_opset(domain) == 0 && i < ort_extension_count; i++) {
+    if (ort_extensions[i].runs_on_cpu && text_is(domain, ort_extensions[i].span.domain)) {
+      return true;
+    }
+  }
+  return false;
+}

@@ -1,0 +1,79 @@
+// ONNX Runtime with its CPU provider.
+#include "targets/ort/ort.h"
+#include "targets/targets.h"
+
+#define NEWER_RUNTIME "use a newer runtime, or "
+
+static const Rule rules[] = {
+    {"release/ir-version", "The release reads the model's IR version.", REFUSED_AT_LOAD,
+     .help = NEWER_RUNTIME "lower ir_version, which is safe if the model has no type that is newer",
+     .symptom = "Unsupported model IR version; max supported IR version"},
+    {"release/opset", "The release takes each opset that the model imports, used or not.",
+     REFUSED_AT_LOAD,
+     .help = NEWER_RUNTIME "export with an older opset, or convert with onnx.version_converter",
+     .symptom = "only *guarantees* support for models stamped with official released onnx opset "
+                "versions; is under development"},
+    {"release/custom-operator",
+     "The release named in --target ort@RELEASE has each of the runtime's own operators.",
+     REFUSED_AT_LOAD, .help = NEWER_RUNTIME "optimize the model with the release that will run it",
+     .symptom = "is not a registered function/op"},
+    {"operator/custom-provider", "The CPU provider has each of the runtime's own operators.",
+     REFUSED_AT_LOAD,
+     .help = "optimize the model for the CPU; or run it with the provider that it was made for, "
+             "and pass --ignore operator/custom-provider",
+     .symptom = "Could not find an implementation for"},
+    {"pad-size", "A pool's padding is smaller than its kernel, whatever the dilation.",
+     REFUSED_AT_LOAD, .help = "pad with a Pad node before the pool",
+     .symptom = "Pad should be smaller than kernel"},
+    {"dilated-padding", "A convolution with dilations does not leave its padding to auto_pad.",
+     REFUSED_AT_INVOKE, .help = "write the padding out in pads",
+     .symptom = "Dilation not supported for AutoPadType::SAME_UPPER or AutoPadType::SAME_LOWER"},
+    {"interpolated-axes",
+     "Linear resizing takes 2 to 5 axes, and cubic 2 or 4. Of 4 or 5, the batch and the channels "
+     "keep their size.",
+     REFUSED, .help = "reshape to [N,C,H,W] around the node, and resize only H and W",
+     .symptom = "'Linear' mode only supports; 'Cubic' mode only supports"},
+    {0},
+};
+
+static const Override overrides[] = {
+    {"graph/untyped", .severity = WARNING},
+    {"graph/order", .severity = WARNING, .help = "sort the nodes; other tools need that"},
+    {"graph/unlisted-initializer", .severity = WARNING},
+    {"graph/repeated-initializer", .severity = WARNING},
+    {"operator/runtime-only", .severity = WARNING},
+    {"result-shape", .severity = WARNING,
+     .help = "correct the declaration, or drop value_info; the runtime only warns, but may plan "
+             "its buffers by it"},
+    // No release takes such a model, which the rules about releases say.
+    {"graph/newer-ir", .waived = true},
+    {"graph/untyped-input", REFUSED_AT_LOAD},
+    {"operator/undefined", REFUSED_AT_LOAD},
+    {"operator/custom", REFUSED_AT_LOAD,
+     .help = "register the operator's library with the session, then pass --ignore "
+             "operator/custom"},
+    {"operator/unsupported", REFUSED_AT_LOAD,
+     .help = "export with an opset in which it runs, or write the layer with other operators"},
+    {"unsupported-type", REFUSED_AT_LOAD, .help = "put Cast nodes around the operator"},
+    {"unsupported-option", REFUSED_AT_LOAD},
+    {"unsupported-rank", REFUSED_AT_INVOKE},
+    {0},
+};
+
+const Target ort_target = {
+    .name = "ort",
+    .summary = "ONNX Runtime 1.32 with its CPU provider",
+    .evidence = "its kernels are listed from the x86-64 wheel, and compared with what that loads",
+    .dialects = DIALECTS(&onnx_dialect),
+    .base = &onnx_target,
+    .kernels = KERNELS(ort_kernel_limits),
+    .overrides = overrides,
+    .rules = rules,
+    .history = &ort_history,
+    .check_node = ort_check_node,
+    .check_model = ort_check_stamps,
+    .runnable_types = ort_runnable_types,
+    .report_unchecked = ort_report_unchecked,
+    .skips_uncalled_graphs = true,
+    .binding_declarations = true,
+};
