@@ -11,7 +11,8 @@ EXAMPLES := $(TFLITE_EXAMPLES) $(patsubst %.nnvet,build/%.tosa,$(wildcard exampl
 	$(ONNX_EXAMPLE)
 C_FILES = $(shell find include src cli tests bench -name '*.[ch]')
 
-.PHONY: all run test test-long test-tosa compare bench lint format clean sanitized
+.PHONY: all run test test-long test-tosa bench lint format clean sanitized
+.PHONY: compare compare-tflm compare-onert compare-arena
 
 all:
 	@tools/install-packages build
@@ -49,8 +50,12 @@ bench: all $(EXAMPLES) $(TOSA_VENV)/installed
 
 # Here MODELS is a folder.
 compare: all $(VENV)/installed
-	$(PYTHON) tools/compare_runtime.py build/nnvet tflm $(MODELS)
-	$(PYTHON) tools/compare_runtime.py build/nnvet onert $(MODELS)
+	@$(MAKE) --no-print-directory -j $(JOBS) compare-arena compare-tflm compare-onert
+
+compare-tflm compare-onert:
+	$(PYTHON) tools/compare_runtime.py build/nnvet $(@:compare-%=%) $(MODELS)
+
+compare-arena:
 	$(PYTHON) tools/compare_arena.py build/nnvet $(MODELS)
 
 lint: sanitized $(VENV)/installed

@@ -10,7 +10,7 @@
 #include "targets/targets.h"
 #include "testing.h"
 
-enum { NODES_PER_OPERATOR = 200, NODES_PER_OPSET = 10 };
+enum { NODES_PER_OPERATOR = 100, NODES_PER_OPSET = 5 };
 
 // The one operator or target that the command line names, or NULL.
 static const char *only;

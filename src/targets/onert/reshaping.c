@@ -165,6 +165,7 @@ static void one_hot(Check *c) {
 const Kernel onert_reshaping_kernels[] = {
     {"RESHAPE", .inputs = LIST(Operand, {"input", .type = T}, {"shape", .type = I32 | U32 | I64}),
      .overrides = LIST(Override, {"type", OUT_OF_BOUNDS}, {"element-count", REFUSED},
+                       {"unsupported-type", OUT_OF_BOUNDS, .help = "give the new shape as i32"},
                        {"open-sizes", REFUSED}, {"size", .severity = WARNING},
                        {"input-count", REFUSED_AT_LOAD,
                         .help = "pass the new shape as a second input, not as new_shape"}),
