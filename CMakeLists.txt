@@ -55,6 +55,10 @@ set_target_properties(nnvet_shared PROPERTIES OUTPUT_NAME nnvet SOVERSION 0)
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(nnvet ${command_sources})
 target_link_libraries(nnvet PRIVATE nnvet_objects Threads::Threads)
+if(NNVET_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  # The tests start the command thousands of times, and this saves a third of each start.
+  target_link_options(nnvet PRIVATE -no-pie -static-libasan -static-libubsan)
+endif()
 
 add_executable(timer EXCLUDE_FROM_ALL bench/timer.c)
 target_link_libraries(timer PRIVATE nnvet_objects)

@@ -49,13 +49,12 @@ bench: all $(EXAMPLES) $(TOSA_VENV)/installed
 	$(PYTHON) bench/bench_tosa.py --cache build/bench build/nnvet
 
 # Here MODELS is a folder.
-compare: all $(VENV)/installed
-	@$(MAKE) --no-print-directory -j $(JOBS) compare-arena compare-tflm compare-onert
+compare: compare-arena compare-tflm compare-onert
 
-compare-tflm compare-onert:
+compare-tflm compare-onert: all $(VENV)/installed
 	$(PYTHON) tools/compare_runtime.py build/nnvet $(@:compare-%=%) $(MODELS)
 
-compare-arena:
+compare-arena: all $(VENV)/installed
 	$(PYTHON) tools/compare_arena.py build/nnvet $(MODELS)
 
 lint: sanitized $(VENV)/installed

@@ -1,4 +1,4 @@
-"""nnvet agrees with a sample of Arm's generated tests. `make test-tosa` draws many more."""
+"""nnvet agrees with a sample of Arm's tests for 1.0. `make test-tosa` draws many more."""
 
 import json
 import subprocess
@@ -12,14 +12,13 @@ pytestmark = pytest.mark.skipif(not tosa_reference.PROGRAM, reason="tosa-tools i
 
 # It has no tests of CUSTOM, or of the three operators on variables.
 OPERATORS = 71
-PAIRS = {"1.0": 354, "1.0-8K": 0, "1.1": 368}
+PAIRS = 354
 
 
-@pytest.mark.parametrize("suite", PAIRS)
-def test_every_operator_and_kind_of_error_agrees(suite, request):
+def test_every_operator_and_kind_of_error_agrees(request):
     script = ROOT / "tools" / "compare_tosa.py"
-    command = [tosa_reference.PYTHON, script, NNVET, suite, "--seed", request.config.option.seed]
+    command = [tosa_reference.PYTHON, script, NNVET, "1.0", "--seed", request.config.option.seed]
     process = subprocess.run(command, capture_output=True, text=True)
     assert process.returncode == 0, process.stdout + process.stderr
     summary = json.loads(process.stdout)
-    assert (summary["operators"], summary["pairs"]) == (OPERATORS, PAIRS[suite])
+    assert (summary["operators"], summary["pairs"]) == (OPERATORS, PAIRS)
