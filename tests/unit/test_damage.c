@@ -8,13 +8,8 @@ static char **paths;
 static bool every_value;
 static FILE *sink;
 
-// A protobuf may end after any field. Without its local functions, their calls are unchecked.
-static bool is_wholly_valid(const nnvet_report *report) {
-  return nnvet_report_verdict(report) == NNVET_VALID && nnvet_report_unchecked(report) == 0;
-}
-
 // Checks a copy of exactly this size, so that a read past its end is seen.
-static bool passes(const uint8_t *bytes, size_t size) {
+static nnvet_verdict verdict_of(const uint8_t *bytes, size_t size) {
   uint8_t *copy = malloc(size > 0 ? size : 1);
   memcpy(copy, bytes, size);
   nnvet_model *model = nnvet_model_from_bytes(copy, size);
@@ -27,11 +22,21 @@ static bool passes(const uint8_t *bytes, size_t size) {
   assert_true(nnvet_report_write(report, "model", NNVET_FORMAT_TEXT, sink));
   assert_true(nnvet_report_write(report, "model", NNVET_FORMAT_JSON, sink));
   assert_int_equal(nnvet_model_write_text(model, sink), nnvet_model_has_graph(model));
-  bool passed = is_wholly_valid(report);
   nnvet_report_free(report);
   nnvet_model_free(model);
   free(copy);
-  return passed;
+  return verdict;
+}
+
+// A protobuf may end after any field. Cut off before its local functions, an ONNX model is well
+// formed, and their calls are unchecked.
+static bool has_unchecked_node(const uint8_t *bytes, size_t size) {
+  nnvet_model *model = nnvet_model_from_bytes(bytes, size);
+  nnvet_report *report = nnvet_check(model, NULL);
+  bool found = nnvet_report_unchecked(report) > 0;
+  nnvet_report_free(report);
+  nnvet_model_free(model);
+  return found;
 }
 
 static void truncations_are_noticed(void **state) {
@@ -39,10 +44,15 @@ static void truncations_are_noticed(void **state) {
   for (char **path = paths; *path; path++) {
     File file = read_file(*path);
     bool binary = strstr(*path, ".nnvet") == NULL;
+    bool protobuf = strstr(*path, ".onnx") != NULL;
     for (size_t size = 0; size < file.size; size++) {
-      bool passed = passes(file.bytes, size);
+      nnvet_verdict verdict = verdict_of(file.bytes, size);
+      if (verdict == NNVET_VALID && protobuf) {
+        assert_true(has_unchecked_node(file.bytes, size));
+        continue;
+      }
       // A FlatBuffer may end in a few bytes of padding, and a text may end after any line.
-      assert_true(!passed || !binary || size + 16 > file.size);
+      assert_true(verdict != NNVET_VALID || !binary || size + 16 > file.size);
     }
     free(file.bytes);
   }
@@ -63,7 +73,7 @@ static void changed_bytes_are_survived(void **state) {
       for (unsigned value = 0; value <= UINT8_MAX; value++) {
         if (value != old && (every_value || is_telling_change(old, value))) {
           file.bytes[at] = (uint8_t)value;
-          refused += !passes(file.bytes, file.size);
+          refused += verdict_of(file.bytes, file.size) != NNVET_VALID;
         }
       }
       file.bytes[at] = old;
