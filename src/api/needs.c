@@ -9,15 +9,9 @@
 
 static int compare_numbers(int64_t a, int64_t b) { return (a > b) - (a < b); }
 
-static int compare_texts(Text a, Text b) {
-  size_t common = a.length < b.length ? a.length : b.length;
-  int order = common > 0 ? memcmp(a.chars, b.chars, common) : 0;
-  return order ? order : compare_numbers((int64_t)a.length, (int64_t)b.length);
-}
-
 static int compare_operators(const Opcode *a, const Opcode *b) {
-  int order = compare_texts(a->domain, b->domain);
-  order = order ? order : compare_texts(a->name, b->name);
+  int order = text_compare(a->domain, b->domain);
+  order = order ? order : text_compare(a->name, b->name);
   // An operator that has a domain has no number of its own.
   return order || a->domain.chars ? order : compare_numbers(a->number, b->number);
 }
@@ -79,7 +73,7 @@ static void list_operators(Needs *needs, Arena *arena) {
   needs->operator_count = count;
 }
 
-static Need find_oldest(const Reading *reading, const Target *target, Arena *arena) {
+static void find_oldest(Needs *needs, const Reading *reading, const Target *target, Arena *arena) {
   // An application can bring these operators to any release.
   static const char *const ignored[] = {"operator/custom", "operator/custom-flex",
                                         "operator/custom-provider"};
@@ -88,9 +82,9 @@ static Need find_oldest(const Reading *reading, const Target *target, Arena *are
   for (const Finding *finding = reading->findings.first; finding; finding = finding->next) {
     findings_add(&findings, *finding);
   }
-  Outcome outcome = check_model(&reading->model, &findings);
-  bool runs = findings.counts[ERROR] == 0 && !outcome.limit;
-  return runs ? outcome.oldest : (Need){NO_RELEASE};
+  needs->outcome = check_model(&reading->model, &findings);
+  bool runs = findings.counts[ERROR] == 0 && !needs->outcome.limit;
+  needs->oldest = runs ? needs->outcome.oldest : (Need){NO_RELEASE};
 }
 
 static void find_features(Needs *needs, const Reading *reading, Arena *arena) {
@@ -101,13 +95,14 @@ static void find_features(Needs *needs, const Reading *reading, Arena *arena) {
 }
 
 // The figure is for TFLite Micro, some of whose kernels replace a stored shape, or for ONNX, whose
-// shapes are inferred.
-static Peak find_settled_peak(const Model *model, Arena *arena) {
-  const Target *target = model->dialect == &onnx_dialect ? &ort_target : &tflm_target;
-  Findings findings = {arena, &(Policy){target}};
-  Outcome outcome =
-      target_reads(target, model->dialect) ? check_model(model, &findings) : (Outcome){0};
-  return find_peak(model, &outcome, arena);
+// shapes the search for its oldest release has inferred.
+static Peak find_settled_peak(const Needs *needs, Arena *arena) {
+  Outcome outcome = needs->is_onnx ? needs->outcome : (Outcome){0};
+  if (target_reads(&tflm_target, needs->model->dialect)) {
+    Findings findings = {arena, &(Policy){&tflm_target}};
+    outcome = check_model(needs->model, &findings);
+  }
+  return find_peak(needs->model, &outcome, arena);
 }
 
 bool nnvet_model_write_needs(const nnvet_model *model, const char *file, nnvet_format format,
@@ -123,14 +118,14 @@ bool nnvet_model_write_needs(const nnvet_model *model, const char *file, nnvet_f
   const Target *runtime = needs.is_onnx ? &ort_target : &litert_target;
   if (target_reads(runtime, reading->model.dialect)) {
     needs.history = runtime->history;
-    needs.oldest = find_oldest(reading, runtime, &memory.arena);
+    find_oldest(&needs, reading, runtime, &memory.arena);
   }
   needs.edition = dialect_edition(reading->model.dialect, reading->model.edition);
   if (needs.edition) {
     find_features(&needs, reading, &memory.arena);
   }
   list_operators(&needs, &memory.arena);
-  needs.peak = find_settled_peak(&reading->model, &memory.arena);
+  needs.peak = find_settled_peak(&needs, &memory.arena);
   bool written = !memory.arena.exhausted;
   locale_t previous = enter_plain_locale();
   if (written && format == NNVET_FORMAT_JSON) {

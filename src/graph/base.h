@@ -28,6 +28,21 @@ static inline bool text_is(Text text, const char *string) {
   return text_equal(text, text_of(string));
 }
 
+// `strings` ends in NULL.
+static inline bool text_is_one_of(Text text, const char *const *strings) {
+  while (*strings && !text_is(text, *strings)) {
+    strings++;
+  }
+  return *strings != NULL;
+}
+
+// Orders texts as strcmp does strings.
+static inline int text_compare(Text a, Text b) {
+  size_t common = a.length < b.length ? a.length : b.length;
+  int order = common > 0 ? memcmp(a.chars, b.chars, common) : 0;
+  return order ? order : (a.length > b.length) - (a.length < b.length);
+}
+
 static inline bool text_starts_with(Text text, const char *prefix) {
   size_t length = strlen(prefix);
   return text.chars && text.length >= length && memcmp(text.chars, prefix, length) == 0;

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "check/engine.h"
+#include "dialects/onnx/dialect.h"
 #include "passes/memory.h"
 
 // An operator in one version.
@@ -28,13 +29,9 @@ typedef struct {
   bool is_onnx;
   Peak peak;
   const Edition *edition; // NULL unless it is a TOSA graph
-  Outcome outcome;        // of checking that
+  Outcome outcome;        // of checking it for TOSA, or for the runtime with the history
   bool faulty;            // so the outcome may be incomplete
 } Needs;
-
-static inline Text domain_title(Text domain) {
-  return domain.length > 0 ? domain : text_of("ai.onnx");
-}
 
 typedef struct {
   const char *kind; // "profile", "extension" or "level"

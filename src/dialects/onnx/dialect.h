@@ -10,6 +10,10 @@ extern const Dialect onnx_dialect;
 // Stands for the call of any local function.
 extern const Op onnx_call_op;
 
+static inline Text domain_title(Text domain) {
+  return domain.length > 0 ? domain : text_of("ai.onnx");
+}
+
 // 0 for a domain that has no rules here.
 int64_t onnx_newest_opset(Text domain);
 // The standard once had such an operator on trial, and its checker still lets it pass.
