@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import argparse
-import os
 import statistics
-import time
 from pathlib import Path
 
 from ai_edge_litert import schema_py_generated as fb
-from timing import time_nnvet
+from timing import keep_to_one_core, time_call, time_nnvet
 
 from modelkit.large import chain, write_weighty
 from modelkit.runtimes.litert import construct
@@ -20,15 +18,12 @@ SECONDS_PER_ROUND = 0.1
 
 
 def time_litert(content: bytes, runs: int) -> float:
-    """Returns the median in microseconds. Destroying the interpreter is not counted."""
-    times = []
-    for _ in range(runs):
-        start = time.perf_counter()
+    def allocate() -> object:
         interpreter = construct(content)
         interpreter.allocate_tensors()
-        times.append(time.perf_counter() - start)
-        del interpreter
-    return statistics.median(times) * 1e6
+        return interpreter
+
+    return time_call(allocate, runs)
 
 
 def compare(timer: Path, models: list[Path]) -> None:
@@ -90,8 +85,7 @@ def main() -> None:
     parser.add_argument("--cache", type=Path, required=True, help="a folder for generated models")
     arguments = parser.parse_args()
     arguments.cache.mkdir(parents=True, exist_ok=True)
-    # Cores can differ in speed, so both sides get the same one.
-    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    keep_to_one_core()
     compare(arguments.timer, arguments.models)
     print(f"\n{'From a file':40}{'nnvet us':>20}{'private KiB':>12}", flush=True)
     scale_nodes(arguments.timer, arguments.cache)

@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import argparse
-import os
 import statistics
-import time
 from pathlib import Path
 
 from onnx.checker import check_model
-from timing import time_nnvet
+from timing import keep_to_one_core, time_call, time_nnvet
 
 from modelkit.onnx_backend import light_models
 from modelkit.onnx_models import chain, weighty
@@ -20,13 +18,7 @@ SECONDS_PER_ROUND = 0.1
 
 
 def time_checker(model: Path, runs: int) -> float:
-    """Returns the median in microseconds."""
-    times = []
-    for _ in range(runs):
-        start = time.perf_counter()
-        check_model(model, full_check=True)
-        times.append(time.perf_counter() - start)
-    return statistics.median(times) * 1e6
+    return time_call(lambda: check_model(model, full_check=True), runs)
 
 
 def compare(timer: Path, model: Path) -> None:
@@ -50,8 +42,7 @@ def main() -> None:
     parser.add_argument("--cache", type=Path, required=True, help="a folder for generated models")
     arguments = parser.parse_args()
     arguments.cache.mkdir(parents=True, exist_ok=True)
-    # Cores can differ in speed, so both sides get the same one.
-    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    keep_to_one_core()
     print(f"\n{'ONNX':40}{'nnvet us':>12}{'private KiB':>12}{'checker us':>14}{'ratio':>10}")
     for model in arguments.models or light_models():
         compare(arguments.timer, model)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import argparse
-import os
 import statistics
 import subprocess
 import time
 from collections.abc import Sequence
 from pathlib import Path
+
+from timing import keep_to_one_core
 
 from modelkit import tosa, tosa_reference
 
@@ -58,8 +59,7 @@ def main() -> None:
     if not tosa_reference.PROGRAM:
         print("tosa-tools is not installed, so TOSA is not timed")
         return
-    # Cores can differ in speed, so both sides get the same one.
-    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    keep_to_one_core()
     print(f"\n{'TOSA operators':>20}{'nnvet ms':>14}{'reference ms':>14}{'ratio':>8}")
     for layers in LAYER_COUNTS:
         compare(arguments.nnvet, layers, arguments.cache / f"tosa-{layers}")

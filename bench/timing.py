@@ -1,8 +1,12 @@
-"""Runs the program of timer.c."""
+"""What the benchmarks share."""
 
 from __future__ import annotations
 
+import os
+import statistics
 import subprocess
+import time
+from collections.abc import Callable
 from pathlib import Path
 
 
@@ -11,3 +15,19 @@ def time_nnvet(timer: Path, mode: str, model: Path, runs: int) -> tuple[float, i
     output = subprocess.check_output([str(timer), mode, str(model), str(runs)], text=True)
     nanoseconds, kibibytes = output.split()
     return float(nanoseconds) / 1e3, int(kibibytes)
+
+
+def time_call(call: Callable[[], object], runs: int) -> float:
+    """Returns the median in microseconds. Destroying what the call returns is not counted."""
+    times = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        result = call()
+        times.append(time.perf_counter() - start)
+        del result
+    return statistics.median(times) * 1e6
+
+
+def keep_to_one_core() -> None:
+    """Cores can differ in speed, so both sides get the same one."""
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})

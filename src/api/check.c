@@ -77,7 +77,7 @@ static const Target *choose_target(const nnvet_model *model, const nnvet_options
   if (!dialect && model->is_package) {
     dialect = &circle_dialect;
   }
-  return options->target ? target_for(options->target, dialect) : default_target(dialect);
+  return options_target(options, dialect);
 }
 
 static void free_one(nnvet_report *report) {

@@ -134,8 +134,7 @@ const Dialect *model_dialect(const nnvet_model *model) {
 
 bool nnvet_model_suits(const nnvet_model *model, const nnvet_options *options) {
   const Dialect *dialect = model_dialect(model);
-  const Target *target =
-      options->target ? target_for(options->target, dialect) : default_target(dialect);
+  const Target *target = options_target(options, dialect);
   bool suits = dialect && target_reads(target, dialect);
   for (uint32_t i = 0; suits && i < model->package.member_count; i++) {
     const Model *member = model->package.members[i].model;

@@ -47,6 +47,8 @@ nnvet_model *model_from_source(Source source);
 // The three parts as one string on the heap, or NULL.
 char *join_path(const char *folder, const char *middle, const char *name);
 void refuse_source(Reading *reading, int error);
+// The one that the options name, or else the dialect's default.
+const Target *options_target(const nnvet_options *options, const Dialect *dialect);
 // Of a package, its first model's. NULL if no format was recognised.
 const Dialect *model_dialect(const nnvet_model *model);
 // Of a package, this checks only the manifest. `options` is not NULL.

@@ -58,6 +58,10 @@ void nnvet_options_set_arena_size(nnvet_options *options, uint64_t bytes) {
   options->arena_size = bytes;
 }
 
+const Target *options_target(const nnvet_options *options, const Dialect *dialect) {
+  return options->target ? target_for(options->target, dialect) : default_target(dialect);
+}
+
 static bool is_utf16(Text text) {
   return text_starts_with(text, "\xff\xfe") || text_starts_with(text, "\xfe\xff");
 }

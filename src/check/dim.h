@@ -92,6 +92,12 @@ static inline Dim maximum(Dim a, Dim b) {
   return known(a) && known(b) ? (less(a, b) ? b : a) : unknown();
 }
 
+// Counts a negative index from the end of `size`, and keeps it within the bounds.
+static inline Dim index_within(Dim index, Dim size, Dim least, Dim most) {
+  Dim from_front = less(index, number(0)) ? add(index, size) : index;
+  return minimum(maximum(from_front, least), most);
+}
+
 // The better known of two numbers that must be equal.
 static inline Dim either(Dim a, Dim b) { return known(a) || b.value == UNKNOWN_EXTENT ? a : b; }
 

@@ -71,13 +71,7 @@ static const Value *describe_inputs(Check *c) {
 
 static bool is_excused_as_dead(const Checker *checker, const char *rule) {
   const char *const *holding = checker->model->dialect->rules_of_dead_code;
-  if (checker->caveat != CAVEAT_NOT_TAKEN || !holding) {
-    return false;
-  }
-  while (*holding && strcmp(*holding, rule) != 0) {
-    holding++;
-  }
-  return *holding == NULL;
+  return checker->caveat == CAVEAT_NOT_TAKEN && holding && !text_is_one_of(text_of(rule), holding);
 }
 
 void fail(Check *c, const char *rule, Message message) {

@@ -1,5 +1,16 @@
 #include "check/shape.h"
 
+Dim product_of_dims(Shape shape, int64_t first, int64_t end) {
+  if (!ranked(shape) || first < 0 || end < 0) {
+    return unknown();
+  }
+  Dim product = number(1);
+  for (int64_t axis = first; axis < end && axis < shape.rank; axis++) {
+    product = mul(product, dim(shape, axis));
+  }
+  return product;
+}
+
 bool shapes_differ(Shape a, Shape b) {
   if (differ(rank(a), rank(b))) {
     return true;

@@ -39,6 +39,9 @@ static inline Dim element_count(Shape shape) {
   return (Dim){count, origin_at(FROM_ELEMENT_COUNT, shape.owner, 0)};
 }
 
+// The product of the sizes from `first` up to `end`. Pass MAX_RANK for "the rest".
+Dim product_of_dims(Shape shape, int64_t first, int64_t end);
+
 // True if the shapes are proved to be different.
 bool shapes_differ(Shape a, Shape b);
 // True if they are written alike, unknowns included.

@@ -18,9 +18,7 @@ const Rule file_rules[] = {
      .help = "convert it to .tflite or .onnx first"},
     {"file/format",
      "The file is in a format that nnvet reads: .tflite or .circle, also as a C array, .tosa, "
-     ".onnx, or "
-     "the text "
-     "form.",
+     ".onnx, or the text form.",
      .symptom = "Model provided has model identifier, should be 'TFL3'"},
     {"file/version", "The file has a version of its format that nnvet reads.",
      .help = "convert the model again with a current converter, or use a newer nnvet",

@@ -8,6 +8,8 @@ const Operand output_row[] = {{"output", T}, {0}};
 const Field consumed_inputs[] = {CONSUMED_INPUTS(6), {0}};
 const Field gelu_keys[] = {{"approximate", FIELD_CHOICE, .choices = CHOICES("none", "tanh")}, {0}};
 
+void same_shape(Check *c) { infer(c, "Y", input(c, "X")); }
+
 const char *one_attribute_of(Check *c, const char *const *names) {
   const char *found = NULL;
   for (const char *const *name = names; *name; name++) {

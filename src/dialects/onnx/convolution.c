@@ -1,7 +1,7 @@
 // Convolutions: plain, quantized, transposed, deformable and causal.
-// The filter's sizes after its first two, which `kernel_shape` repeats.
 #include "dialects/onnx/window.h"
 
+// The filter's sizes after its first two, which `kernel_shape` repeats.
 static Shape filter_window(Check *c, Shape w, Dim axes) {
   Ints stated = window_list(c, "kernel_shape", axes);
   DimList sizes = {.unknown_length = !known(axes)};

@@ -182,13 +182,9 @@ bool onnx_was_experimental(Text name) {
                                       "ImageScaler",
                                       "ParametricSoftplus",
                                       "Scale",
-                                      "ScaledTanh"};
-  for (size_t i = 0; i < COUNT_OF(names); i++) {
-    if (text_is(name, names[i])) {
-      return true;
-    }
-  }
-  return false;
+                                      "ScaledTanh",
+                                      NULL};
+  return text_is_one_of(name, names);
 }
 
 static void report_undefined(Checker *checker, const Opcode *opcode, Place place) {

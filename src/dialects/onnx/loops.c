@@ -1,8 +1,8 @@
 // Operators that run a graph over and over.
-// Only what holds in every iteration.
 #include "dialects/onnx/control.h"
 #include "dialects/onnx/window.h"
 
+// Only what holds in every iteration.
 static Tensor type_alone(Tensor t) {
   return (Tensor){unknown_shape(), t.type, .container = t.container};
 }

@@ -8,8 +8,6 @@ static const TypeRow number_types[] = {{ML_NUMBERS}, {0}};
 static Dim entries(Check *c, const char *name) {
   return name ? length(attr_ints(c, name)) : unknown();
 }
-static void same_shape(Check *c) { infer(c, "Y", input(c, "X")); }
-
 // A list has one entry for all features, or one for each.
 static void expect_per_feature(Check *c, const char *name) {
   Dim count = entries(c, name);

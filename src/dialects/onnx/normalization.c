@@ -87,8 +87,6 @@ static void mean_variance_normalization(Check *c) {
   infer(c, "Y", x);
 }
 
-static void response_normalization(Check *c) { infer(c, "Y", input(c, "X")); }
-
 static void likelihood_loss(Check *c) {
   enum { MEAN, SUM, NONE };
   Shape x = input(c, "input");
@@ -213,7 +211,7 @@ static const Op lrn_op = {
                  {"bias", FIELD_FLOAT, .preset_real = 1.0F}),
     .attrs = LIST(Attr, {"size", AT_LEAST(1)}),
     .types = floats_until_13,
-    .check = response_normalization,
+    .check = same_shape,
 };
 
 static const Op negative_log_likelihood_loss_op = {

@@ -58,6 +58,9 @@ extern const Operand output_row[];
 extern const Field consumed_inputs[];
 extern const Field gelu_keys[];
 
+// Gives Y the shape of X.
+void same_shape(Check *c);
+
 // The one of these lists that the node sets, or NULL. Reports `alternatives`.
 const char *one_attribute_of(Check *c, const char *const *names);
 

@@ -81,21 +81,13 @@ static void reshape(Check *c) {
   reshaped(c, known(open) ? with_dim(c, shape, open, rest) : shape);
 }
 
-static Dim product_of_axes(Shape x, int64_t first, int64_t end) {
-  Dim product = number(1);
-  for (int64_t axis = first; axis < end; axis++) {
-    product = mul(product, dim(x, axis));
-  }
-  return product;
-}
-
 static void flatten(Check *c) {
   Shape x = input(c, "data");
   Dim axis = expect_between(c, "axis", attr(c, "axis"), sub(number(0), rank(x)), rank(x));
   axis = less(axis, number(0)) ? add(axis, rank(x)) : axis;
   if (known(axis) && ranked(x)) {
     reshaped(c,
-             SHAPE(c, product_of_axes(x, 0, axis.value), product_of_axes(x, axis.value, x.rank)));
+             SHAPE(c, product_of_dims(x, 0, axis.value), product_of_dims(x, axis.value, x.rank)));
   } else {
     reshaped(c, SHAPE(c, is(axis, 0) ? number(1) : unknown(), unknown()));
   }
@@ -147,9 +139,7 @@ static void unsqueeze(Check *c) {
   reshaped(c, shape_of_list(c, &sizes));
 }
 
-static Dim clamped_axis(Dim axis, Dim count) {
-  return minimum(maximum(less(axis, number(0)) ? add(axis, count) : axis, number(0)), count);
-}
+static Dim clamped_axis(Dim axis, Dim count) { return index_within(axis, count, number(0), count); }
 
 static void shape_of(Check *c) {
   Shape x = input(c, "data");

@@ -6,10 +6,6 @@ typedef struct {
   Dim count;
 } Cut;
 
-static Dim clamped(Dim index, Dim size, Dim least, Dim most) {
-  return minimum(maximum(less(index, number(0)) ? add(index, size) : index, least), most);
-}
-
 static Cut cut_axis(Dim size, Dim start, Dim end, Dim step) {
   // Exporters write a huge end for "the rest".
   bool endless = less(number(INT32_MAX - 1), end);
@@ -20,14 +16,14 @@ static Cut cut_axis(Dim size, Dim start, Dim end, Dim step) {
     return (Cut){size, size};
   }
   if (less(number(0), step)) {
-    Dim first = clamped(start, size, number(0), size);
-    Dim span = sub(clamped(end, size, number(0), size), first);
+    Dim first = index_within(start, size, number(0), size);
+    Dim span = sub(index_within(end, size, number(0), size), first);
     return (Cut){first, ceil_quotient(maximum(span, number(0)), minimum(step, size))};
   }
   Dim last = sub(size, number(1));
-  Dim first = clamped(start, size, number(0), last);
+  Dim first = index_within(start, size, number(0), last);
   // Going backwards, ONNX Runtime takes such an end for the far one, and the standard does not.
-  Dim span = endless ? unknown() : sub(first, clamped(end, size, number(-1), last));
+  Dim span = endless ? unknown() : sub(first, index_within(end, size, number(-1), last));
   return (Cut){first, ceil_quotient(maximum(span, number(0)), minimum(sub(number(0), step), size))};
 }
 

@@ -1,7 +1,7 @@
 // The tree ensembles of ai.onnx.ml.
-// The lists, which end in NULL, describe the same things, so each is as long as the first.
 #include "dialects/onnx/ml.h"
 
+// The lists, which end in NULL, describe the same things, so each is as long as the first.
 static void expect_parallel(Check *c, const char *const *names) {
   Dim count = length(attr_ints(c, names[0]));
   for (names++; *names; names++) {

@@ -4,8 +4,6 @@
 static const Operand boolean_result[] = {{"Y", BOOL}, {0}};
 static const Field alpha_of_one[] = {{"alpha", FIELD_FLOAT, .preset_real = 1.0F}, {0}};
 
-static void same_shape(Check *c) { infer(c, "Y", input(c, "X")); }
-
 // The result's contents are `from` minus the input's.
 static void subtracted_from(Check *c, int64_t from) {
   same_shape(c);

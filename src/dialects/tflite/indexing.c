@@ -1,16 +1,5 @@
 #include "dialects/tflite/indexing.h"
 
-Dim product_of_dims(Shape shape, int64_t first, int64_t end) {
-  if (!ranked(shape) || first < 0 || end < 0) {
-    return unknown();
-  }
-  Dim product = number(1);
-  for (int64_t axis = first; axis < end && axis < shape.rank; axis++) {
-    product = mul(product, dim(shape, axis));
-  }
-  return product;
-}
-
 // Returns false after a finding. An unknown index is still outside a dimension of size 0.
 static bool expect_inside(Check *c, const char *rule, Tensor indices, Dim index, Dim size) {
   if (is(size, 0)) {

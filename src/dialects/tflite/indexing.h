@@ -4,9 +4,6 @@
 
 #include "check/check.h"
 
-// The product of the sizes from `first` up to `end`. Pass MAX_RANK for "the rest".
-Dim product_of_dims(Shape shape, int64_t first, int64_t end);
-
 // Reports `index` unless each of the indices lies within `size`, which must have an origin.
 void expect_indices(Check *c, Tensor indices, Dim size);
 // Reports `rule` unless each tuple of `width` indices lies within the first sizes of `bounds`,

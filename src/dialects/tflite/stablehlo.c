@@ -1,15 +1,6 @@
 // StableHLO's element-wise and random operators, and the list of the whole family.
 #include "dialects/tflite/stablehlo.h"
 
-static bool is_one_of(const Opcode *opcode, const char *const *operators) {
-  for (; opcode->kind == OPCODE_BUILTIN && *operators; operators++) {
-    if (text_is(opcode->name, *operators)) {
-      return true;
-    }
-  }
-  return false;
-}
-
 void expect_simple_body(Check *c, Callee body, const char *const *operators, const char *expected) {
   if (!body.graph) {
     return;
@@ -22,7 +13,8 @@ void expect_simple_body(Check *c, Callee body, const char *const *operators, con
   }
   const Opcode *opcode = body.graph->nodes[0].opcode;
   bool reported = opcode->kind == OPCODE_BROKEN || opcode->kind == OPCODE_NEWER;
-  if (!reported && !is_one_of(opcode, operators)) {
+  bool allowed = opcode->kind == OPCODE_BUILTIN && text_is_one_of(opcode->name, operators);
+  if (!reported && !allowed) {
     fail(c, "body",
          SAY("graph {} computes {}, expected {}", arg(body.index), arg(opcode->name),
              arg(expected)));

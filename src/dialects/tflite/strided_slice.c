@@ -83,8 +83,7 @@ static Dim clamped_index(Dim index, Dim size, bool forwards) {
     return index;
   }
   Dim least = number(forwards ? 0 : -1);
-  Dim from_front = less(index, number(0)) ? add(index, size) : index;
-  return minimum(maximum(from_front, least), add(size, least));
+  return index_within(index, size, least, add(size, least));
 }
 
 // How many steps start before they have gone the distance.

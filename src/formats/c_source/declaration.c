@@ -1,16 +1,9 @@
 #include "formats/c_source/declaration.h"
 
-static bool is_one_of(Text word, const char *const *words) {
-  while (*words && !text_is(word, *words)) {
-    words++;
-  }
-  return *words != NULL;
-}
-
 static bool is_qualifier(Token token, Token previous) {
   static const char *const qualifiers[] = {"const", "volatile", "PROGMEM", NULL};
   bool is_sign = token_is_word(token, "signed") || token_is_word(token, "unsigned");
-  return is_one_of(token.text, qualifiers) || (is_sign && token_is_word(previous, "char"));
+  return text_is_one_of(token.text, qualifiers) || (is_sign && token_is_word(previous, "char"));
 }
 
 // Call after `std::array<` or `std::vector<`.
@@ -58,5 +51,5 @@ bool has_wide_elements(Declaration declaration) {
   static const char *const wide_types[] = {
       "short",    "int",     "long",     "signed",  "unsigned", "float",  "double", "int16_t",
       "uint16_t", "int32_t", "uint32_t", "int64_t", "uint64_t", "size_t", NULL};
-  return is_one_of(declaration.element_type, wide_types);
+  return text_is_one_of(declaration.element_type, wide_types);
 }

@@ -182,7 +182,7 @@ static void dequantize(Check *c) {
   if (failed(c) || !is_constant(tensor(c, "x"))) {
     return;
   }
-  if (first_step < 1 || first_step > 1) {
+  if (reals_differ(first_step, 1)) {
     fail(c, "ignored-input",
          SAY("{} is ignored, since Glow gives a constant x the scale 1", arg(step)));
   } else if (is_set(item(ints(c, zero), 0))) {

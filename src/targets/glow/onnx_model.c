@@ -47,17 +47,14 @@ static const char *const own_operators[] = {"AdaptiveAvgPool",
                                             "SparseToDense",
                                             "SparseToDenseMask",
                                             "Splat",
-                                            "Sqr"};
+                                            "Sqr",
+                                            NULL};
 
 static bool loader_knows(const Target *target, Text name) {
   const Op *op = dialect_op(&onnx_dialect, name);
-  for (size_t i = 0; i < COUNT_OF(own_operators); i++) {
-    if (text_is(name, own_operators[i])) {
-      return true;
-    }
-  }
-  // Glow's own writer names its nodes so.
-  return text_starts_with(name, "Glow_") || (op != &onnx_call_op && target_kernel(target, op));
+  // Glow's own writer names its nodes with this prefix.
+  return text_starts_with(name, "Glow_") || text_is_one_of(name, own_operators) ||
+         (op != &onnx_call_op && target_kernel(target, op));
 }
 
 static void check_operators_without_rules(Checker *checker, uint32_t index) {

@@ -13,7 +13,7 @@ static void check_sampling(Check *c) {
   }
   expect_option(c, "exclude_outside", 0, "0");
   double outside = attr_real(c, "extrapolation_value");
-  if (outside < 0 || outside > 0) {
+  if (reals_differ(outside, 0)) {
     fail(c, "unsupported-option", SAY("extrapolation_value is {}, expected 0", arg(outside)));
   }
   expect_assumed(c, "antialias", 0);

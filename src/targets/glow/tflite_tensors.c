@@ -1,5 +1,6 @@
 // The tensors that Glow's TFLite loader can give a type.
 #include "check/checker.h"
+#include "check/real.h"
 #include "dialects/tflite/quantization.h"
 #include "targets/glow/glow.h"
 
@@ -56,7 +57,7 @@ void expect_inherited_quantization(Check *c, const char *name) {
         result.value->rank == 0) {
       continue;
     }
-    if (scale(result) < scale(source) || scale(result) > scale(source) ||
+    if (reals_differ(scale(result), scale(source)) ||
         differ(zero_point(result), zero_point(source))) {
       fail(c, "inherited-quantization",
            SAY("{} has scale {} and zero point {}, but Glow gives it the {} and {} of {}",

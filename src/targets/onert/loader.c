@@ -8,13 +8,6 @@
 
 enum { LARGEST_INTERFACE_RANK = 6 };
 
-static bool is_one_of(const Op *op, const char *const *names) {
-  while (*names && strcmp(*names, op->name) != 0) {
-    names++;
-  }
-  return *names != NULL;
-}
-
 static void check_names(Checker *checker, uint32_t index) {
   const Graph *graph = &checker->model->graphs[index];
   uint32_t unnamed = 0;
@@ -202,7 +195,7 @@ static void check_cast_bytes(Checker *checker, uint32_t index) {
         culprit = cast[id] ? id : culprit;
       }
     }
-    if (marked > 0 && !is_one_of(fit->op, tolerant) &&
+    if (marked > 0 && !text_is_one_of(text_of(fit->op->name), tolerant) &&
         (unmarked > 0 || !text_is(node->opcode->name, "EXPAND_DIMS"))) {
       report(checker, "tensor/cast-uint8", at_node(index, n),
              SAY("{} is u8 and also an operand of a CAST, so {} does not take it",
@@ -262,7 +255,8 @@ void onert_check_model(Checker *checker) {
 
 static void expect_options_table(Check *c) {
   static const char *const unread[] = {"RESHAPE", "CAST", "SHAPE", "L2_NORMALIZATION", NULL};
-  if (options_absent(c) && c->node->attribute_count > 0 && !is_one_of(c->op, unread)) {
+  if (options_absent(c) && c->node->attribute_count > 0 &&
+      !text_is_one_of(text_of(c->op->name), unread)) {
     expect_options(c, c->node->attributes[0].field->name);
   }
 }

@@ -172,7 +172,7 @@ void ort_check_node(Check *c) {
 
 static void report_lacking(Checker *checker, const Opcode *opcode, Place place) {
   Arg name = arg(opcode->name);
-  Arg domain = arg(opcode->domain.length > 0 ? opcode->domain : text_of("ai.onnx"));
+  Arg domain = arg(domain_title(opcode->domain));
   if (ort_extension(opcode)) {
     report(checker, "operator/custom-provider", place,
            SAY("the runtime defines {} in {}, but its CPU provider has no kernel for it", name,

@@ -6,18 +6,11 @@ static const char *name_in_row(const void *table, size_t row_size, size_t index)
   return ((const OpsetSpan *)row)->op;
 }
 
-static bool sorts_before(const char *listed, Text name) {
-  size_t length = strlen(listed);
-  size_t common = length < name.length ? length : name.length;
-  int order = common > 0 ? memcmp(listed, name.chars, common) : 0;
-  return order < 0 || (order == 0 && length < name.length);
-}
-
 static Rows rows_named(const void *table, size_t row_size, size_t count, Text name) {
   Rows rows = {0, count};
   while (rows.first < rows.end) {
     size_t middle = rows.first + (rows.end - rows.first) / 2;
-    if (sorts_before(name_in_row(table, row_size, middle), name)) {
+    if (text_compare(text_of(name_in_row(table, row_size, middle)), name) < 0) {
       rows.first = middle + 1;
     } else {
       rows.end = middle;
