@@ -2,15 +2,12 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "paths.h"
 #include "pool.h"
 
-#define CLEAR_LINE "\r\x1b[K"
-
-enum { VERDICT_COUNT = 4, PROGRESS_INTERVAL_MS = 100 };
+enum { VERDICT_COUNT = 4 };
 
 typedef struct {
   char *text;
@@ -27,24 +24,8 @@ typedef struct {
   nnvet_verdict verdict;
   bool shows_progress;
   bool shares_terminal; // results would be printed over the progress line
-  bool progress_visible;
-  int64_t progress_time;
+  Progress progress;
 } Batch;
-
-nnvet_model *open_model(const char *path) {
-  return checked(strcmp(path, "-") == 0 ? nnvet_model_from_stream(stdin) : nnvet_model_open(path));
-}
-
-static bool is_capable_terminal(FILE *out) {
-  const char *terminal = getenv("TERM");
-  return isatty(fileno(out)) && !(terminal && strcmp(terminal, "dumb") == 0);
-}
-
-nnvet_format text_format_for(FILE *out) {
-  const char *no_colour = getenv("NO_COLOR");
-  bool colour = is_capable_terminal(out) && !(no_colour && no_colour[0] != '\0');
-  return colour ? NNVET_FORMAT_COLOURED_TEXT : NNVET_FORMAT_TEXT;
-}
 
 static nnvet_verdict graver(nnvet_verdict a, nnvet_verdict b) {
   static const int gravity[] = {
@@ -112,31 +93,11 @@ static void check_file(void *context, size_t index) {
   fclose(out);
 }
 
-static int64_t milliseconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
-static void hide_progress(Batch *batch) {
-  fputs(batch->progress_visible ? CLEAR_LINE : "", stderr);
-  batch->progress_visible = false;
-}
-
-static void show_progress(Batch *batch, size_t done) {
-  int64_t now = milliseconds();
-  if (!batch->progress_visible || now - batch->progress_time >= PROGRESS_INTERVAL_MS) {
-    fprintf(stderr, CLEAR_LINE "checked %zu of %zu files", done, batch->paths.count);
-    batch->progress_visible = true;
-    batch->progress_time = now;
-  }
-}
-
 static void print_result(void *context, size_t index) {
   Batch *batch = context;
   Result *result = &batch->results[index];
   if (batch->shares_terminal) {
-    hide_progress(batch);
+    hide_progress(&batch->progress);
   }
   if (fwrite(result->text, 1, result->size, stdout) != result->size) {
     die("cannot write to standard output", NULL, NULL);
@@ -145,7 +106,7 @@ static void print_result(void *context, size_t index) {
   batch->tally[result->verdict]++;
   batch->verdict = graver(batch->verdict, result->verdict);
   if (batch->shows_progress) {
-    show_progress(batch, index + 1);
+    show_progress(&batch->progress, index + 1, batch->paths.count);
   }
 }
 
@@ -162,16 +123,17 @@ static void collect_paths(Batch *batch) {
 
 nnvet_verdict check_batch(const Command *command) {
   Batch batch = {command, command->json ? NNVET_FORMAT_JSON : text_format_for(stdout)};
+  batch.progress = (Progress){"checked", "files"};
   collect_paths(&batch);
   size_t count = batch.paths.count;
   batch.results = checked(calloc(count + 1, sizeof *batch.results));
   batch.shows_progress = count > 1 && is_capable_terminal(stderr);
   batch.shares_terminal = batch.shows_progress && isatty(STDOUT_FILENO);
   if (batch.shows_progress) {
-    show_progress(&batch, 0);
+    show_progress(&batch.progress, 0, count);
   }
   run_jobs((Jobs){count, &batch, check_file, print_result});
-  hide_progress(&batch);
+  hide_progress(&batch.progress);
   if (count > 1 && !command->json) {
     printf("\n%zu files: %zu valid, %zu invalid, %zu unreadable", count, batch.tally[NNVET_VALID],
            batch.tally[NNVET_INVALID], batch.tally[NNVET_UNREADABLE]);

@@ -4,11 +4,6 @@
 
 #include "command.h"
 
-// Never returns NULL. "-" is standard input.
-nnvet_model *open_model(const char *path);
-// Coloured if `out` is a terminal whose user has not said otherwise.
-nnvet_format text_format_for(FILE *out);
-
 nnvet_verdict check_batch(const Command *command);
 
 #endif

@@ -1,10 +1,7 @@
 #include "command.h"
 
-#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define SEE_HELP "see nnvet --help"
 
 void write_help(FILE *out) {
   fputs(
@@ -17,6 +14,7 @@ void write_help(FILE *out) {
       "                                     a TOSA test's desc.json, or - for standard input\n"
       "  nnvet needs [--format json] FILE   print the operators, release, profile and memory\n"
       "  nnvet show FILE                    print a model's graph in text form\n"
+      "  nnvet run FILE [OPTION]...         run a TOSA graph, and find faults that depend on data\n"
       "  nnvet explain RULE|OPERATOR...     explain a rule, or what an operator takes\n"
       "  nnvet rules                        list the rules\n"
       "  nnvet operators                    list the operators, and which runtime has each\n"
@@ -37,32 +35,21 @@ void write_help(FILE *out) {
       "  --ignore RULE       drop a rule's findings; may be repeated. \"ADD/rank\" is the rule of\n"
       "                      one operator, and \"rank\" that of all\n"
       "\n"
+      "Options of run, besides --format and the three for TOSA:\n"
+      "  --input NAME=FILE   a .npy file for an input or a variable; may be repeated\n"
+      "  --output-dir DIR    where to save each output as NAME.npy\n"
+      "  --max-memory N      for the tensors that are alive at one time; 4G unless given\n"
+      "  --max-iterations N  for all loops and branches together; 1000000 unless given\n"
+      "  --threads N         one for each core unless given\n"
+      "  --precise           compute floats as doubles\n"
+      "  --plain             leave out the tuned kernels\n"
+      "\n"
       "  -h, --help          print this help\n"
       "  -V, --version       print the version\n"
       "\n"
       "Exit status: 0 valid, 1 invalid, 2 unreadable or bad usage, 3 unpredictable.\n"
       "Output to a terminal is coloured unless NO_COLOR is set.\n",
       out);
-}
-
-_Noreturn void die(const char *message, const char *subject, const char *advice) {
-  fprintf(stderr, "nnvet: %s", message);
-  if (subject) {
-    fputs(" '", stderr);
-    nnvet_write_escaped(subject, stderr);
-    fputc('\'', stderr);
-  }
-  fprintf(stderr, "%s%s\n", advice ? "; " : "", advice ? advice : "");
-  // Workers may still be running, so nothing is torn down.
-  fflush(stdout);
-  _Exit(EXIT_TROUBLE);
-}
-
-void *checked(void *pointer) {
-  if (!pointer) {
-    die("out of memory", NULL, NULL);
-  }
-  return pointer;
 }
 
 typedef struct {
@@ -87,54 +74,15 @@ static void read_flags(int argc, char **argv, Flags *flags, Command *command) {
       {"version", no_argument, NULL, 'V'},
       {0},
   };
-  CheckFlags *check = &flags->check;
   int flag = 0;
   int index = 0;
-  while ((flag = getopt_long(argc, argv, ":hV", known, &index)) != -1) {
-    char letter[] = {'-', (char)optopt, '\0'};
-    flags->check_flag = strchr("tislrapev", flag) ? known[index].name : flags->check_flag;
-    switch (flag) {
-    case 't':
-      check->targets[check->target_count++] = optarg;
-      break;
-    case 'f':
+  while ((flag = next_flag(argc, argv, ":hV", known, &index)) != -1) {
+    if (take_check_flag(&flags->check, flag)) {
+      flags->check_flag = known[index].name;
+    } else if (flag == 'f') {
       flags->format = optarg;
-      break;
-    case 'i':
-      check->ignored[check->ignored_count++] = optarg;
-      break;
-    case 'r':
-      check->resolvers[check->resolver_count++] = optarg;
-      break;
-    case 'a':
-      check->arena_size = optarg;
-      break;
-    case 'p':
-      check->tosa_profiles[check->tosa_profile_count++] = optarg;
-      break;
-    case 'e':
-      check->tosa_extensions[check->tosa_extension_count++] = optarg;
-      break;
-    case 'v':
-      check->tosa_level = optarg;
-      break;
-    case 's':
-      check->strict = true;
-      break;
-    case 'l':
-      check->lenient = true;
-      break;
-    case 'h':
-      command->action = HELP;
-      break;
-    case 'V':
-      command->action = VERSION;
-      break;
-    case ':':
-      die("a value must follow", argv[optind - 1], SEE_HELP);
-    default:
-      die("unknown option", optopt && argv[optind - 1][1] != '-' ? letter : argv[optind - 1],
-          SEE_HELP);
+    } else {
+      command->action = flag == 'h' ? HELP : VERSION;
     }
   }
   command->operands = argv + optind;
@@ -176,12 +124,7 @@ static void require_fitting_arguments(const Command *command, const Flags *flags
 
 Command parse_command(int argc, char **argv) {
   Command command = {CHECK};
-  Flags flags = {.format = "text"};
-  flags.check.targets = checked(calloc((size_t)argc + 1, sizeof(char *)));
-  flags.check.ignored = checked(calloc((size_t)argc + 1, sizeof(char *)));
-  flags.check.resolvers = checked(calloc((size_t)argc + 1, sizeof(char *)));
-  flags.check.tosa_profiles = checked(calloc((size_t)argc + 1, sizeof(char *)));
-  flags.check.tosa_extensions = checked(calloc((size_t)argc + 1, sizeof(char *)));
+  Flags flags = {check_flags_new(argc), .format = "text"};
   read_flags(argc, argv, &flags, &command);
   command.json = strcmp(flags.format, "json") == 0;
   if (command.action == CHECK) {
@@ -193,11 +136,7 @@ Command parse_command(int argc, char **argv) {
   if (command.action == CHECK) {
     command.requests = make_requests(&flags.check);
   }
-  free(flags.check.targets);
-  free(flags.check.ignored);
-  free(flags.check.resolvers);
-  free(flags.check.tosa_profiles);
-  free(flags.check.tosa_extensions);
+  check_flags_free(&flags.check);
   return command;
 }
 

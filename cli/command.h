@@ -3,8 +3,7 @@
 #define NNVET_CLI_COMMAND_H
 
 #include "targets.h"
-
-enum { EXIT_TROUBLE = NNVET_UNREADABLE };
+#include "terminal.h"
 
 typedef enum { CHECK, NEEDS, SHOW, EXPLAIN, RULES, OPERATORS, TARGETS, HELP, VERSION } Action;
 
@@ -20,10 +19,5 @@ typedef struct {
 Command parse_command(int argc, char **argv);
 void command_free(Command *command);
 void write_help(FILE *out);
-
-// Prints "nnvet: " and the message, with `subject` in quotes if it is not NULL, then exits.
-_Noreturn void die(const char *message, const char *subject, const char *advice);
-// Exits if the pointer is NULL, for want of memory.
-void *checked(void *pointer);
 
 #endif

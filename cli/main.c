@@ -1,7 +1,9 @@
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 #include "batch.h"
+#include "run.h"
 
 // Says why a model has no graph. JSON goes where a script expects it.
 static int report_no_graph(const Command *command, const nnvet_model *model, const char *path) {
@@ -44,7 +46,7 @@ static void explain(const Command *command) {
   }
 }
 
-static int run(const Command *command) {
+static int carry_out(const Command *command) {
   switch (command->action) {
   case CHECK:
     return (int)check_batch(command);
@@ -73,10 +75,19 @@ static int run(const Command *command) {
   return EXIT_SUCCESS;
 }
 
-int main(int argc, char **argv) {
+static int dispatch(int argc, char **argv) {
+  // These have options of their own.
+  if (argc > 1 && strcmp(argv[1], "run") == 0) {
+    return run_command(argc - 1, argv + 1);
+  }
   Command command = parse_command(argc, argv);
-  int status = run(&command);
+  int status = carry_out(&command);
   command_free(&command);
+  return status;
+}
+
+int main(int argc, char **argv) {
+  int status = dispatch(argc, argv);
   if (fflush(stdout) != 0 || ferror(stdout)) {
     die("cannot write to standard output", NULL, NULL);
   }

@@ -1,32 +1,12 @@
 #include "targets.h"
 
-#include <ctype.h>
 #include <errno.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "command.h"
 
 #define RESOLVER_TARGET "tflm"
-
-static uint64_t parse_size(const char *text) {
-  static const struct {
-    const char *name;
-    unsigned shift;
-  } units[] = {{"", 0}, {"K", 10}, {"KB", 10}, {"KiB", 10}, {"M", 20}, {"MB", 20}, {"MiB", 20}};
-  char *unit = NULL;
-  errno = 0;
-  uint64_t count = strtoull(text, &unit, strncasecmp(text, "0x", 2) == 0 ? 16 : 10);
-  for (size_t i = 0; i < sizeof units / sizeof units[0]; i++) {
-    if (isdigit((unsigned char)text[0]) && errno == 0 && strcasecmp(unit, units[i].name) == 0 &&
-        count <= UINT64_MAX >> units[i].shift) {
-      return count << units[i].shift;
-    }
-  }
-  die("bad arena size", text, "give bytes, such as 65536, or 64K or 2M");
-}
 
 static bool takes_resolver(const char *target) {
   return target && strncmp(target, RESOLVER_TARGET, strlen(RESOLVER_TARGET)) == 0;
@@ -78,7 +58,7 @@ static void narrow_tosa(nnvet_options *options, const CheckFlags *flags) {
   }
 }
 
-static nnvet_options *make_options(const CheckFlags *flags, const char *target) {
+nnvet_options *make_options(const CheckFlags *flags, const char *target) {
   nnvet_options *options = checked(nnvet_options_new());
   if (target && !nnvet_options_set_target(options, target)) {
     die("unknown target", target, "nnvet targets lists them, and their releases");
@@ -91,7 +71,7 @@ static nnvet_options *make_options(const CheckFlags *flags, const char *target) 
     }
   }
   if (flags->arena_size) {
-    nnvet_options_set_arena_size(options, parse_size(flags->arena_size));
+    nnvet_options_set_arena_size(options, parse_size(flags->arena_size, "bad arena size"));
   }
   narrow_tosa(options, flags);
   if (takes_resolver(target)) {

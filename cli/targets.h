@@ -2,25 +2,7 @@
 #ifndef NNVET_CLI_TARGETS_H
 #define NNVET_CLI_TARGETS_H
 
-#include <nnvet/nnvet.h>
-
-// The options of check as they were typed. Each list has room for every argument.
-typedef struct {
-  const char **targets;
-  size_t target_count;
-  const char **ignored;
-  size_t ignored_count;
-  const char **resolvers;
-  size_t resolver_count;
-  const char **tosa_profiles;
-  size_t tosa_profile_count;
-  const char **tosa_extensions;
-  size_t tosa_extension_count;
-  const char *tosa_level;
-  const char *arena_size;
-  bool strict;
-  bool lenient;
-} CheckFlags;
+#include "flags.h"
 
 typedef struct {
   nnvet_options *options;
@@ -36,7 +18,8 @@ typedef struct {
   bool implied;
 } Requests;
 
-// Prints the reason and exits if a flag is wrong.
+// Both print the reason and exit if a flag is wrong. `target` may be NULL.
+nnvet_options *make_options(const CheckFlags *flags, const char *target);
 Requests make_requests(const CheckFlags *flags);
 void requests_free(Requests *self);
 

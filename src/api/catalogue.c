@@ -2,6 +2,7 @@
 
 #include "package/package.h"
 #include "passes/memory.h"
+#include "run/step.h"
 #include "targets/targets.h"
 
 typedef bool (*Visitor)(Listing listing, void *context);
@@ -59,6 +60,9 @@ bool visit_rules(Visitor visit, void *context) {
     if (visit_dialect(*dialect, visit, context)) {
       return true;
     }
+  }
+  if (visit_list(run_rules, (Listing){.target = &tosa_target}, visit, context)) {
+    return true;
   }
   for (const Target *const *target = targets; *target; target++) {
     if (visit_target(*target, visit, context)) {

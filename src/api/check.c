@@ -8,7 +8,7 @@
 #include "passes/memory.h"
 #include "targets/targets.h"
 
-static nnvet_verdict verdict_of(const Findings *findings) {
+nnvet_verdict verdict_of(const Findings *findings) {
   if (findings->counts[ERROR] > 0) {
     return NNVET_INVALID;
   }
@@ -67,6 +67,7 @@ static Findings find_faults(nnvet_report *self, const nnvet_model *model,
     return refuse_at_limit(self, outcome.limit ? outcome.limit : out_of_memory);
   }
   self->report.oldest_release = some_release_runs(&findings) ? outcome.oldest.release : NO_RELEASE;
+  self->outcome = outcome;
   self->report.unchecked = outcome.unchecked;
   self->report.verdict = reading->status == READ_REFUSED ? NNVET_UNREADABLE : verdict_of(&findings);
   return findings;
@@ -85,6 +86,14 @@ static void free_one(nnvet_report *report) {
     heap_arena_free(&report->memory);
     free(report);
   }
+}
+
+bool put_into_words(nnvet_report *self) {
+  self->findings.policy = NULL;
+  locale_t previous = enter_plain_locale();
+  bool complete = report_add_words(&self->report, &self->findings);
+  leave_plain_locale(previous);
+  return complete && !self->memory.arena.exhausted;
 }
 
 nnvet_report *check_one(const nnvet_model *model, const nnvet_options *options) {
@@ -108,15 +117,13 @@ nnvet_report *check_one(const nnvet_model *model, const nnvet_options *options) 
   if (reading->status != READ_WHOLE) {
     policy.ignored_count = 0;
   }
-  Findings findings = find_faults(self, model, options, &policy);
-  if (options->strict && self->report.verdict == NNVET_VALID && findings.counts[WARNING] > 0) {
+  self->findings = find_faults(self, model, options, &policy);
+  if (options->strict && self->report.verdict == NNVET_VALID &&
+      self->findings.counts[WARNING] > 0) {
     self->report.verdict = NNVET_INVALID;
     self->report.failed_by_strictness = true;
   }
-  locale_t previous = enter_plain_locale();
-  bool complete = report_add_words(&self->report, &findings);
-  leave_plain_locale(previous);
-  if (!complete || findings.arena->exhausted) {
+  if (!put_into_words(self)) {
     free_one(self);
     return NULL;
   }

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "api/catalogue.h"
-#include "api/heap_arena.h"
 #include "dialects/onnx/dialect.h"
 #include "formats/opcodes.h"
+#include "host/heap_arena.h"
 #include "report/notation.h"
 #include "report/operator_text.h"
 #include "report/report.h"

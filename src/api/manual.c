@@ -1,9 +1,9 @@
 // `rules`, `operators` and `targets`, printed from the tables that the checks use.
 #include "api/catalogue.h"
-#include "api/heap_arena.h"
 #include "check/release_names.h"
 #include "dialects/onnx/dialect.h"
 #include "formats/opcodes.h"
+#include "host/heap_arena.h"
 #include "report/escape.h"
 #include "report/operator_text.h"
 #include "report/report.h"

@@ -2,10 +2,11 @@
 #ifndef NNVET_API_OBJECTS_H
 #define NNVET_API_OBJECTS_H
 
-#include "api/heap_arena.h"
 #include "api/source.h"
+#include "check/engine.h"
 #include "check/release_names.h"
 #include "formats/reading.h"
+#include "host/heap_arena.h"
 #include "package/package.h"
 #include "report/report.h"
 
@@ -38,6 +39,8 @@ struct nnvet_options {
 struct nnvet_report {
   HeapArena memory;
   Report report;
+  Findings findings; // with no policy, once the check is over
+  Outcome outcome;
   nnvet_report **members; // of a package; some may be NULL
   size_t member_count;
 };
@@ -53,5 +56,8 @@ const Target *options_target(const nnvet_options *options, const Dialect *dialec
 const Dialect *model_dialect(const nnvet_model *model);
 // Of a package, this checks only the manifest. `options` is not NULL.
 nnvet_report *check_one(const nnvet_model *model, const nnvet_options *options);
+nnvet_verdict verdict_of(const Findings *findings);
+// Gives the report an entry for each of its findings. Returns false if memory ran out.
+bool put_into_words(nnvet_report *self);
 
 #endif

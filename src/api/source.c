@@ -7,6 +7,15 @@
 
 enum { FIRST_CAPACITY = 1 << 16 };
 
+static FileIdentity identity_of(const struct stat *status) {
+  return (FileIdentity){true, (uint64_t)status->st_dev, (uint64_t)status->st_ino};
+}
+
+FileIdentity file_identity(const char *path) {
+  struct stat status;
+  return stat(path, &status) == 0 ? identity_of(&status) : (FileIdentity){0};
+}
+
 static Source read_whole(FILE *stream) {
   Source source = {0};
   size_t capacity = 0;
@@ -43,7 +52,7 @@ Source source_from_stream(FILE *stream) {
   if (bytes == MAP_FAILED) {
     return (Source){.error = errno};
   }
-  return (Source){bytes, (size_t)status.st_size, .mapped = true};
+  return (Source){bytes, (size_t)status.st_size, .mapped = true, .identity = identity_of(&status)};
 }
 
 Source source_open(const char *path) {

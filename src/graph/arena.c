@@ -15,3 +15,8 @@ void *arena_copy(Arena *self, const void *items, size_t count, size_t item_size)
   }
   return taken;
 }
+
+const char *arena_string(Arena *self, Text text) {
+  char *string = arena_take_zeroed(self, text.length + 1, 1);
+  return string && text.length > 0 ? memcpy(string, text.chars, text.length) : string;
+}

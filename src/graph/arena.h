@@ -35,5 +35,7 @@ static inline void *arena_take(Arena *self, size_t count, size_t item_size) {
 
 void *arena_take_zeroed(Arena *self, size_t count, size_t item_size);
 void *arena_copy(Arena *self, const void *items, size_t count, size_t item_size);
+// A copy with a terminator.
+const char *arena_string(Arena *self, Text text);
 
 #endif

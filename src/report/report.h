@@ -23,6 +23,7 @@ typedef struct {
   Release oldest_release; // NO_RELEASE if none was asked about, or if none runs the model
   nnvet_verdict verdict;
   bool failed_by_strictness;
+  bool not_run; // it is unreadable only because a run was refused or stopped
   size_t unchecked;
   size_t counts[SEVERITY_COUNT];
   const Entry *entries; // by severity, then in the order found

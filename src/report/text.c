@@ -239,7 +239,7 @@ static void write_summary(const Printer *printer) {
   write_escaped(printer->out, text_of(printer->file));
   fputs(": ", printer->out);
   write_painted(printer, report->verdict == NNVET_VALID ? GREEN : RED,
-                verdict_name(report->verdict));
+                report->not_run ? "not run to its end" : verdict_name(report->verdict));
   if (report->verdict != NNVET_UNREADABLE) {
     fprintf(printer->out, " for %s%s", report_target_name(report),
             report->failed_by_strictness ? " under --strict" : "");

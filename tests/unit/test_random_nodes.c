@@ -3,9 +3,9 @@
 #include <inttypes.h>
 
 #include "api/catalogue.h"
-#include "api/heap_arena.h"
 #include "dialects/onnx/dialect.h"
 #include "formats/opcodes.h"
+#include "host/heap_arena.h"
 #include "nnvet/nnvet.h"
 #include "targets/targets.h"
 #include "testing.h"

@@ -1,6 +1,6 @@
 // An arena that grows from the heap.
-#ifndef NNVET_API_HEAP_ARENA_H
-#define NNVET_API_HEAP_ARENA_H
+#ifndef NNVET_HOST_HEAP_ARENA_H
+#define NNVET_HOST_HEAP_ARENA_H
 
 #include "graph/arena.h"
 

@@ -1,4 +1,4 @@
-#include "api/heap_arena.h"
+#include "host/heap_arena.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>

@@ -1,0 +1,227 @@
+#include "run.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <nnvet/run.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "command.h"
+
+enum { MOST_THREADS = 256, LONGEST_STEM = 200, LONGEST_SUFFIX = 32 };
+
+typedef struct {
+  const char *path;
+  const char **inputs;
+  size_t input_count;
+  const char *folder;
+  const char *memory_limit;
+  const char *iteration_limit;
+  const char *threads;
+  nnvet_format format;
+  bool precise;
+  bool plain;
+  bool help;
+  CheckFlags check;
+} RunFlags;
+
+static RunFlags read_flags(int argc, char **argv) {
+  static const struct option known[] = {
+      {"input", required_argument, NULL, 'I'},
+      {"output-dir", required_argument, NULL, 'o'},
+      {"max-memory", required_argument, NULL, 'M'},
+      {"max-iterations", required_argument, NULL, 'N'},
+      {"threads", required_argument, NULL, 'T'},
+      {"precise", no_argument, NULL, 'P'},
+      {"plain", no_argument, NULL, 'K'},
+      {"format", required_argument, NULL, 'f'},
+      {"tosa-profile", required_argument, NULL, 'p'},
+      {"tosa-extension", required_argument, NULL, 'e'},
+      {"tosa-level", required_argument, NULL, 'v'},
+      {"help", no_argument, NULL, 'h'},
+      {0},
+  };
+  RunFlags flags = {.inputs = checked(calloc((size_t)argc, sizeof(char *))),
+                    .format = text_format_for(stdout),
+                    .check = check_flags_new(argc)};
+  int flag = 0;
+  while ((flag = next_flag(argc, argv, ":ho:", known, NULL)) != -1) {
+    take_check_flag(&flags.check, flag);
+    flags.inputs[flags.input_count] = optarg;
+    flags.input_count += flag == 'I';
+    flags.folder = flag == 'o' ? optarg : flags.folder;
+    flags.memory_limit = flag == 'M' ? optarg : flags.memory_limit;
+    flags.iteration_limit = flag == 'N' ? optarg : flags.iteration_limit;
+    flags.threads = flag == 'T' ? optarg : flags.threads;
+    flags.format = flag == 'f' ? parse_format(optarg) : flags.format;
+    flags.precise |= flag == 'P';
+    flags.plain |= flag == 'K';
+    flags.help |= flag == 'h';
+  }
+  flags.path = flags.help ? NULL : only_operand(argc, argv);
+  return flags;
+}
+
+static void apply_settings(nnvet_run *run, const RunFlags *flags) {
+  if (flags->memory_limit) {
+    nnvet_run_set_memory_limit(run, parse_size(flags->memory_limit, "bad limit on memory"));
+  }
+  if (flags->iteration_limit) {
+    nnvet_run_set_iteration_limit(
+        run, parse_count(flags->iteration_limit, UINT64_MAX, "bad limit on iterations"));
+  }
+  if (flags->threads) {
+    nnvet_run_set_threads(
+        run, (unsigned)parse_count(flags->threads, MOST_THREADS, "bad number of threads"));
+  }
+  nnvet_run_set_plain(run, flags->plain);
+}
+
+static void write_port(FILE *out, const nnvet_port *port) {
+  fputc('"', out);
+  nnvet_write_escaped(port->name, out);
+  fprintf(out, "\" %s[", port->element);
+  for (int32_t axis = 0; axis < port->rank; axis++) {
+    fprintf(out, "%s%" PRId64, axis > 0 ? "," : "", port->shape[axis]);
+  }
+  fputc(']', out);
+}
+
+static _Noreturn void die_of_unknown_input(const nnvet_run *run, const char *given) {
+  const nnvet_port *port = NULL;
+  for (size_t i = 0; (port = nnvet_run_port(run, i)) != NULL; i++) {
+    if (port->role != NNVET_PORT_OUTPUT) {
+      fputs(port->role == NNVET_PORT_INPUT ? "input " : "variable ", stderr);
+      write_port(stderr, port);
+      fputc('\n', stderr);
+    }
+  }
+  die("no input of the graph is named in", given, "write --input NAME=FILE.npy");
+}
+
+// A name may hold "=" itself, so the longest one that fits is meant. A lone input needs no name.
+static void feed(nnvet_run *run, const char *given) {
+  const char *path = NULL;
+  size_t chosen = 0;
+  size_t input_count = 0;
+  const nnvet_port *port = NULL;
+  for (size_t i = 0; (port = nnvet_run_port(run, i)) != NULL; i++) {
+    size_t length = strlen(port->name);
+    input_count += port->role == NNVET_PORT_INPUT;
+    if (port->role != NNVET_PORT_OUTPUT && strncmp(given, port->name, length) == 0 &&
+        given[length] == '=' && (!path || given + length >= path)) {
+      path = given + length + 1;
+      chosen = i;
+    } else if (!path && port->role == NNVET_PORT_INPUT) {
+      chosen = i;
+    }
+  }
+  if (!path && (input_count != 1 || strchr(given, '='))) {
+    die_of_unknown_input(run, given);
+  }
+  if (!nnvet_run_feed_npy(run, chosen, path ? path : given)) {
+    die("cannot use the input", given, nnvet_run_error(run));
+  }
+}
+
+static void make_folders(const char *folder) {
+  char *path = checked(strdup(folder));
+  for (size_t end = 1; end <= strlen(folder); end++) {
+    if (folder[end] == '/' || folder[end] == '\0') {
+      path[end] = '\0';
+      if (mkdir(path, S_IRWXU | S_IRWXG | S_IRWXO) != 0 && errno != EEXIST) {
+        die("cannot make the folder", path, strerror(errno));
+      }
+      path[end] = folder[end];
+    }
+  }
+  free(path);
+}
+
+// A name that is not fit for a file is made so, and its port's number keeps it apart from others.
+static char *output_path(const char *folder, const char *name, size_t port) {
+  char stem[LONGEST_STEM + 1] = "";
+  for (size_t i = 0; name[i] && i < LONGEST_STEM; i++) {
+    bool fit = isalnum((unsigned char)name[i]) || (i > 0 && strchr(".-", name[i]));
+    stem[i] = (char)(fit ? name[i] : '_');
+  }
+  size_t size = strlen(folder) + LONGEST_STEM + LONGEST_SUFFIX;
+  char *path = checked(malloc(size));
+  if (name[0] != '\0' && strcmp(stem, name) == 0) {
+    snprintf(path, size, "%s/%s.npy", folder, stem);
+  } else {
+    snprintf(path, size, "%s/%s+%zu.npy", folder, stem, port);
+  }
+  return path;
+}
+
+static void save_outputs(nnvet_run *run, const RunFlags *flags) {
+  make_folders(flags->folder);
+  const nnvet_port *port = NULL;
+  size_t count = 0;
+  for (size_t i = 0; (port = nnvet_run_port(run, i)) != NULL; i++) {
+    if (port->role != NNVET_PORT_OUTPUT) {
+      continue;
+    }
+    char *path = output_path(flags->folder, port->name, count++);
+    if (!nnvet_run_save_npy(run, i, path)) {
+      die("cannot save", path, nnvet_run_error(run));
+    }
+    if (flags->format != NNVET_FORMAT_JSON) {
+      fputs("wrote ", stdout);
+      nnvet_write_escaped(path, stdout);
+      fputs(": ", stdout);
+      write_port(stdout, port);
+      fputc('\n', stdout);
+    }
+    free(path);
+  }
+}
+
+static void tell_progress(void *context, size_t done, size_t total) {
+  show_progress(context, done, total);
+}
+
+static nnvet_verdict execute(nnvet_run *run, const RunFlags *flags) {
+  bool runnable = nnvet_report_verdict(nnvet_run_report(run)) == NNVET_VALID;
+  for (size_t i = 0; runnable && i < flags->input_count; i++) {
+    feed(run, flags->inputs[i]);
+  }
+  Progress progress = {"ran", "nodes"};
+  if (is_capable_terminal(stderr)) {
+    nnvet_run_set_progress(run, tell_progress, &progress);
+  }
+  nnvet_verdict verdict = nnvet_run_execute(run);
+  hide_progress(&progress);
+  if (nnvet_run_error(run)[0] != '\0') {
+    die(nnvet_run_error(run), NULL, NULL);
+  }
+  if (verdict == NNVET_VALID && flags->folder) {
+    save_outputs(run, flags);
+  }
+  nnvet_report_write(nnvet_run_report(run), flags->path, flags->format, stdout);
+  return verdict;
+}
+
+int run_command(int argc, char **argv) {
+  RunFlags flags = read_flags(argc, argv);
+  int status = EXIT_SUCCESS;
+  if (flags.help) {
+    write_help(stdout);
+  } else {
+    nnvet_options *options = make_options(&flags.check, NULL);
+    nnvet_model *model = open_model(flags.path);
+    nnvet_run *run = checked(nnvet_run_new(
+        model, options, flags.precise ? NNVET_ARITHMETIC_PRECISE : NNVET_ARITHMETIC_DECLARED));
+    apply_settings(run, &flags);
+    status = (int)execute(run, &flags);
+    nnvet_run_free(run);
+    nnvet_model_free(model);
+    nnvet_options_free(options);
+  }
+  check_flags_free(&flags.check);
+  free(flags.inputs);
+  return status;
+}

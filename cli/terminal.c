@@ -1,0 +1,65 @@
+#include "terminal.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#define CLEAR_LINE "\r\x1b[K"
+
+enum { PROGRESS_INTERVAL_MS = 100 };
+
+_Noreturn void die(const char *message, const char *subject, const char *advice) {
+  fprintf(stderr, "nnvet: %s", message);
+  if (subject) {
+    fputs(" '", stderr);
+    nnvet_write_escaped(subject, stderr);
+    fputc('\'', stderr);
+  }
+  fprintf(stderr, "%s%s\n", advice ? "; " : "", advice ? advice : "");
+  // Workers may still be running, so nothing is torn down.
+  fflush(stdout);
+  _Exit(EXIT_TROUBLE);
+}
+
+void *checked(void *pointer) {
+  if (!pointer) {
+    die("out of memory", NULL, NULL);
+  }
+  return pointer;
+}
+
+nnvet_model *open_model(const char *path) {
+  return checked(strcmp(path, "-") == 0 ? nnvet_model_from_stream(stdin) : nnvet_model_open(path));
+}
+
+bool is_capable_terminal(FILE *out) {
+  const char *terminal = getenv("TERM");
+  return isatty(fileno(out)) && !(terminal && strcmp(terminal, "dumb") == 0);
+}
+
+nnvet_format text_format_for(FILE *out) {
+  const char *no_colour = getenv("NO_COLOR");
+  bool colour = is_capable_terminal(out) && !(no_colour && no_colour[0] != '\0');
+  return colour ? NNVET_FORMAT_COLOURED_TEXT : NNVET_FORMAT_TEXT;
+}
+
+static int64_t milliseconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+void hide_progress(Progress *self) {
+  fputs(self->visible ? CLEAR_LINE : "", stderr);
+  self->visible = false;
+}
+
+void show_progress(Progress *self, size_t done, size_t total) {
+  int64_t now = milliseconds();
+  if (!self->visible || now - self->time >= PROGRESS_INTERVAL_MS) {
+    fprintf(stderr, CLEAR_LINE "%s %zu of %zu %s", self->verb, done, total, self->things);
+    self->visible = true;
+    self->time = now;
+  }
+}

@@ -1,0 +1,32 @@
+// What every command does at the terminal: errors, colour and a line of progress.
+#ifndef NNVET_CLI_TERMINAL_H
+#define NNVET_CLI_TERMINAL_H
+
+#include <nnvet/nnvet.h>
+
+enum { EXIT_TROUBLE = NNVET_UNREADABLE };
+
+// Prints "nnvet: " and the message, with `subject` in quotes if it is not NULL, then exits.
+_Noreturn void die(const char *message, const char *subject, const char *advice);
+// Exits if the pointer is NULL, for want of memory.
+void *checked(void *pointer);
+
+// Never returns NULL. "-" is standard input.
+nnvet_model *open_model(const char *path);
+
+bool is_capable_terminal(FILE *out);
+// Coloured if `out` is a terminal whose user has not said otherwise.
+nnvet_format text_format_for(FILE *out);
+
+// "checked 3 of 8 files", on standard error.
+typedef struct {
+  const char *verb;
+  const char *things;
+  bool visible;
+  int64_t time;
+} Progress;
+
+void show_progress(Progress *self, size_t done, size_t total);
+void hide_progress(Progress *self);
+
+#endif

@@ -1,0 +1,101 @@
+// Runs a TOSA 1.0 graph, and finds the faults that depend on its data. The conventions of nnvet.h
+// hold. A run belongs to one thread at a time.
+#ifndef NNVET_RUN_H
+#define NNVET_RUN_H
+
+#include <nnvet/nnvet.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#ifdef __GNUC__
+#pragma GCC visibility push(default)
+#endif
+
+typedef struct nnvet_run nnvet_run;
+
+typedef enum {
+  NNVET_ARITHMETIC_DECLARED, // in the graph's own types
+  NNVET_ARITHMETIC_PRECISE,  // floats are computed, and given, as doubles
+  NNVET_ARITHMETIC_BOUNDS,   // as precise, but dot products give the magnitudes that bound errors
+} nnvet_arithmetic;
+
+// Checks the model, and allocates no tensor. `options` may be NULL; only their TOSA profiles,
+// extensions and level count. The model must outlive the run.
+nnvet_run *nnvet_run_new(const nnvet_model *model, const nnvet_options *options,
+                         nnvet_arithmetic arithmetic);
+void nnvet_run_free(nnvet_run *run);
+
+// The findings of the check, and of the latest execution. It lasts until the next one.
+const nnvet_report *nnvet_run_report(const nnvet_run *run);
+// Why the latest call that returned false did so.
+const char *nnvet_run_error(const nnvet_run *run);
+
+// For the tensors that are alive at one time. 4 GiB at first.
+void nnvet_run_set_memory_limit(nnvet_run *run, uint64_t bytes);
+// For all turns of loops, and all branches, of one execution. A million at first.
+void nnvet_run_set_iteration_limit(nnvet_run *run, uint64_t count);
+// 0, as at first, means one for each core. Results do not depend on it.
+void nnvet_run_set_threads(nnvet_run *run, unsigned count);
+// Leaves out the tuned kernels.
+void nnvet_run_set_plain(nnvet_run *run, bool plain);
+// Takes arrays of another width, sign or shape, if the elements fit and are as many.
+void nnvet_run_set_lenient(nnvet_run *run, bool lenient);
+// Is called before each node, with how many of the main graph's are done.
+void nnvet_run_set_progress(nnvet_run *run, void (*tell)(void *context, size_t done, size_t total),
+                            void *context);
+
+// Ports: the tensors that are fed and fetched. A model that cannot be run has none.
+
+typedef enum {
+  NNVET_PORT_INPUT, // or a constant whose data is not in the file
+  NNVET_PORT_OUTPUT,
+  NNVET_PORT_VARIABLE, // may be fed and fetched, and keeps its contents between executions
+} nnvet_port_role;
+
+typedef struct {
+  const char *name; // the model's bytes, which may be any
+  nnvet_port_role role;
+  const char *element;    // as in the text form: "i8", "bf16"
+  const char *array_type; // NumPy's for what is fetched, such as "<i4"
+  int32_t rank;
+  const int64_t *shape;
+  size_t size; // in bytes, of what is fetched
+} nnvet_port;
+
+// Returns NULL past the last one.
+const nnvet_port *nnvet_run_port(const nnvet_run *run, size_t index);
+
+// Elements in row-major order.
+typedef struct {
+  const char *type; // NumPy's, such as "<f4"
+  int32_t rank;
+  const int64_t *shape;
+  const void *data;
+  size_t size;
+} nnvet_array;
+
+// Both copy the elements, which stay for later executions.
+bool nnvet_run_feed(nnvet_run *run, size_t port, const nnvet_array *array);
+bool nnvet_run_feed_npy(nnvet_run *run, size_t port, const char *path);
+
+// Outputs can be fetched if this gives NNVET_VALID. Otherwise the report says why not, unless
+// memory ran out, which nnvet_run_error then says.
+nnvet_verdict nnvet_run_execute(nnvet_run *run);
+
+// `bytes` has room for the port's size.
+bool nnvet_run_fetch(nnvet_run *run, size_t port, void *bytes);
+// The file appears whole or not at all. The model is never replaced, nor a file that an input was
+// fed from.
+bool nnvet_run_save_npy(nnvet_run *run, size_t port, const char *path);
+
+#ifdef __GNUC__
+#pragma GCC visibility pop
+#endif
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

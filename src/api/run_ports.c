@@ -1,0 +1,114 @@
+// Feeds and fetches a run's tensors, in memory and as .npy files.
+#include "api/run_object.h"
+#include "formats/npy/npy.h"
+#include "host/output_file.h"
+
+enum { ITEMS_AT_ONCE = 4096 };
+
+static RunPort *find_port(nnvet_run *run, size_t index) {
+  if (index >= run->port_count) {
+    complain(&run->complaint, "there is no port %zu", index);
+    return NULL;
+  }
+  return machine_port(&run->machine, index);
+}
+
+bool nnvet_run_feed(nnvet_run *run, size_t port, const nnvet_array *array) {
+  RunPort *found = find_port(run, port);
+  if (!found) {
+    return false;
+  }
+  if (found->role == PORT_OUTPUT) {
+    return complain(&run->complaint, "an output cannot be fed");
+  }
+  cells_release(&found->cells, &run->machine.budget);
+  return import_array(&found->cells, &run->machine.budget, array, run->lenient, &run->complaint);
+}
+
+static bool order_matters(const Npy *npy) {
+  int32_t long_axes = 0;
+  for (int32_t axis = 0; axis < npy->rank; axis++) {
+    long_axes += npy->shape[axis] > 1;
+  }
+  return long_axes > 1;
+}
+
+static bool feed_source(nnvet_run *run, size_t port, const Source *source) {
+  if (source->error) {
+    return complain_of_error(&run->complaint, "the file cannot be read", source->error);
+  }
+  Npy npy;
+  const char *fault = read_npy(&npy, source->bytes, source->size);
+  if (fault) {
+    return complain(&run->complaint, "%s", fault);
+  }
+  if (npy.fortran_order && order_matters(&npy)) {
+    return complain(&run->complaint, "the array is in Fortran order, expected C order; save "
+                                     "numpy.ascontiguousarray of it");
+  }
+  return nnvet_run_feed(run, port,
+                        &(nnvet_array){npy.type, npy.rank, npy.shape, npy.data, npy.size});
+}
+
+bool nnvet_run_feed_npy(nnvet_run *run, size_t port, const char *path) {
+  Source source = source_open(path);
+  bool fed = feed_source(run, port, &source);
+  if (fed && run->ports[port].role == NNVET_PORT_INPUT) {
+    run->fed_from[port] = source.identity;
+  }
+  source_close(&source);
+  return fed;
+}
+
+static const Cells *contents_of(nnvet_run *run, size_t index) {
+  const RunPort *port = find_port(run, index);
+  if (port && !port->cells.data) {
+    complain(&run->complaint, "the tensor has no contents");
+    return NULL;
+  }
+  return port ? &port->cells : NULL;
+}
+
+bool nnvet_run_fetch(nnvet_run *run, size_t port, void *bytes) {
+  const Cells *cells = contents_of(run, port);
+  if (cells) {
+    export_items(cells, 0, cells->count, bytes);
+  }
+  return cells != NULL;
+}
+
+static bool is_input_file(const nnvet_run *run, const char *path) {
+  FileIdentity identity = file_identity(path);
+  bool found = same_file(identity, run->model->source.identity);
+  for (size_t i = 0; identity.known && i < run->port_count; i++) {
+    found |= same_file(identity, run->fed_from[i]);
+  }
+  return found;
+}
+
+static void write_items(FILE *out, const Cells *cells) {
+  uint8_t bytes[ITEMS_AT_ONCE * sizeof(uint64_t)];
+  for (size_t first = 0; first < cells->count; first += ITEMS_AT_ONCE) {
+    size_t count = cells->count - first < ITEMS_AT_ONCE ? cells->count - first : ITEMS_AT_ONCE;
+    export_items(cells, first, count, bytes);
+    fwrite(bytes, array_item_size(cells), count, out);
+  }
+}
+
+bool nnvet_run_save_npy(nnvet_run *run, size_t port, const char *path) {
+  const Cells *cells = contents_of(run, port);
+  if (!cells) {
+    return false;
+  }
+  if (is_input_file(run, path)) {
+    return complain(&run->complaint, "it is an input of this run, and is not overwritten");
+  }
+  OutputFile file;
+  int error = output_open(&file, path);
+  if (!error) {
+    write_npy_header(file.stream, array_type_for(cells), cells->extents, cells->rank);
+    write_items(file.stream, cells);
+    error = output_commit(&file);
+  }
+  return !error || complain_of_error(&run->complaint, "the file cannot be written", error);
+}

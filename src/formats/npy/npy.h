@@ -1,0 +1,24 @@
+// NumPy's .npy files, versions 1 to 3, with one plain array.
+#ifndef NNVET_FORMATS_NPY_NPY_H
+#define NNVET_FORMATS_NPY_NPY_H
+
+#include <stdio.h>
+
+#include "graph/graph.h"
+
+enum { LONGEST_NPY_TYPE = 15 };
+
+typedef struct {
+  char type[LONGEST_NPY_TYPE + 1]; // NumPy's `descr`, such as "<f4", in printable ASCII
+  bool fortran_order;
+  int32_t rank;
+  int64_t shape[MAX_RANK];
+  const uint8_t *data;
+  size_t size; // of all that follows the header
+} Npy;
+
+// Returns what is wrong with the header, or NULL.
+const char *read_npy(Npy *self, const uint8_t *bytes, size_t size);
+void write_npy_header(FILE *out, const char *type, const int64_t *shape, int32_t rank);
+
+#endif

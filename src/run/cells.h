@@ -1,0 +1,108 @@
+// A tensor's elements while a graph runs. They never change once a node has written them, so
+// tensors share them freely.
+#ifndef NNVET_RUN_CELLS_H
+#define NNVET_RUN_CELLS_H
+
+#include "graph/graph.h"
+#include "run/floats.h"
+
+#define RUN_FLOAT_TYPES (F32 | NARROW_FLOAT_TYPES)
+#define RUN_TYPES (BOOL | I4 | I8 | I16 | I32 | I48 | SIZES | RUN_FLOAT_TYPES)
+
+// Each type is held in the narrowest of these that has all its values, and floats in doubles if the
+// run is precise.
+typedef enum { HELD_AS_I8, HELD_AS_I16, HELD_AS_I32, HELD_AS_I64, HELD_AS_F32, HELD_AS_F64 } Holder;
+
+typedef struct {
+  uint64_t limit;
+  uint64_t used;
+} Budget;
+
+typedef struct Allocation Allocation;
+
+typedef struct {
+  void *data;        // NULL if there are no contents
+  Allocation *owner; // NULL if they lie in the model's file
+  const Extent *extents;
+  size_t count;
+  int32_t rank;
+  Element element;
+  Holder holder;
+} Cells;
+
+// With no contents yet. The value has one of RUN_TYPES and a fixed shape.
+Cells cells_like(const Value *value, bool precise);
+size_t holder_size(Holder holder);
+// Saturates.
+uint64_t cells_size(const Cells *self);
+
+// Aligned for any vector instruction, and not cleared. These return false, and change nothing, if
+// the budget or the machine lacks the room.
+bool cells_allocate(Cells *self, Budget *budget);
+// From the packed bytes of a file, which are borrowed if their layout is the holder's.
+bool cells_load(Cells *self, Budget *budget, const uint8_t *packed);
+
+// Gives `self` the contents of `source`, which may have none, in place of its own.
+void cells_share(Cells *self, Budget *budget, const Cells *source);
+void cells_release(Cells *self, Budget *budget);
+
+static inline bool holds_reals(const Cells *self) { return self->holder >= HELD_AS_F32; }
+
+static inline int64_t integer_at(const Cells *self, size_t index) {
+  switch (self->holder) {
+  case HELD_AS_I8:
+    return ((const int8_t *)self->data)[index];
+  case HELD_AS_I16:
+    return ((const int16_t *)self->data)[index];
+  case HELD_AS_I32:
+    return ((const int32_t *)self->data)[index];
+  default:
+    return ((const int64_t *)self->data)[index];
+  }
+}
+
+// Keeps the low bits of a number that does not fit.
+static inline void set_integer(const Cells *self, size_t index, int64_t number) {
+  switch (self->holder) {
+  case HELD_AS_I8:
+    ((int8_t *)self->data)[index] = (int8_t)number;
+    break;
+  case HELD_AS_I16:
+    ((int16_t *)self->data)[index] = (int16_t)number;
+    break;
+  case HELD_AS_I32:
+    ((int32_t *)self->data)[index] = (int32_t)number;
+    break;
+  default:
+    ((int64_t *)self->data)[index] = number;
+  }
+}
+
+static inline double real_at(const Cells *self, size_t index) {
+  return self->holder == HELD_AS_F64 ? ((const double *)self->data)[index]
+                                     : ((const float *)self->data)[index];
+}
+
+// Rounds to the element type, unless the run is precise.
+static inline void set_real(const Cells *self, size_t index, double number) {
+  if (self->holder == HELD_AS_F64) {
+    ((double *)self->data)[index] = number;
+  } else if (self->element == ELEMENT_F32) {
+    ((float *)self->data)[index] = (float)number;
+  } else {
+    ((float *)self->data)[index] = round_to_float(self->element, number);
+  }
+}
+
+// The range of a signed integer type.
+static inline int64_t most_of(Element element) { return INT64_MAX >> (64 - element_bits(element)); }
+
+static inline int64_t least_of(Element element) { return -most_of(element) - 1; }
+
+// An element as a file or an array stores it, in the low bits.
+uint64_t bits_at(const Cells *self, size_t index);
+// Both have one element type.
+void copy_cells(const Cells *to, size_t to_index, const Cells *from, size_t from_index,
+                size_t count);
+
+#endif

@@ -1,0 +1,3 @@
+#include "run/step.h"
+
+const Routine control_routines[] = {{0}};

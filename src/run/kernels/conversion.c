@@ -1,0 +1,3 @@
+#include "run/step.h"
+
+const Routine conversion_routines[] = {{0}};

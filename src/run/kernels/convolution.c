@@ -1,0 +1,3 @@
+#include "run/step.h"
+
+const Routine convolution_routines[] = {{0}};

@@ -1,0 +1,3 @@
+#include "run/step.h"
+
+const Routine indexing_routines[] = {{0}};

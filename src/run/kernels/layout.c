@@ -1,0 +1,3 @@
+#include "run/step.h"
+
+const Routine layout_routines[] = {{0}};

@@ -1,0 +1,3 @@
+#include "run/step.h"
+
+const Routine matrix_routines[] = {{0}};

@@ -1,0 +1,3 @@
+#include "run/step.h"
+
+const Routine pooling_routines[] = {{0}};

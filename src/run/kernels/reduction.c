@@ -1,0 +1,3 @@
+#include "run/step.h"
+
+const Routine reduction_routines[] = {{0}};

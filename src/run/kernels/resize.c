@@ -1,0 +1,3 @@
+#include "run/step.h"
+
+const Routine resize_routines[] = {{0}};

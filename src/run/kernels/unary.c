@@ -1,0 +1,3 @@
+#include "run/step.h"
+
+const Routine unary_routines[] = {{0}};

@@ -1,0 +1,251 @@
+// Runs nodes in order, and keeps each tensor from its producer to its last use. A tensor with no
+// contents is one that a failed node should have written, and whatever reads it is passed over.
+#include "run/machine.h"
+
+#include "check/checker.h"
+
+void machine_stop(Machine *self, const char *rule, Place place, Message message) {
+  if (!self->stopped) {
+    Finding finding = {rule_named(run_rules, rule), .place = place, .message = message};
+    findings_add(self->findings, finding);
+  }
+  self->stopped = true;
+}
+
+void machine_stop_for_room(Machine *self, Place place, const Cells *wanted) {
+  uint64_t size = cells_size(wanted);
+  Budget budget = self->budget;
+  bool within_limit = budget.used <= budget.limit && size <= budget.limit - budget.used;
+  machine_stop(self, "run/memory", place,
+               within_limit ? SAY("the machine has no room for {} more byte{s}", arg(size))
+                            : SAY("{} more byte{s} would be needed, with {} of {} in use",
+                                  arg(size), arg(budget.used), arg(budget.limit)));
+}
+
+void machine_release(Machine *self) {
+  for (size_t i = 0; i < self->ports.count; i++) {
+    cells_release(&machine_port(self, i)->cells, &self->budget);
+  }
+}
+
+void machine_prepare(Machine *self) {
+  bool precise = self->settings.arithmetic != ARITHMETIC_DECLARED;
+  for (size_t i = 0; i < self->ports.count; i++) {
+    RunPort *port = machine_port(self, i);
+    port->cells = cells_like(port->value, precise);
+  }
+  for (uint32_t i = 0; i < self->model->graph_count; i++) {
+    const Plan *plan = &self->plans[i];
+    for (ValueId id = 0; plan->graph && id < plan->graph->value_count; id++) {
+      plan->cells[id] = cells_like(&plan->graph->values[id], precise);
+    }
+  }
+}
+
+static Place place_of_value(const Machine *self, const Plan *plan, ValueId id) {
+  return at_value((uint32_t)(plan - self->plans), id);
+}
+
+static void load_stored(Machine *self, Cells *cells, const Value *value, Place place) {
+  // An empty shape has contents all the same.
+  static const int64_t nothing = 0;
+  if (!cells_load(cells, &self->budget, value->data ? value->data : (const uint8_t *)&nothing)) {
+    machine_stop_for_room(self, place, cells);
+  }
+}
+
+static void borrow_captured(Machine *self, const Plan *plan, ValueId id) {
+  const Value *value = &plan->graph->values[id];
+  for (const Plan *outer = plan->caller; outer; outer = outer->caller) {
+    ValueId lent = names_get(&outer->lent, name_in_run(plan->graph, id));
+    const Value *source = lent == NO_INDEX ? NULL : &outer->graph->values[lent];
+    if (source && source->element == value->element &&
+        shapes_identical(value_shape(source), value_shape(value))) {
+      cells_share(&plan->cells[id], &self->budget, &outer->cells[lent]);
+      break;
+    }
+  }
+  if (!plan->cells[id].data && self->findings->counts[UNPREDICTABLE] == 0 &&
+      self->findings->counts[ERROR] == 0) {
+    machine_stop(self, "run/capture", place_of_value(self, plan, id),
+                 SAY("{} is needed before a calling block has computed it", value_arg(id)));
+  }
+}
+
+static const Cells *read_variable(Machine *self, const Plan *plan, ValueId id) {
+  RunPort *port = machine_port(self, plan->ports[id]);
+  Place place = place_of_value(self, plan, id);
+  if (port->cells.data || port->spoiled) {
+    return &port->cells;
+  }
+  if (port->value->data && port->value->data_size > 0) {
+    load_stored(self, &port->cells, port->value, place);
+  } else {
+    port->spoiled = true;
+    findings_add(self->findings,
+                 (Finding){dialect_rule(self->model->dialect, NULL, "graph/variable"),
+                           .place = place,
+                           .message = SAY("{} is read before it has contents", value_arg(id))});
+  }
+  return &port->cells;
+}
+
+static const Cells *read_value(Machine *self, const Plan *plan, ValueId id) {
+  const Value *value = &plan->graph->values[id];
+  Cells *cells = &plan->cells[id];
+  if (value->variable) {
+    return read_variable(self, plan, id);
+  }
+  if (cells->data) {
+    return cells;
+  }
+  if (plan->ports[id] != NO_INDEX && machine_port(self, plan->ports[id])->cells.data) {
+    cells_share(cells, &self->budget, &machine_port(self, plan->ports[id])->cells);
+  } else if (value->constant) {
+    load_stored(self, cells, value, place_of_value(self, plan, id));
+  } else if (value->captured) {
+    borrow_captured(self, plan, id);
+  }
+  return cells;
+}
+
+static void write_value(Machine *self, const Plan *plan, ValueId id, const Cells *source) {
+  if (plan->graph->values[id].variable) {
+    RunPort *port = machine_port(self, plan->ports[id]);
+    cells_share(&port->cells, &self->budget, source);
+    port->spoiled = !source->data;
+  } else {
+    cells_share(&plan->cells[id], &self->budget, source);
+  }
+}
+
+static void gather_operands(Step *s) {
+  const Node *node = s->node;
+  for (uint32_t i = 0; i < node_operand_count(node); i++) {
+    Cells *cells = &s->operands[i];
+    *cells = s->plan->cells[node->operands[i]];
+    cells->data = NULL;
+    cells->owner = NULL;
+    if (i < node->input_count) {
+      cells_share(cells, &s->machine->budget, read_value(s->machine, s->plan, node->operands[i]));
+      s->failed |= !cells->data;
+    }
+  }
+}
+
+static void compute(Step *s, const Routine *routine) {
+  Machine *machine = s->machine;
+  check_late_operands(s);
+  for (uint32_t i = 0; !s->failed && !routine->borrows && i < s->node->result_count; i++) {
+    Cells *result = &s->operands[s->node->input_count + i];
+    if (!cells_allocate(result, &machine->budget)) {
+      machine_stop_for_room(machine, s->place, result);
+      return;
+    }
+  }
+  if (!s->failed && !machine->stopped) {
+    routine->kernel(s);
+  }
+  for (unsigned i = 0; i < s->scratch_count; i++) {
+    cells_release(&s->scratches[i], &machine->budget);
+  }
+}
+
+static void run_node(Machine *self, Plan *plan, uint32_t place) {
+  uint32_t index = plan->order ? plan->order[place] : place;
+  const Node *node = &plan->graph->nodes[index];
+  const Routine *routine = self->routines[node->opcode - self->model->opcodes];
+  if (!routine->kernel) {
+    return;
+  }
+  Step s = {self, plan, node, at_node((uint32_t)(plan - self->plans), index), plan->operands};
+  gather_operands(&s);
+  if (!s.failed) {
+    compute(&s, routine);
+  }
+  for (uint32_t i = 0; i < node_operand_count(node); i++) {
+    ValueId id = node->operands[i];
+    if (i >= node->input_count) {
+      write_value(self, plan, id, s.failed || self->stopped ? &(Cells){0} : &s.operands[i]);
+    }
+    cells_release(&s.operands[i], &self->budget);
+    if (plan->last_use[id] == place) {
+      cells_release(&plan->cells[id], &self->budget);
+    }
+  }
+}
+
+static void run_nodes(Machine *self, Plan *plan) {
+  for (uint32_t place = 0; place < plan->graph->node_count && !self->stopped; place++) {
+    self->done = plan->caller ? self->done : place;
+    if (self->settings.progress) {
+      self->settings.progress(self->settings.context, self->done, self->model->graphs->node_count);
+    }
+    run_node(self, plan, place);
+  }
+}
+
+static void release_values(Machine *self, const Plan *plan) {
+  for (ValueId id = 0; id < plan->graph->value_count; id++) {
+    cells_release(&plan->cells[id], &self->budget);
+  }
+}
+
+bool call_graph(Step *s, uint32_t graph, const Cells *arguments, Cells *results) {
+  Machine *self = s->machine;
+  Plan *plan = &self->plans[graph];
+  plan->caller = s->plan;
+  for (uint32_t i = 0; i < plan->graph->input_count; i++) {
+    write_value(self, plan, plan->graph->inputs[i], &arguments[i]);
+  }
+  run_nodes(self, plan);
+  bool whole = true;
+  for (uint32_t i = 0; i < plan->graph->output_count && !self->stopped; i++) {
+    cells_share(&results[i], &self->budget, read_value(self, plan, plan->graph->outputs[i]));
+    whole &= results[i].data != NULL;
+  }
+  release_values(self, plan);
+  s->failed |= !whole;
+  return whole && !self->stopped;
+}
+
+static void start_run(Machine *self, Findings *findings) {
+  self->findings = findings;
+  self->repeats = 0;
+  self->stopped = false;
+  for (uint32_t i = 0; i < self->model->graph_count; i++) {
+    const Plan *plan = &self->plans[i];
+    if (plan->graph) {
+      memset(plan->reported, 0, plan->graph->node_count * sizeof *plan->reported);
+    }
+  }
+  for (size_t i = 0; i < self->ports.count; i++) {
+    RunPort *port = machine_port(self, i);
+    port->spoiled = false;
+    if (port->role == PORT_OUTPUT) {
+      cells_release(&port->cells, &self->budget);
+    } else if (port->required && !port->cells.data) {
+      machine_stop(self, "run/no-contents", in_file(),
+                   SAY("{} is {}{}, and has not been given", arg(port->name),
+                       arg(element_name(port->value->element)), arg(value_shape(port->value))));
+    }
+  }
+}
+
+void machine_run(Machine *self, Findings *findings) {
+  Plan *plan = self->plans;
+  const Graph *graph = plan->graph;
+  start_run(self, findings);
+  for (uint32_t i = 0; i < graph->input_count && !self->stopped; i++) {
+    if (!graph->values[graph->inputs[i]].variable) {
+      read_value(self, plan, graph->inputs[i]);
+    }
+  }
+  run_nodes(self, plan);
+  size_t first_output = self->ports.count - graph->output_count;
+  for (uint32_t i = 0; i < graph->output_count && !self->stopped; i++) {
+    cells_share(&machine_port(self, first_output + i)->cells, &self->budget,
+                read_value(self, plan, graph->outputs[i]));
+  }
+  release_values(self, plan);
+}

@@ -1,0 +1,95 @@
+// Runs a TOSA model that a check has found valid.
+#ifndef NNVET_RUN_MACHINE_H
+#define NNVET_RUN_MACHINE_H
+
+#include "check/engine.h"
+#include "graph/names.h"
+#include "graph/vector.h"
+#include "run/step.h"
+
+typedef enum { PORT_INPUT, PORT_OUTPUT, PORT_VARIABLE } PortRole;
+
+// A tensor that the caller feeds or fetches. A constant whose data is not in the file is an input.
+typedef struct {
+  Text name;
+  const Value *value;
+  PortRole role;
+  bool required; // the file gives it no contents
+  bool spoiled;  // a variable that a failed node should have written
+  Cells cells;
+} RunPort;
+
+typedef struct {
+  uint64_t most_repeats;
+  unsigned threads; // 0 for one on each core
+  bool plain;       // leaves out the tuned kernels
+  Arithmetic arithmetic;
+  // Told before each node how many of the main graph's are done. May be NULL.
+  void (*progress)(void *context, size_t done, size_t total);
+  void *context;
+} Settings;
+
+// No graph calls itself, so each is active once at most, and its tensors can live here.
+typedef struct Plan Plan;
+struct Plan {
+  const Graph *graph;    // NULL if nothing calls it
+  const uint32_t *order; // NULL for the file's
+  uint32_t *last_use;    // of each value: a place in the order, or NO_INDEX to keep it to the end
+  uint32_t *ports;       // of each value, or NO_INDEX
+  bool *reported;        // of each node
+  Cells *cells;
+  Cells *operands; // room for those of any one node
+  Names lent;      // the values that inner graphs may capture
+  Plan *caller;
+};
+
+typedef struct {
+  const Model *model;
+  Arena *arena; // for what lasts as long as the machine
+  Settings settings;
+  Budget budget;
+  Vector ports;
+  Plan *plans;
+  const Routine **routines; // for each operator code
+  // The rest is about one run.
+  Findings *findings;
+  uint64_t repeats;
+  size_t done;
+  bool stopped; // by a limit, or by what cannot be run
+} Machine;
+
+enum { MOST_SCRATCHES = 8 };
+
+struct Step {
+  Machine *machine;
+  Plan *plan;
+  const Node *node;
+  Place place;
+  Cells *operands; // inputs, then results
+  Cells scratches[MOST_SCRATCHES];
+  unsigned scratch_count;
+  bool failed;
+};
+
+static inline RunPort *machine_port(const Machine *self, size_t index) {
+  return (RunPort *)self->ports.items + index;
+}
+
+// Lists the ports, and allocates no tensor (plan.c). Returns false after a finding, or if the arena
+// is exhausted.
+bool machine_plan(Machine *self, const Outcome *outcome, Findings *findings);
+// Then sets up each tensor for the settings' arithmetic, with no contents.
+void machine_prepare(Machine *self);
+void machine_release(Machine *self);
+// Runs the main graph once. Variables keep their contents for the next run.
+void machine_run(Machine *self, Findings *findings);
+
+// A text form may give a value only a label.
+Text name_in_run(const Graph *graph, ValueId id);
+// Reports one of run_rules, and ends the run.
+void machine_stop(Machine *self, const char *rule, Place place, Message message);
+void machine_stop_for_room(Machine *self, Place place, const Cells *wanted);
+// Applies the operator's rules to early operands that the file does not hold (late_rules.c).
+void check_late_operands(Step *s);
+
+#endif

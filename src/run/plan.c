@@ -1,0 +1,160 @@
+// Decides, before a run, what each node calls, which tensors are ports, and when each is freed.
+#include "check/checker.h"
+#include "dialects/tosa/dialect.h"
+#include "run/machine.h"
+
+typedef struct {
+  Machine *machine;
+  Names fed;      // to the ports of variables, and of constants with no data
+  Names captured; // by any graph
+} Planner;
+
+Text name_in_run(const Graph *graph, ValueId id) {
+  Text name = graph->values[id].name;
+  return name.length == 0 && graph->source ? graph->source->labels[id] : name;
+}
+
+static void refuse_what_cannot_run(Machine *machine, uint32_t index) {
+  const Graph *graph = &machine->model->graphs[index];
+  for (uint32_t i = 0; i < graph->node_count && !machine->stopped; i++) {
+    const Opcode *opcode = graph->nodes[i].opcode;
+    if (!machine->routines[opcode - machine->model->opcodes]) {
+      machine_stop(machine, "run/unsupported", at_node(index, i),
+                   SAY("TOSA 1.0 does not say what this operator computes"));
+    }
+  }
+  for (ValueId id = 0; id < graph->value_count && !machine->stopped; id++) {
+    const Value *value = &graph->values[id];
+    if (!(type_of_element(value->element) & RUN_TYPES)) {
+      machine_stop(machine, "run/unsupported", at_value(index, id),
+                   SAY("{} is {}, which TOSA 1.0 does not have", value_arg(id),
+                       arg(element_name(value->element))));
+    }
+  }
+}
+
+static uint32_t add_port(Machine *machine, const Graph *graph, ValueId id, PortRole role) {
+  const Value *value = &graph->values[id];
+  RunPort port = {name_in_run(graph, id), value, role, role == PORT_INPUT && !value->data};
+  bool added = vector_push(&machine->ports, machine->arena, &port, 1, sizeof port);
+  return added ? (uint32_t)machine->ports.count - 1 : NO_INDEX;
+}
+
+static uint32_t shared_port(Planner *self, const Graph *graph, ValueId id) {
+  Machine *machine = self->machine;
+  const Value *value = &graph->values[id];
+  uint32_t index = names_get(&self->fed, name_in_run(graph, id));
+  const Value *first = index == NO_INDEX ? NULL : machine_port(machine, index)->value;
+  if (!first || first->variable != value->variable || first->element != value->element ||
+      !shapes_identical(value_shape(first), value_shape(value))) {
+    index = add_port(machine, graph, id, value->variable ? PORT_VARIABLE : PORT_INPUT);
+    names_set(&self->fed, machine->arena, name_in_run(graph, id), index);
+  } else if (value->data_size > 0 && first->data_size == 0) {
+    machine_port(machine, index)->value = value;
+  }
+  return index;
+}
+
+static void find_ports(Planner *self, Plan *plan, bool is_main) {
+  const Graph *graph = plan->graph;
+  memset(plan->ports, 0xFF, graph->value_count * sizeof *plan->ports);
+  for (uint32_t i = 0; is_main && i < graph->input_count; i++) {
+    ValueId id = graph->inputs[i];
+    if (plan->ports[id] == NO_INDEX && !graph->values[id].variable) {
+      plan->ports[id] = add_port(self->machine, graph, id, PORT_INPUT);
+    }
+  }
+  for (ValueId id = 0; id < graph->value_count; id++) {
+    const Value *value = &graph->values[id];
+    bool lacks_data = value->constant && !value->data && value->data_size > 0;
+    if (plan->ports[id] == NO_INDEX && (value->variable || lacks_data)) {
+      plan->ports[id] = shared_port(self, graph, id);
+    }
+  }
+}
+
+static void find_last_uses(Planner *self, Plan *plan) {
+  const Graph *graph = plan->graph;
+  for (uint32_t place = 0; place < graph->node_count; place++) {
+    const Node *node = &graph->nodes[plan->order ? plan->order[place] : place];
+    for (uint32_t i = 0; i < node_operand_count(node); i++) {
+      plan->last_use[node->operands[i]] = place;
+    }
+  }
+  for (uint32_t i = 0; i < graph->output_count; i++) {
+    plan->last_use[graph->outputs[i]] = NO_INDEX;
+  }
+  for (ValueId id = 0; self->captured.count > 0 && id < graph->value_count; id++) {
+    Text name = name_in_run(graph, id);
+    if (!graph->values[id].captured && names_get(&self->captured, name) != NO_INDEX) {
+      plan->last_use[id] = NO_INDEX;
+      names_set(&plan->lent, self->machine->arena, name, id);
+    }
+  }
+}
+
+static void plan_graph(Planner *self, uint32_t index, const GraphState *state) {
+  Arena *arena = self->machine->arena;
+  const Graph *graph = &self->machine->model->graphs[index];
+  uint32_t most_operands = 0;
+  for (uint32_t i = 0; i < graph->node_count; i++) {
+    uint32_t count = node_operand_count(&graph->nodes[i]);
+    most_operands = count > most_operands ? count : most_operands;
+  }
+  Plan plan = {graph, state->order};
+  plan.last_use = arena_take_zeroed(arena, graph->value_count, sizeof *plan.last_use);
+  plan.ports = arena_take(arena, graph->value_count, sizeof *plan.ports);
+  plan.reported = arena_take(arena, graph->node_count, sizeof *plan.reported);
+  plan.cells = arena_take_zeroed(arena, graph->value_count, sizeof *plan.cells);
+  plan.operands = arena_take(arena, most_operands, sizeof *plan.operands);
+  refuse_what_cannot_run(self->machine, index);
+  if (!arena->exhausted && !self->machine->stopped) {
+    find_ports(self, &plan, index == 0);
+    find_last_uses(self, &plan);
+    self->machine->plans[index] = plan;
+  }
+}
+
+static void note_captures(Planner *self, const Graph *graph) {
+  for (ValueId id = 0; id < graph->value_count; id++) {
+    if (graph->values[id].captured) {
+      names_set(&self->captured, self->machine->arena, name_in_run(graph, id), id);
+    }
+  }
+}
+
+bool machine_plan(Machine *self, const Outcome *outcome, Findings *findings) {
+  const Model *model = self->model;
+  self->findings = findings;
+  if (model->graph_count == 0) {
+    machine_stop(self, "run/unsupported", in_file(), SAY("a package cannot be run"));
+    return false;
+  }
+  if (model->dialect != &tosa_dialect || model->edition == TOSA_0_80) {
+    machine_stop(self, "run/unsupported", in_file(),
+                 SAY("the model is {}, but only TOSA 1.0 can be run",
+                     arg(model->dialect == &tosa_dialect ? "TOSA 0.80" : model->dialect->name)));
+    return false;
+  }
+  self->plans = arena_take_zeroed(self->arena, model->graph_count, sizeof *self->plans);
+  self->routines = arena_take(self->arena, model->opcode_count, sizeof(const Routine *));
+  if (self->arena->exhausted) {
+    return false;
+  }
+  for (uint32_t i = 0; i < model->opcode_count; i++) {
+    self->routines[i] = routine_for(model->opcodes[i].op);
+  }
+  Planner planner = {self};
+  for (uint32_t i = 0; i < model->graph_count; i++) {
+    note_captures(&planner, &model->graphs[i]);
+  }
+  for (uint32_t i = 0; i < model->graph_count && !self->stopped; i++) {
+    if (outcome->graphs[i].called) {
+      plan_graph(&planner, i, &outcome->graphs[i]);
+    }
+  }
+  for (uint32_t i = 0; !self->stopped && i < model->graphs->output_count; i++) {
+    add_port(self, model->graphs, model->graphs->outputs[i], PORT_OUTPUT);
+  }
+  return !self->stopped && !self->arena->exhausted;
+}

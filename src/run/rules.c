@@ -1,0 +1,22 @@
+// The rules that only a run can break.
+#include "run/step.h"
+
+const Rule run_rules[] = {
+    {"overflow",
+     "In a run, each integer result, and each partial sum on the way to it, fits its type.",
+     .severity = UNPREDICTABLE,
+     .help = "scale the operands down first, or use the wider accumulator of 16-bit inputs"},
+    {"run/unsupported", "A graph that is run is TOSA 1.0, or a 1.1 draft with only the operators "
+                        "and types of 1.0, and "
+                        "has no CUSTOM operator."},
+    {"run/no-contents",
+     "In a run, each input, and each constant whose data is not in the file, has been given.",
+     .help = "pass it with --input NAME=FILE.npy"},
+    {"run/capture", "In a run, a block uses only such values of its callers as they have computed.",
+     .help = "pass the value as an operand of the node that calls the block"},
+    {"run/memory", "The tensors that are alive at one time fit in --max-memory.",
+     .help = "raise --max-memory, if the machine has the room"},
+    {"run/iterations", "All loops and branches of a run stay within --max-iterations.",
+     .help = "check the loop's condition, or raise --max-iterations"},
+    {0},
+};

@@ -1,0 +1,112 @@
+#include "run/machine.h"
+
+// The first position of a row, and how many operands it has.
+typedef struct {
+  uint32_t first;
+  uint32_t count;
+} Span;
+
+static bool find_row(const Operand *rows, Span side, const char *name, Span *found) {
+  for (uint32_t i = 0; rows && rows[i].name; i++) {
+    if (strcmp(rows[i].name, name) == 0) {
+      *found = (Span){side.first + i, rows[i].variadic ? side.count - i : 1};
+      return true;
+    }
+  }
+  return false;
+}
+
+static Span span_of(const Step *s, const char *name) {
+  const Node *node = s->node;
+  const Op *op = node->opcode->op;
+  Span span = {0};
+  if (!find_row(op->inputs, (Span){0, node->input_count}, name, &span)) {
+    find_row(op->results, (Span){node->input_count, node->result_count}, name, &span);
+  }
+  return span;
+}
+
+const Cells *operand_at(Step *s, const char *name, uint32_t ordinal) {
+  Span span = span_of(s, name);
+  return ordinal < span.count ? &s->operands[span.first + ordinal] : NULL;
+}
+
+const Cells *operand(Step *s, const char *name) { return operand_at(s, name, 0); }
+
+uint32_t operand_count(Step *s, const char *name) { return span_of(s, name).count; }
+
+void pass_on(Step *s, const Cells *result, const Cells *source) {
+  cells_share(&s->operands[result - s->operands], &s->machine->budget, source);
+}
+
+static const Attribute *find_attribute(const Step *s, const char *name) {
+  const Attribute *attribute = s->node->attributes;
+  while (strcmp(attribute->field->name, name) != 0) {
+    attribute++;
+  }
+  return attribute;
+}
+
+int64_t option(Step *s, const char *name) { return find_attribute(s, name)->integer; }
+
+Array option_list(Step *s, const char *name) { return *find_attribute(s, name)->list; }
+
+Arithmetic arithmetic(Step *s) { return s->machine->settings.arithmetic; }
+
+void *scratch(Step *s, size_t count, size_t item_size) {
+  Cells room = {.count = count > SIZE_MAX / item_size ? SIZE_MAX : count * item_size};
+  if (s->scratch_count == MOST_SCRATCHES || !cells_allocate(&room, &s->machine->budget)) {
+    machine_stop_for_room(s->machine, s->place, &room);
+    return NULL;
+  }
+  s->scratches[s->scratch_count++] = room;
+  return room.data;
+}
+
+bool may_repeat(Step *s) {
+  Machine *machine = s->machine;
+  if (machine->repeats++ >= machine->settings.most_repeats) {
+    machine_stop(machine, "run/iterations", s->place,
+                 SAY("the run has not ended after {} iteration{s} and branches",
+                     arg(machine->settings.most_repeats)));
+  }
+  return !machine->stopped;
+}
+
+void breach(Step *s, const char *rule, Message message) {
+  const Op *op = s->node->opcode->op;
+  const Rule *found = op_rule_named(op, rule);
+  found = found ? found : rule_named(run_rules, rule);
+  if (!s->plan->reported[s->place.node]) {
+    findings_add(s->machine->findings, (Finding){found, op, .place = s->place, .message = message});
+  }
+  s->plan->reported[s->place.node] = true;
+  s->failed = true;
+}
+
+Arg operand_name(Step *s, const Cells *cells) {
+  return owner_of((Shape){cells->extents, cells->rank, (int32_t)(cells - s->operands)});
+}
+
+Arg position_of(Step *s, const Cells *cells, size_t index) {
+  // A node in a loop is reported once, and must not use up memory after that.
+  Extent *position = s->plan->reported[s->place.node]
+                         ? NULL
+                         : arena_take(s->machine->findings->arena, MAX_RANK, sizeof *position);
+  for (int32_t axis = cells->rank - 1; position && axis >= 0; axis--) {
+    position[axis] = (Extent)(index % (size_t)cells->extents[axis]);
+    index /= (size_t)cells->extents[axis];
+  }
+  return cells->rank == 0 || !position ? arg("") : arg(((Shape){position, cells->rank, NO_OWNER}));
+}
+
+bool require_fit(Step *s, const Cells *result, size_t index, int64_t exact, Element type) {
+  if (exact >= least_of(type) && exact <= most_of(type)) {
+    return true;
+  }
+  breach(s, "overflow",
+         SAY("{}{} reaches {}, but {} holds {} to {}", operand_name(s, result),
+             position_of(s, result, index), arg(exact), arg(element_name(type)),
+             arg(least_of(type)), arg(most_of(type))));
+  return false;
+}
