@@ -1,0 +1,53 @@
+// Fixed-point scaling: a number times multiplier / 2^shift, with halves rounded up.
+#ifndef NNVET_RUN_KERNELS_SCALING_H
+#define NNVET_RUN_KERNELS_SCALING_H
+
+#include "run/step.h"
+
+enum { ROUND_SINGLE = 1, ROUND_INEXACT, ROUND_DOUBLE };
+
+typedef struct {
+  int32_t multiplier; // not negative
+  int32_t shift;      // 2 to 62
+} Scale;
+
+// A 32-bit multiplier takes numbers from -scale_reach to scale_reach - 1. Their results fit i32.
+static inline int64_t scale_reach(Scale scale) { return INT64_C(1) << (scale.shift - 1); }
+
+static inline bool scale_takes(Scale scale, int64_t number) {
+  return number >= -scale_reach(scale) && number < scale_reach(scale);
+}
+
+// The number and the multiplier have at most 64 bits between them, signs included. Rounding twice
+// is rounding at bit 31 first, and then away from zero.
+static inline int64_t scaled(Scale scale, int64_t number, bool twice) {
+  int64_t half = scale_reach(scale);
+  if (twice && scale.shift > 31) {
+    half += number < 0 ? -(INT64_C(1) << 30) : INT64_C(1) << 30;
+  }
+  return (number * scale.multiplier + half) >> scale.shift;
+}
+
+// The scale that divides by `count`, which is at least 1.
+static inline Scale scale_dividing_by(uint32_t count) {
+  int32_t bits = 0;
+  while (INT64_C(1) << bits < count) {
+    bits++;
+  }
+  return (Scale){(int32_t)((((INT64_C(1) << 30) + 1) << bits) / count), 30 + bits};
+}
+
+static inline int64_t clipped(int64_t number, int64_t least, int64_t most) {
+  if (number < least) {
+    return least;
+  }
+  return number > most ? most : number;
+}
+
+// An element of an integer tensor that an attribute may declare unsigned.
+static inline int64_t extended_at(const Cells *cells, size_t index, bool is_unsigned) {
+  int64_t number = integer_at(cells, index);
+  return is_unsigned ? number & (2 * most_of(cells->element) + 1) : number;
+}
+
+#endif
