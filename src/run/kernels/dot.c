@@ -1,0 +1,122 @@
+#include "run/kernels/dot.h"
+
+#include <math.h>
+
+Factor factor_of(Step *s, const char *name, const char *zero_point) {
+  const Cells *cells = operand(s, name);
+  bool has_zero = zero_point && !holds_reals(cells);
+  return (Factor){name, *cells, has_zero ? integer_at(operand(s, zero_point), 0) : 0};
+}
+
+bool take_magnitudes(Step *s, Cells *cells, bool local) {
+  if (!is_bounds_pass(s, cells)) {
+    return true;
+  }
+  double *magnitudes = scratch(s, cells->count, sizeof *magnitudes);
+  if (!magnitudes) {
+    return false;
+  }
+  double largest = 0;
+  for (size_t i = 0; i < cells->count; i++) {
+    magnitudes[i] = fabs(real_at(cells, i));
+    largest = fmax(largest, magnitudes[i]);
+  }
+  for (size_t i = 0; !local && i < cells->count; i++) {
+    magnitudes[i] = largest;
+  }
+  cells->data = magnitudes;
+  return true;
+}
+
+static bool add_integers(const Dot *self, Sum *sum, Line first, Line second, size_t count) {
+  const Factor *a = &self->first;
+  const Factor *b = &self->second;
+  int64_t most = most_of(self->output->element);
+  for (size_t i = 0; i < count; i++, first.at += first.step, second.at += second.step) {
+    int64_t left = integer_at(&a->cells, first.at);
+    int64_t right = integer_at(&b->cells, second.at);
+    sum->integer += (left - a->zero) * (right - b->zero);
+    if (sum->integer > most || sum->integer < -most - 1) {
+      Step *s = self->s;
+      breach(s, "overflow",
+             SAY("{}{} is {} and {}{} is {}, so the sum for {}{} reaches {}, which does not fit {}",
+                 operand_name(s, operand(s, a->name)), position_of(s, &a->cells, first.at),
+                 arg(left), operand_name(s, operand(s, b->name)),
+                 position_of(s, &b->cells, second.at), arg(right), operand_name(s, self->output),
+                 position_of(s, self->output, sum->index), arg(sum->integer),
+                 arg(element_name(self->output->element))));
+      return false;
+    }
+  }
+  return true;
+}
+
+// A product has a statement of its own, so that no compiler fuses it with the sum.
+static float add_floats(float sum, const float *a, Line first, const float *b, Line second,
+                        size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    float product = a[first.at + i * first.step] * b[second.at + i * second.step];
+    sum += product;
+  }
+  return sum;
+}
+
+static double add_doubles(double sum, const double *a, Line first, const double *b, Line second,
+                          size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    double product = a[first.at + i * first.step] * b[second.at + i * second.step];
+    sum += product;
+  }
+  return sum;
+}
+
+bool add_products(const Dot *self, Sum *sum, Line first, Line second, size_t count) {
+  const void *a = self->first.cells.data;
+  const void *b = self->second.cells.data;
+  switch (self->output->holder) {
+  case HELD_AS_F32:
+    sum->real = add_floats((float)sum->real, a, first, b, second, count);
+    return true;
+  case HELD_AS_F64:
+    sum->real = add_doubles(sum->real, a, first, b, second, count);
+    return true;
+  default:
+    return add_integers(self, sum, first, second, count);
+  }
+}
+
+bool store_sum(const Dot *self, Sum sum, const Cells *bias, size_t channel) {
+  const Cells *output = self->output;
+  size_t at = bias && bias->count > 1 ? channel : 0;
+  if (holds_reals(output)) {
+    set_real(output, sum.index, accumulated(output, sum.real + (bias ? real_at(bias, at) : 0)));
+    return true;
+  }
+  int64_t addend = bias ? integer_at(bias, at) : 0;
+  int64_t total = sum.integer + addend;
+  if (bias && (total < least_of(output->element) || total > most_of(output->element))) {
+    Step *s = self->s;
+    breach(s, "overflow",
+           SAY("{}{} is {}, so the sum for {}{} reaches {}, which does not fit {}",
+               operand_name(s, operand(s, "bias")), position_of(s, bias, at), arg(addend),
+               operand_name(s, output), position_of(s, output, sum.index), arg(total),
+               arg(element_name(output->element))));
+    return false;
+  }
+  set_integer(output, sum.index, total);
+  return true;
+}
+
+// The 1.1 draft broadcasts batches from the right.
+size_t matrix_start(const Cells *matrices, const Cells *output, size_t batch) {
+  size_t pitch = (size_t)matrices->extents[matrices->rank - 2] * last_extent(matrices);
+  size_t start = 0;
+  for (int32_t back = 3; back <= matrices->rank; back++) {
+    size_t own = (size_t)matrices->extents[matrices->rank - back];
+    size_t whole = (size_t)output->extents[output->rank - back];
+    start += own == 1 ? 0 : batch % whole * pitch;
+    batch /= whole;
+    pitch *= own;
+  }
+  return start;
+}
