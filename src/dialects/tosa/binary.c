@@ -14,7 +14,7 @@ static const TypeRow bit_types[] = {{INTS, .needs = PRO_INT}, {0}};
 static const TypeRow shift_types[] = {{INTS, .needs = TOSA_PROFILES}, {0}};
 
 static const Rule shift_rule = {
-    "shift-range", "A constant shift is not negative, and is less than the width of its type.",
+    "shift-range", "A shift is not negative, and is less than the width of its type.",
     .severity = UNPREDICTABLE, .help = "limit the shift with MINIMUM and MAXIMUM"};
 
 // Unlike NumPy, TOSA adds no dimensions.
@@ -215,10 +215,10 @@ static const Op intdiv_op = {
     .results = tosa_output,
     .types = LIST(TypeRow, {I32, .needs = TOSA_PROFILES}, SIZE_ROW),
     .rules = LIST(Rule,
-                  {"divisor", "A constant divisor has no zero.", .severity = UNPREDICTABLE,
+                  {"divisor", "No divisor is 0.", .severity = UNPREDICTABLE,
                    .help = "divide by 1 there, and SELECT the result that is meant"},
-                  {"overflow", "Constant operands do not divide the least i32 by -1.",
-                   .severity = UNPREDICTABLE, .help = "raise that dividend by 1"}),
+                  {"overflow", "The least i32 is not divided by -1.", .severity = UNPREDICTABLE,
+                   .help = "raise that dividend by 1"}),
     .check = intdiv,
 };
 
@@ -295,11 +295,10 @@ static const Op pow_op = {
     .results = tosa_output,
     .types = tosa_float_types,
     .rules = LIST(
-        Rule,
-        {"domain",
-         "Constant operands are finite, a base is not negative, and 0 has a positive exponent.",
-         .severity = UNPREDICTABLE,
-         .help = "write a whole power as MULs, or take the ABS of the base"}),
+        Rule, {"domain",
+               "The operands are finite, a base is not negative, and 0 has a positive exponent.",
+               .severity = UNPREDICTABLE,
+               .help = "write a whole power as MULs, or take the ABS of the base"}),
     .check = power,
 };
 

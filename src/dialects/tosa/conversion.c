@@ -29,8 +29,11 @@ static const Op cast_op = {
                   {BF16, F8E5M2, .needs = E5M2_OF_FP | EXT_BF16, TOSA_1_0},
                   {F8E5M2, BF16, .needs = E5M2_OF_FP | EXT_BF16, TOSA_1_0},
                   {BOOL, F32, .needs = PRO_FP, TOSA_1_1}, {F32, BOOL, .needs = PRO_FP, TOSA_1_1}),
-    .rules = LIST(Rule, {"unsigned", "Only an integer input is taken as unsigned.",
-                         .help = "clear input_unsigned"}),
+    .rules = LIST(
+        Rule,
+        {"unsigned", "Only an integer input is taken as unsigned.", .help = "clear input_unsigned"},
+        {"nan", "In a run, no NaN is cast to an integer.", .severity = UNPREDICTABLE,
+         .help = "replace NaN first, with a CLAMP whose nan_mode is IGNORE"}),
     .check = cast,
 };
 
@@ -185,7 +188,13 @@ static const Op rescale_op = {
              "halve a multiplier that overflowed and lower its shift by 1; put a sign in a NEGATE"},
         {"shift-range", "Each shift is 2 to 62.", .severity = UNPREDICTABLE,
          .help = "the scale is extreme; for a tiny one, shift the multiplier right until the shift "
-                 "is 62"}),
+                 "is 62"},
+        {"value-range",
+         "In a run with scale32, each input less its zero point fits in as many bits as its shift, "
+         "sign included.",
+         .severity = UNPREDICTABLE,
+         .help = "limit the input first; or, if the multiplier is below 2^30, double it and raise "
+                 "the shift by 1"}),
     .check = rescale,
 };
 

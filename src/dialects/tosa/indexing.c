@@ -11,7 +11,7 @@ static const Rule shapes_rule = {
     "shapes", "The operands agree in their batch, channels and number of indices.",
     .help = "RESHAPE the operands to [batch, rows, channels] and [batch, indices]"};
 static const Rule index_rule = {
-    "index", "Each constant index names a row that exists.", .severity = UNPREDICTABLE,
+    "index", "Each index names a row that exists.", .severity = UNPREDICTABLE,
     .help = "count from the front: add the number of rows to a negative index"};
 static const Rule booleans_rule = {
     "booleans",

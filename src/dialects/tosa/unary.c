@@ -236,7 +236,12 @@ static const Op table_op = {
         {"table-length", "A table has 256 entries for i8, and 513 for i16.",
          .help = "an i16 table has one more entry than it has intervals, to interpolate the last"},
         {"entry", "In 0.80, each entry is within the input's type.",
-         .help = "saturate the entries to i8"}),
+         .help = "saturate the entries to i8"},
+        {"slope",
+         "In a run, the two entries that an i16 input falls between have a difference that fits "
+         "i16.",
+         .severity = UNPREDICTABLE,
+         .help = "spread the jump over two intervals, or halve the entries"}),
     .check = table,
 };
 

@@ -89,6 +89,12 @@ static double power(Pair *p, double a, double b) {
   return pow(a, b);
 }
 
+// The term of the error bound that depends on the operands, as Arm's verifier expects it.
+static double power_bound(Pair *p, double a, double b) {
+  (void)p;
+  return 7.5 * fabs(log(fabs(a)) * b);
+}
+
 static int64_t max_integers(Pair *p, int64_t a, int64_t b) {
   (void)p;
   return a > b ? a : b;
@@ -153,7 +159,6 @@ static int64_t shift_unsigned(Pair *p, int64_t a, int64_t b) {
 static void run_add(Step *s) { combine(s, add_integers, add_reals, 0); }
 static void run_sub(Step *s) { combine(s, sub_integers, sub_reals, 0); }
 static void run_intdiv(Step *s) { combine(s, divide, NULL, 0); }
-static void run_pow(Step *s) { combine(s, NULL, power, 0); }
 static void run_maximum(Step *s) { combine(s, max_integers, max_reals, option(s, "nan_mode")); }
 static void run_minimum(Step *s) { combine(s, min_integers, min_reals, option(s, "nan_mode")); }
 static void run_and(Step *s) { combine(s, and_bits, NULL, 0); }
@@ -167,6 +172,10 @@ static void run_right_shift(Step *s) { combine(s, shift_unsigned, NULL, 0); }
 
 static void run_greater_equal(Step *s) {
   combine(s, compare_integers, compare_reals, IF_GREATER | IF_EQUAL);
+}
+
+static void run_pow(Step *s) {
+  combine(s, NULL, arithmetic(s) == ARITHMETIC_BOUNDS ? power_bound : power, 0);
 }
 
 static void run_mul(Step *s) {
