@@ -25,7 +25,9 @@ static json_t *load(const char *path, json_error_t *error, int *cause) {
   char *inside = is_folder(path) ? join_path(path, "/", DESCRIPTOR_NAME) : strdup(path);
   Source source = inside ? source_open_regular(inside) : (Source){.error = ENOMEM};
   *cause = source.error ? source.error : source.size > LONGEST_JSON ? E2BIG : 0;
-  json_t *root = *cause ? NULL : parse_json(source.bytes, source.size, error);
+  // The seeds of Arm's generator fill 64 bits with no sign.
+  json_t *root =
+      *cause ? NULL : parse_json_with(source.bytes, source.size, JSON_DECODE_INT_AS_REAL, error);
   source_close(&source);
   free(inside);
   return root;
