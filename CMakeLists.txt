@@ -61,6 +61,12 @@ if(NNVET_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
   target_link_options(nnvet PRIVATE -no-pie -static-libasan -static-libubsan)
 endif()
 
+# The stand-in for Arm's reference model. The shared library spares it a slow link of its own.
+file(GLOB reference_sources CONFIGURE_DEPENDS cli/reference/*.c)
+add_executable(nnvet-tosa-reference ${reference_sources} cli/flags.c cli/terminal.c)
+target_link_libraries(nnvet-tosa-reference PRIVATE nnvet_shared)
+set_target_properties(nnvet-tosa-reference PROPERTIES BUILD_RPATH_USE_ORIGIN ON)
+
 add_executable(timer EXCLUDE_FROM_ALL bench/timer.c)
 target_link_libraries(timer PRIVATE nnvet_objects)
 

@@ -10,7 +10,7 @@
 
 #include "command.h"
 
-enum { MOST_THREADS = 256, LONGEST_STEM = 200, LONGEST_SUFFIX = 32 };
+enum { LONGEST_STEM = 200, LONGEST_SUFFIX = 32 };
 
 typedef struct {
   const char *path;
@@ -60,6 +60,9 @@ static RunFlags read_flags(int argc, char **argv) {
     flags.plain |= flag == 'K';
     flags.help |= flag == 'h';
   }
+  if (flags.folder && flags.folder[0] == '\0') {
+    die("--output-dir is empty", NULL, "write . for the current folder");
+  }
   flags.path = flags.help ? NULL : only_operand(argc, argv);
   return flags;
 }
@@ -73,8 +76,8 @@ static void apply_settings(nnvet_run *run, const RunFlags *flags) {
         run, parse_count(flags->iteration_limit, UINT64_MAX, "bad limit on iterations"));
   }
   if (flags->threads) {
-    nnvet_run_set_threads(
-        run, (unsigned)parse_count(flags->threads, MOST_THREADS, "bad number of threads"));
+    nnvet_run_set_threads(run, (unsigned)parse_count(flags->threads, NNVET_RUN_MOST_THREADS,
+                                                     "bad number of threads"));
   }
   nnvet_run_set_plain(run, flags->plain);
 }
@@ -140,8 +143,9 @@ static void make_folders(const char *folder) {
   free(path);
 }
 
-// A name that is not fit for a file is made so, and its port's number keeps it apart from others.
-static char *output_path(const char *folder, const char *name, size_t port) {
+// A name that is not fit for a file is made so. Its number then keeps it apart from the others, as
+// it does a name that is taken.
+static char *output_path(const char *folder, const char *name, size_t number, bool taken) {
   char stem[LONGEST_STEM + 1] = "";
   for (size_t i = 0; name[i] && i < LONGEST_STEM; i++) {
     bool fit = isalnum((unsigned char)name[i]) || (i > 0 && strchr(".-", name[i]));
@@ -149,10 +153,10 @@ static char *output_path(const char *folder, const char *name, size_t port) {
   }
   size_t size = strlen(folder) + LONGEST_STEM + LONGEST_SUFFIX;
   char *path = checked(malloc(size));
-  if (name[0] != '\0' && strcmp(stem, name) == 0) {
+  if (!taken && name[0] != '\0' && strcmp(stem, name) == 0) {
     snprintf(path, size, "%s/%s.npy", folder, stem);
   } else {
-    snprintf(path, size, "%s/%s+%zu.npy", folder, stem, port);
+    snprintf(path, size, "%s/%s+%zu.npy", folder, stem, number);
   }
   return path;
 }
@@ -165,7 +169,8 @@ static void save_outputs(nnvet_run *run, const RunFlags *flags) {
     if (port->role != NNVET_PORT_OUTPUT) {
       continue;
     }
-    char *path = output_path(flags->folder, port->name, count++);
+    bool taken = nnvet_run_find_port(run, NNVET_PORT_OUTPUT, port->name) != i;
+    char *path = output_path(flags->folder, port->name, count++, taken);
     if (!nnvet_run_save_npy(run, i, path)) {
       die("cannot save", path, nnvet_run_error(run));
     }

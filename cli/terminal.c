@@ -9,6 +9,10 @@
 
 enum { PROGRESS_INTERVAL_MS = 100 };
 
+static int trouble_status = EXIT_TROUBLE;
+
+void set_trouble_status(int status) { trouble_status = status; }
+
 _Noreturn void die(const char *message, const char *subject, const char *advice) {
   fprintf(stderr, "nnvet: %s", message);
   if (subject) {
@@ -19,7 +23,7 @@ _Noreturn void die(const char *message, const char *subject, const char *advice)
   fprintf(stderr, "%s%s\n", advice ? "; " : "", advice ? advice : "");
   // Workers may still be running, so nothing is torn down.
   fflush(stdout);
-  _Exit(EXIT_TROUBLE);
+  _Exit(trouble_status);
 }
 
 void *checked(void *pointer) {

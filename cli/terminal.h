@@ -8,6 +8,8 @@ enum { EXIT_TROUBLE = NNVET_UNREADABLE };
 
 // Prints "nnvet: " and the message, with `subject` in quotes if it is not NULL, then exits.
 _Noreturn void die(const char *message, const char *subject, const char *advice);
+// What die exits with, in place of EXIT_TROUBLE.
+void set_trouble_status(int status);
 // Exits if the pointer is NULL, for want of memory.
 void *checked(void *pointer);
 

@@ -13,12 +13,16 @@ extern "C" {
 #pragma GCC visibility push(default)
 #endif
 
+#define NNVET_RUN_MEMORY_LIMIT (UINT64_C(4) << 30)
+#define NNVET_RUN_ITERATION_LIMIT UINT64_C(1000000)
+#define NNVET_RUN_MOST_THREADS 256
+
 typedef struct nnvet_run nnvet_run;
 
 typedef enum {
   NNVET_ARITHMETIC_DECLARED, // in the graph's own types
   NNVET_ARITHMETIC_PRECISE,  // floats are computed, and given, as doubles
-  NNVET_ARITHMETIC_BOUNDS,   // as precise, but dot products give the magnitudes that bound errors
+  NNVET_ARITHMETIC_BOUNDS,   // as precise, but results are what Arm's verifier bounds errors by
 } nnvet_arithmetic;
 
 // Checks the model, and allocates no tensor. `options` may be NULL; only their TOSA profiles,
@@ -32,9 +36,9 @@ const nnvet_report *nnvet_run_report(const nnvet_run *run);
 // Why the latest call that returned false did so.
 const char *nnvet_run_error(const nnvet_run *run);
 
-// For the tensors that are alive at one time. 4 GiB at first.
+// For the tensors that are alive at one time. NNVET_RUN_MEMORY_LIMIT at first.
 void nnvet_run_set_memory_limit(nnvet_run *run, uint64_t bytes);
-// For all turns of loops, and all branches, of one execution. A million at first.
+// For all turns of loops, and all branches, of one execution. NNVET_RUN_ITERATION_LIMIT at first.
 void nnvet_run_set_iteration_limit(nnvet_run *run, uint64_t count);
 // 0, as at first, means one for each core. Results do not depend on it.
 void nnvet_run_set_threads(nnvet_run *run, unsigned count);
@@ -66,6 +70,8 @@ typedef struct {
 
 // Returns NULL past the last one.
 const nnvet_port *nnvet_run_port(const nnvet_run *run, size_t index);
+// The first of that role and name, or SIZE_MAX.
+size_t nnvet_run_find_port(const nnvet_run *run, nnvet_port_role role, const char *name);
 
 // Elements in row-major order.
 typedef struct {
@@ -76,7 +82,8 @@ typedef struct {
   size_t size;
 } nnvet_array;
 
-// Both copy the elements, which stay for later executions.
+// Both copy the elements, which stay for later executions. A port that was refused an array has to
+// be fed again.
 bool nnvet_run_feed(nnvet_run *run, size_t port, const nnvet_array *array);
 bool nnvet_run_feed_npy(nnvet_run *run, size_t port, const char *path);
 
@@ -86,9 +93,11 @@ nnvet_verdict nnvet_run_execute(nnvet_run *run);
 
 // `bytes` has room for the port's size.
 bool nnvet_run_fetch(nnvet_run *run, size_t port, void *bytes);
-// The file appears whole or not at all. The model is never replaced, nor a file that an input was
-// fed from.
+// The file appears whole or not at all. The model is never replaced, nor a file that a port was fed
+// from, except that a variable may update its own.
 bool nnvet_run_save_npy(nnvet_run *run, size_t port, const char *path);
+// Names another file that must not be replaced. Returns false if memory ran out.
+bool nnvet_run_protect_file(nnvet_run *run, const char *path);
 
 #ifdef __GNUC__
 #pragma GCC visibility pop

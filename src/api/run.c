@@ -3,10 +3,6 @@
 
 #include "api/run_object.h"
 
-#define DEFAULT_MEMORY_LIMIT (UINT64_C(4) << 30)
-
-enum { DEFAULT_ITERATION_LIMIT = 1000000 };
-
 // A report that starts with what the check has found.
 static nnvet_report *begin_report(nnvet_run *self) {
   nnvet_report *report = malloc(sizeof *report);
@@ -55,6 +51,9 @@ static void describe_ports(nnvet_run *self) {
         .shape = cells->extents,
         .size = cells->count > SIZE_MAX / item_size ? SIZE_MAX : cells->count * item_size,
     };
+    if (self->ports[i].name) {
+      names_claim(&self->port_names[port->role], arena, text_of(self->ports[i].name), (uint32_t)i);
+    }
   }
   self->port_count = count;
 }
@@ -82,8 +81,8 @@ nnvet_run *nnvet_run_new(const nnvet_model *model, const nnvet_options *options,
   self->machine = (Machine){
       .model = &model->reading.model,
       .arena = &self->memory.arena,
-      .settings = {DEFAULT_ITERATION_LIMIT, .arithmetic = (Arithmetic)arithmetic},
-      .budget = {DEFAULT_MEMORY_LIMIT},
+      .settings = {NNVET_RUN_ITERATION_LIMIT, .arithmetic = (Arithmetic)arithmetic},
+      .budget = {NNVET_RUN_MEMORY_LIMIT},
   };
   bool valid = self->checked && self->checked->report.verdict == NNVET_VALID;
   if (valid) {
@@ -121,7 +120,7 @@ void nnvet_run_set_iteration_limit(nnvet_run *run, uint64_t count) {
 }
 
 void nnvet_run_set_threads(nnvet_run *run, unsigned count) {
-  run->machine.settings.threads = count;
+  run->machine.settings.threads = count < NNVET_RUN_MOST_THREADS ? count : NNVET_RUN_MOST_THREADS;
 }
 
 void nnvet_run_set_plain(nnvet_run *run, bool plain) { run->machine.settings.plain = plain; }
@@ -136,6 +135,11 @@ void nnvet_run_set_progress(nnvet_run *run, void (*tell)(void *context, size_t d
 
 const nnvet_port *nnvet_run_port(const nnvet_run *run, size_t index) {
   return index < run->port_count ? &run->ports[index] : NULL;
+}
+
+size_t nnvet_run_find_port(const nnvet_run *run, nnvet_port_role role, const char *name) {
+  uint32_t index = names_get(&run->port_names[role], text_of(name));
+  return index == NO_INDEX ? SIZE_MAX : index;
 }
 
 nnvet_verdict nnvet_run_execute(nnvet_run *run) {

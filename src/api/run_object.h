@@ -14,7 +14,9 @@ struct nnvet_run {
   Policy policy;
   Machine machine;
   nnvet_port *ports;
-  FileIdentity *fed_from; // for each port
+  Names port_names[PORT_VARIABLE + 1]; // for each role
+  FileIdentity *fed_from;              // for each port
+  Vector protected_files;
   size_t port_count;
   bool runnable;
   bool lenient;

@@ -53,16 +53,23 @@ static bool feed_source(nnvet_run *run, size_t port, const Source *source) {
 bool nnvet_run_feed_npy(nnvet_run *run, size_t port, const char *path) {
   Source source = source_open(path);
   bool fed = feed_source(run, port, &source);
-  if (fed && run->ports[port].role == NNVET_PORT_INPUT) {
+  if (fed) {
     run->fed_from[port] = source.identity;
   }
   source_close(&source);
   return fed;
 }
 
+// A variable that nothing has touched still has the contents that the file gives it.
+static bool load_initial(RunPort *port, Budget *budget) {
+  const Value *value = port->value;
+  return port->role == PORT_VARIABLE && !port->spoiled && value->data && value->data_size > 0 &&
+         cells_load(&port->cells, budget, value->data);
+}
+
 static const Cells *contents_of(nnvet_run *run, size_t index) {
-  const RunPort *port = find_port(run, index);
-  if (port && !port->cells.data) {
+  RunPort *port = find_port(run, index);
+  if (port && !port->cells.data && !load_initial(port, &run->machine.budget)) {
     complain(&run->complaint, "the tensor has no contents");
     return NULL;
   }
@@ -77,11 +84,21 @@ bool nnvet_run_fetch(nnvet_run *run, size_t port, void *bytes) {
   return cells != NULL;
 }
 
-static bool is_input_file(const nnvet_run *run, const char *path) {
+bool nnvet_run_protect_file(nnvet_run *run, const char *path) {
   FileIdentity identity = file_identity(path);
+  return vector_push(&run->protected_files, &run->memory.arena, &identity, 1, sizeof identity) ||
+         complain(&run->complaint, "out of memory");
+}
+
+// `excepted` is a port, or SIZE_MAX.
+static bool is_input_file(const nnvet_run *run, FileIdentity identity, size_t excepted) {
+  const FileIdentity *others = run->protected_files.items;
   bool found = same_file(identity, run->model->source.identity);
   for (size_t i = 0; identity.known && i < run->port_count; i++) {
-    found |= same_file(identity, run->fed_from[i]);
+    found |= i != excepted && same_file(identity, run->fed_from[i]);
+  }
+  for (size_t i = 0; i < run->protected_files.count; i++) {
+    found |= same_file(identity, others[i]);
   }
   return found;
 }
@@ -100,7 +117,10 @@ bool nnvet_run_save_npy(nnvet_run *run, size_t port, const char *path) {
   if (!cells) {
     return false;
   }
-  if (is_input_file(run, path)) {
+  FileIdentity old = file_identity(path);
+  bool updates =
+      run->ports[port].role == NNVET_PORT_VARIABLE && same_file(old, run->fed_from[port]);
+  if (is_input_file(run, old, updates ? port : SIZE_MAX)) {
     return complain(&run->complaint, "it is an input of this run, and is not overwritten");
   }
   OutputFile file;
@@ -109,6 +129,9 @@ bool nnvet_run_save_npy(nnvet_run *run, size_t port, const char *path) {
     write_npy_header(file.stream, array_type_for(cells), cells->extents, cells->rank);
     write_items(file.stream, cells);
     error = output_commit(&file);
+  }
+  if (updates) {
+    run->fed_from[port] = file_identity(path);
   }
   return !error || complain_of_error(&run->complaint, "the file cannot be written", error);
 }

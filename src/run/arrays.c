@@ -32,8 +32,16 @@ static ItemType item_type(const char *name) {
 size_t array_item_size(const Cells *cells) { return item_type(array_type_for(cells)).size; }
 
 static bool is_integer(ItemType type) {
-  bool whole_bytes = type.size == 1 || type.size == 2 || type.size == 4 || type.size == 8;
-  return (type.kind == 'i' || type.kind == 'u') && whole_bytes;
+  bool narrow = type.size == 1 || type.size == 2 || type.size == 4;
+  return (type.kind == 'i' && (narrow || type.size == 8)) || (type.kind == 'u' && narrow);
+}
+
+// ml_dtypes saves f8e5m2 as a float, and its other types as raw bytes.
+static bool is_of_ml_dtypes(Element element, ItemType given) {
+  if (element == ELEMENT_F8E5M2) {
+    return given.kind == 'f' && given.size == 1;
+  }
+  return element == ELEMENT_I4 && given.kind == 'V' && given.size == 1;
 }
 
 // What the array's items are, or ELEMENT_UNKNOWN if the tensor does not take them. Any integer is
@@ -41,12 +49,12 @@ static bool is_integer(ItemType type) {
 static Element source_element(const Cells *cells, ItemType given, bool lenient) {
   ItemType own = item_type(declared_type(cells->element));
   bool same = given.kind == own.kind && given.size == own.size;
+  same |= is_of_ml_dtypes(cells->element, given);
   if (!holds_reals(cells)) {
     return same || (lenient && is_integer(given)) ? ELEMENT_I64 : ELEMENT_UNKNOWN;
   }
-  // ml_dtypes saves its types as raw bytes, and f8e5m2 as a float.
-  bool raw = given.kind == 'V' || given.kind == 'u' || (given.kind == 'f' && given.size == 1);
-  if (same || (own.kind != 'f' && raw && given.size == own.size)) {
+  // A type that NumPy lacks may be viewed as its bits.
+  if (same || (own.kind == 'V' && given.kind == 'u' && given.size == own.size)) {
     return cells->element;
   }
   if (given.kind == 'f' && given.size == 8 && (lenient || cells->holder == HELD_AS_F64)) {
@@ -110,8 +118,9 @@ static bool suits(const Cells *cells, const nnvet_array *array, bool lenient,
 }
 
 static int64_t sign_extended(uint64_t bits, ItemType type) {
-  unsigned spare = (unsigned)(64 - 8 * type.size);
-  return type.kind == 'i' ? (int64_t)(bits << spare) >> spare : (int64_t)bits;
+  // The only raw integer is i4.
+  unsigned spare = (unsigned)(64 - (type.kind == 'V' ? 4 : 8 * type.size));
+  return type.kind != 'u' ? (int64_t)(bits << spare) >> spare : (int64_t)bits;
 }
 
 static bool import_integer(const Cells *cells, size_t index, int64_t number, bool lenient,
@@ -131,6 +140,16 @@ static bool import_integer(const Cells *cells, size_t index, int64_t number, boo
                   number, least, most, element_name(cells->element));
 }
 
+// Whether each item is already what its holder would hold.
+static bool is_held_as(const Cells *cells, ItemType type) {
+  const uint16_t one = 1;
+  ItemType own = item_type(array_type_for(cells));
+  bool fills_holder = cells->holder == HELD_AS_F64 ||
+                      element_bits(cells->element) == 8 * holder_size(cells->holder);
+  return fills_holder && cells->element != ELEMENT_BOOL && type.kind == own.kind &&
+         type.size == own.size && type.big_endian == (*(const uint8_t *)&one == 0);
+}
+
 bool import_array(Cells *cells, Budget *budget, const nnvet_array *array, bool lenient,
                   Complaint *complaint) {
   if (!suits(cells, array, lenient, complaint)) {
@@ -142,6 +161,10 @@ bool import_array(Cells *cells, Budget *budget, const nnvet_array *array, bool l
                     cells_size(cells), budget->limit);
   }
   ItemType given = item_type(array->type);
+  if (cells->count > 0 && is_held_as(cells, given)) {
+    memcpy(cells->data, array->data, cells->count * given.size);
+    return true;
+  }
   Element source = source_element(cells, given, lenient);
   const uint8_t *next = array->data;
   for (size_t i = 0; i < cells->count; i++, next += given.size) {
@@ -162,6 +185,10 @@ bool import_array(Cells *cells, Budget *budget, const nnvet_array *array, bool l
 
 void export_items(const Cells *cells, size_t first, size_t count, uint8_t *bytes) {
   size_t size = array_item_size(cells);
+  if (count > 0 && is_held_as(cells, item_type(array_type_for(cells)))) {
+    memcpy(bytes, (const uint8_t *)cells->data + first * size, count * size);
+    return;
+  }
   for (size_t i = first; i < first + count; i++) {
     uint64_t bits = cells->holder == HELD_AS_F64 ? 0 : bits_at(cells, i);
     if (cells->holder == HELD_AS_F64) {
