@@ -11,7 +11,7 @@ EXAMPLES := $(TFLITE_EXAMPLES) $(patsubst %.nnvet,build/%.tosa,$(wildcard exampl
 	$(ONNX_EXAMPLE)
 C_FILES = $(shell find include src cli tests bench -name '*.[ch]')
 
-.PHONY: all run test test-long test-tosa bench lint format clean sanitized
+.PHONY: all run test test-long test-tosa test-run bench lint format clean sanitized
 .PHONY: compare compare-tflm compare-onert compare-arena
 
 all:
@@ -40,6 +40,9 @@ test-long: all sanitized $(EXAMPLES)
 test-tosa: all $(TOSA_VENV)/installed
 	printf '%s\n' 1.1 1.0 1.0-8K | xargs -P $(JOBS) -n 1 \
 		$(TOSA_VENV)/bin/python tools/compare_tosa.py --sweep --seed $(SEED) build/nnvet
+
+test-run: all $(TOSA_VENV)/installed
+	$(TOSA_VENV)/bin/python tools/compare_run.py build/nnvet-tosa-reference --sweep --seed $(SEED) $(OPERATORS)
 
 MODELS ?= $(filter-out %faulty.tflite,$(TFLITE_EXAMPLES))
 bench: all $(EXAMPLES) $(TOSA_VENV)/installed

@@ -11,7 +11,7 @@ import json
 import logging
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -27,6 +27,7 @@ from tosa_suite.expectations import ERRORS_IN_DATA, EXTENSIONS_OF_1_0, Test
 
 # The arguments that choose among the rows that share their input types.
 _ROW_ARGUMENTS = "acc_type", "out_type", "output_dtype", "input_unsigned", "output_unsigned"
+_DATA_ARGUMENTS = "dg_type", "s", "special_test_set"
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,10 @@ class Breadth:
     tests: int
     rows_per_error: int
     newer_rows: int
+    # Each kind of data counts as a row of its own: random, special values, each dot-product set.
+    by_data: bool = False
+    # Of those that share their input types, if not all.
+    kinds_per_row: int | None = None
 
 
 SAMPLE = Breadth(ranks=1, tests=1, rows_per_error=1, newer_rows=1)
@@ -52,8 +57,9 @@ def _extensions(listed: Any) -> set[str]:
     return {name.removeprefix("tosa-ext-") for name in listed.argsDict["extensions_required"]}
 
 
-def _row(listed: Any) -> str:
-    return str([*map(listed.argsDict.get, _ROW_ARGUMENTS), sorted(_extensions(listed))])
+def _row(listed: Any, by_data: bool) -> str:
+    arguments = _ROW_ARGUMENTS + (_DATA_ARGUMENTS if by_data else ())
+    return str([*map(listed.argsDict.get, arguments), sorted(_extensions(listed))])
 
 
 def _start_wheel(version: str, seed: int, folder: Path, level_sizes: bool) -> Any:
@@ -101,14 +107,17 @@ class Generator:
         entries = [] if self._wheel.args.level8k else self._entries[operator]
         return sorted({error for entry in entries for error in self._validators(entry)})
 
-    def draw(self, operator: str, breadth: Breadth) -> Iterator[Test]:
+    def draw(
+        self, operator: str, breadth: Breadth, errors: Sequence[str | None] | None = None
+    ) -> Iterator[Test]:
+        """Of these kinds of error, or of all. None among them stands for the positive tests."""
         # So an operator's tests do not depend on which others are drawn.
         self._random.seed(f"{self._seed} {operator}")
         entries = self._entries[operator]
         # Entries that differ only in the size of their kernel take turns.
         by_kernel = "filter" in self._tables[entries[0]]
         for variants in [entries] if by_kernel else [[entry] for entry in entries]:
-            for error in [None, *self.errors(operator)]:
+            for error in [None, *self.errors(operator)] if errors is None else errors:
                 if error is None or error in self._validators(variants[0]):
                     yield from self._draw_kind(variants, error, breadth)
 
@@ -184,16 +193,16 @@ class Generator:
         groups: dict[bool | str, list[Any]] = defaultdict(list)
         for test in self._shuffled(listed):
             is_of_1_0 = _extensions(test) <= EXTENSIONS_OF_1_0
-            groups[is_of_1_0 if test.errorName else _row(test)].append(test)
+            groups[is_of_1_0 if test.errorName else _row(test, breadth.by_data)].append(test)
         return [
             test
-            for group in groups.values()
+            for group in itertools.islice(groups.values(), breadth.kinds_per_row)
             for test in itertools.islice(filter(None, map(self._write, group)), breadth.tests)
         ]
 
     def _choose_laziness(self, listed: Any) -> bool:
-        """A lazy file leaves the data of its constants out."""
-        if listed.errorName in ERRORS_IN_DATA or listed.opName == "cond_if_const":
+        """A lazy file leaves the data of its constants out. Inner blocks cannot be fed theirs."""
+        if listed.errorName in ERRORS_IN_DATA or listed.opName in ("cond_if_const", "while_loop"):
             return False
         return bool(self._wheel.args.level8k) or self._random.random() < 0.5
 
