@@ -58,20 +58,25 @@ def test_casts_from_and_to_integers(tmp_path):
     batch.check(tmp_path)
 
 
-def test_the_casts_of_the_draft(tmp_path):
+def test_the_type_rows_of_the_draft(tmp_path):
     (tmp_path / "graph.nnvet").write_text(
         """nnvet 1 tosa 1.1
         %a:i32[2] = CAST %x:i8[2]{data=[-1,5]} input_unsigned=true
         %b:f32[2] = CAST %x input_unsigned=true
         %c:bool[3] = CAST %r:f32[3]{data=[-0.0,0.25,nan]}
         %d:f32[3] = CAST %c
-        output %a, %b, %d
+        %g:bool[1,2,1] = GATHER %v:bool[1,2,1]{data=[1,0]}, %i:i32[1,2]{data=[1,0]}
+        value %s:shape[4]{data=[1,1,2,1]}
+        value %o:shape[2]{data=[0,0]}
+        %e:f8e5m2[1,1,3,1] = RESIZE %p:f8e5m2[1,1,2,1]{data="\\x3c\\x40"}, %s, %o, %o mode=BILINEAR
+        %f:f32[1,1,3,1] = CAST %e
+        output %a, %b, %d, %g, %f
         """,
         encoding="utf-8",
     )
     assert run("run", "graph.nnvet", "--output-dir=.", cwd=tmp_path).returncode == 0
-    results = [np.load(tmp_path / f"{name}.npy").tolist() for name in "abd"]
-    assert results == [[255, 5], [255, 5], [0, 1, 1]]
+    results = [np.load(tmp_path / f"{name}.npy").ravel().tolist() for name in "abdgf"]
+    assert results == [[255, 5], [255, 5], [0, 1, 1], [False, True], [1, 1.5, 2]]
 
 
 def round_half_up(number):

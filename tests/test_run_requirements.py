@@ -109,3 +109,28 @@ def test_just_past_the_limits(tmp_path, request):
         assert (ran.status, len(ran.findings)) == (3, len(batch.lines)), ran.findings
         listing[case.__name__.replace("_", " ")] = ran.findings
     expect_findings("run_requirements.txt", listing, request)
+
+
+def test_sizes_that_arrive_in_the_run_cannot_lead_outside_a_tensor(tmp_path):
+    batch = Batch()
+    x = constant("i8", np.zeros((1, 2, 2, 1)))
+    ones = [1] * 4
+    for bad in [-2, 3, 2**32 + 1, 2**63 - 1, -(2**63)]:
+        for op, lists, options in [
+            ("SLICE", [[0, bad, 0, 0], [1, 2, 2, 1]], ""),
+            ("SLICE", [[0] * 4, [1, bad, 2, 1]], ""),
+            ("PAD", [[0, 0, bad, min(-bad, 2**63 - 1), 0, 0, 0, 0]], ""),
+            ("TILE", [[1, bad, 1, 1]], ""),
+            ("RESHAPE", [[1, bad, 2, 1]], ""),
+            ("RESIZE", [[bad, 1, 1, 1], [0, 0], [0, 0]], "mode=NEAREST"),
+            ("RESIZE", [ones, [bad, 0], [bad, 0]], "mode=NEAREST"),
+        ]:
+            operands = [x, *(batch.given("shape", items) for items in lists)]
+            operands += [constant("i8", [0])] * (op == "PAD")
+            batch.add(op, operands, "i8", np.zeros((1, 2, 2, 1)), options)
+    ran = batch.run(tmp_path)
+    assert ran.status == 1
+    assert ran.outputs == {}
+    assert len([finding for finding in ran.findings if finding.startswith("error")]) >= len(
+        batch.lines
+    )

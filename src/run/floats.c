@@ -12,6 +12,8 @@ typedef struct {
 
 static Layout layout_of(Element element) {
   switch (element) {
+  case ELEMENT_F32:
+    return (Layout){23, -126};
   case ELEMENT_F16:
     return (Layout){10, -14, 65504, 0x7C00, 0x7E00};
   case ELEMENT_BF16:
@@ -41,6 +43,11 @@ float round_to_float(Element element, double number) {
     number = copysign(layout.infinity ? INFINITY : NAN, number);
   }
   return (float)number;
+}
+
+double float_unit(Element element, double number) {
+  Layout layout = layout_of(element);
+  return ldexp(fmax(fabs(number), ldexp(1, layout.least_exponent)), -layout.fraction_bits);
 }
 
 uint16_t narrow_float_bits(Element element, float number) {

@@ -89,10 +89,19 @@ static double power(Pair *p, double a, double b) {
   return pow(a, b);
 }
 
-// The term of the error bound that depends on the operands, as Arm's verifier expects it.
+// The error that POW may have, which is that of exp(b * log(a)) in the declared type.
 static double power_bound(Pair *p, double a, double b) {
-  (void)p;
-  return 7.5 * fabs(log(fabs(a)) * b);
+  if (a == 0 || b == 0) {
+    return 0;
+  }
+  Element type = p->output->element;
+  double result = pow(a, b);
+  double logarithm = b * log(a);
+  double in_logarithm =
+      fmax(5.5 * float_unit(type, logarithm), 0.55 * fabs(b) * float_unit(type, 1));
+  double exp_units = (type == ELEMENT_F32 ? 3 : 1) + 2 * fabs(logarithm + in_logarithm);
+  double bound = result * expm1(in_logarithm) + exp_units * float_unit(type, result);
+  return isnan(bound) ? INFINITY : bound;
 }
 
 static int64_t max_integers(Pair *p, int64_t a, int64_t b) {

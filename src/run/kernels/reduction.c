@@ -82,10 +82,13 @@ static bool first_largest_place(const Line *line) {
   return conclude(line, (double)best);
 }
 
+// Its bound is the largest magnitude that a partial product can have, in any order.
 static bool product(const Line *line) {
+  bool for_bound = arithmetic(line->s) == ARITHMETIC_BOUNDS;
   double total = 1;
   for (size_t i = 0; i < line->length; i++) {
-    total *= number_in(line, i);
+    double factor = number_in(line, i);
+    total *= for_bound ? larger_real(fabs(factor), 1, NAN_PROPAGATE) : factor;
   }
   return conclude(line, total);
 }
