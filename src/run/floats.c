@@ -45,9 +45,10 @@ float round_to_float(Element element, double number) {
   return (float)number;
 }
 
+double least_normal(Element element) { return ldexp(1, layout_of(element).least_exponent); }
+
 double float_unit(Element element, double number) {
-  Layout layout = layout_of(element);
-  return ldexp(fmax(fabs(number), ldexp(1, layout.least_exponent)), -layout.fraction_bits);
+  return ldexp(fmax(fabs(number), least_normal(element)), -layout_of(element).fraction_bits);
 }
 
 uint16_t narrow_float_bits(Element element, float number) {

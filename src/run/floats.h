@@ -8,6 +8,7 @@
 
 // To the nearest, ties to even. Too large a number becomes infinite, or NaN in f8e4m3.
 float round_to_float(Element element, double number);
+double least_normal(Element element);
 // The unit of error at a number: its magnitude, or that of the least normal number, times the
 // type's epsilon.
 double float_unit(Element element, double number);

@@ -100,8 +100,7 @@ static double power_bound(Pair *p, double a, double b) {
   double in_logarithm =
       fmax(5.5 * float_unit(type, logarithm), 0.55 * fabs(b) * float_unit(type, 1));
   double exp_units = (type == ELEMENT_F32 ? 3 : 1) + 2 * fabs(logarithm + in_logarithm);
-  double bound = result * expm1(in_logarithm) + exp_units * float_unit(type, result);
-  return isnan(bound) ? INFINITY : bound;
+  return result * expm1(in_logarithm) + exp_units * float_unit(type, result);
 }
 
 static int64_t max_integers(Pair *p, int64_t a, int64_t b) {

@@ -93,11 +93,14 @@ static bool product(const Line *line) {
   return conclude(line, total);
 }
 
+// Its bound allows for subnormal terms that are flushed to zero.
 static bool real_sum(const Line *line) {
-  bool of_magnitudes = arithmetic(line->s) == ARITHMETIC_BOUNDS;
+  bool for_bound = arithmetic(line->s) == ARITHMETIC_BOUNDS;
+  double least = for_bound ? least_normal(line->input->element) : 0;
   double total = 0;
   for (size_t i = 0; i < line->length; i++) {
-    total += of_magnitudes ? fabs(number_in(line, i)) : number_in(line, i);
+    double term = number_in(line, i);
+    total += for_bound ? larger_real(fabs(term), least, NAN_PROPAGATE) : term;
   }
   return conclude(line, total);
 }
