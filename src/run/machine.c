@@ -54,6 +54,20 @@ static void load_stored(Machine *self, Cells *cells, const Value *value, Place p
   }
 }
 
+// Gives a value that no node computes the contents that it was fed, or else those in the file.
+static void load_given(Machine *self, const Plan *plan, ValueId id) {
+  const Value *value = &plan->graph->values[id];
+  Cells *cells = &plan->cells[id];
+  if (cells->data) {
+    return;
+  }
+  if (plan->ports[id] != NO_INDEX && machine_port(self, plan->ports[id])->cells.data) {
+    cells_share(cells, &self->budget, &machine_port(self, plan->ports[id])->cells);
+  } else if (value->constant) {
+    load_stored(self, cells, value, place_of_value(self, plan, id));
+  }
+}
+
 static void borrow_captured(Machine *self, const Plan *plan, ValueId id) {
   const Value *value = &plan->graph->values[id];
   for (const Plan *outer = plan->caller; outer; outer = outer->caller) {
@@ -61,6 +75,7 @@ static void borrow_captured(Machine *self, const Plan *plan, ValueId id) {
     const Value *source = lent == NO_INDEX ? NULL : &outer->graph->values[lent];
     if (source && source->element == value->element &&
         shapes_identical(value_shape(source), value_shape(value))) {
+      load_given(self, outer, lent);
       cells_share(&plan->cells[id], &self->budget, &outer->cells[lent]);
       break;
     }
@@ -96,14 +111,8 @@ static const Cells *read_value(Machine *self, const Plan *plan, ValueId id) {
   if (value->variable) {
     return read_variable(self, plan, id);
   }
-  if (cells->data) {
-    return cells;
-  }
-  if (plan->ports[id] != NO_INDEX && machine_port(self, plan->ports[id])->cells.data) {
-    cells_share(cells, &self->budget, &machine_port(self, plan->ports[id])->cells);
-  } else if (value->constant) {
-    load_stored(self, cells, value, place_of_value(self, plan, id));
-  } else if (value->captured) {
+  load_given(self, plan, id);
+  if (!cells->data && value->captured) {
     borrow_captured(self, plan, id);
   }
   return cells;
@@ -151,6 +160,17 @@ static void compute(Step *s, const Routine *routine) {
   }
 }
 
+// Nobody knows what a branch or a loop would have written, had it been able to run.
+static void spoil_inner_variables(Machine *self) {
+  for (size_t i = 0; i < self->ports.count; i++) {
+    RunPort *port = machine_port(self, i);
+    if (port->written_inside) {
+      cells_release(&port->cells, &self->budget);
+      port->spoiled = true;
+    }
+  }
+}
+
 static void run_node(Machine *self, Plan *plan, uint32_t place) {
   uint32_t index = plan->order ? plan->order[place] : place;
   const Node *node = &plan->graph->nodes[index];
@@ -162,6 +182,9 @@ static void run_node(Machine *self, Plan *plan, uint32_t place) {
   gather_operands(&s);
   if (!s.failed) {
     compute(&s, routine);
+  }
+  if (s.failed && routine->calls) {
+    spoil_inner_variables(self);
   }
   for (uint32_t i = 0; i < node_operand_count(node); i++) {
     ValueId id = node->operands[i];

@@ -17,6 +17,7 @@ typedef struct {
   bool required; // the file gives it no contents
   bool spoiled;  // a variable that a failed node should have written
   Cells cells;
+  bool written_inside; // a variable that a branch or a loop writes
 } RunPort;
 
 typedef struct {

@@ -35,7 +35,8 @@ static void refuse_what_cannot_run(Machine *machine, uint32_t index) {
 
 static uint32_t add_port(Machine *machine, const Graph *graph, ValueId id, PortRole role) {
   const Value *value = &graph->values[id];
-  RunPort port = {name_in_run(graph, id), value, role, role == PORT_INPUT && !value->data};
+  bool stored = value->constant && value->data;
+  RunPort port = {name_in_run(graph, id), value, role, role == PORT_INPUT && !stored};
   bool added = vector_push(&machine->ports, machine->arena, &port, 1, sizeof port);
   return added ? (uint32_t)machine->ports.count - 1 : NO_INDEX;
 }
@@ -69,6 +70,19 @@ static void find_ports(Planner *self, Plan *plan, bool is_main) {
     bool lacks_data = value->constant && !value->data && value->data_size > 0;
     if (plan->ports[id] == NO_INDEX && (value->variable || lacks_data)) {
       plan->ports[id] = shared_port(self, graph, id);
+    }
+  }
+}
+
+static void note_inner_writes(Machine *machine, const Plan *plan) {
+  const Graph *graph = plan->graph;
+  for (uint32_t index = 0; index < graph->node_count; index++) {
+    const Node *node = &graph->nodes[index];
+    for (uint32_t i = 0; i < node->result_count; i++) {
+      ValueId id = node_results(node)[i];
+      if (graph->values[id].variable && plan->ports[id] != NO_INDEX) {
+        machine_port(machine, plan->ports[id])->written_inside = true;
+      }
     }
   }
 }
@@ -111,6 +125,9 @@ static void plan_graph(Planner *self, uint32_t index, const GraphState *state) {
   if (!arena->exhausted && !self->machine->stopped) {
     find_ports(self, &plan, index == 0);
     find_last_uses(self, &plan);
+    if (index > 0) {
+      note_inner_writes(self->machine, &plan);
+    }
     self->machine->plans[index] = plan;
   }
 }

@@ -19,6 +19,7 @@ typedef struct {
   const char *op;
   void (*kernel)(Step *s); // NULL for an operator that only declares its result
   bool borrows;            // its results are not allocated, since it passes on other tensors
+  bool calls;              // other graphs
 } Routine;
 
 // Each family's file lists its routines, ending in a zeroed one.

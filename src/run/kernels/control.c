@@ -34,7 +34,7 @@ static void run_while_loop(Step *s) {
 }
 
 const Routine control_routines[] = {
-    {"COND_IF", run_cond_if, .borrows = true},
-    {"WHILE_LOOP", run_while_loop, .borrows = true},
+    {"COND_IF", run_cond_if, .borrows = true, .calls = true},
+    {"WHILE_LOOP", run_while_loop, .borrows = true, .calls = true},
     {0},
 };
