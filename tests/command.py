@@ -1,7 +1,9 @@
 """Runs the program under test, which NNVET names."""
 
+import contextlib
 import json
 import os
+import pty
 import subprocess
 from pathlib import Path
 
@@ -16,6 +18,21 @@ def run(*arguments, **options):
     assert b"Sanitizer" not in process.stderr, process.stderr.decode(errors="replace")
     assert b"runtime error" not in process.stderr, process.stderr.decode(errors="replace")
     return process
+
+
+def on_terminal(*arguments, **environment):
+    ours, theirs = pty.openpty()
+    variables = {"TERM": "xterm", **environment}
+    process = subprocess.Popen([NNVET, *arguments], stdout=theirs, stderr=theirs, env=variables)
+    os.close(theirs)
+    output = b""
+    # Linux reports the end of a terminal's output as an error.
+    with contextlib.suppress(OSError):
+        while chunk := os.read(ours, 4096):
+            output += chunk
+    os.close(ours)
+    process.wait()
+    return output
 
 
 def check_all(folder, contents, *flags):

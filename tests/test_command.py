@@ -1,14 +1,12 @@
 """The command, as a user or a script meets it."""
 
-import contextlib
 import json
 import os
-import pty
 import subprocess
 
 import pytest
 
-from command import NNVET, check, run, summaries
+from command import NNVET, check, on_terminal, run, summaries
 from modelkit.schema import pack
 from modelkit.text import build
 
@@ -32,21 +30,6 @@ def text_of(model, *flags):
 def files_checked(*paths):
     lines = run("--format", "json", *paths).stdout.splitlines()
     return [(report["file"], report["verdict"]) for report in map(json.loads, lines)]
-
-
-def on_terminal(*arguments, **environment):
-    ours, theirs = pty.openpty()
-    variables = {"TERM": "xterm", **environment}
-    process = subprocess.Popen([NNVET, *arguments], stdout=theirs, stderr=theirs, env=variables)
-    os.close(theirs)
-    output = b""
-    # Linux reports the end of a terminal's output as an error.
-    with contextlib.suppress(OSError):
-        while chunk := os.read(ours, 4096):
-            output += chunk
-    os.close(ours)
-    process.wait()
-    return output
 
 
 @pytest.mark.parametrize(

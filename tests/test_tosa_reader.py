@@ -269,6 +269,13 @@ def test_a_descriptor_or_its_folder_stands_for_its_graph(path, tmp_path):
     assert summaries(check_path(path, cwd=tmp_path)) == summaries(check(pack(model))) != []
 
 
+def test_a_descriptor_may_hold_the_unsigned_seeds_of_arms_generator(tmp_path):
+    (tmp_path / "model.tosa").write_bytes(WHOLE)
+    fields = {"tosa_file": "model.tosa", "rng_seed": 2**64 - 1}
+    (tmp_path / "desc.json").write_text(json.dumps(fields), encoding="utf-8")
+    assert check_path(tmp_path / "desc.json")["verdict"] == "valid"
+
+
 def test_a_descriptor_may_have_an_upper_case_extension(tmp_path):
     (tmp_path / "model.tosa").write_bytes(WHOLE)
     (tmp_path / "TEST.JSON").write_text('{"tosa_file": "model.tosa"}', encoding="utf-8")

@@ -35,7 +35,11 @@ static size_t find_port(const Pass *self, nnvet_port_role role, Listing listing,
   };
   const char *name = json_string_value(json_array_get(listing.names, index));
   size_t port = nnvet_run_find_port(self->run, role, name);
-  if (!nnvet_run_port(self->run, port)) {
+  // A block may list a variable among its inputs.
+  if (port == SIZE_MAX && role == NNVET_PORT_INPUT) {
+    port = nnvet_run_find_port(self->run, NNVET_PORT_VARIABLE, name);
+  }
+  if (port == SIZE_MAX) {
     die(complaints[role], name, "nnvet show prints the graph");
   }
   return port;

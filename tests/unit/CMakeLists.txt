@@ -8,6 +8,7 @@ function(add_unit_test name library)
 endfunction()
 
 add_unit_test(api nnvet_shared)
+add_unit_test(run nnvet_shared)
 add_unit_test(arithmetic nnvet_objects)
 add_unit_test(fixed_arena nnvet_objects ${PROJECT_SOURCE_DIR}/build/examples/inventory.tflite)
 add_unit_test(random_nodes nnvet_objects)
