@@ -26,6 +26,7 @@ void machine_release(Machine *self) {
   for (size_t i = 0; i < self->ports.count; i++) {
     cells_release(&machine_port(self, i)->cells, &self->budget);
   }
+  workers_free(&self->tuning.workers);
 }
 
 void machine_prepare(Machine *self) {
@@ -142,6 +143,20 @@ static void gather_operands(Step *s) {
   }
 }
 
+static void release_scratches(Step *s) {
+  while (s->scratch_count > 0) {
+    cells_release(&s->scratches[--s->scratch_count], &s->machine->budget);
+  }
+}
+
+static bool take_tuned_path(Step *s) {
+  const Machine *machine = s->machine;
+  TunedPath path = machine->tuned_paths[s->node->opcode - machine->model->opcodes];
+  bool taken = path && !machine->settings.plain && path(s);
+  release_scratches(s);
+  return taken;
+}
+
 static void compute(Step *s, const Routine *routine) {
   Machine *machine = s->machine;
   check_late_operands(s);
@@ -152,11 +167,9 @@ static void compute(Step *s, const Routine *routine) {
       return;
     }
   }
-  if (!s->failed && !machine->stopped) {
+  if (!s->failed && !machine->stopped && !take_tuned_path(s)) {
     routine->kernel(s);
-  }
-  for (unsigned i = 0; i < s->scratch_count; i++) {
-    cells_release(&s->scratches[i], &machine->budget);
+    release_scratches(s);
   }
 }
 
@@ -236,6 +249,7 @@ static void start_run(Machine *self, Findings *findings) {
   self->findings = findings;
   self->repeats = 0;
   self->stopped = false;
+  tuning_choose(&self->tuning, self->settings.threads);
   for (uint32_t i = 0; i < self->model->graph_count; i++) {
     const Plan *plan = &self->plans[i];
     if (plan->graph) {

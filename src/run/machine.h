@@ -6,6 +6,7 @@
 #include "graph/names.h"
 #include "graph/vector.h"
 #include "run/step.h"
+#include "run/tuned/tuned.h"
 
 typedef enum { PORT_INPUT, PORT_OUTPUT, PORT_VARIABLE } PortRole;
 
@@ -52,6 +53,8 @@ typedef struct {
   Vector ports;
   Plan *plans;
   const Routine **routines; // for each operator code
+  TunedPath *tuned_paths;   // likewise
+  Tuning tuning;
   // The rest is about one run.
   Findings *findings;
   uint64_t repeats;

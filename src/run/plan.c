@@ -155,11 +155,13 @@ bool machine_plan(Machine *self, const Outcome *outcome, Findings *findings) {
   }
   self->plans = arena_take_zeroed(self->arena, model->graph_count, sizeof *self->plans);
   self->routines = arena_take(self->arena, model->opcode_count, sizeof(const Routine *));
+  self->tuned_paths = arena_take(self->arena, model->opcode_count, sizeof *self->tuned_paths);
   if (self->arena->exhausted) {
     return false;
   }
   for (uint32_t i = 0; i < model->opcode_count; i++) {
     self->routines[i] = routine_for(model->opcodes[i].op);
+    self->tuned_paths[i] = tuned_path_for(model->opcodes[i].op);
   }
   Planner planner = {self};
   for (uint32_t i = 0; i < model->graph_count; i++) {

@@ -53,14 +53,26 @@ Array option_list(Step *s, const char *name) { return *find_attribute(s, name)->
 
 Arithmetic arithmetic(Step *s) { return s->machine->settings.arithmetic; }
 
-void *scratch(Step *s, size_t count, size_t item_size) {
-  Cells room = {.count = count > SIZE_MAX / item_size ? SIZE_MAX : count * item_size};
+static Cells room_for(size_t count, size_t item_size) {
+  return (Cells){.count = count > SIZE_MAX / item_size ? SIZE_MAX : count * item_size};
+}
+
+void *spare_room(Step *s, size_t count, size_t item_size) {
+  Cells room = room_for(count, item_size);
   if (s->scratch_count == MOST_SCRATCHES || !cells_allocate(&room, &s->machine->budget)) {
-    machine_stop_for_room(s->machine, s->place, &room);
     return NULL;
   }
   s->scratches[s->scratch_count++] = room;
   return room.data;
+}
+
+void *scratch(Step *s, size_t count, size_t item_size) {
+  void *room = spare_room(s, count, item_size);
+  if (!room) {
+    Cells wanted = room_for(count, item_size);
+    machine_stop_for_room(s->machine, s->place, &wanted);
+  }
+  return room;
 }
 
 bool may_repeat(Step *s) {

@@ -61,6 +61,8 @@ Arithmetic arithmetic(Step *s);
 // Room that counts against the limit on memory, and lasts until the kernel returns. NULL means that
 // the run has been stopped.
 void *scratch(Step *s, size_t count, size_t item_size);
+// Likewise, but the run goes on without it.
+void *spare_room(Step *s, size_t count, size_t item_size);
 
 // Runs a graph, and gives its outputs to `results`, which the caller releases. Returns false if one
 // of them has no contents, or if the run has been stopped.

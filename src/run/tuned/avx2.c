@@ -1,0 +1,210 @@
+// The loops for x86 processors with AVX2. What does not fill a vector goes to the portable ones.
+#include "run/tuned/loops.h"
+
+#if defined(__x86_64__) || defined(__i386__)
+
+#include <immintrin.h>
+#include <string.h>
+
+#define AVX2 __attribute__((target("avx2")))
+
+enum { LANES = 8, TWO_VECTORS = 2 * LANES };
+
+AVX2 static inline __m256i load(const void *from) { return _mm256_loadu_si256(from); }
+AVX2 static inline void store(void *to, __m256i vector) { _mm256_storeu_si256(to, vector); }
+
+AVX2 static void multiply_integers(const Tile *tile) {
+  const int32_t *bias = tile->bias;
+  const int32_t *panel = tile->panel;
+  __m256i sums[TILE_HEIGHT][2];
+#pragma GCC unroll 6
+  for (size_t row = 0; row < TILE_HEIGHT; row++) {
+    sums[row][0] = load(bias);
+    sums[row][1] = load(bias + LANES);
+  }
+  for (size_t word = 0; word < tile->words; word++, panel += TILE_WIDTH) {
+    __m256i left = load(panel);
+    __m256i right = load(panel + LANES);
+#pragma GCC unroll 6
+    for (size_t row = 0; row < TILE_HEIGHT; row++) {
+      int32_t pair = 0;
+      memcpy(&pair, (const char *)tile->rows[row] + word * WORD_SIZE, sizeof pair);
+      __m256i terms = _mm256_set1_epi32(pair);
+      sums[row][0] = _mm256_add_epi32(sums[row][0], _mm256_madd_epi16(terms, left));
+      sums[row][1] = _mm256_add_epi32(sums[row][1], _mm256_madd_epi16(terms, right));
+    }
+  }
+  int32_t *results = tile->sums;
+  size_t pitch = tile->pitch;
+#pragma GCC unroll 6
+  for (size_t row = 0; row < TILE_HEIGHT; row++) {
+    store(results + row * pitch, sums[row][0]);
+    store(results + row * pitch + LANES, sums[row][1]);
+  }
+}
+
+AVX2 static void multiply_floats(const Tile *tile) {
+  const float *panel = tile->panel;
+  __m256 sums[TILE_HEIGHT][2];
+#pragma GCC unroll 6
+  for (size_t row = 0; row < TILE_HEIGHT; row++) {
+    sums[row][0] = _mm256_setzero_ps();
+    sums[row][1] = _mm256_setzero_ps();
+  }
+  for (size_t word = 0; word < tile->words; word++, panel += TILE_WIDTH) {
+    __m256 left = _mm256_loadu_ps(panel);
+    __m256 right = _mm256_loadu_ps(panel + LANES);
+#pragma GCC unroll 6
+    for (size_t row = 0; row < TILE_HEIGHT; row++) {
+      __m256 term = _mm256_set1_ps(((const float *)tile->rows[row])[word]);
+      sums[row][0] = _mm256_add_ps(sums[row][0], _mm256_mul_ps(term, left));
+      sums[row][1] = _mm256_add_ps(sums[row][1], _mm256_mul_ps(term, right));
+    }
+  }
+  __m256 left_bias = _mm256_loadu_ps(tile->bias);
+  __m256 right_bias = _mm256_loadu_ps((const float *)tile->bias + LANES);
+  float *results = tile->sums;
+  size_t pitch = tile->pitch;
+#pragma GCC unroll 6
+  for (size_t row = 0; row < TILE_HEIGHT; row++) {
+    _mm256_storeu_ps(results + row * pitch, _mm256_add_ps(sums[row][0], left_bias));
+    _mm256_storeu_ps(results + row * pitch + LANES, _mm256_add_ps(sums[row][1], right_bias));
+  }
+}
+
+static void finish_stack(void (*portable)(const Stack *), Stack stack, size_t channel) {
+  if (channel < stack.end_channel) {
+    stack.first_channel = channel;
+    portable(&stack);
+  }
+}
+
+AVX2 static void weigh_bytes(const Stack *stack) {
+  const Stack s = *stack;
+  __m256i zero = _mm256_set1_epi16(s.zero);
+  size_t c = s.first_channel;
+  for (; c + TWO_VECTORS <= s.end_channel; c += TWO_VECTORS) {
+    // Unpacking works within halves: `low` has channels 0-3 and 8-11, and `high` the others.
+    __m256i low = _mm256_setzero_si256();
+    __m256i high = _mm256_setzero_si256();
+    for (size_t i = 0; i < s.layer_count; i++) {
+      __m128i bytes = _mm_loadu_si128((const void *)((const int8_t *)s.layers[i].inputs + c));
+      __m256i inputs = _mm256_sub_epi16(_mm256_cvtepi8_epi16(bytes), zero);
+      __m256i weights = load((const int16_t *)s.layers[i].weights + c);
+      __m256i bottoms = _mm256_mullo_epi16(inputs, weights);
+      __m256i tops = _mm256_mulhi_epi16(inputs, weights);
+      low = _mm256_add_epi32(low, _mm256_unpacklo_epi16(bottoms, tops));
+      high = _mm256_add_epi32(high, _mm256_unpackhi_epi16(bottoms, tops));
+    }
+    const int32_t *bias = (const int32_t *)s.bias + c;
+    int32_t *results = (int32_t *)s.results + c;
+    __m256i left = _mm256_permute2x128_si256(low, high, 0x20);
+    __m256i right = _mm256_permute2x128_si256(low, high, 0x31);
+    store(results, _mm256_add_epi32(left, load(bias)));
+    store(results + LANES, _mm256_add_epi32(right, load(bias + LANES)));
+  }
+  finish_stack(portable_loops.weigh_bytes, s, c);
+}
+
+AVX2 static void weigh_floats(const Stack *stack) {
+  const Stack s = *stack;
+  size_t c = s.first_channel;
+  for (; c + TWO_VECTORS <= s.end_channel; c += TWO_VECTORS) {
+    __m256 sums[2] = {_mm256_setzero_ps(), _mm256_setzero_ps()};
+    for (size_t i = 0; i < s.layer_count; i++) {
+      for (size_t half = 0; half < 2; half++) {
+        __m256 inputs = _mm256_loadu_ps((const float *)s.layers[i].inputs + c + half * LANES);
+        __m256 weights = _mm256_loadu_ps((const float *)s.layers[i].weights + c + half * LANES);
+        sums[half] = _mm256_add_ps(sums[half], _mm256_mul_ps(inputs, weights));
+      }
+    }
+    for (size_t half = 0; half < 2; half++) {
+      __m256 bias = _mm256_loadu_ps((const float *)s.bias + c + half * LANES);
+      _mm256_storeu_ps((float *)s.results + c + half * LANES, _mm256_add_ps(sums[half], bias));
+    }
+  }
+  finish_stack(portable_loops.weigh_floats, s, c);
+}
+
+AVX2 static void largest_bytes(const Stack *stack) {
+  const Stack s = *stack;
+  size_t c = s.first_channel;
+  for (; c + sizeof(__m256i) <= s.end_channel; c += sizeof(__m256i)) {
+    __m256i largest = _mm256_set1_epi8(INT8_MIN);
+    for (size_t i = 0; i < s.layer_count; i++) {
+      largest = _mm256_max_epi8(largest, load((const int8_t *)s.layers[i].inputs + c));
+    }
+    store((int8_t *)s.results + c, largest);
+  }
+  finish_stack(portable_loops.largest_bytes, s, c);
+}
+
+AVX2 static void largest_floats(const Stack *stack) {
+  const Stack s = *stack;
+  size_t c = s.first_channel;
+  for (; c + LANES <= s.end_channel; c += LANES) {
+    __m256 largest = _mm256_loadu_ps((const float *)s.layers[0].inputs + c);
+    for (size_t i = 1; i < s.layer_count; i++) {
+      __m256 inputs = _mm256_loadu_ps((const float *)s.layers[i].inputs + c);
+      __m256 tested = s.ignores_nan ? largest : inputs;
+      __m256 taken = _mm256_or_ps(_mm256_cmp_ps(inputs, largest, _CMP_GT_OQ),
+                                  _mm256_cmp_ps(tested, tested, _CMP_UNORD_Q));
+      largest = _mm256_blendv_ps(largest, inputs, taken);
+    }
+    _mm256_storeu_ps((float *)s.results + c, largest);
+  }
+  finish_stack(portable_loops.largest_floats, s, c);
+}
+
+// Bits 31 to 62 of a * b + nudge, which is NULL for 0.
+AVX2 static inline __m256i high_product(__m256i a, __m256i b, const __m256i *nudge) {
+  __m256i even = _mm256_mul_epi32(a, b);
+  __m256i odd = _mm256_mul_epi32(_mm256_srli_epi64(a, 32), _mm256_srli_epi64(b, 32));
+  if (nudge) {
+    __m256i one = _mm256_set1_epi32(1);
+    even = _mm256_add_epi64(even, _mm256_mul_epi32(*nudge, one));
+    odd = _mm256_add_epi64(odd, _mm256_mul_epi32(_mm256_srli_epi64(*nudge, 32), one));
+  }
+  return _mm256_blend_epi32(_mm256_srli_epi64(even, 31), _mm256_slli_epi64(odd, 1), 0xAA);
+}
+
+// AVX2 has no signed 64-bit shift, so each scale becomes a shift by 31 between two of 32 bits. A
+// number is in its scale's reach exactly if the first of those, to the left, loses nothing.
+AVX2 static bool scale(const Scaling *scaling) {
+  Scaling s = *scaling;
+  __m256i width = _mm256_set1_epi32(32);
+  __m256i lost = _mm256_setzero_si256();
+  for (; s.first + LANES <= s.end; s.first += LANES) {
+    __m256i numbers = load(s.numbers + s.first);
+    __m256i shifts = load(s.shifts + s.first);
+    __m256i left = _mm256_subs_epu16(width, shifts);
+    __m256i right = _mm256_subs_epu16(shifts, width);
+    __m256i raised = _mm256_sllv_epi32(numbers, left);
+    lost = _mm256_or_si256(lost, _mm256_xor_si256(_mm256_srav_epi32(raised, left), numbers));
+    __m256i nudge = _mm256_and_si256(_mm256_sign_epi32(_mm256_set1_epi32(1 << 30), numbers),
+                                     _mm256_cmpgt_epi32(shifts, _mm256_set1_epi32(31)));
+    __m256i high =
+        high_product(raised, load(s.multipliers + s.first), s.rounds_twice ? &nudge : NULL);
+    __m256i halves = _mm256_srav_epi32(high, right);
+    __m256i results = _mm256_srai_epi32(_mm256_add_epi32(halves, _mm256_set1_epi32(1)), 1);
+    results = _mm256_add_epi32(results, _mm256_set1_epi32(s.zero));
+    results = _mm256_max_epi32(results, _mm256_set1_epi32(s.least));
+    store(s.results + s.first, _mm256_min_epi32(results, _mm256_set1_epi32(s.most)));
+  }
+  Scaling rest = s;
+  return _mm256_testz_si256(lost, lost) && portable_loops.scale(&rest);
+}
+
+const Loops *avx2_loops(void) {
+  static const Loops loops = {
+      multiply_integers, multiply_floats, weigh_bytes, weigh_floats,
+      largest_bytes,     largest_floats,  scale,
+  };
+  return __builtin_cpu_supports("avx2") ? &loops : NULL;
+}
+
+#else
+
+const Loops *avx2_loops(void) { return NULL; }
+
+#endif

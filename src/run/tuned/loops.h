@@ -1,0 +1,72 @@
+// The inner loops of the tuned paths, once in portable C and once for each set of instructions.
+// Lanes are output channels, so each sum keeps the plain kernel's order. No loop fuses a product
+// with a sum, and none checks a sum for overflow.
+#ifndef NNVET_RUN_TUNED_LOOPS_H
+#define NNVET_RUN_TUNED_LOOPS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// A word is a float, or two consecutive integer terms as int16_t, less their zero point. A sum or a
+// bias is a float or an int32_t.
+enum { WORD_SIZE = 4, TILE_HEIGHT = 6, TILE_WIDTH = 16 };
+
+// A block of a matrix product.
+typedef struct {
+  const void *rows[TILE_HEIGHT];
+  const void *panel; // [word][column]
+  size_t words;
+  const void *bias;
+  void *sums;
+  size_t pitch; // of the sums' rows, in sums
+} Tile;
+
+// The channels of an input pixel, and their weights, which are floats or int16_t.
+typedef struct {
+  const void *inputs;
+  const void *weights;
+} Layer;
+
+// The pixels that go into one output pixel, channel by channel. A maximum has at least one.
+typedef struct {
+  const Layer *layers;
+  size_t layer_count;
+  size_t first_channel;
+  size_t end_channel;
+  int16_t zero; // of the inputs
+  bool ignores_nan;
+  const void *bias;
+  void *results;
+} Stack;
+
+// Numbers with a scale each.
+typedef struct {
+  const int32_t *numbers;
+  const int32_t *multipliers;
+  const int32_t *shifts;
+  int32_t *results;
+  size_t first;
+  size_t end;
+  bool rounds_twice;
+  int32_t zero; // of the results, which are then clipped
+  int32_t least;
+  int32_t most;
+} Scaling;
+
+typedef struct {
+  void (*multiply_integers)(const Tile *tile);
+  void (*multiply_floats)(const Tile *tile);
+  void (*weigh_bytes)(const Stack *stack);
+  void (*weigh_floats)(const Stack *stack);
+  void (*largest_bytes)(const Stack *stack);
+  void (*largest_floats)(const Stack *stack);
+  // Returns false if a number is beyond the reach of its scale.
+  bool (*scale)(const Scaling *scaling);
+} Loops;
+
+extern const Loops portable_loops;
+// NULL if the processor lacks the instructions.
+const Loops *avx2_loops(void);
+
+#endif

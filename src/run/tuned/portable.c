@@ -1,0 +1,124 @@
+// Loops that a compiler can turn into the vector instructions of any processor.
+#include <math.h>
+#include <string.h>
+
+#include "run/kernels/scaling.h"
+#include "run/tuned/loops.h"
+
+static void multiply_integers(const Tile *tile) {
+  const int32_t *bias = tile->bias;
+  for (size_t row = 0; row < TILE_HEIGHT; row++) {
+    const int16_t *terms = tile->rows[row];
+    const int16_t *panel = tile->panel;
+    int32_t sums[TILE_WIDTH];
+    memcpy(sums, bias, sizeof sums);
+    for (size_t word = 0; word < tile->words; word++, terms += 2) {
+#pragma GCC unroll 1
+      for (size_t column = 0; column < TILE_WIDTH; column++, panel += 2) {
+        sums[column] += terms[0] * panel[0] + terms[1] * panel[1];
+      }
+    }
+    memcpy((int32_t *)tile->sums + row * tile->pitch, sums, sizeof sums);
+  }
+}
+
+static void multiply_floats(const Tile *tile) {
+  const float *bias = tile->bias;
+  for (size_t row = 0; row < TILE_HEIGHT; row++) {
+    const float *terms = tile->rows[row];
+    const float *panel = tile->panel;
+    float sums[TILE_WIDTH] = {0};
+    for (size_t word = 0; word < tile->words; word++, panel += TILE_WIDTH) {
+      for (size_t column = 0; column < TILE_WIDTH; column++) {
+        float product = terms[word] * panel[column];
+        sums[column] += product;
+      }
+    }
+    float *results = (float *)tile->sums + row * tile->pitch;
+    for (size_t column = 0; column < TILE_WIDTH; column++) {
+      results[column] = sums[column] + bias[column];
+    }
+  }
+}
+
+static void weigh_bytes(const Stack *stack) {
+  const Stack s = *stack;
+  const int32_t *bias = s.bias;
+  int32_t *restrict sums = s.results;
+  for (size_t c = s.first_channel; c < s.end_channel; c++) {
+    sums[c] = bias[c];
+  }
+  for (size_t i = 0; i < s.layer_count; i++) {
+    const int8_t *inputs = s.layers[i].inputs;
+    const int16_t *weights = s.layers[i].weights;
+    for (size_t c = s.first_channel; c < s.end_channel; c++) {
+      sums[c] += (int16_t)(inputs[c] - s.zero) * weights[c];
+    }
+  }
+}
+
+static void weigh_floats(const Stack *stack) {
+  const Stack s = *stack;
+  const float *bias = s.bias;
+  float *restrict sums = s.results;
+  for (size_t c = s.first_channel; c < s.end_channel; c++) {
+    sums[c] = 0;
+  }
+  for (size_t i = 0; i < s.layer_count; i++) {
+    const float *inputs = s.layers[i].inputs;
+    const float *weights = s.layers[i].weights;
+    for (size_t c = s.first_channel; c < s.end_channel; c++) {
+      float product = inputs[c] * weights[c];
+      sums[c] += product;
+    }
+  }
+  for (size_t c = s.first_channel; c < s.end_channel; c++) {
+    sums[c] += bias[c];
+  }
+}
+
+static void largest_bytes(const Stack *stack) {
+  const Stack s = *stack;
+  int8_t *restrict largest = s.results;
+  for (size_t c = s.first_channel; c < s.end_channel; c++) {
+    largest[c] = INT8_MIN;
+  }
+  for (size_t i = 0; i < s.layer_count; i++) {
+    const int8_t *inputs = s.layers[i].inputs;
+    for (size_t c = s.first_channel; c < s.end_channel; c++) {
+      largest[c] = (int8_t)(inputs[c] > largest[c] ? inputs[c] : largest[c]);
+    }
+  }
+}
+
+static void largest_floats(const Stack *stack) {
+  const Stack s = *stack;
+  float *restrict largest = s.results;
+  for (size_t c = s.first_channel; c < s.end_channel; c++) {
+    largest[c] = s.ignores_nan ? NAN : -INFINITY;
+  }
+  for (size_t i = 0; i < s.layer_count; i++) {
+    const float *inputs = s.layers[i].inputs;
+    for (size_t c = s.first_channel; c < s.end_channel; c++) {
+      bool forced = isnan(s.ignores_nan ? largest[c] : inputs[c]);
+      largest[c] = inputs[c] > largest[c] || forced ? inputs[c] : largest[c];
+    }
+  }
+}
+
+static bool scale(const Scaling *scaling) {
+  const Scaling s = *scaling;
+  bool taken = true;
+  for (size_t i = s.first; i < s.end; i++) {
+    Scale own = {s.multipliers[i], s.shifts[i]};
+    taken &= scale_takes(own, s.numbers[i]);
+    int64_t result = scaled(own, s.numbers[i], s.rounds_twice) + s.zero;
+    s.results[i] = (int32_t)clipped(result, s.least, s.most);
+  }
+  return taken;
+}
+
+const Loops portable_loops = {
+    multiply_integers, multiply_floats, weigh_bytes, weigh_floats,
+    largest_bytes,     largest_floats,  scale,
+};

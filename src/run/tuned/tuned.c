@@ -1,0 +1,52 @@
+#include "run/tuned/tuned.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "run/machine.h"
+
+// Less work than this takes no longer than waking a thread.
+enum { EFFORT_OF_A_SHARE = 1 << 15 };
+
+TunedPath tuned_path_for(const Op *op) {
+  static const struct {
+    const char *op;
+    TunedPath path;
+  } paths[] = {
+      {"CONV2D", tuned_convolution},
+      {"CONV3D", tuned_convolution},
+      {"TRANSPOSE_CONV2D", tuned_transposed},
+      {"MATMUL", tuned_matmul},
+      {"DEPTHWISE_CONV2D", tuned_depthwise},
+      {"AVG_POOL2D", tuned_average},
+      {"MAX_POOL2D", tuned_maximum},
+      {"RESCALE", tuned_rescale},
+      {"CLAMP", tuned_clamp},
+      {"ADD", tuned_add},
+  };
+  for (size_t i = 0; op && i < COUNT_OF(paths); i++) {
+    if (strcmp(paths[i].op, op->name) == 0) {
+      return paths[i].path;
+    }
+  }
+  return NULL;
+}
+
+void tuning_choose(Tuning *self, unsigned threads) {
+  const char *portable = getenv("NNVET_PORTABLE");
+  const Loops *best = portable && portable[0] != '\0' ? NULL : avx2_loops();
+  self->loops = best ? best : &portable_loops;
+  long cores = threads == 0 ? sysconf(_SC_NPROCESSORS_ONLN) : 0;
+  self->threads = cores > 0 ? (unsigned)cores : threads;
+}
+
+const Loops *loops_for(Step *s) { return s->machine->tuning.loops; }
+
+unsigned shares_for(Step *s, size_t jobs, uint64_t effort) {
+  uint64_t worth = effort / EFFORT_OF_A_SHARE;
+  size_t shares = at_most(at_most(s->machine->tuning.threads, MOST_SHARES), jobs);
+  shares = worth < shares ? (size_t)worth : shares;
+  return shares > 1 ? (unsigned)shares : 1;
+}
+
+bool share_out(Step *s, Task task) { return workers_run(&s->machine->tuning.workers, task); }

@@ -1,0 +1,107 @@
+#include "run/tuned/workers.h"
+
+#include <pthread.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+struct Workers {
+  pthread_mutex_t lock;
+  pthread_cond_t posted;
+  pthread_cond_t finished;
+  pthread_t threads[MOST_SHARES];
+  unsigned thread_count;
+  Task task;
+  unsigned taken; // of the task's shares
+  unsigned done;
+  bool succeeded;
+  bool closing;
+};
+
+static size_t first_job(const Task *task, unsigned share) {
+  return (size_t)((uint64_t)task->jobs * share / task->shares);
+}
+
+// The lock is held, except during the work.
+static void take_shares(Workers *self) {
+  while (self->taken < self->task.shares) {
+    Task task = self->task;
+    unsigned number = self->taken++;
+    pthread_mutex_unlock(&self->lock);
+    Share share = {number, first_job(&task, number), first_job(&task, number + 1)};
+    bool succeeded = task.work(task.context, share);
+    pthread_mutex_lock(&self->lock);
+    self->succeeded &= succeeded;
+    if (++self->done == task.shares) {
+      pthread_cond_signal(&self->finished);
+    }
+  }
+}
+
+static void *serve(void *context) {
+  Workers *self = context;
+  pthread_mutex_lock(&self->lock);
+  while (!self->closing) {
+    if (self->taken < self->task.shares) {
+      take_shares(self);
+    } else {
+      pthread_cond_wait(&self->posted, &self->lock);
+    }
+  }
+  pthread_mutex_unlock(&self->lock);
+  return NULL;
+}
+
+static Workers *workers_new(void) {
+  Workers *self = malloc(sizeof *self);
+  if (self) {
+    *self =
+        (Workers){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, PTHREAD_COND_INITIALIZER};
+  }
+  return self;
+}
+
+bool workers_run(Workers **pool, Task task) {
+  if (task.shares > 1 && !*pool) {
+    *pool = workers_new();
+  }
+  Workers *self = *pool;
+  if (task.shares == 1 || !self) {
+    return task.work(task.context, (Share){0, 0, task.jobs});
+  }
+  while (self->thread_count + 1 < task.shares &&
+         pthread_create(&self->threads[self->thread_count], NULL, serve, self) == 0) {
+    self->thread_count++;
+  }
+  pthread_mutex_lock(&self->lock);
+  self->task = task;
+  self->taken = 0;
+  self->done = 0;
+  self->succeeded = true;
+  pthread_cond_broadcast(&self->posted);
+  take_shares(self);
+  while (self->done < task.shares) {
+    pthread_cond_wait(&self->finished, &self->lock);
+  }
+  bool succeeded = self->succeeded;
+  pthread_mutex_unlock(&self->lock);
+  return succeeded;
+}
+
+void workers_free(Workers **pool) {
+  Workers *self = *pool;
+  if (!self) {
+    return;
+  }
+  pthread_mutex_lock(&self->lock);
+  self->closing = true;
+  pthread_cond_broadcast(&self->posted);
+  pthread_mutex_unlock(&self->lock);
+  for (unsigned i = 0; i < self->thread_count; i++) {
+    pthread_join(self->threads[i], NULL);
+  }
+  pthread_cond_destroy(&self->finished);
+  pthread_cond_destroy(&self->posted);
+  pthread_mutex_destroy(&self->lock);
+  free(self);
+  *pool = NULL;
+}
