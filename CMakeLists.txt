@@ -69,6 +69,7 @@ set_target_properties(nnvet-tosa-reference PROPERTIES BUILD_RPATH_USE_ORIGIN ON)
 
 add_executable(timer EXCLUDE_FROM_ALL bench/timer.c)
 target_link_libraries(timer PRIVATE nnvet_objects)
+add_executable(meter EXCLUDE_FROM_ALL bench/meter.c)
 
 if(NNVET_TESTS)
   enable_testing()

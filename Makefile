@@ -46,10 +46,11 @@ test-run: all $(TOSA_VENV)/installed
 
 MODELS ?= $(filter-out %faulty.tflite,$(TFLITE_EXAMPLES))
 bench: all $(EXAMPLES) $(TOSA_VENV)/installed
-	@cmake --build build --target timer -- --no-print-directory
+	@cmake --build build --target timer meter -- --no-print-directory
 	$(PYTHON) bench/bench.py --timer build/timer --cache build/bench $(filter %.tflite,$(MODELS))
 	$(PYTHON) bench/bench_onnx.py --timer build/timer --cache build/bench $(filter %.onnx,$(MODELS))
 	$(PYTHON) bench/bench_tosa.py --cache build/bench build/nnvet
+	$(PYTHON) bench/bench_run.py --meter build/meter --cache build/bench build/nnvet
 
 # Here MODELS is a folder.
 compare: compare-arena compare-tflm compare-onert
