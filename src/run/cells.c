@@ -1,9 +1,5 @@
 #include "run/cells.h"
 
-#include <stdlib.h>
-
-enum { VECTOR_ALIGNMENT = 64 };
-
 struct Allocation {
   size_t holders;
   size_t size;
@@ -44,9 +40,9 @@ uint64_t cells_size(const Cells *self) {
 
 bool cells_allocate(Cells *self, Budget *budget) {
   uint64_t size = cells_size(self);
-  void *memory = NULL;
-  if (size > SIZE_MAX / 2 || budget->used + size > budget->limit ||
-      posix_memalign(&memory, VECTOR_ALIGNMENT, sizeof(Allocation) + (size_t)size) != 0) {
+  bool allowed = size <= SIZE_MAX / 2 && budget->used + size <= budget->limit;
+  void *memory = allowed ? store_take(&budget->store, sizeof(Allocation) + (size_t)size) : NULL;
+  if (!memory) {
     return false;
   }
   self->owner = memory;
@@ -100,7 +96,7 @@ void cells_share(Cells *self, Budget *budget, const Cells *source) {
 void cells_release(Cells *self, Budget *budget) {
   if (self->owner && --self->owner->holders == 0) {
     budget->used -= self->owner->size;
-    free(self->owner);
+    store_return(&budget->store, self->owner);
   }
   self->data = NULL;
   self->owner = NULL;

@@ -5,6 +5,7 @@
 
 #include "graph/graph.h"
 #include "run/floats.h"
+#include "run/store.h"
 
 #define RUN_FLOAT_TYPES (F32 | NARROW_FLOAT_TYPES)
 #define RUN_TYPES (BOOL | I4 | I8 | I16 | I32 | I48 | SIZES | RUN_FLOAT_TYPES)
@@ -16,6 +17,7 @@ typedef enum { HELD_AS_I8, HELD_AS_I16, HELD_AS_I32, HELD_AS_I64, HELD_AS_F32, H
 typedef struct {
   uint64_t limit;
   uint64_t used;
+  Store store;
 } Budget;
 
 typedef struct Allocation Allocation;

@@ -26,6 +26,7 @@ void machine_release(Machine *self) {
   for (size_t i = 0; i < self->ports.count; i++) {
     cells_release(&machine_port(self, i)->cells, &self->budget);
   }
+  store_close(&self->budget.store);
   workers_free(&self->tuning.workers);
 }
 

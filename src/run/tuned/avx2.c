@@ -13,6 +13,29 @@ enum { LANES = 8, TWO_VECTORS = 2 * LANES };
 AVX2 static inline __m256i load(const void *from) { return _mm256_loadu_si256(from); }
 AVX2 static inline void store(void *to, __m256i vector) { _mm256_storeu_si256(to, vector); }
 
+// Four words of eight columns at a time.
+AVX2 static void interleave(char *panel, const char *columns, size_t first, size_t words) {
+  size_t pitch = words * WORD_SIZE;
+  for (; first + 4 <= words; first += 4) {
+    for (size_t column = 0; column < TILE_WIDTH; column += LANES) {
+      __m256i in[4];
+      for (size_t i = 0; i < 4; i++) {
+        const char *from = columns + (column + i) * pitch + first * WORD_SIZE;
+        in[i] = _mm256_loadu2_m128i((const void *)(from + 4 * pitch), (const void *)from);
+      }
+      __m256i early[] = {_mm256_unpacklo_epi32(in[0], in[1]), _mm256_unpacklo_epi32(in[2], in[3])};
+      __m256i late[] = {_mm256_unpackhi_epi32(in[0], in[1]), _mm256_unpackhi_epi32(in[2], in[3])};
+      __m256i out[] = {
+          _mm256_unpacklo_epi64(early[0], early[1]), _mm256_unpackhi_epi64(early[0], early[1]),
+          _mm256_unpacklo_epi64(late[0], late[1]), _mm256_unpackhi_epi64(late[0], late[1])};
+      for (size_t i = 0; i < 4; i++) {
+        store(panel + ((first + i) * TILE_WIDTH + column) * WORD_SIZE, out[i]);
+      }
+    }
+  }
+  portable_loops.interleave(panel, columns, first, words);
+}
+
 AVX2 static void multiply_integers(const Tile *tile) {
   const int32_t *bias = tile->bias;
   const int32_t *panel = tile->panel;
@@ -156,49 +179,68 @@ AVX2 static void largest_floats(const Stack *stack) {
   finish_stack(portable_loops.largest_floats, s, c);
 }
 
-// Bits 31 to 62 of a * b + nudge, which is NULL for 0.
-AVX2 static inline __m256i high_product(__m256i a, __m256i b, const __m256i *nudge) {
-  __m256i even = _mm256_mul_epi32(a, b);
-  __m256i odd = _mm256_mul_epi32(_mm256_srli_epi64(a, 32), _mm256_srli_epi64(b, 32));
-  if (nudge) {
-    __m256i one = _mm256_set1_epi32(1);
-    even = _mm256_add_epi64(even, _mm256_mul_epi32(*nudge, one));
-    odd = _mm256_add_epi64(odd, _mm256_mul_epi32(_mm256_srli_epi64(*nudge, 32), one));
-  }
-  return _mm256_blend_epi32(_mm256_srli_epi64(even, 31), _mm256_slli_epi64(odd, 1), 0xAA);
+// Bits 31 to 62 of a * b + nudge, which has 64-bit lanes.
+AVX2 static inline __m256i high_product(__m256i a, __m256i b, __m256i nudge) {
+  enum { ODD_LANES_TWICE = 0xF5, ODD_LANES = 0xAA };
+  __m256i even = _mm256_add_epi64(_mm256_mul_epi32(a, b), nudge);
+  __m256i odd = _mm256_add_epi64(_mm256_mul_epi32(_mm256_shuffle_epi32(a, ODD_LANES_TWICE),
+                                                  _mm256_shuffle_epi32(b, ODD_LANES_TWICE)),
+                                 nudge);
+  return _mm256_blend_epi32(_mm256_srli_epi64(even, 31), _mm256_add_epi64(odd, odd), ODD_LANES);
 }
 
-// AVX2 has no signed 64-bit shift, so each scale becomes a shift by 31 between two of 32 bits. A
-// number is in its scale's reach exactly if the first of those, to the left, loses nothing.
+// The same, but rounded. A negative number's is one less, since its nudge is negative.
+AVX2 static inline __m256i rounded_product(__m256i numbers, __m256i multipliers) {
+  __m256i high = high_product(numbers, multipliers, _mm256_set1_epi64x(1 << 30));
+  return _mm256_add_epi32(high, _mm256_srai_epi32(numbers, 31));
+}
+
+// AVX2 has no signed 64-bit shift. So a shift below 32 is made up to 32 by raising the number,
+// which loses nothing exactly if the number is in reach. The rest of a longer one follows the
+// product.
 AVX2 static bool scale(const Scaling *scaling) {
   Scaling s = *scaling;
   __m256i width = _mm256_set1_epi32(32);
-  __m256i lost = _mm256_setzero_si256();
+  __m256i none = _mm256_setzero_si256();
+  __m256i lost = none;
   for (; s.first + LANES <= s.end; s.first += LANES) {
     __m256i numbers = load(s.numbers + s.first);
+    __m256i multipliers = load(s.multipliers + s.first);
     __m256i shifts = load(s.shifts + s.first);
-    __m256i left = _mm256_subs_epu16(width, shifts);
-    __m256i right = _mm256_subs_epu16(shifts, width);
-    __m256i raised = _mm256_sllv_epi32(numbers, left);
-    lost = _mm256_or_si256(lost, _mm256_xor_si256(_mm256_srav_epi32(raised, left), numbers));
-    __m256i nudge = _mm256_and_si256(_mm256_sign_epi32(_mm256_set1_epi32(1 << 30), numbers),
-                                     _mm256_cmpgt_epi32(shifts, _mm256_set1_epi32(31)));
-    __m256i high =
-        high_product(raised, load(s.multipliers + s.first), s.rounds_twice ? &nudge : NULL);
-    __m256i halves = _mm256_srav_epi32(high, right);
+    __m256i high = s.rounds_twice ? rounded_product(numbers, multipliers)
+                                  : high_product(numbers, multipliers, none);
+    if (!s.all_long) {
+      __m256i left = _mm256_subs_epu16(width, shifts);
+      __m256i raised = _mm256_sllv_epi32(numbers, left);
+      lost = _mm256_or_si256(lost, _mm256_xor_si256(_mm256_srav_epi32(raised, left), numbers));
+      high = _mm256_blendv_epi8(high, high_product(raised, multipliers, none),
+                                _mm256_cmpgt_epi32(width, shifts));
+    }
+    __m256i halves = _mm256_srav_epi32(high, _mm256_subs_epu16(shifts, width));
     __m256i results = _mm256_srai_epi32(_mm256_add_epi32(halves, _mm256_set1_epi32(1)), 1);
-    results = _mm256_add_epi32(results, _mm256_set1_epi32(s.zero));
-    results = _mm256_max_epi32(results, _mm256_set1_epi32(s.least));
-    store(s.results + s.first, _mm256_min_epi32(results, _mm256_set1_epi32(s.most)));
+    store(s.results + s.first, _mm256_add_epi32(results, _mm256_set1_epi32(s.zero)));
   }
   Scaling rest = s;
   return _mm256_testz_si256(lost, lost) && portable_loops.scale(&rest);
 }
 
+AVX2 static void clip_to_bytes(int8_t *bytes, const int32_t *numbers, size_t count) {
+  // Packing works within halves, which leaves groups of four out of order.
+  __m256i order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
+  size_t i = 0;
+  for (; i + sizeof(__m256i) <= count; i += sizeof(__m256i)) {
+    const int32_t *middle = numbers + i + TWO_VECTORS;
+    __m256i front = _mm256_packs_epi32(load(numbers + i), load(numbers + i + LANES));
+    __m256i back = _mm256_packs_epi32(load(middle), load(middle + LANES));
+    store(bytes + i, _mm256_permutevar8x32_epi32(_mm256_packs_epi16(front, back), order));
+  }
+  portable_loops.clip_to_bytes(bytes + i, numbers + i, count - i);
+}
+
 const Loops *avx2_loops(void) {
   static const Loops loops = {
-      multiply_integers, multiply_floats, weigh_bytes, weigh_floats,
-      largest_bytes,     largest_floats,  scale,
+      interleave,    multiply_integers, multiply_floats, weigh_bytes,   weigh_floats,
+      largest_bytes, largest_floats,    scale,           clip_to_bytes,
   };
   return __builtin_cpu_supports("avx2") ? &loops : NULL;
 }

@@ -63,7 +63,7 @@ static bool combine_share(const void *context, Share share) {
     c->combine(&stack);
     if (c->averages) {
       store_means(c, &stack, pixel * channels);
-    } else if (c->weights) {
+    } else if (c->weights && needs_rounding(c->output)) {
       round_sums(c->output, pixel * channels, channels);
     }
   }

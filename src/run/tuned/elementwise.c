@@ -4,7 +4,7 @@
 
 #include "run/tuned/tuned.h"
 
-enum { BYTES_PER_EFFORT = 4 };
+enum { BYTES_PER_EFFORT = 4, SIGN_BIT = 0x80 };
 
 typedef struct {
   const void *first;
@@ -22,15 +22,18 @@ static bool share_elements(Step *s, bool (*work)(const void *, Share), Elementwi
   return share_out(s, (Task){work, &e, output->count, shares});
 }
 
+// Not every set of vector instructions has the minimum of signed bytes, so their signs are flipped.
 static bool clamp_bytes(const void *context, Share share) {
   const Elementwise *e = context;
-  const int8_t *inputs = e->first;
-  int8_t *restrict outputs = e->output;
-  int8_t least = (int8_t)e->least;
-  int8_t most = (int8_t)e->most;
+  const uint8_t *inputs = e->first;
+  uint8_t *restrict outputs = e->output;
+  uint8_t least = (uint8_t)(e->least + SIGN_BIT);
+  uint8_t most = (uint8_t)(e->most + SIGN_BIT);
   for (size_t i = share.begin; i < share.end; i++) {
-    int8_t raised = (int8_t)(inputs[i] < least ? least : inputs[i]);
-    outputs[i] = (int8_t)(raised < most ? raised : most);
+    uint8_t flipped = inputs[i] ^ SIGN_BIT;
+    uint8_t raised = flipped < least ? least : flipped;
+    uint8_t clamped = raised < most ? raised : most;
+    outputs[i] = clamped ^ SIGN_BIT;
   }
   return true;
 }

@@ -49,12 +49,13 @@ typedef struct {
   size_t first;
   size_t end;
   bool rounds_twice;
-  int32_t zero; // of the results, which are then clipped
-  int32_t least;
-  int32_t most;
+  bool all_long; // no shift is below 32
+  int32_t zero;  // of the results
 } Scaling;
 
 typedef struct {
+  // Makes a panel of TILE_WIDTH columns that lie one after another, from word `first` on.
+  void (*interleave)(char *panel, const char *columns, size_t first, size_t words);
   void (*multiply_integers)(const Tile *tile);
   void (*multiply_floats)(const Tile *tile);
   void (*weigh_bytes)(const Stack *stack);
@@ -63,6 +64,7 @@ typedef struct {
   void (*largest_floats)(const Stack *stack);
   // Returns false if a number is beyond the reach of its scale.
   bool (*scale)(const Scaling *scaling);
+  void (*clip_to_bytes)(int8_t *bytes, const int32_t *numbers, size_t count);
 } Loops;
 
 extern const Loops portable_loops;

@@ -5,6 +5,15 @@
 #include "run/kernels/scaling.h"
 #include "run/tuned/loops.h"
 
+static void interleave(char *restrict panel, const char *columns, size_t first, size_t words) {
+  for (size_t word = first; word < words; word++) {
+    for (size_t column = 0; column < TILE_WIDTH; column++) {
+      memcpy(panel + (word * TILE_WIDTH + column) * WORD_SIZE,
+             columns + (column * words + word) * WORD_SIZE, WORD_SIZE);
+    }
+  }
+}
+
 static void multiply_integers(const Tile *tile) {
   const int32_t *bias = tile->bias;
   for (size_t row = 0; row < TILE_HEIGHT; row++) {
@@ -112,13 +121,19 @@ static bool scale(const Scaling *scaling) {
   for (size_t i = s.first; i < s.end; i++) {
     Scale own = {s.multipliers[i], s.shifts[i]};
     taken &= scale_takes(own, s.numbers[i]);
-    int64_t result = scaled(own, s.numbers[i], s.rounds_twice) + s.zero;
-    s.results[i] = (int32_t)clipped(result, s.least, s.most);
+    s.results[i] = (int32_t)(scaled(own, s.numbers[i], s.rounds_twice) + s.zero);
   }
   return taken;
 }
 
+static void clip_to_bytes(int8_t *restrict bytes, const int32_t *numbers, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    int32_t raised = numbers[i] < INT8_MIN ? INT8_MIN : numbers[i];
+    bytes[i] = (int8_t)(raised > INT8_MAX ? INT8_MAX : raised);
+  }
+}
+
 const Loops portable_loops = {
-    multiply_integers, multiply_floats, weigh_bytes, weigh_floats,
-    largest_bytes,     largest_floats,  scale,
+    interleave,    multiply_integers, multiply_floats, weigh_bytes,   weigh_floats,
+    largest_bytes, largest_floats,    scale,           clip_to_bytes,
 };

@@ -26,6 +26,7 @@ typedef struct {
   size_t depth;
   const Cells *bias; // NULL for none
   // The rest is worked out from that.
+  const Loops *loops;
   void (*multiply)(const Tile *tile);
   size_t words;
   size_t safe_words; // of a sum that is wider than a word
@@ -46,18 +47,16 @@ static bool has_wide_sums(const Product *p) { return p->output->holder == HELD_A
 static size_t row_size(const Product *p) { return p->words * WORD_SIZE; }
 static size_t share_size(const Product *p) { return (p->group_width + BAND_HEIGHT) * row_size(p); }
 
-// The last word of a row may have only one term.
-static void pack_line(const Product *p, char *row, const Factor *factor, Line line) {
-  memset(row + row_size(p) - WORD_SIZE, 0, WORD_SIZE);
-  copy_terms(row, factor, line, p->depth);
-}
-
-static void interleave(char *restrict panel, const char *restrict columns, size_t words) {
-  for (size_t word = 0; word < words; word++) {
-    for (size_t column = 0; column < TILE_WIDTH; column++) {
-      memcpy(panel + (word * TILE_WIDTH + column) * WORD_SIZE,
-             columns + (column * words + word) * WORD_SIZE, WORD_SIZE);
-    }
+// For lines that follow each other. The last word of a row may have only one term.
+static void pack_lines(const Product *p, char *rows, const Factor *factor, Line line,
+                       size_t count) {
+  if (line.step == 1 && p->depth * term_size(factor) == row_size(p)) {
+    copy_terms(rows, factor, line, count * p->depth);
+    return;
+  }
+  for (size_t i = 0; i < count; i++, rows += row_size(p), line.at += p->depth) {
+    memset(rows + row_size(p) - WORD_SIZE, 0, WORD_SIZE);
+    copy_terms(rows, factor, line, p->depth);
   }
 }
 
@@ -68,31 +67,44 @@ static void pack_group(const Product *p, Block block, char *group, char *spare) 
     for (size_t i = 0; i < TILE_WIDTH; i++) {
       size_t column = at_most(block.column + first + i, p->width - 1);
       Line line = p->is_matmul ? (Line){start + column, p->width} : (Line){column * p->depth, 1};
-      pack_line(p, spare + i * row_size(p), &p->right, line);
+      pack_lines(p, spare + i * row_size(p), &p->right, line, 1);
     }
-    interleave(group + first * row_size(p), spare, p->words);
+    p->loops->interleave(group + first * row_size(p), spare, 0, p->words);
   }
 }
 
-static void pack_patches(const Product *p, Block block, char *band) {
+// Neighbouring taps on neighbouring pixels are copied together.
+static void pack_patch(const Product *p, const Patch *patch, char *row) {
   size_t channels = last_extent(&p->left.cells);
-  size_t tap_size = channels * term_size(&p->left);
-  memset(band, 0, block.height * row_size(p));
-  Patch patch = patch_at(p->window, block.row);
-  for (size_t i = 0; i < block.height; i++, patch_advance(&patch)) {
-    char *row = band + i * row_size(p);
-    for (Taps taps = taps_of(&patch); taps.left > 0; taps_advance(&taps)) {
-      copy_terms(row + taps.tap * tap_size, &p->left, (Line){taps.pixel * channels, 1}, channels);
+  for (Taps taps = taps_of(patch); taps.left > 0;) {
+    size_t tap = taps.tap;
+    size_t pixel = taps.pixel;
+    size_t count = 0;
+    for (; taps.left > 0 && taps.tap == tap + count && taps.pixel == pixel + count; count++) {
+      taps_advance(&taps);
     }
+    copy_terms(row + tap * channels * term_size(&p->left), &p->left, (Line){pixel * channels, 1},
+               count * channels);
   }
 }
 
-static void pack_rows(const Product *p, Block block, char *band) {
+// Returns the rows, which need no packing if they are floats that lie in `left` as they are.
+static const char *pack_band(const Product *p, Block block, char *band) {
+  if (p->window) {
+    memset(band, 0, block.height * row_size(p));
+    Patch patch = patch_at(p->window, block.row);
+    for (size_t i = 0; i < block.height; i++, patch_advance(&patch)) {
+      pack_patch(p, &patch, band + i * row_size(p));
+    }
+    return band;
+  }
   size_t start = p->is_matmul ? matrix_start(&p->left.cells, p->output, block.row / p->height) : 0;
   start += block.row % p->height * p->depth;
-  for (size_t i = 0; i < block.height; i++) {
-    pack_line(p, band + i * row_size(p), &p->left, (Line){start + i * p->depth, 1});
+  if (holds_reals(p->output)) {
+    return (const char *)p->left.cells.data + start * sizeof(float);
   }
+  pack_lines(p, band, &p->left, (Line){start, 1}, block.height);
+  return band;
 }
 
 static void multiply_narrow(const Product *p, Tile *tile, Block block) {
@@ -156,7 +168,7 @@ static void multiply_block(const Product *p, Block block, const char *group, con
       }
     }
   }
-  for (size_t row = block.row; row < block.row + block.height; row++) {
+  for (size_t row = block.row; needs_rounding(p->output) && row < block.row + block.height; row++) {
     round_sums(p->output, row * p->width + block.column, block.width);
   }
 }
@@ -177,12 +189,7 @@ static bool multiply_share(const void *context, Share share) {
     if (job == share.begin || row == 0) {
       pack_group(p, block, group, band);
     }
-    if (p->window) {
-      pack_patches(p, block, band);
-    } else {
-      pack_rows(p, block, band);
-    }
-    multiply_block(p, block, group, band);
+    multiply_block(p, block, group, pack_band(p, block, band));
   }
   return true;
 }
@@ -211,7 +218,8 @@ static bool multiply(Step *s, Product *p) {
       (!real && !cannot_overflow(p))) {
     return false;
   }
-  p->multiply = real ? loops_for(s)->multiply_floats : loops_for(s)->multiply_integers;
+  p->loops = loops_for(s);
+  p->multiply = real ? p->loops->multiply_floats : p->loops->multiply_integers;
   p->words = real ? p->depth : parts_of(p->depth, 2);
   size_t panels = parts_of(p->width, TILE_WIDTH);
   size_t groups = parts_of(panels, parts_of(GROUP_WORDS, p->words * TILE_WIDTH));

@@ -12,6 +12,7 @@ typedef struct {
   const Cells *output;
   int32_t input_mask; // of the bits that are not copies of a sign
   int32_t input_zero;
+  bool to_unsigned;
   size_t channels;
   Scaling scaling; // its scales go on past the last channel, so a block can start at any
 } Rescale;
@@ -46,19 +47,16 @@ static const int32_t *widen(const Rescale *r, size_t first, size_t count, int32_
   }
 }
 
-static void narrow(const Cells *output, size_t first, size_t count, const int32_t *results) {
-  if (output->holder == HELD_AS_I8) {
-    int8_t *restrict bytes = (int8_t *)output->data + first;
-    for (size_t i = 0; i < count; i++) {
-      bytes[i] = (int8_t)results[i];
-    }
-  } else if (output->holder == HELD_AS_I16) {
-    int16_t *restrict halves = (int16_t *)output->data + first;
-    for (size_t i = 0; i < count; i++) {
-      halves[i] = (int16_t)results[i];
-    }
-  } else {
-    memcpy((int32_t *)output->data + first, results, count * sizeof *results);
+static void narrow(const Rescale *r, size_t first, size_t count, const int32_t *results) {
+  const Cells output = *r->output;
+  if (output.element == ELEMENT_I8 && !r->to_unsigned) {
+    r->loops->clip_to_bytes((int8_t *)output.data + first, results, count);
+    return;
+  }
+  int64_t least = r->to_unsigned ? 0 : least_of(output.element);
+  int64_t most = least + 2 * most_of(output.element) + 1;
+  for (size_t i = 0; i < count; i++) {
+    set_integer(&output, first + i, clipped(results[i], least, most));
   }
 }
 
@@ -66,17 +64,20 @@ static bool rescale_share(const void *context, Share share) {
   const Rescale *r = context;
   int32_t numbers[BLOCK];
   int32_t results[BLOCK];
+  bool narrows = r->output->element != ELEMENT_I32;
   for (size_t first = share.begin * BLOCK; first < share.end * BLOCK; first += BLOCK) {
     Scaling scaling = r->scaling;
     scaling.end = at_most(r->input->count - first, BLOCK);
     scaling.numbers = widen(r, first, scaling.end, numbers);
     scaling.multipliers += first % r->channels;
     scaling.shifts += first % r->channels;
-    scaling.results = results;
+    scaling.results = narrows ? results : (int32_t *)r->output->data + first;
     if (!scaling.numbers || !r->loops->scale(&scaling)) {
       return false;
     }
-    narrow(r->output, first, scaling.end, results);
+    if (narrows) {
+      narrow(r, first, scaling.end, results);
+    }
   }
   return true;
 }
@@ -91,11 +92,18 @@ static const int32_t *repeated(Step *s, const Rescale *r, const char *name) {
   return numbers;
 }
 
+static bool are_all_long(const Cells *shifts) {
+  bool all = true;
+  for (size_t i = 0; i < shifts->count; i++) {
+    all &= integer_at(shifts, i) >= 32;
+  }
+  return all;
+}
+
 bool tuned_rescale(Step *s) {
   Rescale r = {loops_for(s), operand(s, "input"), operand(s, "output")};
   bool from_unsigned = option(s, "input_unsigned");
-  bool to_unsigned = option(s, "output_unsigned");
-  int64_t most = most_of(r.output->element);
+  r.to_unsigned = option(s, "output_unsigned");
   r.input_mask = from_unsigned ? (int32_t)(2 * most_of(r.input->element) + 1) : -1;
   r.input_zero = (int32_t)extended_at(operand(s, "input_zp"), 0, from_unsigned);
   r.channels = option(s, "per_channel") ? last_extent(r.input) : 1;
@@ -103,9 +111,8 @@ bool tuned_rescale(Step *s) {
       .multipliers = repeated(s, &r, "multiplier"),
       .shifts = repeated(s, &r, "shift"),
       .rounds_twice = option(s, "rounding_mode") == ROUND_DOUBLE,
-      .zero = (int32_t)extended_at(operand(s, "output_zp"), 0, to_unsigned),
-      .least = (int32_t)(to_unsigned ? 0 : -most - 1),
-      .most = (int32_t)(to_unsigned ? 2 * most + 1 : most),
+      .all_long = are_all_long(operand(s, "shift")),
+      .zero = (int32_t)extended_at(operand(s, "output_zp"), 0, r.to_unsigned),
   };
   size_t blocks = parts_of(r.input->count, BLOCK);
   return r.scaling.multipliers && r.scaling.shifts &&

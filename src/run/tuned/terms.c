@@ -60,9 +60,7 @@ void *spread_bias(Step *s, const Cells *bias, size_t count) {
 }
 
 void round_sums(const Cells *output, size_t first, size_t count) {
-  if (type_of_element(output->element) & NARROW_FLOAT_TYPES) {
-    for (size_t i = first; i < first + count; i++) {
-      set_real(output, i, real_at(output, i));
-    }
+  for (size_t i = first; i < first + count; i++) {
+    set_real(output, i, real_at(output, i));
   }
 }

@@ -19,7 +19,11 @@ size_t safe_term_count(const Factor *first, const Factor *second, const Cells *b
 // which may be NULL, has ended.
 void *spread_bias(Step *s, const Cells *bias, size_t count);
 
-// Rounds floats that were summed in f32 to the output's own type.
+// Floats are summed in f32, which may not be the output's own type.
+static inline bool needs_rounding(const Cells *output) {
+  return holds_reals(output) && output->element != ELEMENT_F32;
+}
+
 void round_sums(const Cells *output, size_t first, size_t count);
 
 #endif

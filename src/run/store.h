@@ -1,0 +1,24 @@
+// Memory for tensors. Fresh pages cost more than most operators do, and malloc hands large blocks
+// back to the system, so large tensors take turns in one stretch of huge pages while they fit.
+#ifndef NNVET_RUN_STORE_H
+#define NNVET_RUN_STORE_H
+
+#include <stddef.h>
+
+enum { VECTOR_ALIGNMENT = 64 };
+
+typedef struct Piece Piece;
+
+// Empty when zeroed.
+typedef struct {
+  char *stretch;
+  Piece *pieces; // in use, by address
+} Store;
+
+// At a multiple of VECTOR_ALIGNMENT. NULL if the machine has no room.
+void *store_take(Store *self, size_t size);
+void store_return(Store *self, void *memory);
+// Once all has been returned.
+void store_close(Store *self);
+
+#endif
