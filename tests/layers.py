@@ -5,6 +5,7 @@ import math
 
 import numpy as np
 
+from modelkit.tosa_data import encode
 from running import run_graph
 
 DTYPES = {"i4": np.int8, "i8": np.int8, "i16": np.int16, "i32": np.int32, "i48": np.int64}
@@ -20,6 +21,10 @@ F32 = "f32", "f32", "f32", "f32"
 def limits(element):
     most = 2 ** (int(element[1:]) - 1) - 1
     return (-7, 7) if element == "i4" else (-most - 1, most)
+
+
+def quoted(data):
+    return '"' + "".join(f"\\x{byte:02x}" for byte in data) + '"'
 
 
 def wide(array):
@@ -98,7 +103,8 @@ class Layers:
         return f"%{label}:{element}{list(np.shape(array))}"
 
     def constant(self, element, *items):
-        return f"%{next(self.labels)}:{element}[{len(items)}]{{data={[int(i) for i in items]}}}"
+        data = quoted(encode(element, [int(item) for item in items]))
+        return f"%{next(self.labels)}:{element}[{len(items)}]{{data={data}}}"
 
     def add(self, op, operands, element, expected, **options):
         label = next(self.labels)
@@ -141,7 +147,9 @@ class Layers:
         taps = views(pad_sides(x.astype(np.float64), pad, fill), kernel, stride, [1, 1])
         largest = larger.reduce([view for _, view in taps])
         window = {"kernel": kernel, "stride": stride, "pad": pad}
-        self.add("MAX_POOL2D", [self.given(element, x)], element, largest, nan_mode=nan_mode, **window)
+        self.add(
+            "MAX_POOL2D", [self.given(element, x)], element, largest, nan_mode=nan_mode, **window
+        )
 
     def random_axis(self, pools=False):
         """Returns a size, a kernel, a stride, a dilation and two pads that suit each other."""
@@ -170,7 +178,9 @@ class Layers:
             out_pad = [int(end) for pair in ends for end in self.random.permutation(pair)]
             window = {"out_pad": out_pad, "stride": stride}
         x = self.numbers(types[0], [self.between(1, 2), *sizes, depth])
-        bias = self.numbers("i16" if types[2][0] == "i" else types[2], self.random.choice([1, channels]))
+        bias = self.numbers(
+            "i16" if types[2][0] == "i" else types[2], self.random.choice([1, channels])
+        )
         zeros = self.zero_point(types[0]), self.zero_point(types[1])
         self.convolution(op, types, x, self.numbers(types[1], shape), bias, zeros, **window)
 
@@ -193,12 +203,14 @@ class Layers:
 
     def run(self, folder, *flags):
         outputs = " ".join(f"%{label}" for label in self.expected)
-        return run_graph(folder, "\n".join([*self.lines, f"output {outputs}"]), *flags, **self.inputs)
+        return run_graph(
+            folder, "\n".join([*self.lines, f"output {outputs}"]), *flags, **self.inputs
+        )
 
     def check(self, folder, *flags):
         """Returns the outputs, once they are as expected."""
         ran = self.run(folder, *flags)
-        assert ran.findings == []
+        assert not ran.findings, ran.findings
         for line, (label, expected) in zip(self.lines, self.expected.items(), strict=True):
             found = ran.outputs[label]
             if found.dtype.kind == "f":

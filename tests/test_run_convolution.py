@@ -55,7 +55,9 @@ def test_a_partial_sum_overflows_although_the_whole_would_fit(tmp_path):
         add_one_sum(outside, op, I8, [*x[:-1], 1], w, 1000, zeros)
     assert {output.item() for output in inside.check(tmp_path).values()} == {-MOST - 1}
     findings = outside.run(tmp_path).findings
-    assert [finding.split()[1] for finding in findings] == [f"{op}/overflow:" for op in CONVOLUTIONS]
+    assert [finding.split()[1] for finding in findings] == [
+        f"{op}/overflow:" for op in CONVOLUTIONS
+    ]
     assert findings[0].endswith(
         "input[0,0,33026,0] is 1 and weight[0,0,33026,0] is 126, so the sum for output[0,0,0,0] "
         f"reaches {-MOST - 2}, which does not fit i32"
@@ -96,10 +98,11 @@ def test_only_a_precise_run_sums_in_doubles(tmp_path, flags, expected):
 
 
 def test_eight_bit_floats_are_rounded_once_to_the_output(tmp_path):
-    text = """
-        value %zero:f8e4m3[1]{data=[0]}
-        value %x:f8e4m3[1,1,1,3]{data=[256,1,1]} %w:f8e4m3[1,1,1,3]{data=[8,1,1]}
-        %y:f16[1,1,1,1] = CONV2D %x, %w, %b:f16[1]{data=[1.5]}, %zero, %zero {}
+    # 256 * 8 + 1 * 1 + 1 * 1 + 1.5, where f16 has only even numbers.
+    text = r"""
+        value %zero:f8e4m3[1]{data="\x00"}, %b:f16[1]{data="\x00\x3e"}
+        value %x:f8e4m3[1,1,1,3]{data="\x78\x38\x38"}, %w:f8e4m3[1,1,1,3]{data="\x50\x38\x38"}
+        %y:f16[1,1,1,1] = CONV2D %x, %w, %b, %zero, %zero {}
         output %y
     """.replace("{}", "pad=[0,0,0,0] stride=[1,1] dilation=[1,1] acc_type=f16")
     assert run_graph(tmp_path, text).outputs["y"].item() == 2052

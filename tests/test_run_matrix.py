@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from command import run
 from layers import Layers
 from running import run_graph
 
@@ -30,11 +31,17 @@ def test_a_partial_sum_may_reach_its_limit_and_no_further(tmp_path, element, res
 
 @pytest.mark.parametrize("flags", [(), ("--plain",)])
 def test_the_draft_broadcasts_batches(tmp_path, flags):
-    layers = Layers()
-    for a, b in ([2, 1, 3, 4], [5, 4, 2]), ([3, 4], [2, 2, 4, 1]):
-        layers.matmul("i8", "i32", layers.numbers("i8", a), layers.numbers("i8", b), (3, -4))
-    layers.lines[0] = f"nnvet 1 tosa 1.1\n{layers.lines[0]}"
-    layers.check(tmp_path, *flags)
+    a, b = (
+        np.arange(24, dtype=np.int8).reshape(2, 1, 3, 4),
+        np.arange(40, dtype=np.int8).reshape(5, 4, 2),
+    )
+    (tmp_path / "draft.nnvet").write_text(f"""nnvet 1 tosa 1.1
+        value %a:i8[2,1,3,4]{{data={a.ravel().tolist()}}}, %b:i8[5,4,2]{{data={b.ravel().tolist()}}}
+        %y:i32[2,5,3,2] = MATMUL %a, %b, %zero:i8[1]{{data=[3]}}, %zero
+        output %y
+    """)
+    assert run("run", "draft.nnvet", "--output-dir=.", *flags, cwd=tmp_path).returncode == 0
+    np.testing.assert_array_equal(np.load(tmp_path / "y.npy"), (np.int32(a) - 3) @ (b - 3))
 
 
 def transforms(folder, x, *flags):

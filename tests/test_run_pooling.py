@@ -33,6 +33,8 @@ def test_a_huge_kernel_costs_no_more_than_the_input_under_it(tmp_path):
         zeros = [layers.constant(element, 0) for _ in range(2)]
         operands = [layers.given(element, x), *zeros]
         layers.add("AVG_POOL2D", operands, element, x, acc_type=f"{element[0]}32", **window)
-        layers.add("MAX_POOL2D", [layers.given(element, x)], element, x, nan_mode="IGNORE", **window)
+        layers.add(
+            "MAX_POOL2D", [layers.given(element, x)], element, x, nan_mode="IGNORE", **window
+        )
     layers.check(tmp_path)
     layers.check(tmp_path, "--plain")

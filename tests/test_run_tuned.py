@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from layers import CONVOLUTIONS, DTYPES, F16, F32, I4, I8, I16, Layers, limits, scaled
+from layers import CONVOLUTIONS, DTYPES, F16, F32, I4, I8, I16, Layers, limits, quoted, scaled
 
 MOST = 2**31 - 1
 POINTWISE = {"pad": [0] * 4, "stride": [1, 1], "dilation": [1, 1]}
@@ -54,10 +54,7 @@ def add_rescale(layers, source, target, x, multipliers, shifts, twice=True, unsi
 
 
 def add_clamp(layers, element, x, least, most, nan_mode="PROPAGATE"):
-    low, high = (
-        '"' + "".join(f"\\x{byte:02x}" for byte in DTYPES[element](bound).tobytes()) + '"'
-        for bound in (least, most)
-    )
+    low, high = (quoted(DTYPES[element](bound).tobytes()) for bound in (least, most))
     expected = np.clip(np.fmax(x, least) if nan_mode == "IGNORE" else x, least, most)
     operands = [layers.given(element, x)]
     layers.add("CLAMP", operands, element, expected, min_val=low, max_val=high, nan_mode=nan_mode)
@@ -116,7 +113,9 @@ def test_rescale_between_all_types(compare):
                 multipliers = layers.random.integers(0, 2**multiplier_bits, 5)
                 shift = multiplier_bits + min(int(source[1:]), 32) - int(target[1:])
                 shifts = [max(shift, 32 if source == "i32" else 18)] * 5
-                add_rescale(layers, source, target, x, multipliers, shifts, source != "i48", unsigned)
+                add_rescale(
+                    layers, source, target, x, multipliers, shifts, source != "i48", unsigned
+                )
     add_rescale(layers, "i48", "i32", layers.numbers("i48", [20]), [20000], [40], twice=False)
     compare(layers)
 
@@ -137,7 +136,10 @@ def test_layers_that_are_large_enough_for_three_threads(compare):
     for types, depth in (I8, 16), (F32, 8):
         element, _, result, _ = types
         zeros = layers.zero_point(element), layers.zero_point(element)
-        x, w = layers.numbers(element, [1, 21, 19, depth]), layers.numbers(element, [33, 3, 3, depth])
+        x, w = (
+            layers.numbers(element, [1, 21, 19, depth]),
+            layers.numbers(element, [33, 3, 3, depth]),
+        )
         layers.convolution("CONV2D", types, x, w, layers.numbers(element, 33), zeros, **SAME)
         # Its columns take more than one group.
         a, b = layers.numbers(element, [2, 1, 700]), layers.numbers(element, [2, 700, 101])
