@@ -100,8 +100,10 @@ def test_only_a_precise_run_sums_in_doubles(tmp_path, flags, expected):
 def test_eight_bit_floats_are_rounded_once_to_the_output(tmp_path):
     # 256 * 8 + 1 * 1 + 1 * 1 + 1.5, where f16 has only even numbers.
     text = r"""
-        value %zero:f8e4m3[1]{data="\x00"}, %b:f16[1]{data="\x00\x3e"}
-        value %x:f8e4m3[1,1,1,3]{data="\x78\x38\x38"}, %w:f8e4m3[1,1,1,3]{data="\x50\x38\x38"}
+        value %zero:f8e4m3[1]{data="\x00"}
+        value %b:f16[1]{data="\x00\x3e"}
+        value %x:f8e4m3[1,1,1,3]{data="\x78\x38\x38"}
+        value %w:f8e4m3[1,1,1,3]{data="\x50\x38\x38"}
         %y:f16[1,1,1,1] = CONV2D %x, %w, %b, %zero, %zero {}
         output %y
     """.replace("{}", "pad=[0,0,0,0] stride=[1,1] dilation=[1,1] acc_type=f16")

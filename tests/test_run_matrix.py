@@ -36,7 +36,8 @@ def test_the_draft_broadcasts_batches(tmp_path, flags):
         np.arange(40, dtype=np.int8).reshape(5, 4, 2),
     )
     (tmp_path / "draft.nnvet").write_text(f"""nnvet 1 tosa 1.1
-        value %a:i8[2,1,3,4]{{data={a.ravel().tolist()}}}, %b:i8[5,4,2]{{data={b.ravel().tolist()}}}
+        value %a:i8[2,1,3,4]{{data={a.ravel().tolist()}}}
+        value %b:i8[5,4,2]{{data={b.ravel().tolist()}}}
         %y:i32[2,5,3,2] = MATMUL %a, %b, %zero:i8[1]{{data=[3]}}, %zero
         output %y
     """)
