@@ -115,6 +115,34 @@ def test_an_inner_block_sees_the_values_of_all_its_callers(tmp_path):
     assert run_graph(tmp_path, CAPTURES, a=np.int32(7), c=np.True_).outputs["y"] == 121
 
 
+def test_a_constant_from_a_side_file_is_fed_once_for_all_blocks(tmp_path):
+    text = """
+    input %k:i32[]{const}
+    %y:i32[] = COND_IF %c:bool[]{data=[1]} then_graph=1 else_graph=1
+    output %y
+    graph 1
+    %twice:i32[] = ADD %k:i32[]{const captured}, %k
+    output %twice
+    """
+    assert run_graph(tmp_path, text, k=np.int32(4)).outputs == {"y": 8}
+
+
+def nested(depth):
+    """The innermost graph is called first, so a check never has to go deep."""
+    call = "%y{0}:bool[] = COND_IF %p, %p then_graph={0} else_graph={0}\n"
+    main = "".join(call.format(index) for index in range(depth, 0, -1))
+    inner = "".join(
+        f"graph {index - 1}\ninput %p:bool[]\n{call.format(index)}output %y{index}\n"
+        for index in range(2, depth + 1)
+    )
+    last = f"graph {depth}\ninput %p:bool[]\noutput %p\n"
+    return f"value %p:bool[]{{data=[1]}}\n{main}output %y1\n{inner}{last}"
+
+
+def test_blocks_may_be_nested_as_deep_as_tosa_allows(tmp_path):
+    assert run_graph(tmp_path, nested(256)).outputs == {"y1": True}
+
+
 def test_a_spoiled_value_that_is_captured_gives_one_finding(tmp_path):
     assert rules_of(run_graph(tmp_path, CAPTURES, a=np.int32(MOST), c=np.True_)) == ["ADD/overflow"]
 
@@ -212,6 +240,7 @@ def test_what_ends_a_run_is_named(request):
         "no input": UNFED,
         "no input for a binary file": tosa_schema.pack(tosa.build(UNFED)),
         "a constant with no data": UNFED.replace("%x:i32[2]", "%x:i32[2]{const}"),
+        "nested too deep": f"nnvet 1 tosa 1.0\n{nested(257)}",
         "CUSTOM": UNFED.replace("ABS", "CUSTOM"),
         "a type of the draft": UNFED.replace("1.0", "1.1").replace("i32", "i64"),
         "0.80": UNFED.replace("1.0", "0.80"),

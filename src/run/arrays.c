@@ -96,7 +96,7 @@ static bool has_shape_of(const Cells *cells, const nnvet_array *array, bool leni
 static bool suits(const Cells *cells, const nnvet_array *array, bool lenient,
                   Complaint *complaint) {
   ItemType given = item_type(array->type);
-  if (source_element(cells, given, lenient) == ELEMENT_UNKNOWN) {
+  if (given.size == 0 || source_element(cells, given, lenient) == ELEMENT_UNKNOWN) {
     complain(complaint, "the array's type is ");
     add_type(complaint, array->type);
     complain_further(complaint, ", expected ");
@@ -119,7 +119,8 @@ static bool suits(const Cells *cells, const nnvet_array *array, bool lenient,
 
 static int64_t sign_extended(uint64_t bits, ItemType type) {
   // The only raw integer is i4.
-  unsigned spare = (unsigned)(64 - (type.kind == 'V' ? 4 : 8 * type.size));
+  size_t width = type.kind == 'V' ? 4 : 8 * type.size;
+  unsigned spare = (unsigned)((64 - width) % 64);
   return type.kind != 'u' ? (int64_t)(bits << spare) >> spare : (int64_t)bits;
 }
 

@@ -3,6 +3,9 @@
 #include "dialects/tosa/dialect.h"
 #include "run/machine.h"
 
+// The most that any level of TOSA allows. Each takes room on the stack.
+enum { DEEPEST_NESTING = 256 };
+
 typedef struct {
   Machine *machine;
   Names fed;      // to the ports of variables, and of constants with no data
@@ -56,19 +59,24 @@ static uint32_t shared_port(Planner *self, const Graph *graph, ValueId id) {
   return index;
 }
 
+static bool is_in_side_file(const Value *value) {
+  return value->constant && !value->data && value->data_size > 0;
+}
+
 static void find_ports(Planner *self, Plan *plan, bool is_main) {
   const Graph *graph = plan->graph;
   memset(plan->ports, 0xFF, graph->value_count * sizeof *plan->ports);
   for (uint32_t i = 0; is_main && i < graph->input_count; i++) {
     ValueId id = graph->inputs[i];
     if (plan->ports[id] == NO_INDEX && !graph->values[id].variable) {
-      plan->ports[id] = add_port(self->machine, graph, id, PORT_INPUT);
+      plan->ports[id] = is_in_side_file(&graph->values[id])
+                            ? shared_port(self, graph, id)
+                            : add_port(self->machine, graph, id, PORT_INPUT);
     }
   }
   for (ValueId id = 0; id < graph->value_count; id++) {
     const Value *value = &graph->values[id];
-    bool lacks_data = value->constant && !value->data && value->data_size > 0;
-    if (plan->ports[id] == NO_INDEX && (value->variable || lacks_data)) {
+    if (plan->ports[id] == NO_INDEX && (value->variable || is_in_side_file(value))) {
       plan->ports[id] = shared_port(self, graph, id);
     }
   }
@@ -151,6 +159,12 @@ bool machine_plan(Machine *self, const Outcome *outcome, Findings *findings) {
     machine_stop(self, "run/unsupported", in_file(),
                  SAY("the model is {}, but only TOSA 1.0 can be run",
                      arg(model->dialect == &tosa_dialect ? "TOSA 0.80" : model->dialect->name)));
+    return false;
+  }
+  if (outcome->graphs[0].nesting > DEEPEST_NESTING) {
+    machine_stop(self, "run/unsupported", in_file(),
+                 SAY("control flow is nested {} deep, but TOSA allows at most {}",
+                     arg(outcome->graphs[0].nesting), arg(DEEPEST_NESTING)));
     return false;
   }
   self->plans = arena_take_zeroed(self->arena, model->graph_count, sizeof *self->plans);
