@@ -22,7 +22,7 @@ from functools import partial
 from pathlib import Path
 
 from tosa_suite.expectations import Test
-from tosa_suite.generator import SAMPLE, SWEEP, Generator
+from tosa_suite.generator import SAMPLE, SMALL_DIMENSION, SWEEP, Generator
 from tosa_suite.programs import write_inputs
 from tosa_suite.reasons import KINDS_OF_THE_DRAFT
 from tosa_suite.results import Agreement, Disagreement, Remark, compare_test
@@ -71,6 +71,7 @@ def parse_arguments() -> argparse.Namespace:
     size = parser.add_mutually_exclusive_group()
     size.add_argument("--quick", action="store_true", help="a few rows of each operator, not all")
     size.add_argument("--sweep", action="store_true", help="draw many tests of each row")
+    parser.add_argument("--largest", type=int, default=SMALL_DIMENSION, help="of a dimension")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--show", action="append", default=[], choices=KINDS, help="list these too")
     parser.add_argument("--keep", type=Path, help="copy the listed tests to this folder")
@@ -85,7 +86,9 @@ def main() -> None:
     drawn: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, "tests")
-        generator = Generator("1.0.2", arguments.seed, folder, level_sizes=False)
+        generator = Generator(
+            "1.0.2", arguments.seed, folder, level_sizes=False, largest=arguments.largest
+        )
         if unknown := set(arguments.operators) - set(generator.operators):
             sys.exit(f"the generator has no tests of {', '.join(sorted(unknown))}")
         for operator in arguments.operators or generator.operators:

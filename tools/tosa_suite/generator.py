@@ -29,6 +29,8 @@ from tosa_suite.expectations import ERRORS_IN_DATA, EXTENSIONS_OF_1_0, Test
 _ROW_ARGUMENTS = "acc_type", "out_type", "output_dtype", "input_unsigned", "output_unsigned"
 _DATA_ARGUMENTS = "dg_type", "s", "special_test_set"
 
+SMALL_DIMENSION = 8
+
 
 @dataclass(frozen=True)
 class Breadth:
@@ -62,8 +64,8 @@ def _row(listed: Any, by_data: bool) -> str:
     return str([*map(listed.argsDict.get, arguments), sorted(_extensions(listed))])
 
 
-def _start_wheel(version: str, seed: int, folder: Path, level_sizes: bool) -> Any:
-    flags = ["--seed", str(seed), "-o", str(folder), "--tensor-dim-range", "1,8"]
+def _start_wheel(version: str, seed: int, folder: Path, level_sizes: bool, largest: int) -> Any:
+    flags = ["--seed", str(seed), "-o", str(folder), "--tensor-dim-range", f"1,{largest}"]
     arguments = parseArgs([*flags, "--level-8k-sizes"] if level_sizes else flags)
     library = model_files.TosaFileType.GENERATE_LIBRARY
     arguments.generate_lib_path = model_files.find_tosa_file(library, None, False)
@@ -81,13 +83,20 @@ def _start_wheel(version: str, seed: int, folder: Path, level_sizes: bool) -> An
 class Generator:
     """One to a process, because the wheel keeps its table of operators in a class attribute."""
 
-    def __init__(self, version: str, seed: int, folder: Path, level_sizes: bool) -> None:
+    def __init__(
+        self,
+        version: str,
+        seed: int,
+        folder: Path,
+        level_sizes: bool,
+        largest: int = SMALL_DIMENSION,
+    ) -> None:
         self._rows_of_1_0 = {
             table["op"]: table["types"]["1.0.0"]
             for table in TosaTestGen.TOSA_OP_LIST.values()
             if isinstance(table["types"], dict) and "1.0.0" in table["types"]
         }
-        self._wheel = _start_wheel(version, seed, folder, level_sizes)
+        self._wheel = _start_wheel(version, seed, folder, level_sizes, largest)
         self._tables = self._wheel.TOSA_OP_LIST
         self._is_draft = not version.startswith("1.0.")
         self._seed = seed
