@@ -1,6 +1,6 @@
 #include "run/kernels/dot.h"
 
-#include <math.h>
+#include "run/kernels/nan_modes.h"
 
 Factor factor_of(Step *s, const char *name, const char *zero_point) {
   const Cells *cells = operand(s, name);
@@ -16,10 +16,11 @@ bool take_magnitudes(Step *s, Cells *cells, bool local) {
   if (!magnitudes) {
     return false;
   }
+  double least = least_normal(cells->element);
   double largest = 0;
   for (size_t i = 0; i < cells->count; i++) {
-    magnitudes[i] = fabs(real_at(cells, i));
-    largest = fmax(largest, magnitudes[i]);
+    magnitudes[i] = larger_real(fabs(real_at(cells, i)), least, NAN_PROPAGATE);
+    largest = larger_real(largest, magnitudes[i], NAN_PROPAGATE);
   }
   for (size_t i = 0; !local && i < cells->count; i++) {
     magnitudes[i] = largest;

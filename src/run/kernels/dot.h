@@ -18,8 +18,9 @@ static inline bool is_bounds_pass(Step *s, const Cells *cells) {
   return arithmetic(s) == ARITHMETIC_BOUNDS && holds_reals(cells);
 }
 
-// In a bounds pass, points `cells` at its magnitudes, each of which is the largest one unless the
-// bound is local. Returns false if the run has been stopped.
+// In a bounds pass, points `cells` at its magnitudes. Each is at least a normal number, since less
+// may be flushed to zero, and is the largest of all unless the bound is local. Returns false if the
+// run has been stopped.
 bool take_magnitudes(Step *s, Cells *cells, bool local);
 
 typedef struct {

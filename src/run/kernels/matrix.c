@@ -1,4 +1,5 @@
 // Operators on batches of matrices: their product, and their Fourier transforms.
+#include <float.h>
 #include <math.h>
 
 #include "run/kernels/dot.h"
@@ -111,19 +112,19 @@ static Complex term(const Fourier *f, size_t start, size_t from, size_t y, size_
   size_t across = from * x * (f->period / f->width) & (f->period - 1);
   Complex root = f->roots[down + across];
   Complex number = input_at(f, start + from);
+  bool is_real = !f->imag.data;
+  // RFFT2D skips the sines of whole half turns.
+  bool skips = is_real && 2 * down % f->period == 0 && 2 * across % f->period == 0;
   if (f->bounds) {
-    root = (Complex){fabs(root.real), fabs(root.imag)};
+    double cosine = fmax(fabs(root.real), FLT_MIN);
+    double sine = skips ? FLT_MIN : fmax(fabs(root.imag), FLT_MIN);
+    return (Complex){number.real * cosine + number.imag * sine,
+                     number.real * sine + number.imag * cosine};
   }
-  if (f->imag.data) {
-    Complex product = times(number, root);
-    product.real = f->bounds ? number.real * root.real + number.imag * root.imag : product.real;
-    return product;
+  if (is_real) {
+    return (Complex){number.real * root.real, skips ? 0 : number.real * root.imag};
   }
-  // RFFT2D skips the sines of whole half turns, and its bound multiplies by an exact 0.
-  if (2 * down % f->period == 0 && 2 * across % f->period == 0) {
-    return (Complex){number.real * root.real, f->bounds ? number.real * 0 : 0};
-  }
-  return (Complex){number.real * root.real, number.real * root.imag};
+  return times(number, root);
 }
 
 static Complex output_at(const Fourier *f, size_t start, size_t y, size_t x) {
