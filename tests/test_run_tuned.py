@@ -120,6 +120,17 @@ def test_rescale_between_all_types(compare):
     compare(layers)
 
 
+def test_inexact_rounding_has_the_plain_kernels_errors(tmp_path):
+    layers = Layers()
+    add_rescale(layers, "i32", "i32", np.arange(40) + 2**28, [MOST], [31], twice=False)
+    layers.lines[0] = layers.lines[0].replace("SINGLE_ROUND", "INEXACT_ROUND")
+    (plain,), (tuned,) = (
+        layers.run(tmp_path, *flags).outputs.values() for flags in (["--plain"], [])
+    )
+    assert len(set(plain)) == 2
+    np.testing.assert_array_equal(tuned, plain)
+
+
 def test_clamp_keeps_or_ignores_nan(compare):
     layers = Layers()
     x = np.float32([np.nan, np.inf, -np.inf, 0.5, -3, 7] * 3)

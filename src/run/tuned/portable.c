@@ -14,38 +14,52 @@ static void interleave(char *restrict panel, const char *columns, size_t first, 
   }
 }
 
+// The pragmas keep the loops over columns from being unrolled whole before they are vectorized.
 static void multiply_integers(const Tile *tile) {
-  const int32_t *bias = tile->bias;
+  const int16_t *panel = tile->panel;
+  int32_t sums[TILE_HEIGHT][TILE_WIDTH];
   for (size_t row = 0; row < TILE_HEIGHT; row++) {
-    const int16_t *terms = tile->rows[row];
-    const int16_t *panel = tile->panel;
-    int32_t sums[TILE_WIDTH];
-    memcpy(sums, bias, sizeof sums);
-    for (size_t word = 0; word < tile->words; word++, terms += 2) {
-#pragma GCC unroll 1
-      for (size_t column = 0; column < TILE_WIDTH; column++, panel += 2) {
-        sums[column] += terms[0] * panel[0] + terms[1] * panel[1];
+    memcpy(sums[row], tile->bias, sizeof sums[row]);
+  }
+  for (size_t word = 0; word < tile->words; word++) {
+    int16_t firsts[TILE_WIDTH];
+    int16_t seconds[TILE_WIDTH];
+#pragma GCC unroll 2
+    for (size_t column = 0; column < TILE_WIDTH; column++, panel += 2) {
+      firsts[column] = panel[0];
+      seconds[column] = panel[1];
+    }
+    for (size_t row = 0; row < TILE_HEIGHT; row++) {
+      const int16_t *terms = (const int16_t *)tile->rows[row] + 2 * word;
+#pragma GCC unroll 2
+      for (size_t column = 0; column < TILE_WIDTH; column++) {
+        sums[row][column] += terms[0] * firsts[column] + terms[1] * seconds[column];
       }
     }
-    memcpy((int32_t *)tile->sums + row * tile->pitch, sums, sizeof sums);
+  }
+  for (size_t row = 0; row < TILE_HEIGHT; row++) {
+    memcpy((int32_t *)tile->sums + row * tile->pitch, sums[row], sizeof sums[row]);
   }
 }
 
 static void multiply_floats(const Tile *tile) {
+  const float *panel = tile->panel;
   const float *bias = tile->bias;
-  for (size_t row = 0; row < TILE_HEIGHT; row++) {
-    const float *terms = tile->rows[row];
-    const float *panel = tile->panel;
-    float sums[TILE_WIDTH] = {0};
-    for (size_t word = 0; word < tile->words; word++, panel += TILE_WIDTH) {
+  float sums[TILE_HEIGHT][TILE_WIDTH] = {0};
+  for (size_t word = 0; word < tile->words; word++, panel += TILE_WIDTH) {
+    for (size_t row = 0; row < TILE_HEIGHT; row++) {
+      float term = ((const float *)tile->rows[row])[word];
+#pragma GCC unroll 4
       for (size_t column = 0; column < TILE_WIDTH; column++) {
-        float product = terms[word] * panel[column];
-        sums[column] += product;
+        float product = term * panel[column];
+        sums[row][column] += product;
       }
     }
+  }
+  for (size_t row = 0; row < TILE_HEIGHT; row++) {
     float *results = (float *)tile->sums + row * tile->pitch;
     for (size_t column = 0; column < TILE_WIDTH; column++) {
-      results[column] = sums[column] + bias[column];
+      results[column] = sums[row][column] + bias[column];
     }
   }
 }

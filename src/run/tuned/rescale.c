@@ -1,5 +1,6 @@
-// RESCALE. Each job widens a block of elements to i32, scales it, and narrows it again. A 16-bit
-// multiplier has a longer reach than the loops check for, so the plain kernel may still succeed.
+// RESCALE with exact rounding. Each job widens a block of elements to i32, scales it, and narrows
+// it again. A 16-bit multiplier has a longer reach than the loops check for, so the plain kernel
+// may still succeed.
 #include "run/kernels/dot.h"
 #include "run/kernels/scaling.h"
 #include "run/tuned/tuned.h"
@@ -101,6 +102,9 @@ static bool are_all_long(const Cells *shifts) {
 }
 
 bool tuned_rescale(Step *s) {
+  if (option(s, "rounding_mode") == ROUND_INEXACT) {
+    return false;
+  }
   Rescale r = {loops_for(s), operand(s, "input"), operand(s, "output")};
   bool from_unsigned = option(s, "input_unsigned");
   r.to_unsigned = option(s, "output_unsigned");

@@ -1,8 +1,12 @@
 #include "run/tuned/workers.h"
 
 #include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
 #include <stdint.h>
 #include <stdlib.h>
+
+enum { MOST_YIELDS = 400 };
 
 struct Workers {
   pthread_mutex_t lock;
@@ -10,6 +14,7 @@ struct Workers {
   pthread_cond_t finished;
   pthread_t threads[MOST_SHARES];
   unsigned thread_count;
+  atomic_uint news; // counts the signals of both conditions
   Task task;
   unsigned taken; // of the task's shares
   unsigned done;
@@ -19,6 +24,24 @@ struct Workers {
 
 static size_t first_job(const Task *task, unsigned share) {
   return (size_t)((uint64_t)task->jobs * share / task->shares);
+}
+
+static void announce(Workers *self, pthread_cond_t *condition) {
+  self->news++;
+  pthread_cond_broadcast(condition);
+}
+
+// Waking a thread takes as long as a small node does, so it stays awake for a moment first.
+static void await(Workers *self, pthread_cond_t *condition) {
+  unsigned seen = self->news;
+  pthread_mutex_unlock(&self->lock);
+  for (unsigned i = 0; i < MOST_YIELDS && self->news == seen; i++) {
+    sched_yield();
+  }
+  pthread_mutex_lock(&self->lock);
+  if (self->news == seen) {
+    pthread_cond_wait(condition, &self->lock);
+  }
 }
 
 // The lock is held, except during the work.
@@ -32,7 +55,7 @@ static void take_shares(Workers *self) {
     pthread_mutex_lock(&self->lock);
     self->succeeded &= succeeded;
     if (++self->done == task.shares) {
-      pthread_cond_signal(&self->finished);
+      announce(self, &self->finished);
     }
   }
 }
@@ -44,7 +67,7 @@ static void *serve(void *context) {
     if (self->taken < self->task.shares) {
       take_shares(self);
     } else {
-      pthread_cond_wait(&self->posted, &self->lock);
+      await(self, &self->posted);
     }
   }
   pthread_mutex_unlock(&self->lock);
@@ -77,10 +100,10 @@ bool workers_run(Workers **pool, Task task) {
   self->taken = 0;
   self->done = 0;
   self->succeeded = true;
-  pthread_cond_broadcast(&self->posted);
+  announce(self, &self->posted);
   take_shares(self);
   while (self->done < task.shares) {
-    pthread_cond_wait(&self->finished, &self->lock);
+    await(self, &self->finished);
   }
   bool succeeded = self->succeeded;
   pthread_mutex_unlock(&self->lock);
@@ -94,7 +117,7 @@ void workers_free(Workers **pool) {
   }
   pthread_mutex_lock(&self->lock);
   self->closing = true;
-  pthread_cond_broadcast(&self->posted);
+  announce(self, &self->posted);
   pthread_mutex_unlock(&self->lock);
   for (unsigned i = 0; i < self->thread_count; i++) {
     pthread_join(self->threads[i], NULL);
