@@ -10,7 +10,7 @@ typedef struct {
   Factor input;
   const Cells *output;
   int64_t setting; // the output's zero point, or the nan_mode
-  Patch patch;
+  const Patch *patch;
   size_t channel;
   size_t index;
 } Pooled;
@@ -21,7 +21,9 @@ typedef bool (*Pooler)(const Pooled *p);
 static void pool(Pooled p, Pooler on_integers, Pooler on_reals) {
   Pooler pooler = holds_reals(p.output) ? on_reals : on_integers;
   Window window = pool_window(p.s);
-  for (p.patch = patch_at(&window, 0); p.index < p.output->count; patch_advance(&p.patch)) {
+  Patch patch = patch_at(&window, 0);
+  p.patch = &patch;
+  for (; p.index < p.output->count; patch_advance(&patch)) {
     for (p.channel = 0; p.channel < last_extent(p.output); p.channel++, p.index++) {
       if (!pooler(&p)) {
         return;
@@ -37,15 +39,15 @@ static size_t source_of(const Pooled *p, const Taps *taps) {
 static bool average_integers(const Pooled *p) {
   Step *s = p->s;
   const Cells *input = &p->input.cells;
-  uint64_t count = patch_size(&p->patch);
-  if (count > INT32_MAX) {
+  uint64_t count = patch_size(p->patch);
+  if (count < 1 || count > INT32_MAX) {
     breach(s, "overflow",
            SAY("{}{} is the mean of {} elements, a count that does not fit i32",
                operand_name(s, p->output), position_of(s, p->output, p->index), arg(count)));
     return false;
   }
   int64_t sum = 0;
-  for (Taps taps = taps_of(&p->patch); taps.left > 0; taps_advance(&taps)) {
+  for (Taps taps = taps_of(p->patch); taps.left > 0; taps_advance(&taps)) {
     size_t at = source_of(p, &taps);
     sum += integer_at(input, at) - p->input.zero;
     if (sum < INT32_MIN || sum > INT32_MAX) {
@@ -66,16 +68,16 @@ static bool average_integers(const Pooled *p) {
 
 static bool average_reals(const Pooled *p) {
   double sum = 0;
-  for (Taps taps = taps_of(&p->patch); taps.left > 0; taps_advance(&taps)) {
+  for (Taps taps = taps_of(p->patch); taps.left > 0; taps_advance(&taps)) {
     sum = accumulated(p->output, sum + real_at(&p->input.cells, source_of(p, &taps)));
   }
-  set_real(p->output, p->index, sum / (double)patch_size(&p->patch));
+  set_real(p->output, p->index, sum / (double)patch_size(p->patch));
   return true;
 }
 
 static bool largest_integer(const Pooled *p) {
   int64_t largest = INT64_MIN;
-  for (Taps taps = taps_of(&p->patch); taps.left > 0; taps_advance(&taps)) {
+  for (Taps taps = taps_of(p->patch); taps.left > 0; taps_advance(&taps)) {
     int64_t number = integer_at(&p->input.cells, source_of(p, &taps));
     largest = number > largest ? number : largest;
   }
@@ -85,7 +87,7 @@ static bool largest_integer(const Pooled *p) {
 
 static bool largest_real(const Pooled *p) {
   double largest = p->setting == NAN_IGNORE ? NAN : -INFINITY;
-  for (Taps taps = taps_of(&p->patch); taps.left > 0; taps_advance(&taps)) {
+  for (Taps taps = taps_of(p->patch); taps.left > 0; taps_advance(&taps)) {
     largest = larger_real(largest, real_at(&p->input.cells, source_of(p, &taps)), p->setting);
   }
   set_real(p->output, p->index, largest);

@@ -10,7 +10,7 @@
 enum {
   BAND_HEIGHT = 4 * TILE_HEIGHT,
   GROUP_WORDS = 1 << 15,
-  LONGEST_SUM = 1 << 20,   // so that no size below overflows
+  LONGEST_SUM = 1 << 18,   // which limits the room for packing
   MOST_TAPS_PER_USED = 32, // beyond this, the plain kernel gains more by skipping padding
   WORDS_PER_EFFORT = 8,
 };
@@ -214,7 +214,7 @@ static bool cannot_overflow(Product *p) {
 
 static bool multiply(Step *s, Product *p) {
   bool real = holds_reals(p->output);
-  if (p->output->holder == HELD_AS_F64 || p->depth > LONGEST_SUM ||
+  if (p->output->holder == HELD_AS_F64 || p->depth < 1 || p->depth > LONGEST_SUM ||
       (!real && !cannot_overflow(p))) {
     return false;
   }
@@ -276,8 +276,9 @@ static bool convolve(Step *s, Window window) {
   if (waste > MOST_TAPS_PER_USED || (waste > 1 && !can_multiply_padding(&p.right.cells))) {
     return false;
   }
+  // A kernel of one tap that visits each pixel in turn needs no patches.
   size_t channels = last_extent(&p.left.cells);
-  if (waste == 1 && p.depth == channels && p.height == p.left.cells.count / channels) {
+  if (waste == 1 && p.depth == channels && p.height * channels == p.left.cells.count) {
     p.window = NULL;
   }
   return multiply(s, &p);
