@@ -13,6 +13,20 @@ enum { LANES = 8, TWO_VECTORS = 2 * LANES };
 AVX2 static inline __m256i load(const void *from) { return _mm256_loadu_si256(from); }
 AVX2 static inline void store(void *to, __m256i vector) { _mm256_storeu_si256(to, vector); }
 
+AVX2 static inline __m256i load_widened(const int8_t *bytes, __m256i zero) {
+  return _mm256_sub_epi16(_mm256_cvtepi8_epi16(_mm_loadu_si128((const void *)bytes)), zero);
+}
+
+AVX2 static void widen_bytes(int16_t *terms, const int8_t *bytes, size_t count, int16_t zero) {
+  size_t i = 0;
+  for (; i + TWO_VECTORS <= count; i += TWO_VECTORS) {
+    store(terms + i, load_widened(bytes + i, _mm256_set1_epi16(zero)));
+  }
+  if (i < count) {
+    portable_loops.widen_bytes(terms + i, bytes + i, count - i, zero);
+  }
+}
+
 // Four words of eight columns at a time.
 AVX2 static void interleave(char *panel, const char *columns, size_t first, size_t words) {
   size_t pitch = words * WORD_SIZE;
@@ -111,8 +125,7 @@ AVX2 static void weigh_bytes(const Stack *stack) {
     __m256i low = _mm256_setzero_si256();
     __m256i high = _mm256_setzero_si256();
     for (size_t i = 0; i < s.layer_count; i++) {
-      __m128i bytes = _mm_loadu_si128((const void *)((const int8_t *)s.layers[i].inputs + c));
-      __m256i inputs = _mm256_sub_epi16(_mm256_cvtepi8_epi16(bytes), zero);
+      __m256i inputs = load_widened((const int8_t *)s.layers[i].inputs + s.offset + c, zero);
       __m256i weights = load((const int16_t *)s.layers[i].weights + c);
       __m256i bottoms = _mm256_mullo_epi16(inputs, weights);
       __m256i tops = _mm256_mulhi_epi16(inputs, weights);
@@ -136,7 +149,8 @@ AVX2 static void weigh_floats(const Stack *stack) {
     __m256 sums[2] = {_mm256_setzero_ps(), _mm256_setzero_ps()};
     for (size_t i = 0; i < s.layer_count; i++) {
       for (size_t half = 0; half < 2; half++) {
-        __m256 inputs = _mm256_loadu_ps((const float *)s.layers[i].inputs + c + half * LANES);
+        __m256 inputs =
+            _mm256_loadu_ps((const float *)s.layers[i].inputs + s.offset + c + half * LANES);
         __m256 weights = _mm256_loadu_ps((const float *)s.layers[i].weights + c + half * LANES);
         sums[half] = _mm256_add_ps(sums[half], _mm256_mul_ps(inputs, weights));
       }
@@ -155,7 +169,7 @@ AVX2 static void largest_bytes(const Stack *stack) {
   for (; c + sizeof(__m256i) <= s.end_channel; c += sizeof(__m256i)) {
     __m256i largest = _mm256_set1_epi8(INT8_MIN);
     for (size_t i = 0; i < s.layer_count; i++) {
-      largest = _mm256_max_epi8(largest, load((const int8_t *)s.layers[i].inputs + c));
+      largest = _mm256_max_epi8(largest, load((const int8_t *)s.layers[i].inputs + s.offset + c));
     }
     store((int8_t *)s.results + c, largest);
   }
@@ -166,9 +180,9 @@ AVX2 static void largest_floats(const Stack *stack) {
   const Stack s = *stack;
   size_t c = s.first_channel;
   for (; c + LANES <= s.end_channel; c += LANES) {
-    __m256 largest = _mm256_loadu_ps((const float *)s.layers[0].inputs + c);
+    __m256 largest = _mm256_loadu_ps((const float *)s.layers[0].inputs + s.offset + c);
     for (size_t i = 1; i < s.layer_count; i++) {
-      __m256 inputs = _mm256_loadu_ps((const float *)s.layers[i].inputs + c);
+      __m256 inputs = _mm256_loadu_ps((const float *)s.layers[i].inputs + s.offset + c);
       __m256 tested = s.ignores_nan ? largest : inputs;
       __m256 taken = _mm256_or_ps(_mm256_cmp_ps(inputs, largest, _CMP_GT_OQ),
                                   _mm256_cmp_ps(tested, tested, _CMP_UNORD_Q));
@@ -239,8 +253,8 @@ AVX2 static void clip_to_bytes(int8_t *bytes, const int32_t *numbers, size_t cou
 
 const Loops *avx2_loops(void) {
   static const Loops loops = {
-      interleave,    multiply_integers, multiply_floats, weigh_bytes,   weigh_floats,
-      largest_bytes, largest_floats,    scale,           clip_to_bytes,
+      widen_bytes,  interleave,    multiply_integers, multiply_floats, weigh_bytes,
+      weigh_floats, largest_bytes, largest_floats,    scale,           clip_to_bytes,
   };
   return __builtin_cpu_supports("avx2") ? &loops : NULL;
 }

@@ -5,7 +5,12 @@
 #include "run/tuned/terms.h"
 #include "run/tuned/tuned.h"
 
-enum { TERMS_PER_EFFORT = 4, MOST_PIXELS_PER_OUTPUT = 16, CACHE_LINE = 64 };
+enum {
+  TERMS_PER_EFFORT = 4,
+  MOST_PIXELS_PER_OUTPUT = 16,
+  CACHE_LINE = 64,
+  ACROSS = WINDOW_AXES - 1
+};
 
 typedef struct {
   Window window;
@@ -42,22 +47,33 @@ static void store_means(const Channelwise *c, const Stack *stack, size_t first) 
   }
 }
 
+static void list_layers(const Channelwise *c, const Patch *patch, Layer *layers) {
+  size_t pixel_size = last_extent(c->output) * holder_size(c->input.cells.holder);
+  for (Taps taps = taps_of(patch); taps.left > 0; taps_advance(&taps)) {
+    *layers++ = (Layer){(const char *)c->input.cells.data + taps.pixel * pixel_size,
+                        c->weights ? c->weights + taps.tap * c->tap_size : NULL};
+  }
+}
+
+// Along a row, the layers stay the same but for an offset, until other taps lie on the input.
 static bool combine_share(const void *context, Share share) {
   const Channelwise *c = context;
   size_t channels = last_extent(c->output);
-  size_t input_size = channels * holder_size(c->input.cells.holder);
   size_t output_size = channels * holder_size(c->output->holder);
   Layer *layers = (void *)(c->room + share.number * share_size(c));
   void *sums = layers + most_taps(&c->window);
   Stack stack = c->stack;
   stack.layers = layers;
   Patch patch = patch_at(&c->window, share.begin);
+  Overlap listed = {0};
   for (size_t pixel = share.begin; pixel < share.end; pixel++, patch_advance(&patch)) {
-    Layer *next = layers;
-    for (Taps taps = taps_of(&patch); taps.left > 0; taps_advance(&taps)) {
-      *next++ = (Layer){(const char *)c->input.cells.data + taps.pixel * input_size,
-                        c->weights ? c->weights + taps.tap * c->tap_size : NULL};
+    Overlap across = patch.overlaps[ACROSS];
+    if (pixel == share.begin || patch.position[ACROSS] == 0 || across.count != listed.count ||
+        across.first_tap != listed.first_tap) {
+      list_layers(c, &patch, layers);
+      listed = across;
     }
+    stack.offset = (across.first_pixel - listed.first_pixel) * channels;
     stack.layer_count = patch_size(&patch);
     stack.results = c->averages ? sums : (char *)c->output->data + pixel * output_size;
     c->combine(&stack);
@@ -130,7 +146,7 @@ bool tuned_depthwise(Step *s) {
   }
   char *weights = spare_room(s, weight.cells.count, term_size(&weight));
   if (weights) {
-    copy_terms(weights, &weight, (Line){0, 1}, weight.cells.count);
+    copy_terms(loops_for(s), weights, &weight, (Line){0, 1}, weight.cells.count);
   }
   c.weights = weights;
   c.tap_size = last_extent(c.output) * term_size(&weight);

@@ -32,6 +32,7 @@ typedef struct {
 typedef struct {
   const Layer *layers;
   size_t layer_count;
+  size_t offset; // of all their inputs, in elements
   size_t first_channel;
   size_t end_channel;
   int16_t zero; // of the inputs
@@ -54,6 +55,7 @@ typedef struct {
 } Scaling;
 
 typedef struct {
+  void (*widen_bytes)(int16_t *terms, const int8_t *bytes, size_t count, int16_t zero);
   // Makes a panel of TILE_WIDTH columns that lie one after another, from word `first` on.
   void (*interleave)(char *panel, const char *columns, size_t first, size_t words);
   void (*multiply_integers)(const Tile *tile);

@@ -5,6 +5,12 @@
 #include "run/kernels/scaling.h"
 #include "run/tuned/loops.h"
 
+static void widen_bytes(int16_t *restrict terms, const int8_t *bytes, size_t count, int16_t zero) {
+  for (size_t i = 0; i < count; i++) {
+    terms[i] = (int16_t)(bytes[i] - zero);
+  }
+}
+
 static void interleave(char *restrict panel, const char *columns, size_t first, size_t words) {
   for (size_t word = first; word < words; word++) {
     for (size_t column = 0; column < TILE_WIDTH; column++) {
@@ -72,7 +78,7 @@ static void weigh_bytes(const Stack *stack) {
     sums[c] = bias[c];
   }
   for (size_t i = 0; i < s.layer_count; i++) {
-    const int8_t *inputs = s.layers[i].inputs;
+    const int8_t *inputs = (const int8_t *)s.layers[i].inputs + s.offset;
     const int16_t *weights = s.layers[i].weights;
     for (size_t c = s.first_channel; c < s.end_channel; c++) {
       sums[c] += (int16_t)(inputs[c] - s.zero) * weights[c];
@@ -88,7 +94,7 @@ static void weigh_floats(const Stack *stack) {
     sums[c] = 0;
   }
   for (size_t i = 0; i < s.layer_count; i++) {
-    const float *inputs = s.layers[i].inputs;
+    const float *inputs = (const float *)s.layers[i].inputs + s.offset;
     const float *weights = s.layers[i].weights;
     for (size_t c = s.first_channel; c < s.end_channel; c++) {
       float product = inputs[c] * weights[c];
@@ -107,7 +113,7 @@ static void largest_bytes(const Stack *stack) {
     largest[c] = INT8_MIN;
   }
   for (size_t i = 0; i < s.layer_count; i++) {
-    const int8_t *inputs = s.layers[i].inputs;
+    const int8_t *inputs = (const int8_t *)s.layers[i].inputs + s.offset;
     for (size_t c = s.first_channel; c < s.end_channel; c++) {
       largest[c] = (int8_t)(inputs[c] > largest[c] ? inputs[c] : largest[c]);
     }
@@ -121,7 +127,7 @@ static void largest_floats(const Stack *stack) {
     largest[c] = s.ignores_nan ? NAN : -INFINITY;
   }
   for (size_t i = 0; i < s.layer_count; i++) {
-    const float *inputs = s.layers[i].inputs;
+    const float *inputs = (const float *)s.layers[i].inputs + s.offset;
     for (size_t c = s.first_channel; c < s.end_channel; c++) {
       bool forced = isnan(s.ignores_nan ? largest[c] : inputs[c]);
       largest[c] = inputs[c] > largest[c] || forced ? inputs[c] : largest[c];
@@ -148,6 +154,6 @@ static void clip_to_bytes(int8_t *restrict bytes, const int32_t *numbers, size_t
 }
 
 const Loops portable_loops = {
-    interleave,    multiply_integers, multiply_floats, weigh_bytes,   weigh_floats,
-    largest_bytes, largest_floats,    scale,           clip_to_bytes,
+    widen_bytes,  interleave,    multiply_integers, multiply_floats, weigh_bytes,
+    weigh_floats, largest_bytes, largest_floats,    scale,           clip_to_bytes,
 };

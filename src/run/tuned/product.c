@@ -51,12 +51,12 @@ static size_t share_size(const Product *p) { return (p->group_width + BAND_HEIGH
 static void pack_lines(const Product *p, char *rows, const Factor *factor, Line line,
                        size_t count) {
   if (line.step == 1 && p->depth * term_size(factor) == row_size(p)) {
-    copy_terms(rows, factor, line, count * p->depth);
+    copy_terms(p->loops, rows, factor, line, count * p->depth);
     return;
   }
   for (size_t i = 0; i < count; i++, rows += row_size(p), line.at += p->depth) {
     memset(rows + row_size(p) - WORD_SIZE, 0, WORD_SIZE);
-    copy_terms(rows, factor, line, p->depth);
+    copy_terms(p->loops, rows, factor, line, p->depth);
   }
 }
 
@@ -83,8 +83,8 @@ static void pack_patch(const Product *p, const Patch *patch, char *row) {
     for (; taps.left > 0 && taps.tap == tap + count && taps.pixel == pixel + count; count++) {
       taps_advance(&taps);
     }
-    copy_terms(row + tap * channels * term_size(&p->left), &p->left, (Line){pixel * channels, 1},
-               count * channels);
+    copy_terms(p->loops, row + tap * channels * term_size(&p->left), &p->left,
+               (Line){pixel * channels, 1}, count * channels);
   }
 }
 

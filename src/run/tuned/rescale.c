@@ -87,8 +87,11 @@ static const int32_t *repeated(Step *s, const Rescale *r, const char *name) {
   const Cells *cells = operand(s, name);
   size_t count = at_most(r->channels + BLOCK, r->input->count);
   int32_t *numbers = spare_room(s, count, sizeof *numbers);
-  for (size_t i = 0; numbers && i < count; i++) {
-    numbers[i] = i < r->channels ? (int32_t)integer_at(cells, i) : numbers[i - r->channels];
+  for (size_t i = 0; numbers && i < r->channels; i++) {
+    numbers[i] = (int32_t)integer_at(cells, i);
+  }
+  for (size_t done = r->channels; numbers && done < count; done *= 2) {
+    memcpy(numbers + done, numbers, at_most(done, count - done) * sizeof *numbers);
   }
   return numbers;
 }

@@ -1,29 +1,20 @@
 #include "run/tuned/terms.h"
 
-#include "run/tuned/loops.h"
-
-static void copy_bytes(int16_t *restrict terms, const int8_t *bytes, size_t step, size_t count,
-                       int16_t zero) {
-  for (size_t i = 0; i < count; i++) {
-    terms[i] = (int16_t)(bytes[i * step] - zero);
-  }
-}
-
-void copy_terms(void *restrict terms, const Factor *factor, Line line, size_t count) {
-  const Cells *cells = &factor->cells;
-  if (cells->holder == HELD_AS_I8) {
-    copy_bytes(terms, (const int8_t *)cells->data + line.at, line.step, count,
-               (int16_t)factor->zero);
+void copy_terms(const Loops *loops, void *restrict terms, const Factor *factor, Line line,
+                size_t count) {
+  const Cells cells = factor->cells;
+  if (line.step == 1 && cells.holder == HELD_AS_I8) {
+    loops->widen_bytes(terms, (const int8_t *)cells.data + line.at, count, (int16_t)factor->zero);
   } else if (line.step == 1) {
     size_t size = term_size(factor);
-    memcpy(terms, (const char *)cells->data + line.at * size, count * size);
-  } else if (cells->holder == HELD_AS_I16) {
+    memcpy(terms, (const char *)cells.data + line.at * size, count * size);
+  } else if (holds_reals(&cells)) {
     for (size_t i = 0; i < count; i++) {
-      ((int16_t *)terms)[i] = ((const int16_t *)cells->data)[line.at + i * line.step];
+      ((float *)terms)[i] = ((const float *)cells.data)[line.at + i * line.step];
     }
   } else {
     for (size_t i = 0; i < count; i++) {
-      ((float *)terms)[i] = ((const float *)cells->data)[line.at + i * line.step];
+      ((int16_t *)terms)[i] = (int16_t)(integer_at(&cells, line.at + i * line.step) - factor->zero);
     }
   }
 }

@@ -3,13 +3,15 @@
 #define NNVET_RUN_TUNED_TERMS_H
 
 #include "run/kernels/dot.h"
+#include "run/tuned/loops.h"
 
 // A term is a float, or an int16_t from which the zero point has been taken.
 static inline size_t term_size(const Factor *factor) {
   return holds_reals(&factor->cells) ? sizeof(float) : sizeof(int16_t);
 }
 
-void copy_terms(void *restrict terms, const Factor *factor, Line line, size_t count);
+void copy_terms(const Loops *loops, void *restrict terms, const Factor *factor, Line line,
+                size_t count);
 
 // How many products of two integer factors can be summed, in any order and together with any
 // element of `bias`, without leaving i32. `second` is NULL for ones, and `bias` for none.
