@@ -6,6 +6,8 @@ import pytest
 from layers import CONVOLUTIONS, DTYPES, F16, F32, I4, I8, I16, Layers, limits, quoted, scaled
 
 MOST = 2**31 - 1
+# The first leaves the choice to the processor.
+VECTORS = "", "avx2", "portable"
 POINTWISE = {"pad": [0] * 4, "stride": [1, 1], "dilation": [1, 1]}
 SAME = POINTWISE | {"pad": [1] * 4}
 
@@ -14,8 +16,8 @@ SAME = POINTWISE | {"pad": [1] * 4}
 def compare(tmp_path, monkeypatch):
     def check_every_way(layers, thread_counts=(1,)):
         plain = layers.check(tmp_path, "--plain")
-        for portable in "", "1":
-            monkeypatch.setenv("NNVET_PORTABLE", portable)
+        for vectors in VECTORS:
+            monkeypatch.setenv("NNVET_VECTORS", vectors)
             for threads in thread_counts:
                 tuned = layers.run(tmp_path, f"--threads={threads}").outputs
                 for line, label in zip(layers.lines, layers.expected, strict=True):
@@ -167,9 +169,9 @@ def test_layers_that_are_large_enough_for_three_threads(compare):
     compare(layers, (1, 2, 3))
 
 
-@pytest.mark.parametrize("portable", ["", "1"])
-def test_a_fault_in_any_threads_share_is_found(tmp_path, monkeypatch, portable):
-    monkeypatch.setenv("NNVET_PORTABLE", portable)
+@pytest.mark.parametrize("vectors", VECTORS)
+def test_a_fault_in_any_threads_share_is_found(tmp_path, monkeypatch, vectors):
+    monkeypatch.setenv("NNVET_VECTORS", vectors)
     layers = Layers()
     places = 0, 50000, 100002
     for place in places:

@@ -251,16 +251,16 @@ AVX2 static void clip_to_bytes(int8_t *bytes, const int32_t *numbers, size_t cou
   portable_loops.clip_to_bytes(bytes + i, numbers + i, count - i);
 }
 
-const Loops *avx2_loops(void) {
-  static const Loops loops = {
-      widen_bytes,  interleave,    multiply_integers, multiply_floats, weigh_bytes,
-      weigh_floats, largest_bytes, largest_floats,    scale,           clip_to_bytes,
-  };
-  return __builtin_cpu_supports("avx2") ? &loops : NULL;
+void take_avx2_loops(Loops *loops) {
+  if (__builtin_cpu_supports("avx2")) {
+    *loops =
+        (Loops){widen_bytes,  interleave,    multiply_integers, multiply_floats, weigh_bytes,
+                weigh_floats, largest_bytes, largest_floats,    scale,           clip_to_bytes};
+  }
 }
 
 #else
 
-const Loops *avx2_loops(void) { return NULL; }
+void take_avx2_loops(Loops *loops) { (void)loops; }
 
 #endif

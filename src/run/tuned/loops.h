@@ -70,7 +70,8 @@ typedef struct {
 } Loops;
 
 extern const Loops portable_loops;
-// NULL if the processor lacks the instructions.
-const Loops *avx2_loops(void);
+// These change nothing if the processor lacks the instructions.
+void take_avx2_loops(Loops *loops);
+void take_avx512_loops(Loops *loops);
 
 #endif

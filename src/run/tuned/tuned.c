@@ -33,14 +33,20 @@ TunedPath tuned_path_for(const Op *op) {
 }
 
 void tuning_choose(Tuning *self, unsigned threads) {
-  const char *portable = getenv("NNVET_PORTABLE");
-  const Loops *best = portable && portable[0] != '\0' ? NULL : avx2_loops();
-  self->loops = best ? best : &portable_loops;
+  const char *limit = getenv("NNVET_VECTORS");
+  limit = limit ? limit : "";
+  self->loops = portable_loops;
+  if (strcmp(limit, "portable") != 0) {
+    take_avx2_loops(&self->loops);
+    if (strcmp(limit, "avx2") != 0) {
+      take_avx512_loops(&self->loops);
+    }
+  }
   long cores = threads == 0 ? sysconf(_SC_NPROCESSORS_ONLN) : 0;
   self->threads = cores > 0 ? (unsigned)cores : threads;
 }
 
-const Loops *loops_for(Step *s) { return s->machine->tuning.loops; }
+const Loops *loops_for(Step *s) { return &s->machine->tuning.loops; }
 
 unsigned shares_for(Step *s, size_t jobs, uint64_t effort) {
   uint64_t worth = effort / EFFORT_OF_A_SHARE;

@@ -24,7 +24,7 @@ bool tuned_add(Step *s);
 
 // What a machine keeps for them.
 typedef struct {
-  const Loops *loops;
+  Loops loops;
   unsigned threads;
   Workers *workers;
 } Tuning;
