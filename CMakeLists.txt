@@ -72,6 +72,12 @@ add_executable(timer EXCLUDE_FROM_ALL bench/timer.c)
 target_link_libraries(timer PRIVATE nnvet_objects)
 add_executable(meter EXCLUDE_FROM_ALL bench/meter.c)
 
+add_executable(edit_timer EXCLUDE_FROM_ALL bench/edit_timer.c)
+target_link_libraries(edit_timer PRIVATE nnvet_shared)
+
+add_executable(rewrite EXCLUDE_FROM_ALL tests/unit/rewrite.c)
+target_link_libraries(rewrite PRIVATE nnvet_shared)
+
 if(NNVET_TESTS)
   enable_testing()
   add_subdirectory(tests/unit)

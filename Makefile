@@ -9,10 +9,10 @@ TFLITE_EXAMPLES := $(patsubst %.nnvet,build/%.tflite,$(wildcard examples/*.nnvet
 ONNX_EXAMPLE := build/examples/onnx/classifier.onnx
 EXAMPLES := $(TFLITE_EXAMPLES) $(patsubst %.nnvet,build/%.tosa,$(wildcard examples/tosa/*.nnvet)) \
 	$(ONNX_EXAMPLE)
-C_FILES = $(shell find include src cli tests bench -name '*.[ch]')
+C_FILES = $(shell find include src cli tests bench examples -name '*.[ch]')
 
 .PHONY: all run test test-long test-tosa test-run bench lint format clean sanitized
-.PHONY: compare compare-tflm compare-onert compare-arena
+.PHONY: compare compare-tflm compare-onert compare-arena compare-rewrites
 
 all:
 	@tools/install-packages build
@@ -46,17 +46,22 @@ test-run: all $(TOSA_VENV)/installed
 
 MODELS ?= $(filter-out %faulty.tflite,$(TFLITE_EXAMPLES))
 bench: all $(EXAMPLES) $(TOSA_VENV)/installed
-	@cmake --build build --target timer meter -- --no-print-directory
+	@cmake --build build --target timer meter edit_timer -- --no-print-directory
 	$(PYTHON) bench/bench.py --timer build/timer --cache build/bench $(filter %.tflite,$(MODELS))
 	$(PYTHON) bench/bench_onnx.py --timer build/timer --cache build/bench $(filter %.onnx,$(MODELS))
 	$(PYTHON) bench/bench_tosa.py --cache build/bench build/nnvet
 	$(PYTHON) bench/bench_run.py --meter build/meter --cache build/bench build/nnvet
+	build/edit_timer
 
 # Here MODELS is a folder.
 compare: compare-arena compare-tflm compare-onert
 
 compare-tflm compare-onert: all $(VENV)/installed
 	$(PYTHON) tools/compare_runtime.py build/nnvet $(@:compare-%=%) $(MODELS)
+
+compare-rewrites: all $(VENV)/installed $(TOSA_VENV)/installed
+	@cmake --build build --target rewrite -- --no-print-directory
+	$(PYTHON) tools/compare_rewrites.py build $(MODELS)
 
 compare-arena: all $(VENV)/installed
 	$(PYTHON) tools/compare_arena.py build/nnvet $(MODELS)

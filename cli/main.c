@@ -1,26 +1,9 @@
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "batch.h"
+#include "rewrite.h"
 #include "run.h"
-
-// Says why a model has no graph. JSON goes where a script expects it.
-static int report_no_graph(const Command *command, const nnvet_model *model, const char *path) {
-  nnvet_report *report = checked(nnvet_check(model, NULL));
-  int status = (int)nnvet_report_verdict(report);
-  struct stat entry;
-  if (stat(path, &entry) == 0 && S_ISDIR(entry.st_mode)) {
-    die("a model's file is needed, not the folder", path, NULL);
-  }
-  if (command->json) {
-    nnvet_report_write(report, path, NNVET_FORMAT_JSON, stdout);
-  } else {
-    nnvet_report_write(report, path, text_format_for(stderr), stderr);
-  }
-  nnvet_report_free(report);
-  return status;
-}
 
 static int describe(const Command *command) {
   const char *path = command->operands[0];
@@ -28,7 +11,7 @@ static int describe(const Command *command) {
   nnvet_format format = command->json ? NNVET_FORMAT_JSON : NNVET_FORMAT_TEXT;
   int status = EXIT_SUCCESS;
   if (!nnvet_model_has_graph(model)) {
-    status = report_no_graph(command, model, path);
+    status = report_no_graph(model, path, command->json);
   } else if (command->action == SHOW ? !nnvet_model_write_text(model, stdout)
                                      : !nnvet_model_write_needs(model, path, format, stdout)) {
     die(ferror(stdout) ? "cannot write to standard output" : "out of memory", NULL, NULL);
@@ -77,8 +60,14 @@ static int carry_out(const Command *command) {
 
 static int dispatch(int argc, char **argv) {
   // These have options of their own.
-  if (argc > 1 && strcmp(argv[1], "run") == 0) {
-    return run_command(argc - 1, argv + 1);
+  static const struct {
+    const char *name;
+    int (*command)(int argc, char **argv);
+  } commands[] = {{"fix", fix_command}, {"extract", extract_command}, {"run", run_command}};
+  for (size_t i = 0; argc > 1 && i < sizeof commands / sizeof commands[0]; i++) {
+    if (strcmp(argv[1], commands[i].name) == 0) {
+      return commands[i].command(argc - 1, argv + 1);
+    }
   }
   Command command = parse_command(argc, argv);
   int status = carry_out(&command);

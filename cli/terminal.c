@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -13,6 +14,11 @@ static int trouble_status = EXIT_TROUBLE;
 
 void set_trouble_status(int status) { trouble_status = status; }
 
+_Noreturn void leave(int status) {
+  // Workers may still be running, so nothing is torn down.
+  _Exit(fflush(stdout) == 0 ? status : trouble_status);
+}
+
 _Noreturn void die(const char *message, const char *subject, const char *advice) {
   fprintf(stderr, "nnvet: %s", message);
   if (subject) {
@@ -21,9 +27,7 @@ _Noreturn void die(const char *message, const char *subject, const char *advice)
     fputc('\'', stderr);
   }
   fprintf(stderr, "%s%s\n", advice ? "; " : "", advice ? advice : "");
-  // Workers may still be running, so nothing is torn down.
-  fflush(stdout);
-  _Exit(trouble_status);
+  leave(trouble_status);
 }
 
 void *checked(void *pointer) {
@@ -66,4 +70,20 @@ void show_progress(Progress *self, size_t done, size_t total) {
     self->visible = true;
     self->time = now;
   }
+}
+
+int report_no_graph(const nnvet_model *model, const char *path, bool json) {
+  nnvet_report *report = checked(nnvet_check(model, NULL));
+  int status = (int)nnvet_report_verdict(report);
+  struct stat entry;
+  if (stat(path, &entry) == 0 && S_ISDIR(entry.st_mode)) {
+    die("a model's file is needed, not the folder", path, NULL);
+  }
+  if (json) {
+    nnvet_report_write(report, path, NNVET_FORMAT_JSON, stdout);
+  } else {
+    nnvet_report_write(report, path, text_format_for(stderr), stderr);
+  }
+  nnvet_report_free(report);
+  return status;
 }

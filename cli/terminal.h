@@ -6,6 +6,7 @@
 
 enum { EXIT_TROUBLE = NNVET_UNREADABLE };
 
+_Noreturn void leave(int status);
 // Prints "nnvet: " and the message, with `subject` in quotes if it is not NULL, then exits.
 _Noreturn void die(const char *message, const char *subject, const char *advice);
 // What die exits with, in place of EXIT_TROUBLE.
@@ -15,6 +16,8 @@ void *checked(void *pointer);
 
 // Never returns NULL. "-" is standard input.
 nnvet_model *open_model(const char *path);
+// Says why a model has no graph, and returns the exit status. JSON goes where a script expects it.
+int report_no_graph(const nnvet_model *model, const char *path, bool json);
 
 bool is_capable_terminal(FILE *out);
 // Coloured if `out` is a terminal whose user has not said otherwise.

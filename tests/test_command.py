@@ -104,6 +104,7 @@ def test_json_has_the_documented_fields(folder):
                 "runtimes that trust the file need it right",
                 "member": None,
                 "location": None,
+                "fix": "safe",
             }
         ],
     }
@@ -275,7 +276,7 @@ def test_one_file_with_no_target_mentions_the_others(folder):
 @pytest.mark.parametrize(
     ("size", "status"),
     [("2048", 0), ("2047", 1), ("2K", 0), ("1kib", 1), ("1M", 0), ("0x800", 0), ("0", 1)]
-    + [(size, 2) for size in ("", "-1", "2.5K", "1G", "K", "9" * 20, "9" * 19 + "M")],
+    + [(size, 2) for size in ("", "-1", "2.5K", "1T", "K", "9" * 20, "9" * 19 + "M")],
 )
 def test_arena_sizes(size, status):
     model = b"%y:f32[256] = ABS %x:f32[256]"

@@ -99,14 +99,15 @@ def test_the_core_is_freestanding(tmp_path):
         "check",
         "dialects",
         "targets",
-        "passes",
+        "edit",
+        "formats/writing",
         "formats/tflite",
         "formats/tosa",
         "formats/onnx",
         "formats/c_source",
     ]
     files = [path for folder in folders for path in (source / folder).rglob("*.c")]
-    files += (source / "formats").glob("*.c")
+    files += [*(source / "formats").glob("*.c"), *(source / "passes").glob("*.c")]
     core = tmp_path / "core.o"
     flags = ["-std=c11", "-ffreestanding", "-fno-pic", "-fno-stack-protector", "-nostdlib", "-r"]
     subprocess.run(["gcc", *flags, "-I", source, *files, "-o", core], check=True)

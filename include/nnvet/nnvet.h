@@ -123,6 +123,9 @@ typedef struct {
   int64_t line;         // in a model in text form
   const char *member;   // the model's path within an nnpackage
   const char *location; // where the model's producer says that the node came from
+  // What `nnvet fix` needs to cure it: "safe" for nothing more, "unsafe" or "input-shape" for that
+  // option.
+  const char *fix;
 } nnvet_finding;
 
 // `options` may be NULL, and is not needed afterwards. The model must outlive the report.

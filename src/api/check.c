@@ -68,6 +68,7 @@ static Findings find_faults(nnvet_report *self, const nnvet_model *model,
   }
   self->report.oldest_release = some_release_runs(&findings) ? outcome.oldest.release : NO_RELEASE;
   self->outcome = outcome;
+  self->report.offers_fixes = nnvet_model_has_graph(model);
   self->report.unchecked = outcome.unchecked;
   self->report.verdict = reading->status == READ_REFUSED ? NNVET_UNREADABLE : verdict_of(&findings);
   return findings;
@@ -106,14 +107,7 @@ nnvet_report *check_one(const nnvet_model *model, const nnvet_options *options) 
   *self = (nnvet_report){heap_arena_new(), {&reading->model, reading->format, target}};
   self->report.given_name = options->target_name;
 
-  Policy policy = {target,
-                   (const char *const *)options->ignored,
-                   options->ignored_count,
-                   options->lenient,
-                   options->release.release,
-                   options->resolver,
-                   options->lacking,
-                   options->release.ambiguous};
+  Policy policy = options_policy(options, target);
   if (reading->status != READ_WHOLE) {
     policy.ignored_count = 0;
   }

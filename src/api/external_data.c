@@ -117,7 +117,7 @@ static void load(Arena *arena, DataFile file, uint64_t offset, Value *value) {
   }
 }
 
-static void follow(Follower *self, const ExternalData *external) {
+static void follow(Follower *self, ExternalData *external) {
   Value *value = &self->reading->model.graphs[external->graph].values[external->value];
   DataFile file = find_file(self, external);
   if (!file.path) {
@@ -128,7 +128,10 @@ static void follow(Follower *self, const ExternalData *external) {
                 SAY("{} needs {} byte{s} from offset {} of {}, which has {}",
                     value_arg(external->value), arg(value->data_size), arg(external->offset),
                     arg(external->location), arg(file.size)));
-  } else if (value->data_size <= MOST_BYTES_LOADED && value->rank <= 2) {
+    return;
+  }
+  external->path = file.path;
+  if (value->data_size <= MOST_BYTES_LOADED && value->rank <= 2) {
     load(self->reading->findings.arena, file, external->offset, value);
   }
 }

@@ -16,7 +16,7 @@
 
 enum { LONGEST_REASON = 128 };
 
-static nnvet_model *new_model(void) {
+nnvet_model *new_model(void) {
   nnvet_model *model = malloc(sizeof *model);
   if (model) {
     *model = (nnvet_model){heap_arena_new()};
@@ -69,11 +69,11 @@ static void read_source(nnvet_model *model, Source source) {
   }
 }
 
-nnvet_model *model_from_source(Source source) {
+nnvet_model *model_from_source(Source source, const char *path) {
   nnvet_model *model = new_model();
   if (model) {
     read_source(model, source);
-    follow_external_data(&model->reading, NULL);
+    follow_external_data(&model->reading, path);
   } else {
     source_close(&source);
   }
@@ -85,6 +85,7 @@ nnvet_model *nnvet_model_open(const char *path) {
   if (!model) {
     return NULL;
   }
+  model->path = arena_string(&model->memory.arena, text_of(path));
   if (is_package(path)) {
     open_package(model, path);
   } else if (is_test_descriptor(path)) {
@@ -97,7 +98,7 @@ nnvet_model *nnvet_model_open(const char *path) {
 }
 
 nnvet_model *nnvet_model_from_stream(FILE *stream) {
-  return model_from_source(source_from_stream(stream));
+  return model_from_source(source_from_stream(stream), NULL);
 }
 
 nnvet_model *nnvet_model_from_bytes(const void *bytes, size_t size) {

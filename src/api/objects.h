@@ -13,7 +13,8 @@
 struct nnvet_model {
   HeapArena memory;
   Source source;
-  Reading reading; // of a package, only its findings
+  const char *path; // NULL unless it was opened by one
+  Reading reading;  // of a package, only its findings
   bool is_package;
   Package package;
   nnvet_model **members;  // NULL for one that is not read
@@ -45,13 +46,16 @@ struct nnvet_report {
   size_t member_count;
 };
 
-// Takes over the source.
-nnvet_model *model_from_source(Source source);
+// With nothing read yet.
+nnvet_model *new_model(void);
+// Takes over the source. Its external data is looked for beside `path`, which may be NULL.
+nnvet_model *model_from_source(Source source, const char *path);
 // The three parts as one string on the heap, or NULL.
 char *join_path(const char *folder, const char *middle, const char *name);
 void refuse_source(Reading *reading, int error);
 // The one that the options name, or else the dialect's default.
 const Target *options_target(const nnvet_options *options, const Dialect *dialect);
+Policy options_policy(const nnvet_options *options, const Target *target);
 // Of a package, its first model's. NULL if no format was recognised.
 const Dialect *model_dialect(const nnvet_model *model);
 // Of a package, this checks only the manifest. `options` is not NULL.

@@ -62,6 +62,19 @@ const Target *options_target(const nnvet_options *options, const Dialect *dialec
   return options->target ? target_for(options->target, dialect) : default_target(dialect);
 }
 
+Policy options_policy(const nnvet_options *options, const Target *target) {
+  return (Policy){
+      .target = target,
+      .ignored = (const char *const *)options->ignored,
+      .ignored_count = options->ignored_count,
+      .lenient = options->lenient,
+      .release = options->release.release,
+      .resolver = options->resolver,
+      .lacking = options->lacking,
+      .ambiguous_release = options->release.ambiguous,
+  };
+}
+
 static bool is_utf16(Text text) {
   return text_starts_with(text, "\xff\xfe") || text_starts_with(text, "\xfe\xff");
 }

@@ -43,7 +43,7 @@ static void open_member(nnvet_model *self, const char *folder, uint32_t index) {
     source_close(&source);
     return;
   }
-  nnvet_model *model = model_from_source(source);
+  nnvet_model *model = model_from_source(source, NULL);
   if (model && model->reading.format && !is_binary) {
     package_report(
         &self->reading, "package/model-format",

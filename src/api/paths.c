@@ -5,6 +5,7 @@
 
 #include "api/descriptor.h"
 #include "api/package.h"
+#include "api/paths.h"
 #include "formats/c_source/array.h"
 #include "formats/tflite/tflite.h"
 #include "formats/tosa/tosa.h"
@@ -22,6 +23,12 @@ static bool has_extension(const char *path, const char *const *extensions) {
   }
   return extension && *extensions;
 }
+
+bool names_text_form(const char *path) {
+  return has_extension(path, (const char *const[]){".nnvet", NULL});
+}
+
+bool names_c_source(const char *path) { return has_extension(path, source_extensions); }
 
 char *join_path(const char *folder, const char *middle, const char *name) {
   size_t size = strlen(folder) + strlen(middle) + strlen(name) + 1;

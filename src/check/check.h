@@ -38,9 +38,9 @@ typedef struct {
   ValueId id;
   const Value *value; // NULL if the operand is absent or has been reported
   const Op *producer; // NULL if no node with rules writes it
-} Source;
+} Supplier;
 
-Source source_of(Check *c, Tensor t, const char *const *through);
+Supplier source_of(Check *c, Tensor t, const char *const *through);
 // The value at which the stored shapes that lead to an operand stop being the inferred ones.
 // ABSENT_VALUE if the operand's own stored shape is right.
 ValueId stale_source(Check *c, Tensor t);

@@ -154,8 +154,8 @@ static void settle_result(Check *c, Tensor result, Inferred *inferred, bool expl
 }
 
 bool contradicts_declaration(Check *c, Tensor result) {
-  return result.value && !c->failed && shapes_differ(result.shape, stated_shape(c, result)) &&
-         !has_doubtful_input(c);
+  return !c->checker->findings->policy->infers_only && result.value && !c->failed &&
+         shapes_differ(result.shape, stated_shape(c, result)) && !has_doubtful_input(c);
 }
 
 // An axis along which the result follows a dynamic size of the first input, but is declared to be
@@ -251,6 +251,21 @@ static ValueId first_stale_value(Check *c, ValueId result) {
   return result;
 }
 
+// Only where declarations bind do they stand in for what cannot be inferred.
+static void settle_inferred_result(Check *c, Tensor result, Inferred *inferred) {
+  const Target *target = c->checker->target;
+  Shape shape = c->failed ? unknown_shape() : result.shape;
+  Shape stated = stated_shape(c, result);
+  if (!c->failed && (target->fixed_shapes || target->binding_declarations) &&
+      !shapes_differ(shape, stated)) {
+    shape = fill_unknowns(c, shape, stated);
+  }
+  expect_possible_size(c, shape, inferred->element);
+  inferred->contents = c->failed ? NULL : inferred->contents;
+  inferred->extents = shape.extents;
+  inferred->rank = c->failed ? UNKNOWN_RANK : shape.rank;
+}
+
 void settle_results(Check *c) {
   bool explained = has_doubtful_input(c);
   // Only where types are inferred do other tools, and so the file's writer, not compute contents.
@@ -266,7 +281,9 @@ void settle_results(Check *c) {
     if (!inferred->container_known) {
       inferred->element = ELEMENT_UNKNOWN;
     }
-    if (has_fixed_results(c)) {
+    if (c->checker->findings->policy->infers_only) {
+      settle_inferred_result(c, tensor_in_position(c, position), inferred);
+    } else if (has_fixed_results(c)) {
       settle_fixed_result(c, tensor_in_position(c, position), inferred);
     } else if (!c->failed && is_as_stored(inferred, &c->graph->values[node_results(c->node)[i]])) {
       inferred->doubtful = explained;

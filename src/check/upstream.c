@@ -11,13 +11,13 @@ static bool is_among(const Op *op, const char *const *names) {
   return op && *names;
 }
 
-Source source_of(Check *c, Tensor t, const char *const *through) {
-  Source source = {ABSENT_VALUE};
+Supplier source_of(Check *c, Tensor t, const char *const *through) {
+  Supplier source = {ABSENT_VALUE};
   ValueId id = t.type ? c->node->operands[t.shape.owner] : ABSENT_VALUE;
   for (int step = 0; step < LONGEST_TRAIL && graph_value(c, id); step++) {
     uint32_t index = c->state->values[id].producer;
     const Node *node = index == NO_INDEX ? NULL : &c->graph->nodes[index];
-    source = (Source){id, graph_value(c, id), node ? node->opcode->op : NULL};
+    source = (Supplier){id, graph_value(c, id), node ? node->opcode->op : NULL};
     if (!node || node->input_count == 0 || !is_among(source.producer, through)) {
       break;
     }

@@ -73,6 +73,14 @@ static inline float load_f32(const uint8_t *at) {
   return pun.real;
 }
 
+static inline uint32_t bits_of_f32(float real) {
+  union {
+    float real;
+    uint32_t bits;
+  } pun = {real};
+  return pun.bits;
+}
+
 static inline double load_f64(const uint8_t *at) {
   union {
     uint64_t bits;

@@ -89,3 +89,33 @@ void mark_used_opcodes(const Model *model, bool *used) {
     }
   }
 }
+
+void mark_held_values(const Graph *graph, bool *held) {
+  for (uint32_t index = 0; held && index < graph->node_count; index++) {
+    for (uint32_t i = 0; i < graph->nodes[index].attribute_count; i++) {
+      ValueId id = node_attribute_value(&graph->nodes[index], i);
+      if (value_exists(id)) {
+        held[id] = true;
+      }
+    }
+  }
+}
+
+bool field_names_graphs(const Field *field) {
+  // TFLite's schema has plain numbers for these, and says what they are only in their names.
+  for (const char *word = field->name; *word; word++) {
+    if (*word == 's' && text_starts_with(text_of(word), "subgraph")) {
+      return true;
+    }
+  }
+  return field->kind == FIELD_GRAPH;
+}
+
+bool calls_graphs(const Node *node) {
+  for (uint32_t i = 0; i < node->attribute_count; i++) {
+    if (field_names_graphs(node->attributes[i].field)) {
+      return true;
+    }
+  }
+  return false;
+}

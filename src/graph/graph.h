@@ -59,6 +59,11 @@ typedef struct {
   Array block_axes; // the block's shape if blockwise, the quantized axes if multi-axis
 } Quantization;
 
+static inline bool keeps_scales_in_values(const Quantization *quantization) {
+  return quantization && (quantization->kind == QUANTIZATION_BLOCKWISE ||
+                          quantization->kind == QUANTIZATION_MULTI_AXIS);
+}
+
 typedef struct {
   bool compressed;
   int32_t dense_size;
@@ -207,6 +212,16 @@ static inline uint32_t node_operand_count(const Node *node) {
   return node->input_count + node->result_count + node->intermediate_count;
 }
 
+static inline bool node_sets_attribute(const Node *node, uint32_t index) {
+  return !((node->omitted | node->undecided) >> index & 1);
+}
+
+// The value that an attribute holds, or ABSENT_VALUE.
+static inline ValueId node_attribute_value(const Node *node, uint32_t index) {
+  bool holds = field_is_value(node->attributes[index].field) && node_sets_attribute(node, index);
+  return holds ? (ValueId)node->attributes[index].integer : ABSENT_VALUE;
+}
+
 // Where a graph that was read from the text form came from.
 typedef struct {
   const Text *labels;
@@ -225,15 +240,24 @@ typedef struct {
   const SourceMap *source;
   const Text *locations;  // where its producer says that each node came from, or NULL
   const Text *node_names; // or NULL
+  const uint8_t *message; // in an ONNX file
+  uint32_t message_size;
   uint32_t value_count;
   uint32_t node_count;
   uint32_t input_count;
   uint32_t output_count;
   bool lacks_list; // the file has no list of its inputs, outputs or nodes, not even an empty one
+  bool is_function;
 } Graph;
 
 static inline Text node_location(const Graph *graph, const Node *node) {
   return graph->locations ? graph->locations[node - graph->nodes] : (Text){0};
+}
+
+// The text form may give a value only a label.
+static inline Text value_name_or_label(const Graph *graph, ValueId id) {
+  Text name = graph->values[id].name;
+  return name.length == 0 && graph->source ? graph->source->labels[id] : name;
 }
 
 typedef struct {
@@ -270,6 +294,7 @@ typedef struct {
 // Where a constant's data lies, in another file.
 typedef struct {
   Text location;
+  const char *path; // where it has been found, or NULL
   uint64_t offset;
   uint32_t graph;
   ValueId value;
@@ -283,7 +308,7 @@ typedef struct {
   const Metadata *metadata;
   const Text *symbols; // the names of named dimensions
   const Import *imports;
-  const ExternalData *externals;
+  ExternalData *externals;
   uint32_t import_count;
   uint32_t external_count;
   int64_t ir_version; // of ONNX
@@ -292,12 +317,21 @@ typedef struct {
   uint32_t signature_count;
   uint32_t metadata_count;
   uint32_t symbol_count;
-  uint8_t edition; // one of its dialect's, or 0 if that has none
+  uint8_t edition;     // one of its dialect's, or 0 if that has none
+  bool hides_uses;     // something that is not read, such as a custom node's graph, may name values
+  const uint8_t *file; // NULL for the text form
   size_t file_size;
 } Model;
 
 // Sets the flag of each operator code that some node uses.
 void mark_used_opcodes(const Model *model, bool *used);
+
+// Whether an attribute holds the number of a graph, or a list of them.
+bool field_names_graphs(const Field *field);
+bool calls_graphs(const Node *node);
+
+// Sets the flag of each value that an attribute holds. `held` may be NULL, for want of memory.
+void mark_held_values(const Graph *graph, bool *held);
 
 // Both saturate at plus or minus LARGEST_EXTENT, which no rule accepts as a size.
 Extent extent_add(Extent a, Extent b);

@@ -93,3 +93,20 @@ uint32_t names_claim(Names *self, Arena *arena, Text name, uint32_t index) {
   }
   return earlier;
 }
+
+Text numbered_name(Arena *arena, const char *prefix, uint64_t number) {
+  Text start = text_of(prefix);
+  size_t length = start.length + 1;
+  for (uint64_t rest = number; rest >= 10; rest /= 10) {
+    length++;
+  }
+  char *chars = arena_take(arena, length, 1);
+  if (!chars) {
+    return start;
+  }
+  memcpy(chars, start.chars, start.length);
+  for (size_t at = length; at > start.length; at--, number /= 10) {
+    chars[at - 1] = (char)('0' + number % 10);
+  }
+  return (Text){chars, length};
+}

@@ -32,4 +32,7 @@ uint32_t names_claim(Names *self, Arena *arena, Text name, uint32_t index);
 // Makes room for so many names in all, which spares growing step by step.
 bool names_reserve(Names *self, Arena *arena, size_t count);
 
+// The prefix and the number in digits, in the arena.
+Text numbered_name(Arena *arena, const char *prefix, uint64_t number);
+
 #endif

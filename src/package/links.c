@@ -56,7 +56,7 @@ static bool same_port(const Port *a, const Port *b) {
 }
 
 // Counts the use. Returns NULL unless the port has a value whose type can be trusted.
-static const Value *use_port(Wiring *wiring, Link link, bool is_input) {
+static const Value *use_port(Wiring *wiring, Connection link, bool is_input) {
   const Port *port = is_input ? link.to : link.from;
   bool sound = port && is_in_range(wiring, port, is_input);
   wiring->incomplete |= port && !sound;
@@ -81,7 +81,7 @@ static const Quantization *one_scale(const Value *value) {
   return usable && (type_of_element(value->element) & (I8 | U8 | I16)) ? found : NULL;
 }
 
-static void compare_ends(Wiring *wiring, Link link, const Value *from, const Value *to) {
+static void compare_ends(Wiring *wiring, Connection link, const Value *from, const Value *to) {
   Arg source = arg(link.from->spelling);
   Arg sink = arg(link.to->spelling);
   const Quantization *written = one_scale(from);
@@ -109,7 +109,7 @@ static void compare_ends(Wiring *wiring, Link link, const Value *from, const Val
   }
 }
 
-static void check_link(Wiring *wiring, Link link) {
+static void check_link(Wiring *wiring, Connection link) {
   const Value *from = use_port(wiring, link, false);
   const Value *to = use_port(wiring, link, true);
   if (from && to && wiring->package->member_count == 1) {

@@ -9,7 +9,7 @@ typedef struct {
   Arena *arena;
   json_t *root;
   Package package;
-  Link *links;
+  Connection *links;
 } Parser;
 
 static Text copy_text(Parser *parser, const char *string) {
@@ -95,7 +95,7 @@ static const Port *read_port(Parser *parser, json_t *item, const char *key) {
 }
 
 static void add_link(Parser *parser, const Port *from, const Port *to) {
-  parser->links[parser->package.link_count++] = (Link){from, to};
+  parser->links[parser->package.link_count++] = (Connection){from, to};
 }
 
 static void read_links(Parser *parser) {

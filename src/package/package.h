@@ -26,11 +26,11 @@ typedef struct {
 typedef struct {
   const Port *from;
   const Port *to;
-} Link;
+} Connection;
 
 typedef struct {
   Member *members;
-  const Link *links;
+  const Connection *links;
   Text config; // terminated; empty if there is none
   uint32_t member_count;
   uint32_t link_count;

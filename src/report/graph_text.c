@@ -94,10 +94,7 @@ static void write_node(Printer *printer, const Node *node) {
     declare(printer, intermediates[i]);
   }
   for (uint32_t i = 0; i < node->attribute_count; i++) {
-    if (field_is_value(node->attributes[i].field) &&
-        !((node->omitted | node->undecided) >> i & 1)) {
-      declare(printer, (ValueId)node->attributes[i].integer);
-    }
+    declare(printer, node_attribute_value(node, i));
   }
   fputc(' ', out);
   write_operands(printer, node_results(node), node->result_count);

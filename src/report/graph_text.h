@@ -11,5 +11,7 @@ bool write_graph_text(FILE *out, const Model *model);
 
 // A value's label, type and properties.
 void write_declaration(FILE *out, const Model *model, const Graph *graph, ValueId id);
+// "{scale=0.5}", or nothing for NULL.
+void write_quantization_in_braces(FILE *out, const Quantization *quantization);
 
 #endif

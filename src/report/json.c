@@ -4,17 +4,17 @@
 
 static json_t *diagnostic(const Entry *entry) {
   const nnvet_finding *words = &entry->words;
-  return json_pack("{ss ss so so ss? ss so ss? so ss? ss? ss? ss?}",                         //
+  return json_pack("{ss ss so so ss? ss so ss? so ss? ss? ss? ss? ss?}",                     //
                    "rule", words->rule, "severity", severity_name(entry->finding->severity), //
                    "graph", json_index(words->graph), "node", json_index(words->node),       //
                    "op", words->op, "message", words->message,                               //
                    "value", json_index(words->value), "name", words->name,                   //
                    "line", json_index(words->line),                                          //
                    "consequence", words->consequence, "help", words->help,                   //
-                   "member", words->member, "location", words->location);
+                   "member", words->member, "location", words->location, "fix", words->fix);
 }
 
-bool write_report_json(FILE *out, const Report *report, const char *file) {
+json_t *json_of_report(const Report *report, const char *file) {
   json_t *diagnostics = json_array();
   bool complete = true;
   for (size_t i = 0; i < report->entry_count && complete; i++) {
@@ -31,5 +31,12 @@ bool write_report_json(FILE *out, const Report *report, const char *file) {
                            "unpredictable", (json_int_t)report->counts[UNPREDICTABLE],      //
                            "warnings", (json_int_t)report->counts[WARNING],                 //
                            "diagnostics", diagnostics);
-  return write_json_line(out, root) && complete;
+  if (!complete) {
+    json_decref(root);
+  }
+  return complete ? root : NULL;
+}
+
+bool write_report_json(FILE *out, const Report *report, const char *file) {
+  return write_json_line(out, json_of_report(report, file));
 }

@@ -5,6 +5,7 @@
 #include <jansson.h>
 
 #include "check/release_names.h"
+#include "report/report.h"
 
 // Null for a negative number, and for NO_INDEX.
 json_t *json_index(int64_t index);
@@ -16,6 +17,7 @@ json_t *json_file_name(const char *file);
 json_t *json_release(const History *history, Release release);
 // Null too if the history has no package.
 json_t *json_package_release(const History *history, Release release);
+json_t *json_of_report(const Report *report, const char *file);
 // Writes one line, and releases `root`, which may be NULL. Returns false if it is.
 bool write_json_line(FILE *out, json_t *root);
 

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "passes/remedies.h"
 #include "report/escape.h"
 #include "report/message_text.h"
 
@@ -93,7 +94,10 @@ static int64_t source_line(const Graph *graph, Place place) {
 
 static int64_t public_index(uint32_t index) { return index == NO_INDEX ? -1 : (int64_t)index; }
 
-static Entry make_entry(Scribe *scribe, const Report *report, const Finding *finding) {
+static Entry make_entry(Scribe *scribe, const Report *report, const Prospects *prospects,
+                        const Finding *finding) {
+  static const char *const fixes[] = {
+      [REMEDY_SAFE] = "safe", [REMEDY_UNSAFE] = "unsafe", [REMEDY_INPUT_SHAPE] = "input-shape"};
   const Graph *graph = finding_graph(report->model, finding);
   const Node *node = finding_node(report->model, finding);
   nnvet_finding words = {
@@ -103,6 +107,7 @@ static Entry make_entry(Scribe *scribe, const Report *report, const Finding *fin
       .node = public_index(finding->place.node),
       .value = public_index(finding->place.value),
       .line = source_line(graph, finding->place),
+      .fix = report->offers_fixes ? fixes[remedy_for(prospects, finding)] : NULL,
   };
   if (finding->op && !strchr(finding->rule->name, '/')) {
     fprintf(scribe->out, "%s/", finding->op->name);
@@ -134,10 +139,12 @@ bool report_add_words(Report *report, const Findings *findings) {
     return false;
   }
   report->entries = entries;
+  Prospects prospects =
+      report->offers_fixes ? prospects_of(report->model, findings) : (Prospects){0};
   for (Severity severity = ERROR; severity < SEVERITY_COUNT; severity++) {
     for (const Finding *finding = findings->first; finding; finding = finding->next) {
       if (finding->severity == severity) {
-        entries[report->entry_count++] = make_entry(&scribe, report, finding);
+        entries[report->entry_count++] = make_entry(&scribe, report, &prospects, finding);
       }
     }
   }

@@ -23,7 +23,8 @@ typedef struct {
   Release oldest_release; // NO_RELEASE if none was asked about, or if none runs the model
   nnvet_verdict verdict;
   bool failed_by_strictness;
-  bool not_run; // it is unreadable only because a run was refused or stopped
+  bool offers_fixes; // there is a graph that can be edited
+  bool not_run;      // it is unreadable only because a run was refused or stopped
   size_t unchecked;
   size_t counts[SEVERITY_COUNT];
   const Entry *entries; // by severity, then in the order found
@@ -45,5 +46,17 @@ Text subject_name(const Graph *graph, const Node *node, ValueId id);
 bool report_add_words(Report *report, const Findings *findings);
 bool write_report_text(FILE *out, const Report *report, const char *file, bool colour);
 bool write_report_json(FILE *out, const Report *report, const char *file);
+
+// What `fix` or `extract` has changed, and the report on the file that it has written (changes.c).
+typedef struct {
+  const Report *changes;
+  const Report *result;
+  const char *input;
+  const char *output;
+  bool is_excerpt;
+} ChangeLog;
+
+bool write_changes_text(FILE *out, const ChangeLog *log, bool colour);
+bool write_changes_json(FILE *out, const ChangeLog *log);
 
 #endif

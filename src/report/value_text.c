@@ -127,6 +127,13 @@ static void write_quantization(Braces *braces, const Graph *graph,
   }
 }
 
+void write_quantization_in_braces(FILE *out, const Quantization *quantization) {
+  if (quantization) {
+    write_quantization(&(Braces){out}, &(Graph){0}, quantization);
+    fputc('}', out);
+  }
+}
+
 static void write_sparsity(Braces *braces, const Sparsity *sparsity) {
   write_array(property(braces, "order="), sparsity->order, SIZE_MAX);
   if (sparsity->block_map.count > 0) {

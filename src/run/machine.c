@@ -73,7 +73,7 @@ static void load_given(Machine *self, const Plan *plan, ValueId id) {
 static void borrow_captured(Machine *self, const Plan *plan, ValueId id) {
   const Value *value = &plan->graph->values[id];
   for (const Plan *outer = plan->caller; outer; outer = outer->caller) {
-    ValueId lent = names_get(&outer->lent, name_in_run(plan->graph, id));
+    ValueId lent = names_get(&outer->lent, value_name_or_label(plan->graph, id));
     const Value *source = lent == NO_INDEX ? NULL : &outer->graph->values[lent];
     if (source && source->element == value->element &&
         shapes_identical(value_shape(source), value_shape(value))) {

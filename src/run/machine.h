@@ -88,8 +88,6 @@ void machine_release(Machine *self);
 // Runs the main graph once. Variables keep their contents for the next run.
 void machine_run(Machine *self, Findings *findings);
 
-// A text form may give a value only a label.
-Text name_in_run(const Graph *graph, ValueId id);
 // Reports one of run_rules, and ends the run.
 void machine_stop(Machine *self, const char *rule, Place place, Message message);
 void machine_stop_for_room(Machine *self, Place place, const Cells *wanted);

@@ -12,11 +12,6 @@ typedef struct {
   Names captured; // by any graph
 } Planner;
 
-Text name_in_run(const Graph *graph, ValueId id) {
-  Text name = graph->values[id].name;
-  return name.length == 0 && graph->source ? graph->source->labels[id] : name;
-}
-
 static void refuse_what_cannot_run(Machine *machine, uint32_t index) {
   const Graph *graph = &machine->model->graphs[index];
   for (uint32_t i = 0; i < graph->node_count && !machine->stopped; i++) {
@@ -39,7 +34,7 @@ static void refuse_what_cannot_run(Machine *machine, uint32_t index) {
 static uint32_t add_port(Machine *machine, const Graph *graph, ValueId id, PortRole role) {
   const Value *value = &graph->values[id];
   bool stored = value->constant && value->data;
-  RunPort port = {name_in_run(graph, id), value, role, role == PORT_INPUT && !stored};
+  RunPort port = {value_name_or_label(graph, id), value, role, role == PORT_INPUT && !stored};
   bool added = vector_push(&machine->ports, machine->arena, &port, 1, sizeof port);
   return added ? (uint32_t)machine->ports.count - 1 : NO_INDEX;
 }
@@ -47,12 +42,12 @@ static uint32_t add_port(Machine *machine, const Graph *graph, ValueId id, PortR
 static uint32_t shared_port(Planner *self, const Graph *graph, ValueId id) {
   Machine *machine = self->machine;
   const Value *value = &graph->values[id];
-  uint32_t index = names_get(&self->fed, name_in_run(graph, id));
+  uint32_t index = names_get(&self->fed, value_name_or_label(graph, id));
   const Value *first = index == NO_INDEX ? NULL : machine_port(machine, index)->value;
   if (!first || first->variable != value->variable || first->element != value->element ||
       !shapes_identical(value_shape(first), value_shape(value))) {
     index = add_port(machine, graph, id, value->variable ? PORT_VARIABLE : PORT_INPUT);
-    names_set(&self->fed, machine->arena, name_in_run(graph, id), index);
+    names_set(&self->fed, machine->arena, value_name_or_label(graph, id), index);
   } else if (value->data_size > 0 && first->data_size == 0) {
     machine_port(machine, index)->value = value;
   }
@@ -107,7 +102,7 @@ static void find_last_uses(Planner *self, Plan *plan) {
     plan->last_use[graph->outputs[i]] = NO_INDEX;
   }
   for (ValueId id = 0; self->captured.count > 0 && id < graph->value_count; id++) {
-    Text name = name_in_run(graph, id);
+    Text name = value_name_or_label(graph, id);
     if (!graph->values[id].captured && names_get(&self->captured, name) != NO_INDEX) {
       plan->last_use[id] = NO_INDEX;
       names_set(&plan->lent, self->machine->arena, name, id);
@@ -143,7 +138,7 @@ static void plan_graph(Planner *self, uint32_t index, const GraphState *state) {
 static void note_captures(Planner *self, const Graph *graph) {
   for (ValueId id = 0; id < graph->value_count; id++) {
     if (graph->values[id].captured) {
-      names_set(&self->captured, self->machine->arena, name_in_run(graph, id), id);
+      names_set(&self->captured, self->machine->arena, value_name_or_label(graph, id), id);
     }
   }
 }

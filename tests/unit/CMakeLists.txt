@@ -9,6 +9,8 @@ endfunction()
 
 add_unit_test(api nnvet_shared)
 add_unit_test(run nnvet_shared)
+add_unit_test(edit nnvet_shared)
+add_unit_test(random_edits nnvet_shared)
 add_unit_test(arithmetic nnvet_objects)
 add_unit_test(fixed_arena nnvet_objects ${PROJECT_SOURCE_DIR}/build/examples/inventory.tflite)
 add_unit_test(random_nodes nnvet_objects)
@@ -28,6 +30,10 @@ endfunction()
 add_damage_tests(examples tflite)
 add_damage_tests(examples/tosa tosa)
 add_test(NAME damage_onnx COMMAND test_damage ${PROJECT_SOURCE_DIR}/build/examples/onnx/classifier.onnx)
+
+add_executable(merge_relus ${PROJECT_SOURCE_DIR}/examples/merge_relus.c)
+target_link_libraries(merge_relus PRIVATE nnvet_shared)
+add_dependencies(merge_relus rewrite)
 
 # Linking proves that the command needs nothing but the public API.
 add_executable(nnvet_on_public_api ${command_sources})

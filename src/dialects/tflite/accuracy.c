@@ -35,7 +35,7 @@ void warn_of_infinite_factor(Check *c, Tensor factor) {
   if (!(factor.type & (F32 | F16))) {
     return;
   }
-  Source source = source_of(c, factor, value_keeping_ops);
+  Supplier source = source_of(c, factor, value_keeping_ops);
   const Value *value = source.value;
   if (!value || value->element != ELEMENT_F16 || !value->data || value->sparsity) {
     return;

@@ -17,18 +17,13 @@ typedef struct {
   uint32_t count;
 } Variables;
 
-static Text variable_name(const Graph *graph, ValueId id) {
-  Text name = graph->values[id].name;
-  return name.length == 0 && graph->source ? graph->source->labels[id] : name;
-}
-
 static void add_tensor(Variables *self, uint32_t graph_index, ValueId id) {
   const Graph *graph = &self->checker->model->graphs[graph_index];
   const Value *value = &graph->values[id];
-  uint32_t index = names_get(&self->indices, variable_name(graph, id));
+  uint32_t index = names_get(&self->indices, value_name_or_label(graph, id));
   if (index == NO_INDEX) {
     index = self->count++;
-    names_set(&self->indices, self->checker->arena, variable_name(graph, id), index);
+    names_set(&self->indices, self->checker->arena, value_name_or_label(graph, id), index);
     self->items[index] = (Variable){value, in_file()};
   }
   Variable *variable = &self->items[index];
@@ -54,7 +49,7 @@ static void add_writes(Variables *self, uint32_t graph_index, uint32_t node_inde
     if (!value_exists(id) || !graph->values[id].variable) {
       continue;
     }
-    Variable *variable = &self->items[names_get(&self->indices, variable_name(graph, id))];
+    Variable *variable = &self->items[names_get(&self->indices, value_name_or_label(graph, id))];
     bool declares = text_is(node->opcode->name, "VARIABLE");
     if (declares && variable->declared) {
       report(self->checker, "graph/variable", at_node(graph_index, node_index),

@@ -22,6 +22,8 @@ static const uint8_t type_of_kind[] = {
     [FIELD_LONGS] = 7,  [FIELD_STRINGS] = 8, [FIELD_SPARSE_TENSOR] = 11, [FIELD_VALUE_TYPE] = 13,
 };
 
+uint8_t onnx_attribute_type(FieldKind kind) { return type_of_kind[kind]; }
+
 typedef struct {
   Scope *scope;
   OnnxReader *reader;

@@ -187,7 +187,7 @@ static void expect_distinct_names(Scope *scope, const Node *nodes, const Text *n
   }
 }
 
-static void read_nodes(Body *body, Text name) {
+static void read_nodes(Body *body, Span message, Text name) {
   Scope *scope = &body->scope;
   OnnxReader *reader = scope->reader;
   Node *nodes = arena_take(reader->arena, body->node_count, sizeof *nodes);
@@ -210,10 +210,13 @@ static void read_nodes(Body *body, Text name) {
       .inputs = body->inputs.items,
       .outputs = body->outputs.items,
       .node_names = names,
+      .message = message.next,
+      .message_size = (uint32_t)span_size(message),
       .value_count = (uint32_t)scope->values.count,
       .node_count = count,
       .input_count = (uint32_t)body->inputs.count,
       .output_count = (uint32_t)body->outputs.count,
+      .is_function = body->node_tag == ONNX_FUNCTION_NODE,
   };
 }
 
@@ -276,6 +279,8 @@ static Text survey(Body *body, Span graph) {
       span_extend(&body->value_infos, before, graph);
     } else if (field.tag == ONNX_GRAPH_NAME) {
       name = span_text(field.bytes);
+    } else if (field.tag == ONNX_GRAPH_ANNOTATION) {
+      body->scope.reader->reading->model.hides_uses = true;
     }
   }
   reserve(body, sources);
@@ -301,7 +306,7 @@ void onnx_read_graph(OnnxReader *reader, Span graph, uint32_t index, Scope *pare
       add_typed_output(&body, field.bytes);
     }
   }
-  read_nodes(&body, name);
+  read_nodes(&body, graph, name);
 }
 
 void onnx_read_function(OnnxReader *reader, Span function, uint32_t index) {
@@ -329,5 +334,5 @@ void onnx_read_function(OnnxReader *reader, Span function, uint32_t index) {
       add_output(&body, span_text(field.bytes));
     }
   }
-  read_nodes(&body, span_text(onnx_bytes(reader, function, ONNX_FUNCTION_NAME)));
+  read_nodes(&body, function, span_text(onnx_bytes(reader, function, ONNX_FUNCTION_NAME)));
 }

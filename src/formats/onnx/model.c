@@ -93,6 +93,8 @@ static Span read_header(OnnxReader *reader, Span message, Imports *imports) {
       onnx_add_import(reader, imports, field.bytes);
     } else if (field.tag == ONNX_MODEL_FUNCTION) {
       add_function(reader, field.bytes);
+    } else if (field.tag == ONNX_MODEL_TRAINING) {
+      reader->reading->model.hides_uses = true;
     }
   }
   if (reader->damage.at) {
@@ -123,7 +125,7 @@ static void assemble(OnnxReader *reader, const Imports *imports) {
 void read_onnx(Reading *reading, const uint8_t *bytes, size_t size) {
   OnnxReader reader = {reading, reading->findings.arena, bytes};
   reading->format = onnx_dialect.name;
-  reading->model = (Model){&onnx_dialect, .file_size = size};
+  reading->model = (Model){&onnx_dialect, .file = bytes, .file_size = size};
   if (size > INT32_MAX) {
     reading_stop(reading, READ_DAMAGED, "file/damaged", in_file(),
                  SAY("the file has {} bytes, but a protobuf has less than 2 GiB; save the weights "

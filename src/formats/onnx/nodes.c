@@ -58,6 +58,17 @@ static const Opcode *find_opcode(Scope *scope, const Identity *identity, Place p
   return opcode;
 }
 
+static bool holds_graph(OnnxReader *reader, Span attributes) {
+  bool found = false;
+  for (ProtoField field; onnx_next(reader, &attributes, &field);) {
+    uint64_t type = field.tag == ONNX_NODE_ATTRIBUTE
+                        ? onnx_number(reader, field.bytes, ONNX_ATTRIBUTE_TYPE)
+                        : 0;
+    found |= type == ONNX_ATTRIBUTE_IS_GRAPH || type == ONNX_ATTRIBUTE_IS_GRAPHS;
+  }
+  return found;
+}
+
 // An operator of the standard goes before a local function of its name.
 static void resolve_operator(Scope *scope, Span message, const Identity *identity, Node *node,
                              Place place) {
@@ -67,6 +78,7 @@ static void resolve_operator(Scope *scope, Span message, const Identity *identit
     onnx_read_attributes(scope, message, node, place);
     return;
   }
+  reader->reading->model.hides_uses |= holds_graph(reader, message);
   uint32_t function =
       reader->functions.count == 0 || node->opcode == reader->broken_opcode
           ? NO_INDEX

@@ -76,8 +76,6 @@ ValueId scope_find(Scope *scope, Text name, Place place, const char *role, uint3
 // Whether an enclosing graph has given the name a value by now.
 bool scope_inherits(const Scope *scope, Text name);
 
-// ELEMENT_UNKNOWN if the schema has no such type.
-Element onnx_element(uint64_t number);
 // Each is for the value that `place` names.
 Value onnx_read_type(OnnxReader *reader, Span type, Place place);
 Value onnx_read_tensor(OnnxReader *reader, Span tensor, Place place);

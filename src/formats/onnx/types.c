@@ -13,6 +13,14 @@ Element onnx_element(uint64_t number) {
   return number < COUNT_OF(elements) ? elements[number] : ELEMENT_UNKNOWN;
 }
 
+uint64_t onnx_element_number(Element element) {
+  uint64_t number = ELEMENT_COUNT;
+  while (number > 0 && (element == ELEMENT_UNKNOWN || onnx_element(number) != element)) {
+    number--;
+  }
+  return number;
+}
+
 bool onnx_may_have_rank(OnnxReader *reader, size_t rank) {
   if (rank > MAX_RANK) {
     reading_stop(

@@ -1,9 +1,8 @@
 // Reads the metadata entries, and verifies the zip archive that metadata tools append to a model.
 #include "formats/tflite/reader.h"
+#include "formats/zip.h"
 
 enum {
-  ZIP_END_RECORD_SIZE = 22,
-  ZIP_LONGEST_COMMENT = 65535,
   // Tables with no vector or string of their own, and padding, may follow the last one.
   ARCHIVE_SEARCH_LENGTH = 256,
 };
@@ -17,20 +16,10 @@ static bool has_marker(const Reader *reader, uint64_t from, uint64_t length, con
   return false;
 }
 
-static bool ends_as_archive(const Reader *reader) {
-  size_t size = reader->file_size;
-  for (size_t comment = 0; comment <= ZIP_LONGEST_COMMENT && comment + ZIP_END_RECORD_SIZE <= size;
-       comment++) {
-    if (has_marker(reader, size - ZIP_END_RECORD_SIZE - comment, 1, "PK\x05\x06")) {
-      return true;
-    }
-  }
-  return false;
-}
-
 static void check_appended_archive(Reader *reader) {
   uint64_t end = reader->data_end > reader->flat.reached ? reader->data_end : reader->flat.reached;
-  if (has_marker(reader, end, ARCHIVE_SEARCH_LENGTH, "PK\x03\x04") && !ends_as_archive(reader)) {
+  if (has_marker(reader, end, ARCHIVE_SEARCH_LENGTH, "PK\x03\x04") &&
+      zip_end_record(reader->flat.bytes, reader->file_size) == reader->file_size) {
     reading_report(reader->reading, "file/appended-archive", in_file(),
                    SAY("the zip archive after byte {} is cut short", arg(end)));
   }

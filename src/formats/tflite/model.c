@@ -69,7 +69,8 @@ void read_tflite(Reading *reading, const uint8_t *bytes, size_t size) {
   Reader reader = {reading, reading->findings.arena, flat_open(bytes, size), size};
   reading->entries_left = ENTRIES_ALWAYS_ALLOWED + (uint64_t)reader.flat.size / 2;
   reader.circle = flat_has_identifier(bytes, size, "CIR0");
-  reading->model = (Model){reader.circle ? &circle_dialect : &tflite_dialect, .file_size = size};
+  reading->model =
+      (Model){reader.circle ? &circle_dialect : &tflite_dialect, .file = bytes, .file_size = size};
   reading->format = reading->model.dialect->name;
 
   Table root = flat_root(&reader.flat);

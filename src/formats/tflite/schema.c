@@ -24,6 +24,14 @@ Element schema_element(const Dialect *dialect, int32_t number) {
   return number >= 0 && (size_t)number < COUNT_OF(elements) ? elements[number] : ELEMENT_UNKNOWN;
 }
 
+int64_t schema_type_number(const Model *model, Element element) {
+  int32_t number = INT8_MIN;
+  while (number < INT8_MAX && schema_element(model->dialect, number) != element) {
+    number++;
+  }
+  return number;
+}
+
 Element schema_sparse_index_element(int32_t kind) {
   bool listed = kind >= 0 && (size_t)kind < COUNT_OF(sparse_index_elements);
   return listed ? sparse_index_elements[kind] : ELEMENT_UNKNOWN;

@@ -112,6 +112,8 @@ typedef struct {
 // NULL, or ELEMENT_UNKNOWN, for a number that the schema does not have.
 const Builtin *schema_builtin(const Dialect *dialect, int32_t number);
 Element schema_element(const Dialect *dialect, int32_t number);
+// For a type that the model's dialect has.
+int64_t schema_type_number(const Model *model, Element element);
 Element schema_sparse_index_element(int32_t kind);
 // BUILTIN_CUSTOM for a name that the schema does not have.
 int32_t schema_builtin_number(const Dialect *dialect, Text name);

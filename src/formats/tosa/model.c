@@ -161,7 +161,8 @@ void read_tosa(Reading *reading, const uint8_t *bytes, size_t size) {
   reading->format = tosa_dialect.name;
   Table root = flat_root(&reader.flat);
   Version version = read_version(&reader.flat, root);
-  reading->model = (Model){&tosa_dialect, .edition = edition_of(version), .file_size = size};
+  reading->model =
+      (Model){&tosa_dialect, .edition = edition_of(version), .file = bytes, .file_size = size};
   if (tosa_sound(&reader, "the graph's header", NO_INDEX) && reading->model.edition == 0) {
     refuse_version(reading, version, "");
   }

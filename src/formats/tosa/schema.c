@@ -42,6 +42,15 @@ Element tosa_element(uint8_t edition, uint32_t number) {
   return number < COUNT_OF(types) ? types[number] : ELEMENT_UNKNOWN;
 }
 
+int64_t tosa_type_number(const Model *model, Element element) {
+  uint32_t number = ELEMENT_COUNT;
+  while (number > 0 &&
+         (element == ELEMENT_UNKNOWN || tosa_element(model->edition, number) != element)) {
+    number--;
+  }
+  return number;
+}
+
 Opcode tosa_opcode(Arena *arena, uint8_t edition, uint32_t code) {
   Opcode opcode = {.kind = OPCODE_NEWER, .number = (int32_t)code, .version = 1};
   const TosaOperator *entry = tosa_operator(edition, code);

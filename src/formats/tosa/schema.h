@@ -25,7 +25,10 @@ enum {
   TOSA_TENSOR_VARIABLE_NAME,
   TOSA_TENSOR_OFFSET,
   TOSA_TENSOR_SIZE,
-  TOSA_TENSOR_SCALE_TYPE
+  TOSA_TENSOR_SCALE_TYPE,
+  TOSA_TENSOR_SCALE_DATA,
+  TOSA_TENSOR_BLOCK_SHAPE,
+  TOSA_TENSOR_SCALE_OFFSET
 };
 enum { TOSA_SHAPE_NAME, TOSA_SHAPE_RANK, TOSA_SHAPE_DATA };
 enum {
@@ -56,6 +59,8 @@ uint32_t tosa_code_named(uint8_t edition, Text name);
 bool tosa_tag_fits(uint8_t edition, uint32_t code, uint8_t tag);
 // ELEMENT_UNKNOWN if the edition has no such type.
 Element tosa_element(uint8_t edition, uint32_t number);
+// 0 if the model's edition has no such type.
+int64_t tosa_type_number(const Model *model, Element element);
 // Its operator has only the rows of the edition, which are kept in the arena.
 Opcode tosa_opcode(Arena *arena, uint8_t edition, uint32_t code);
 

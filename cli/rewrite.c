@@ -1,0 +1,62 @@
+#include "rewrite.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "command.h"
+
+Rewrite rewrite_new(int argc) {
+  return (Rewrite){.format = text_format_for(stdout), .check = check_flags_new(argc)};
+}
+
+int next_own_flag(Rewrite *self, int argc, char **argv, const struct option *known) {
+  for (;;) {
+    int flag = next_flag(argc, argv, ":ho:", known, NULL);
+    if (flag == 'h') {
+      write_help(stdout);
+      leave(EXIT_SUCCESS);
+    } else if (flag == 'o') {
+      self->output = optarg;
+    } else if (flag == 'f') {
+      self->format = parse_format(optarg);
+    } else if (!take_check_flag(&self->check, flag)) {
+      return flag;
+    }
+  }
+}
+
+void rewrite_open(Rewrite *self, int argc, char **argv) {
+  self->input = only_operand(argc, argv);
+  if (!self->output || strcmp(self->output, "-") == 0) {
+    die("no file to write is given", NULL, "name it with -o FILE");
+  }
+  if (self->check.target_count > 1) {
+    die("only one target can be given, not also", self->check.targets[1], NULL);
+  }
+  self->options = make_options(&self->check, self->check.targets[0]);
+  self->model = open_model(self->input);
+  if (!nnvet_model_has_graph(self->model)) {
+    leave(report_no_graph(self->model, self->input, self->format == NNVET_FORMAT_JSON));
+  }
+  self->edit = checked(nnvet_edit_open(self->model));
+}
+
+nnvet_verdict rewrite_finish(Rewrite *self) {
+  nnvet_model *written = nnvet_edit_save(self->edit, self->output);
+  if (!written) {
+    die("nothing was written to", self->output, nnvet_edit_error(self->edit));
+  }
+  nnvet_report *report = checked(nnvet_check(written, self->options));
+  nnvet_verdict verdict = nnvet_report_verdict(report);
+  if (!nnvet_edit_write_changes(self->edit, self->input, self->output, report, self->format,
+                                stdout)) {
+    die(ferror(stdout) ? "cannot write to standard output" : "out of memory", NULL, NULL);
+  }
+  nnvet_report_free(report);
+  nnvet_model_free(written);
+  nnvet_edit_free(self->edit);
+  nnvet_model_free(self->model);
+  nnvet_options_free(self->options);
+  check_flags_free(&self->check);
+  return verdict;
+}

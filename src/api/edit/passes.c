@@ -1,0 +1,200 @@
+// Fixes and extracts, and reports what that has changed.
+#include <inttypes.h>
+
+#include "api/edit/changes.h"
+#include "api/plain_locale.h"
+#include "passes/remedies.h"
+#include "passes/rewriting/extraction.h"
+#include "passes/rewriting/fixer.h"
+#include "report/escape.h"
+#include "report/notation.h"
+#include "targets/targets.h"
+
+enum { MOST_INPUTS_LISTED = 12 };
+
+static bool choose_policy(nnvet_edit *edit, const nnvet_options *options, Policy *policy) {
+  static const nnvet_options defaults = {0};
+  const Dialect *dialect = edit->document.header.dialect;
+  options = options ? options : &defaults;
+  *policy = options_policy(options, options_target(options, dialect));
+  return target_reads(policy->target, dialect) ||
+         complain(&edit->complaint, "the model is in the %s format, which %s does not read",
+                  dialect->name, policy->target->name);
+}
+
+static bool keep_changes(nnvet_edit *edit, const Findings *changes) {
+  edit->changes = (Report){edit->document.source};
+  locale_t previous = enter_plain_locale();
+  edit->memory.arena.exhausted |=
+      !edit->memory.arena.exhausted && !report_add_words(&edit->changes, changes);
+  leave_plain_locale(previous);
+  return edit_is_usable(edit);
+}
+
+static void list_inputs(FILE *out, nnvet_edit *edit) {
+  const nnvet_graph *graph = nnvet_edit_graph(edit, 0);
+  size_t listed = 0;
+  for (size_t i = 0; i < graph->graph->inputs.count && listed < MOST_INPUTS_LISTED; i++) {
+    nnvet_id id = nnvet_graph_input(graph, i);
+    const Value *input = id == NNVET_NONE ? NULL : &value_of(graph->graph, id)->declared;
+    if (input && !input->constant) {
+      fputs(listed++ > 0 ? ", " : "; the inputs are ", out);
+      write_brief_quoted(out, input->name);
+    }
+  }
+}
+
+static bool complain_of_shape(nnvet_edit *edit, InputShape shape, ShapeOutcome outcome,
+                              const Value *input) {
+  if (outcome == SHAPE_TIED) {
+    return complain(&edit->complaint, "the model's sizes cannot change, because of %s",
+                    ties_of(edit->document.source).sizes);
+  }
+  FILE *out = begin_complaint(edit);
+  if (out && outcome == SHAPE_NO_SUCH_INPUT) {
+    fputs(shape.name.length > 0 ? "no input is called " : "the shape needs an input's name", out);
+    if (shape.name.length > 0) {
+      write_brief_quoted(out, shape.name);
+    }
+    list_inputs(out, edit);
+  } else if (out) {
+    fputs("the input ", out);
+    write_brief_quoted(out, input->name);
+    fputs(" is ", out);
+    write_extents(out, edit->document.source, input->extents, NULL, input->rank);
+    fputs(", which does not allow ", out);
+    write_extents(out, edit->document.source, shape.extents, NULL, shape.rank);
+    fputs(outcome == SHAPE_OTHER_SIZE ? "; to change a fixed size is unsafe" : "", out);
+  }
+  return out && end_complaint(out);
+}
+
+static bool set_shape(nnvet_edit *edit, Fixer *fixer, const nnvet_input_shape *given, bool apply) {
+  InputShape shape = {given->name ? text_of(given->name) : (Text){0}, given->shape, given->rank};
+  if (given->rank < 0 || given->rank > MAX_RANK) {
+    return complain(&edit->complaint, "a shape has at most %d dimensions", MAX_RANK);
+  }
+  for (int32_t axis = 0; axis < shape.rank; axis++) {
+    if (shape.extents[axis] < 0 ||
+        shape.extents[axis] > edit->document.header.dialect->largest_dimension) {
+      return complain(&edit->complaint, "%" PRId64 " cannot be a size", shape.extents[axis]);
+    }
+  }
+  const Value *input = NULL;
+  ShapeOutcome outcome = set_input_shape(fixer, shape, apply, &input);
+  return outcome == SHAPE_SET || complain_of_shape(edit, shape, outcome, input);
+}
+
+bool nnvet_edit_fix(nnvet_edit *edit, const nnvet_options *options, bool unsafe,
+                    const nnvet_input_shape *shapes, size_t shape_count) {
+  Findings changes = {&edit->memory.arena};
+  Fixer fixer = {
+      &edit->document, &changes, {default_target(edit->document.header.dialect)}, .unsafe = unsafe};
+  const Reading *reading = &edit->model->reading;
+  fixer.damaged = !prospects_of(&(Model){0}, &reading->findings).may_restructure;
+  bool accepted = edit_may_change(edit) && choose_policy(edit, options, &fixer.target);
+  for (size_t i = 0; accepted && i < 2 * shape_count; i++) {
+    // All are weighed before any is set.
+    accepted = set_shape(edit, &fixer, &shapes[i % shape_count], i >= shape_count);
+  }
+  if (accepted) {
+    fix_document(&fixer);
+  }
+  edit->touched |= fixer.edits > 0;
+  edit->typed &= fixer.edits == 0;
+  return accepted && keep_changes(edit, &changes);
+}
+
+static bool exists(nnvet_graph *graph, const nnvet_excerpt *excerpt) {
+  for (size_t i = 0; i < excerpt->node_count; i++) {
+    if (!is_node(graph, excerpt->nodes[i])) {
+      return complain(&graph->edit->complaint, "there is no node %" PRIu32 "; the graph has %zu",
+                      excerpt->nodes[i], graph->graph->nodes.count);
+    }
+  }
+  bool all = true;
+  for (size_t i = 0; all && i < excerpt->from_count + excerpt->to_count; i++) {
+    all = require_value(graph, i < excerpt->from_count ? excerpt->from[i]
+                                                       : excerpt->to[i - excerpt->from_count]);
+  }
+  return all;
+}
+
+// An excerpt is one file.
+static bool take_in_external_data(nnvet_edit *edit) {
+  Arena *arena = &edit->memory.arena;
+  const Model *source = edit->document.source;
+  Names opened = {0};
+  for (uint32_t i = 0; i < source->external_count && !arena->exhausted; i++) {
+    const ExternalData *external = &source->externals[i];
+    EditValue *value = value_of(graph_of(&edit->document, external->graph), external->value);
+    if (!external->path || value->erased) {
+      continue;
+    }
+    if (names_claim(&opened, arena, text_of(external->path), (uint32_t)edit->mappings.count) ==
+            NO_INDEX &&
+        vector_push(&edit->mappings, arena, &(Source){0}, 1, sizeof(Source))) {
+      ((Source *)edit->mappings.items)[edit->mappings.count - 1] =
+          source_open_regular(external->path);
+    }
+    const Source *file = arena->exhausted ? NULL
+                                          : (const Source *)edit->mappings.items +
+                                                names_get(&opened, text_of(external->path));
+    if (file && file->error) {
+      return complain_of_error(&edit->complaint, "the external data cannot be read", file->error);
+    }
+    if (file && file->bytes && external->offset + value->declared.data_size <= file->size) {
+      value->declared.data = (const uint8_t *)file->bytes + external->offset;
+    }
+  }
+  return edit_is_usable(edit);
+}
+
+bool nnvet_edit_extract(nnvet_graph *graph, const nnvet_options *options,
+                        const nnvet_excerpt *excerpt) {
+  nnvet_edit *edit = graph->edit;
+  Document *document = &edit->document;
+  Policy policy;
+  if (!edit_may_change(edit) || !choose_policy(edit, options, &policy) || !exists(graph, excerpt)) {
+    return false;
+  }
+  Cut cut = {graph->graph->index, excerpt->nodes, excerpt->node_count, excerpt->from,
+             excerpt->from_count, excerpt->to,    excerpt->to_count};
+  const bool *selected = select_nodes(graph->graph, &cut);
+  if (!selected) {
+    return edit_is_usable(edit) && complain(&edit->complaint, "no node lies between those values");
+  }
+  Analysis whole;
+  analyse(&whole, document, &policy, AS_DECLARED);
+  Findings changes = {document->arena};
+  bool done = edit_is_usable(edit);
+  if (done) {
+    cut_out(document, &cut, selected, &whole);
+    done = edit_changed(edit) && take_in_external_data(edit);
+  }
+  if (done && excerpt->strip_weights) {
+    strip_weights(document, &policy, &changes);
+    replace_names(document);
+  }
+  if (done && !document->arena->exhausted) {
+    note_lost_faults(document, &whole, &changes);
+  }
+  analysis_free(&whole);
+  return done && keep_changes(edit, &changes);
+}
+
+const nnvet_finding *nnvet_edit_change(const nnvet_edit *edit, size_t index) {
+  return index < edit->changes.entry_count ? &edit->changes.entries[index].words : NULL;
+}
+
+bool nnvet_edit_write_changes(const nnvet_edit *edit, const char *input, const char *output,
+                              const nnvet_report *result, nnvet_format format, FILE *out) {
+  ChangeLog log = {&edit->changes, &result->report, input, output,
+                   edit->document.kept_graphs != NULL};
+  locale_t previous = enter_plain_locale();
+  bool written = format == NNVET_FORMAT_JSON
+                     ? write_changes_json(out, &log)
+                     : write_changes_text(out, &log, format == NNVET_FORMAT_COLOURED_TEXT);
+  leave_plain_locale(previous);
+  return written && !ferror(out);
+}

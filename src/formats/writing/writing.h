@@ -1,0 +1,38 @@
+// What every writer shares. A writer goes by the graph for what an edit can change, and carries all
+// else over from the source's file.
+#ifndef NNVET_FORMATS_WRITING_WRITING_H
+#define NNVET_FORMATS_WRITING_WRITING_H
+
+#include "check/finding.h"
+#include "formats/writing/rope.h"
+#include "graph/names.h"
+#include "graph/revision.h"
+
+typedef struct {
+  const Revision *revision;
+  Arena *arena;
+  Rope file;
+  Findings refusal; // the first reason why there is no file
+} Writing;
+
+// In the format of the model's dialect.
+Writing write_model(const Revision *revision, Arena *arena);
+
+void writing_refuse(Writing *self, Place place, Message message);
+
+static inline bool writing_goes_on(const Writing *self) {
+  return !self->refusal.first && !self->arena->exhausted;
+}
+
+// Refuses, and returns false, if a constant whose data must be written has none.
+bool writing_has_data(Writing *self, uint32_t graph, ValueId id);
+
+// For a format that links by name: each graph's values' names, with one that is unique in the model
+// made up for each value that has none, or that of an earlier value which the source tells apart.
+Text **writing_names(Writing *self);
+
+void write_tflite(Writing *writing);
+void write_tosa(Writing *writing);
+void write_onnx(Writing *writing);
+
+#endif

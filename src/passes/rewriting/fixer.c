@@ -1,0 +1,141 @@
+#include "passes/rewriting/fixer.h"
+
+#include "passes/remedies.h"
+
+// Each round only follows up on the one before, so a few are enough.
+enum { MOST_ROUNDS = 16 };
+
+const Rule change_kinds[] = {
+    {"input-shape", .severity = NOTE},
+    {"quantized-dimension", .severity = NOTE},
+    {"order", .severity = NOTE},
+    {"stale-shape", .severity = NOTE},
+    {"stale-type", .severity = NOTE},
+    {"folded", .severity = NOTE},
+    {"no-op", .severity = NOTE},
+    {"dead-node", .severity = NOTE},
+    {"dead-tensor", .severity = NOTE},
+    {"dead-operator", .severity = NOTE},
+    {"resized-input", .severity = WARNING},
+    {"output-type", .severity = WARNING},
+    {"requantized", .severity = WARNING},
+    {"cast", .severity = WARNING},
+    {"signed-interface", .severity = WARNING},
+    {"unused-addend", .severity = WARNING},
+    {0},
+};
+
+const Analysis *analysis_under(Fixer *self, Premise premise) {
+  Analysis *analysis = &self->analyses[premise];
+  if (!analysis->findings.arena) {
+    analyse(analysis, self->document, premise == AS_DECLARED ? &self->target : &self->reference,
+            premise);
+  }
+  return analysis;
+}
+
+static void forget_analyses(Fixer *self) {
+  for (size_t i = 0; i < COUNT_OF(self->analyses); i++) {
+    analysis_free(&self->analyses[i]);
+  }
+}
+
+static bool is_in_source(const Model *source, Place place) {
+  if (place.graph == NO_INDEX || place.graph >= source->graph_count) {
+    return place.graph == NO_INDEX;
+  }
+  const Graph *graph = &source->graphs[place.graph];
+  return (place.node == NO_INDEX || place.node < graph->node_count) &&
+         (place.value == NO_INDEX || place.value < graph->value_count);
+}
+
+void note_change(Fixer *self, const char *kind, Place place, Message message) {
+  self->edits++;
+  if (is_in_source(self->document->source, place)) {
+    findings_add(self->changes,
+                 (Finding){rule_named(change_kinds, kind), .place = place, .message = message});
+  }
+}
+
+bool is_entry(const Document *document, const EditGraph *graph) {
+  for (size_t i = 0; i < graph->inputs.count; i++) {
+    ValueId id = link_of(graph, listed_link(&graph->inputs, i))->value;
+    if (value_exists(id) && find_link(graph, id, LINK_SIGNATURE_INPUT) != NO_INDEX) {
+      return true;
+    }
+  }
+  return graph == graph_of(document, 0);
+}
+
+bool target_reports(Fixer *self, const char *const *rules) {
+  const Finding *finding = analysis_under(self, AS_DECLARED)->findings.first;
+  while (finding && !text_is_one_of(text_of(finding->rule->name), rules)) {
+    finding = finding->next;
+  }
+  return finding != NULL;
+}
+
+bool may_restructure(Fixer *self) {
+  return !self->damaged && !self->ties.numbering &&
+         analysis_under(self, AS_DECLARED)->outcome.graphs && !target_reports(self, flow_rules);
+}
+
+bool is_pure(const EditGraph *graph, NodeId id) {
+  const Node *node = &node_of(graph, id)->node;
+  const Op *op = node->opcode->op;
+  bool pure = op && !op->custom && !op->opaque && node->result_count > 0 && !calls_graphs(node);
+  for (uint32_t i = 0; pure && i < node_operand_count(node); i++) {
+    ValueId operand = operand_of(graph, id, i);
+    const Value *value = value_exists(operand) ? &value_of(graph, operand)->declared : &(Value){0};
+    pure = !value->variable && !(type_of_element(value->element) & (RESOURCE | VARIANT));
+  }
+  return pure;
+}
+
+static void sort_graph(Fixer *self, EditGraph *graph) {
+  if (!graph->sorted && sort_nodes(graph)) {
+    note_change(self, "order", in_graph(graph->index),
+                SAY("the nodes are sorted, so that each follows its producers"));
+  }
+}
+
+void sort_graphs(Fixer *self) {
+  if (!self->ties.numbering && target_reports(self, (const char *const[]){"graph/order", NULL})) {
+    for (uint32_t i = 0; i < self->document->graphs.count; i++) {
+      sort_graph(self, graph_of(self->document, i));
+    }
+  }
+}
+
+static void run_pass(Fixer *self, void (*pass)(Fixer *)) {
+  size_t before = self->edits;
+  if (!self->document->arena->exhausted) {
+    pass(self);
+  }
+  if (self->edits != before) {
+    forget_analyses(self);
+  }
+}
+
+void fix_document(Fixer *self) {
+  static void (*const safe[])(Fixer *) = {mend_quantized_dimensions,
+                                          sort_graphs,
+                                          refresh_declarations,
+                                          fold_constants,
+                                          bypass_copies,
+                                          drop_dead_parts};
+  static void (*const unsafe[])(Fixer *) = {requantize_joined_inputs, cast_clashing_inputs,
+                                            drop_unsigned_interface, drop_unused_addends};
+  self->ties = ties_of(self->document->source);
+  size_t before = SIZE_MAX;
+  for (int round = 0; round < MOST_ROUNDS && self->edits != before; round++) {
+    before = self->edits;
+    for (size_t i = 0; i < COUNT_OF(safe); i++) {
+      run_pass(self, safe[i]);
+    }
+    for (size_t i = 0; self->unsafe && i < COUNT_OF(unsafe); i++) {
+      run_pass(self, unsafe[i]);
+    }
+  }
+  forget_analyses(self);
+}

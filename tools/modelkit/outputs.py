@@ -1,0 +1,102 @@
+"""Runs a model of any format on its real runtime, with the same inputs each time."""
+
+from __future__ import annotations
+
+import multiprocessing
+import re
+import resource
+import signal
+import struct
+from dataclasses import dataclass, field
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+import onnxruntime
+
+from modelkit.judge import BYTES_ALLOWED, SECONDS_ALLOWED, is_installed, judge
+from modelkit.ort_loader import LOG_FATAL_ONLY
+from modelkit.run import Run
+
+_RUNTIMES = {b"TFL3": "litert", b"CIR0": "onert"}
+_OPEN_SIZE = 2
+
+
+@dataclass
+class Outcome:
+    failure: str | None
+    outputs: list[Any] = field(default_factory=list)
+
+    @property
+    def wording(self) -> str | None:
+        """The failure, less its stage, and the numbers of nodes and tensors."""
+        numbered = r"([Nn]ode number|[Tt]ensor( index)?|[Ss]ubgraph|at index|node) \d+"
+        return self.failure and re.sub(
+            rf"{numbered}|from \S+|^(allocate|invoke): ", "", self.failure
+        )
+
+
+def _bits(item: Any) -> Any:
+    if isinstance(item, np.ndarray):
+        return item.shape, item.tolist() if item.dtype == object else item.tobytes()
+    return [_bits(each) for each in item] if isinstance(item, list) else repr(item)
+
+
+def _feed(info: Any) -> Any:
+    element = onnx.TensorProto.DataType.Value(info.type.removeprefix("tensor(")[:-1].upper())
+    dtype = onnx.helper.tensor_dtype_to_np_dtype(element)
+    shape = [size if isinstance(size, int) else _OPEN_SIZE for size in info.shape]
+    if dtype.kind == "f":
+        return np.asarray(np.random.default_rng(len(shape)).uniform(0.25, 2, shape), dtype)
+    return np.full(shape, "a" if dtype.kind == "O" else 1, dtype)
+
+
+def _feeds(content: bytes) -> dict[int, bytes]:
+    """They go by an input's position, since its tensor's index may change."""
+    run = Run(content, {}, True, Path(), lambda _: None)
+    try:
+        return {
+            index: run.input(position, stored.dtype, stored.shape).tobytes()
+            for position, (index, stored) in enumerate(run.stored_inputs())
+        }
+    except (ValueError, TypeError, MemoryError, struct.error):
+        return {}
+
+
+def _run_onnx(path: Path, channel: Connection) -> None:
+    resource.setrlimit(resource.RLIMIT_AS, (BYTES_ALLOWED, BYTES_ALLOWED))
+    signal.alarm(SECONDS_ALLOWED)
+    onnxruntime.set_default_logger_severity(LOG_FATAL_ONLY)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.inter_op_num_threads = 1
+    # Its fusions round differently, and a graph with less in it may allow more of them.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    try:
+        session = onnxruntime.InferenceSession(path, options, enable_fallback=False)
+        outputs = session.run(None, {info.name: _feed(info) for info in session.get_inputs()})
+        channel.send(Outcome(None, [[info.name for info in session.get_outputs()], _bits(outputs)]))
+    except Exception as error:
+        channel.send(Outcome(str(error)))
+
+
+def outcome_of(path: Path, runtime: str | None = None) -> Outcome:
+    content = path.read_bytes()
+    runtime = runtime or _RUNTIMES.get(content[4:8], "none" if content[4:8] == b"TOSA" else "ort")
+    if runtime == "ort":
+        ours, theirs = multiprocessing.Pipe()
+        child = multiprocessing.get_context("fork").Process(target=_run_onnx, args=(path, theirs))
+        child.start()
+        theirs.close()
+        try:
+            outcome: Outcome = ours.recv()
+        except EOFError:
+            outcome = Outcome("crash")
+        child.join()
+        return outcome
+    if not is_installed(runtime):
+        return Outcome("there is no runtime")
+    ruling = judge(content, _feeds(content), runtime, keep_outputs=True)
+    return Outcome(None if ruling.runs else str(ruling), _bits(list(ruling.outputs.values())))
