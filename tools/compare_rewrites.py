@@ -19,7 +19,7 @@ from typing import Any
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 from modelkit.contents import content_of
-from modelkit.outputs import Outcome, outcome_of
+from modelkit.outputs import Outcome, fed_shapes, outcome_of
 
 SUFFIXES = {".tflite", ".circle", ".onnx", ".tosa"}
 # What was tried, whether it held, and what to print if it did not.
@@ -73,20 +73,53 @@ class Trial:
         return subprocess.check_output([self.build / "nnvet", "show", path])
 
     def fix(self) -> Iterator[Result]:
+        promised = {found["rule"]: found["fix"] for found in self.report["diagnostics"]}
+        flags = ["--unsafe"] if "unsafe" in promised.values() else []
         once, twice = self.file("once"), self.file("twice")
-        report = self.nnvet("fix", self.path, "-o", once, "--unsafe")
+        report = self.nnvet("fix", self.path, "-o", once, *flags)
         yield "fixed", "changes" in report, report
         if "changes" not in report:
             return
-        if promised := {found["rule"] for found in self.report["diagnostics"] if found["fix"]}:
-            left = promised & {found["rule"] for found in report["diagnostics"]}
+        if cured := {rule for rule, fix in promised.items() if fix in ("safe", "unsafe")}:
+            left = cured & {found["rule"] for found in report["diagnostics"]}
             yield "promised fixes made", not left, left
         if report["changes"]:
-            again = self.nnvet("fix", once, "-o", twice, "--unsafe")
+            again = self.nnvet("fix", once, "-o", twice, *flags)
             yield "nothing to fix a second time", again.get("changes") == [], again
-            was_valid = self.report["verdict"] == "valid"
-            yield "no worse once fixed", report["verdict"] == "valid" or not was_valid, report
+            if self.report["verdict"] == "valid":
+                yield "still valid once fixed", report["verdict"] == "valid", report
             yield from self.same_outputs("equal outputs once fixed", once)
+
+    def make_static(self) -> Iterator[Result]:
+        """Inputs that are static already are named too, since that turns on folding."""
+        if not self.runs or self.outcome.failure or not (shapes := fed_shapes(self.path)):
+            return
+        flags = [f"--input-shape={name}={sizes}" for name, sizes in shapes.items()]
+        out = self.file("static")
+        report = self.nnvet("fix", self.path, "-o", out, *flags)
+        yield "input shapes taken", "changes" in report, report
+        kinds = {change["kind"] for change in report.get("changes", [])}
+        if kinds & {"input-shape", "folded"}:
+            yield "still valid once static", report["verdict"] == "valid", report
+            again = self.nnvet("fix", out, "-o", self.file("twice"), *flags)
+            yield "nothing to fix once static", again.get("changes") == [], again
+            how = "made static" if "input-shape" in kinds else "folded"
+            yield from self.same_outputs(f"equal outputs once {how}", out)
+
+    def fix_for_micro(self) -> Iterator[Result]:
+        if not self.runs or self.path.suffix != ".tflite":
+            return
+        out = self.file("micro")
+        report = self.nnvet("fix", self.path, "-o", out, "--target=tflm")
+        if not report.get("changes"):
+            return
+        if self.nnvet("check", self.path, "--target=tflm")["verdict"] != "valid":
+            if report["verdict"] == "valid":
+                failure = outcome_of(out, "tflm").failure
+                yield "run by tflm once mended", not failure, failure
+        elif not (ours := outcome_of(self.path, "tflm")).failure:
+            theirs = outcome_of(out, "tflm")
+            yield "equal outputs on tflm once fixed", theirs == ours, theirs.failure
 
     def extract(self) -> Iterator[Result]:
         errors = [found for found in self.report["diagnostics"] if found["severity"] == "error"]
@@ -113,8 +146,9 @@ def try_model(build: Path, runs: bool, path: Path) -> list[Result]:
         valid = trial.report["verdict"] == "valid"
         if not valid and trial.report["diagnostics"][0]["rule"].startswith("file/"):
             return []
-        written = trial.rewrite() if valid else []
-        return [*written, *trial.fix(), *trial.extract()]
+        if not valid:
+            return [*trial.fix(), *trial.fix_for_micro(), *trial.extract()]
+        return [*trial.rewrite(), *trial.fix(), *trial.fix_for_micro(), *trial.make_static()]
 
 
 def main() -> None:

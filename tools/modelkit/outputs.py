@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import json
 import multiprocessing
 import re
 import resource
 import signal
 import struct
+import subprocess
+import tempfile
 from dataclasses import dataclass, field
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -15,13 +18,19 @@ from typing import Any
 import numpy as np
 import onnx
 import onnxruntime
+from ai_edge_litert import schema_py_generated as fb
 
+from modelkit import tosa_reference
+from modelkit.contents import content_of
 from modelkit.judge import BYTES_ALLOWED, SECONDS_ALLOWED, is_installed, judge
 from modelkit.ort_loader import LOG_FATAL_ONLY
 from modelkit.run import Run
 
-_RUNTIMES = {b"TFL3": "litert", b"CIR0": "onert"}
+_RUNTIMES = {b"TFL3": "litert", b"CIR0": "onert", b"TOSA": "tosa"}
 _OPEN_SIZE = 2
+_TOSA_TYPES = {
+    "BOOL": "?", "INT8": "i1", "INT16": "i2", "INT32": "i4", "INT48": "i8", "FP16": "f2", "FP32": "f4",
+}
 
 
 @dataclass
@@ -82,9 +91,66 @@ def _run_onnx(path: Path, channel: Connection) -> None:
         channel.send(Outcome(str(error)))
 
 
+def _run_tosa(path: Path) -> Outcome:
+    """Every input is full of ones."""
+    if not tosa_reference.PROGRAM:
+        return Outcome("there is no runtime")
+    block = content_of(path)["regions"][0]["blocks"][0]
+    tensors = {tensor["name"]: tensor for tensor in block.get("tensors", [])}
+    inputs, outputs = block.get("inputs", []), block.get("outputs", [])
+    if any(tensors.get(name, {}).get("type") not in _TOSA_TYPES for name in inputs):
+        return Outcome("an input cannot be fed")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        descriptor = {
+            "tosa_file": "model.tosa",
+            "ifm_name": inputs,
+            "ifm_file": [f"input-{index}.npy" for index in range(len(inputs))],
+            "ofm_name": outputs,
+            "ofm_file": [f"output-{index}.npy" for index in range(len(outputs))],
+        }
+        for index, tensor in enumerate(map(tensors.__getitem__, inputs)):
+            ones = np.ones(tensor.get("shape", []), _TOSA_TYPES[tensor["type"]])
+            np.save(folder / f"input-{index}.npy", ones)
+        (folder / "model.tosa").write_bytes(path.read_bytes())
+        (folder / "desc.json").write_text(json.dumps(descriptor), encoding="utf-8")
+        command = [tosa_reference.PROGRAM, Path("--test_desc"), folder / "desc.json"]
+        process = subprocess.run(command, capture_output=True, env=tosa_reference.ENVIRONMENT)
+        if process.returncode != 0:
+            return Outcome(f"exit status {process.returncode}")
+        return Outcome(None, [file.read_bytes() for file in sorted(folder.glob("output-*"))])
+
+
+def fed_shapes(path: Path) -> dict[str, list[int]]:
+    """The shapes of the inputs that `outcome_of` feeds, where a name tells them apart."""
+    content = path.read_bytes()
+    if content[4:8] == b"TFL3":
+        graph = fb.Model.GetRootAs(content).Subgraphs(0)
+        tensors = [graph.Tensors(graph.Inputs(index)) for index in range(graph.InputsLength())]
+        shapes = {
+            (tensor.Name() or b"").decode(): list(map(tensor.Shape, range(tensor.ShapeLength())))
+            for tensor in tensors
+        }
+        return shapes if len(shapes) == len(tensors) and "" not in shapes else {}
+    if content[4:8] in _RUNTIMES:
+        return {}
+    graph = onnx.load_from_string(content).graph
+    constants = {tensor.name for tensor in graph.initializer}
+    return {
+        info.name: [
+            size.dim_value if size.HasField("dim_value") and size.dim_value >= 0 else _OPEN_SIZE
+            for size in info.type.tensor_type.shape.dim
+        ]
+        for info in graph.input
+        if info.name not in constants and info.type.tensor_type.HasField("shape")
+    }
+
+
 def outcome_of(path: Path, runtime: str | None = None) -> Outcome:
     content = path.read_bytes()
-    runtime = runtime or _RUNTIMES.get(content[4:8], "none" if content[4:8] == b"TOSA" else "ort")
+    runtime = runtime or _RUNTIMES.get(content[4:8], "ort")
+    if runtime == "tosa":
+        return _run_tosa(path)
     if runtime == "ort":
         ours, theirs = multiprocessing.Pipe()
         child = multiprocessing.get_context("fork").Process(target=_run_onnx, args=(path, theirs))

@@ -32,7 +32,8 @@ static void adopt_symbols(Document *document, const Model *parsed, Value *value)
   value->extents = extents;
 }
 
-static bool parse(nnvet_edit *edit, const char *start, const char *piece, Model *parsed) {
+// Returns the model's one graph, or NULL after a complaint.
+static const Graph *parse(nnvet_edit *edit, const char *start, const char *piece) {
   Arena *arena = &edit->memory.arena;
   Draft draft = {0};
   FILE *out = open_memstream(&draft.chars, &draft.size);
@@ -50,27 +51,27 @@ static bool parse(nnvet_edit *edit, const char *start, const char *piece, Model 
     read_text_form(&reading, text, draft.size);
     leave_plain_locale(previous);
   }
-  if (!edit_is_usable(edit)) {
-    return false;
+  if (!edit_is_usable(edit) || !text) {
+    return NULL;
   }
   if (reading.findings.first) {
     Finding unplaced = *reading.findings.first;
     unplaced.place = in_file();
-    return complain_of_finding(edit, piece, &reading.model, &unplaced);
+    complain_of_finding(edit, piece, &reading.model, &unplaced);
+    return NULL;
   }
-  *parsed = reading.model;
-  for (ValueId id = 0; id < parsed->graphs->value_count; id++) {
-    adopt_symbols(&edit->document, parsed, &parsed->graphs->values[id]);
+  Graph *graph = reading.model.graphs;
+  for (ValueId id = 0; id < graph->value_count; id++) {
+    adopt_symbols(&edit->document, &reading.model, &graph->values[id]);
   }
-  return edit_is_usable(edit);
+  return edit_is_usable(edit) ? graph : NULL;
 }
 
 bool parse_value_type(nnvet_edit *edit, const char *type, Value *value) {
-  Model parsed = {0};
-  if (!parse(edit, "value %v:", type, &parsed)) {
+  const Graph *graph = parse(edit, "value %v:", type);
+  if (!graph) {
     return false;
   }
-  const Graph *graph = parsed.graphs;
   if (strchr(type, '\n') || graph->value_count != 1 || graph->values->captured ||
       keeps_scales_in_values(graph->values->quantization)) {
     return complain(&edit->complaint, "a type is one line, and refers to no other value");
@@ -80,11 +81,11 @@ bool parse_value_type(nnvet_edit *edit, const char *type, Value *value) {
 }
 
 bool parse_operator(nnvet_edit *edit, const char *op, Node *node, Graph *held) {
-  Model parsed = {0};
-  if (!parse(edit, "graph\n", op, &parsed)) {
+  const Graph *graph = parse(edit, "graph\n", op);
+  if (!graph) {
     return false;
   }
-  *held = parsed.graphs[0];
+  *held = *graph;
   if (strchr(op, '\n') || held->node_count != 1 || node_operand_count(held->nodes) > 0) {
     return complain(&edit->complaint, "an operator is one line with its name and its options");
   }

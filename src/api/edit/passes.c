@@ -93,9 +93,12 @@ bool nnvet_edit_fix(nnvet_edit *edit, const nnvet_options *options, bool unsafe,
   const Reading *reading = &edit->model->reading;
   fixer.damaged = !prospects_of(&(Model){0}, &reading->findings).may_restructure;
   bool accepted = edit_may_change(edit) && choose_policy(edit, options, &fixer.target);
-  for (size_t i = 0; accepted && i < 2 * shape_count; i++) {
-    // All are weighed before any is set.
-    accepted = set_shape(edit, &fixer, &shapes[i % shape_count], i >= shape_count);
+  // All are weighed before any is set.
+  for (size_t i = 0; accepted && i < shape_count; i++) {
+    accepted = set_shape(edit, &fixer, &shapes[i], false);
+  }
+  for (size_t i = 0; accepted && i < shape_count; i++) {
+    accepted = set_shape(edit, &fixer, &shapes[i], true);
   }
   if (accepted) {
     fix_document(&fixer);

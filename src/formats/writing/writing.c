@@ -58,7 +58,7 @@ Text **writing_names(Writing *self) {
     }
   }
   uint64_t counter = 0;
-  for (uint32_t i = 0; i < model->graph_count && !self->arena->exhausted; i++) {
+  for (uint32_t i = 0; names && i < model->graph_count && !self->arena->exhausted; i++) {
     name_graph(self, i, names[i], &taken, &counter);
   }
   return names;

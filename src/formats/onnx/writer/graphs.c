@@ -147,7 +147,7 @@ static void put_info(Body *self, uint32_t tag, ValueId id, Span old) {
   const Value *value = &writer->graph->values[id];
   ValueId described = names_get(&self->source_ids, span_text(proto_find(old, ONNX_INFO_NAME)));
   bool anonymous = writer->revision->anonymous;
-  bool keeps_type = old.next && described != NO_INDEX &&
+  bool keeps_type = old.next && described < self->source->value_count &&
                     declares_alike(value, &self->source->values[described]) &&
                     (!anonymous || value->container == CONTAINER_OTHER);
   OpenMessage info = proto_open(writer->out, tag);
