@@ -201,6 +201,9 @@ class Layers:
             self.maximum(element, x, kernel, stride, pad, "IGNORE")
         self.maximum(element, x, kernel, stride, pad)
 
+    def line_of(self, label):
+        return next(line for line in self.lines if line.startswith(f"%{label}:"))
+
     def run(self, folder, *flags):
         outputs = " ".join(f"%{label}" for label in self.expected)
         return run_graph(
@@ -211,7 +214,8 @@ class Layers:
         """Returns the outputs, once they are as expected."""
         ran = self.run(folder, *flags)
         assert not ran.findings, ran.findings
-        for line, (label, expected) in zip(self.lines, self.expected.items(), strict=True):
+        for label, expected in self.expected.items():
+            line = self.line_of(label)
             found = ran.outputs[label]
             if found.dtype.kind == "f":
                 tolerance = math.sqrt(np.finfo(found.dtype).eps) / 16

@@ -20,14 +20,17 @@ def compare(tmp_path, monkeypatch):
             monkeypatch.setenv("NNVET_VECTORS", vectors)
             for threads in thread_counts:
                 tuned = layers.run(tmp_path, f"--threads={threads}").outputs
-                for line, label in zip(layers.lines, layers.expected, strict=True):
-                    np.testing.assert_array_equal(tuned[label], plain[label], line)
+                for label in layers.expected:
+                    np.testing.assert_array_equal(tuned[label], plain[label], layers.line_of(label))
 
     return check_every_way
 
 
-def add_rescale(layers, source, target, x, multipliers, shifts, twice=True, unsigned=""):
-    """`unsigned` names a side. Its numbers are given and expected as the tensor stores them."""
+def add_rescale(layers, source, target, x, multipliers, shifts, twice=True, unsigned="", label=""):
+    """`unsigned` names a side. Its numbers are given and expected as the tensor stores them.
+
+    `label` is that of a layer which computes `x`.
+    """
     zeros = layers.zero_point(source), layers.zero_point(target)
     masks = [2 * limits(element)[1] + 1 for element in (source, target)]
     numbers, (before, after), (least, most) = np.int64(x), zeros, limits(target)
@@ -37,7 +40,7 @@ def add_rescale(layers, source, target, x, multipliers, shifts, twice=True, unsi
         after, least, most = after & masks[1], 0, masks[1]
     results = scaled(numbers - before, np.int64(multipliers), np.int64(shifts), twice) + after
     operands = [
-        layers.given(source, x),
+        f"%{label}" if label else layers.given(source, x),
         layers.constant("i16" if source == "i48" else "i32", *multipliers),
         layers.constant("i8", *shifts),
         *map(layers.constant, (source, target), zeros),
@@ -53,6 +56,15 @@ def add_rescale(layers, source, target, x, multipliers, shifts, twice=True, unsi
         input_unsigned=unsigned == "input",
         output_unsigned=unsigned == "output",
     )
+
+
+def rescale_last_layer(layers, target="i8", shift=40, keep_sums=False):
+    label, sums = list(layers.expected.items())[-1]
+    if not keep_sums:
+        del layers.expected[label]
+    channels = sums.shape[-1]
+    multipliers = layers.random.integers(2**29, MOST, channels)
+    add_rescale(layers, "i32", target, sums, multipliers, [shift] * channels, label=label)
 
 
 def add_clamp(layers, element, x, least, most, nan_mode="PROPAGATE"):
@@ -167,6 +179,52 @@ def test_layers_that_are_large_enough_for_three_threads(compare):
     add_sum(layers, "f32", np.float32(x), np.float32(x[::-1]))
     add_clamp(layers, "f32", np.float32(x), 0, 600)
     compare(layers, (1, 2, 3))
+
+
+def test_sums_that_go_straight_into_a_rescale(compare):
+    layers = Layers(6)
+    zeros = -3, 5
+    for channels, target in (5, "i16"), (32, "i32"), (83, "i8"), (1030, "i8"):
+        side = 3 if channels > 1000 else 13
+        x, w = layers.numbers("i8", [1, side, side, 3]), layers.numbers("i8", [channels, 3, 3, 3])
+        layers.convolution("CONV2D", I8, x, w, layers.numbers("i16", channels), zeros, **SAME)
+        rescale_last_layer(layers, target)
+        x = layers.numbers("i8", [1, side, side, channels])
+        w = layers.numbers("i8", [3, 3, channels, 1])
+        layers.convolution("DEPTHWISE_CONV2D", I8, x, w, [7], zeros, **SAME)
+        rescale_last_layer(layers, target, keep_sums=channels == 32)
+    # Its columns take more than one group.
+    a, b = layers.numbers("i8", [2, 7, 700]), layers.numbers("i8", [2, 700, 101])
+    layers.matmul("i8", "i32", a, b, zeros)
+    rescale_last_layer(layers, shift=43)
+    compare(layers, (1, 3))
+
+
+def test_sums_that_only_a_rescale_reads_take_no_room(tmp_path):
+    layers = Layers()
+    layers.matmul("i8", "i32", layers.numbers("i8", [1, 900, 2]), layers.numbers("i8", [1, 2, 32]))
+    rescale_last_layer(layers)
+    layers.check(tmp_path, "--max-memory=60000", "--threads=1")
+    assert layers.run(tmp_path, "--max-memory=60000", "--plain").status == 2
+
+
+def test_a_fault_between_a_layer_and_its_rescale_is_found(tmp_path):
+    layers = Layers()
+    x, w = np.zeros((1, 9, 9, 1)), np.ones((1, 1, 1, 1))
+    x[0, 8, 7] = 2
+    for op in "CONV2D", "DEPTHWISE_CONV2D":
+        for bias in 510, MOST - 1:
+            layers.convolution(op, I8, np.int8(x), np.int8(w), [bias], **POINTWISE)
+            rescale_last_layer(layers, shift=10)
+    findings = layers.run(tmp_path).findings
+    assert findings == layers.run(tmp_path, "--plain").findings
+    assert [finding.split()[1] for finding in findings] == [
+        "RESCALE/value-range:",
+        "CONV2D/overflow:",
+        "RESCALE/value-range:",
+        "DEPTHWISE_CONV2D/overflow:",
+    ]
+    assert all("[0,8,7,0]" in finding for finding in findings)
 
 
 @pytest.mark.parametrize("vectors", VECTORS)

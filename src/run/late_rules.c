@@ -6,17 +6,17 @@
 // No operator with early operands has more.
 enum { MOST_OPERANDS = 8 };
 
-static bool is_early(const Step *s, uint32_t position) {
+static bool is_early(const Node *node, uint32_t position) {
   uint32_t ordinal = 0;
-  const Operand *row = operand_row(s->node->opcode->op, s->node, position, &ordinal);
+  const Operand *row = operand_row(node->opcode->op, node, position, &ordinal);
   return row && row->early;
 }
 
-static bool has_late_operand(const Step *s) {
-  for (uint32_t i = 0; i < s->node->input_count; i++) {
-    ValueId id = s->node->operands[i];
-    bool stored = s->plan->graph->values[id].constant && s->plan->ports[id] == NO_INDEX;
-    if (!stored && is_early(s, i)) {
+bool has_late_operand(const Plan *plan, const Node *node) {
+  for (uint32_t i = 0; i < node->input_count; i++) {
+    ValueId id = node->operands[i];
+    bool stored = plan->graph->values[id].constant && plan->ports[id] == NO_INDEX;
+    if (!stored && is_early(node, i)) {
       return true;
     }
   }
@@ -47,7 +47,7 @@ static Findings check_alone(const Step *s, Arena *arena) {
     const Cells *cells = &s->operands[i];
     values[i] = (Value){.extents = cells->extents, .rank = cells->rank, .element = cells->element};
     ids[i] = i;
-    if (i < node.input_count && is_early(s, i)) {
+    if (i < node.input_count && is_early(s->node, i)) {
       store_contents(&values[i], cells, arena);
     } else if (i < node.input_count) {
       inputs[graph.input_count++] = i;
@@ -76,7 +76,7 @@ static void report_again(Step *s) {
 }
 
 void check_late_operands(Step *s) {
-  if (node_operand_count(s->node) > MOST_OPERANDS || !has_late_operand(s)) {
+  if (node_operand_count(s->node) > MOST_OPERANDS || !has_late_operand(s->plan, s->node)) {
     return;
   }
   // A node in a loop comes here often, so only a check that fails gets lasting memory.

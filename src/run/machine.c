@@ -152,7 +152,7 @@ static void release_scratches(Step *s) {
 
 static bool take_tuned_path(Step *s) {
   const Machine *machine = s->machine;
-  TunedPath path = machine->tuned_paths[s->node->opcode - machine->model->opcodes];
+  TunedPath path = machine->tuned_paths[opcode_index(machine, s->node)];
   bool taken = path && !machine->settings.plain && path(s);
   release_scratches(s);
   return taken;
@@ -170,7 +170,6 @@ static void compute(Step *s, const Routine *routine) {
   }
   if (!s->failed && !machine->stopped && !take_tuned_path(s)) {
     routine->kernel(s);
-    release_scratches(s);
   }
 }
 
@@ -185,31 +184,71 @@ static void spoil_inner_variables(Machine *self) {
   }
 }
 
+static Step begin_step(Machine *self, Plan *plan, uint32_t place, Cells *operands) {
+  const Node *node = node_in_place(plan, place);
+  Place where = at_node((uint32_t)(plan - self->plans), (uint32_t)(node - plan->graph->nodes));
+  Step s = {self, plan, node, where, operands};
+  gather_operands(&s);
+  return s;
+}
+
+// Hands on the node's results, and frees the tensors that it was the last to use.
+static void settle_values(const Step *s, uint32_t place) {
+  Machine *self = s->machine;
+  for (uint32_t i = 0; i < node_operand_count(s->node); i++) {
+    ValueId id = s->node->operands[i];
+    if (i >= s->node->input_count) {
+      write_value(self, s->plan, id, s->failed || self->stopped ? &(Cells){0} : &s->operands[i]);
+    }
+    if (s->plan->last_use[id] == place) {
+      cells_release(&s->plan->cells[id], &self->budget);
+    }
+  }
+}
+
+static void end_step(Step *s) {
+  release_scratches(s);
+  for (uint32_t i = 0; i < node_operand_count(s->node); i++) {
+    cells_release(&s->operands[i], &s->machine->budget);
+  }
+}
+
 static void run_node(Machine *self, Plan *plan, uint32_t place) {
-  uint32_t index = plan->order ? plan->order[place] : place;
-  const Node *node = &plan->graph->nodes[index];
-  const Routine *routine = self->routines[node->opcode - self->model->opcodes];
+  const Routine *routine = self->routines[opcode_index(self, node_in_place(plan, place))];
   if (!routine->kernel) {
     return;
   }
-  Step s = {self, plan, node, at_node((uint32_t)(plan - self->plans), index), plan->operands};
-  gather_operands(&s);
+  Step s = begin_step(self, plan, place, plan->operands);
   if (!s.failed) {
     compute(&s, routine);
   }
   if (s.failed && routine->calls) {
     spoil_inner_variables(self);
   }
-  for (uint32_t i = 0; i < node_operand_count(node); i++) {
-    ValueId id = node->operands[i];
-    if (i >= node->input_count) {
-      write_value(self, plan, id, s.failed || self->stopped ? &(Cells){0} : &s.operands[i]);
-    }
-    cells_release(&s.operands[i], &self->budget);
-    if (plan->last_use[id] == place) {
-      cells_release(&plan->cells[id], &self->budget);
-    }
+  settle_values(&s, place);
+  end_step(&s);
+}
+
+// Returns false if the two must run one by one, which is also how a fault gets reported.
+static bool run_with_partner(Machine *self, Plan *plan, uint32_t place) {
+  uint32_t next = plan->partners[place];
+  if (next == NO_INDEX || self->settings.plain) {
+    return false;
   }
+  Step s = begin_step(self, plan, place, plan->operands);
+  Step rescale = begin_step(self, plan, next, s.operands + node_operand_count(s.node));
+  // Its input never has contents, and its other operands are in the file.
+  rescale.failed = false;
+  bool taken = !s.failed && !self->stopped &&
+               cells_allocate(&rescale.operands[rescale.node->input_count], &self->budget) &&
+               tuned_with_rescale(self->tuned_paths[opcode_index(self, s.node)], &s, &rescale);
+  if (taken) {
+    settle_values(&s, place);
+    settle_values(&rescale, next);
+  }
+  end_step(&s);
+  end_step(&rescale);
+  return taken;
 }
 
 static void run_nodes(Machine *self, Plan *plan) {
@@ -218,7 +257,11 @@ static void run_nodes(Machine *self, Plan *plan) {
     if (self->settings.progress) {
       self->settings.progress(self->settings.context, self->done, self->model->graphs->node_count);
     }
-    run_node(self, plan, place);
+    if (run_with_partner(self, plan, place)) {
+      place = plan->partners[place];
+    } else {
+      run_node(self, plan, place);
+    }
   }
 }
 

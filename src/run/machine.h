@@ -38,9 +38,10 @@ struct Plan {
   const uint32_t *order; // NULL for the file's
   uint32_t *last_use;    // of each value: a place in the order, or NO_INDEX to keep it to the end
   uint32_t *ports;       // of each value, or NO_INDEX
+  uint32_t *partners;    // of each place: that of a RESCALE which may run with it, or NO_INDEX
   bool *reported;        // of each node
   Cells *cells;
-  Cells *operands; // room for those of any one node
+  Cells *operands; // room for those of any node and its partner
   Names lent;      // the values that inner graphs may capture
   Plan *caller;
 };
@@ -72,8 +73,17 @@ struct Step {
   Cells *operands; // inputs, then results
   Cells scratches[MOST_SCRATCHES];
   unsigned scratch_count;
+  const Rescale *rescale; // that takes its sums, or NULL
   bool failed;
 };
+
+static inline const Node *node_in_place(const Plan *plan, uint32_t place) {
+  return &plan->graph->nodes[plan->order ? plan->order[place] : place];
+}
+
+static inline size_t opcode_index(const Machine *self, const Node *node) {
+  return (size_t)(node->opcode - self->model->opcodes);
+}
 
 static inline RunPort *machine_port(const Machine *self, size_t index) {
   return (RunPort *)self->ports.items + index;
@@ -91,7 +101,9 @@ void machine_run(Machine *self, Findings *findings);
 // Reports one of run_rules, and ends the run.
 void machine_stop(Machine *self, const char *rule, Place place, Message message);
 void machine_stop_for_room(Machine *self, Place place, const Cells *wanted);
-// Applies the operator's rules to early operands that the file does not hold (late_rules.c).
+// Late operands are early ones that the file does not hold (late_rules.c).
+bool has_late_operand(const Plan *plan, const Node *node);
+// Applies the operator's rules to them.
 void check_late_operands(Step *s);
 
 #endif

@@ -15,8 +15,7 @@ typedef struct {
 static void refuse_what_cannot_run(Machine *machine, uint32_t index) {
   const Graph *graph = &machine->model->graphs[index];
   for (uint32_t i = 0; i < graph->node_count && !machine->stopped; i++) {
-    const Opcode *opcode = graph->nodes[i].opcode;
-    if (!machine->routines[opcode - machine->model->opcodes]) {
+    if (!machine->routines[opcode_index(machine, &graph->nodes[i])]) {
       machine_stop(machine, "run/unsupported", at_node(index, i),
                    SAY("TOSA 1.0 does not say what this operator computes"));
     }
@@ -93,7 +92,7 @@ static void note_inner_writes(Machine *machine, const Plan *plan) {
 static void find_last_uses(Planner *self, Plan *plan) {
   const Graph *graph = plan->graph;
   for (uint32_t place = 0; place < graph->node_count; place++) {
-    const Node *node = &graph->nodes[plan->order ? plan->order[place] : place];
+    const Node *node = node_in_place(plan, place);
     for (uint32_t i = 0; i < node_operand_count(node); i++) {
       plan->last_use[node->operands[i]] = place;
     }
@@ -110,6 +109,37 @@ static void find_last_uses(Planner *self, Plan *plan) {
   }
 }
 
+// Whether nothing but the node in `next` sees the sums of the one before it.
+static bool can_run_together(const Machine *machine, const Plan *plan, uint32_t place,
+                             uint32_t next) {
+  const Node *node = node_in_place(plan, place);
+  const Node *rescale = node_in_place(plan, next);
+  if (!can_feed_rescale(machine->tuned_paths[opcode_index(machine, node)]) ||
+      machine->tuned_paths[opcode_index(machine, rescale)] != tuned_rescale) {
+    return false;
+  }
+  ValueId id = node_results(node)[0];
+  const Value *sums = &plan->graph->values[id];
+  return rescale->operands[0] == id && plan->last_use[id] == next && !sums->variable &&
+         sums->element == ELEMENT_I32 && !has_late_operand(plan, node) &&
+         !has_late_operand(plan, rescale);
+}
+
+// Only nodes that compute nothing, such as CONST, may lie between partners.
+static void find_partners(const Machine *machine, Plan *plan) {
+  uint32_t previous = NO_INDEX;
+  for (uint32_t place = 0; place < plan->graph->node_count; place++) {
+    plan->partners[place] = NO_INDEX;
+    if (!machine->routines[opcode_index(machine, node_in_place(plan, place))]->kernel) {
+      continue;
+    }
+    if (previous != NO_INDEX && can_run_together(machine, plan, previous, place)) {
+      plan->partners[previous] = place;
+    }
+    previous = place;
+  }
+}
+
 static void plan_graph(Planner *self, uint32_t index, const GraphState *state) {
   Arena *arena = self->machine->arena;
   const Graph *graph = &self->machine->model->graphs[index];
@@ -121,13 +151,15 @@ static void plan_graph(Planner *self, uint32_t index, const GraphState *state) {
   Plan plan = {graph, state->order};
   plan.last_use = arena_take_zeroed(arena, graph->value_count, sizeof *plan.last_use);
   plan.ports = arena_take(arena, graph->value_count, sizeof *plan.ports);
+  plan.partners = arena_take(arena, graph->node_count, sizeof *plan.partners);
   plan.reported = arena_take(arena, graph->node_count, sizeof *plan.reported);
   plan.cells = arena_take_zeroed(arena, graph->value_count, sizeof *plan.cells);
-  plan.operands = arena_take(arena, most_operands, sizeof *plan.operands);
+  plan.operands = arena_take(arena, most_operands, 2 * sizeof *plan.operands);
   refuse_what_cannot_run(self->machine, index);
   if (!arena->exhausted && !self->machine->stopped) {
     find_ports(self, &plan, index == 0);
     find_last_uses(self, &plan);
+    find_partners(self->machine, &plan);
     if (index > 0) {
       note_inner_writes(self->machine, &plan);
     }

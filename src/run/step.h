@@ -54,6 +54,11 @@ static inline int64_t option_item(Step *s, const char *name, size_t index) {
   return array_integer(option_list(s, name), index);
 }
 
+// For a list that holds the bytes of one element.
+static inline double option_number(Step *s, const char *name, Element element) {
+  return array_number((Array){option_list(s, name).bytes, 1, element}, 0);
+}
+
 enum { NAN_PROPAGATE = 1, NAN_IGNORE = 2 };
 
 Arithmetic arithmetic(Step *s);

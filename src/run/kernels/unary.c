@@ -101,15 +101,11 @@ static void run_negate(Step *s) {
   }
 }
 
-static double clamp_bound(Step *s, const char *name, Element element) {
-  return array_number((Array){option_list(s, name).bytes, 1, element}, 0);
-}
-
 static void run_clamp(Step *s) {
   const Cells *input = operand(s, "input");
   const Cells *output = operand(s, "output");
-  double low = clamp_bound(s, "min_val", input->element);
-  double high = clamp_bound(s, "max_val", input->element);
+  double low = option_number(s, "min_val", input->element);
+  double high = option_number(s, "max_val", input->element);
   int64_t nan_mode = option(s, "nan_mode");
   for (size_t i = 0; i < output->count; i++) {
     if (holds_reals(output)) {

@@ -5,7 +5,7 @@
 #include "run/step.h"
 
 // Depth, height and width. An image has a depth of 1.
-enum { WINDOW_AXES = 3 };
+enum { WINDOW_AXES = 3, ACROSS = WINDOW_AXES - 1 };
 
 typedef struct {
   int64_t size;      // of the input

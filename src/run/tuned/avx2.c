@@ -17,13 +17,22 @@ AVX2 static inline __m256i load_widened(const int8_t *bytes, __m256i zero) {
   return _mm256_sub_epi16(_mm256_cvtepi8_epi16(_mm_loadu_si128((const void *)bytes)), zero);
 }
 
+AVX2 static inline void widen_half(int16_t *terms, const int8_t *bytes, size_t at, int16_t zero) {
+  __m128i widened = _mm_cvtepi8_epi16(_mm_loadl_epi64((const void *)(bytes + at)));
+  _mm_storeu_si128((void *)(terms + at), _mm_sub_epi16(widened, _mm_set1_epi16(zero)));
+}
+
 AVX2 static void widen_bytes(int16_t *terms, const int8_t *bytes, size_t count, int16_t zero) {
   size_t i = 0;
   for (; i + TWO_VECTORS <= count; i += TWO_VECTORS) {
     store(terms + i, load_widened(bytes + i, _mm256_set1_epi16(zero)));
   }
-  if (i < count) {
-    portable_loops.widen_bytes(terms + i, bytes + i, count - i, zero);
+  if (i < count && count >= LANES) {
+    // Two half vectors, which may overlap what is done.
+    widen_half(terms, bytes, i + LANES < count ? i : count - LANES, zero);
+    widen_half(terms, bytes, count - LANES, zero);
+  } else if (i < count) {
+    portable_loops.widen_bytes(terms, bytes, count, zero);
   }
 }
 
@@ -251,11 +260,21 @@ AVX2 static void clip_to_bytes(int8_t *bytes, const int32_t *numbers, size_t cou
   portable_loops.clip_to_bytes(bytes + i, numbers + i, count - i);
 }
 
+AVX2 static void clamp_bytes(int8_t *outputs, const int8_t *inputs, size_t count, int8_t least,
+                             int8_t most) {
+  size_t i = 0;
+  for (; i + sizeof(__m256i) <= count; i += sizeof(__m256i)) {
+    __m256i raised = _mm256_max_epi8(load(inputs + i), _mm256_set1_epi8(least));
+    store(outputs + i, _mm256_min_epi8(raised, _mm256_set1_epi8(most)));
+  }
+  portable_loops.clamp_bytes(outputs + i, inputs + i, count - i, least, most);
+}
+
 void take_avx2_loops(Loops *loops) {
   if (__builtin_cpu_supports("avx2")) {
-    *loops =
-        (Loops){widen_bytes,  interleave,    multiply_integers, multiply_floats, weigh_bytes,
-                weigh_floats, largest_bytes, largest_floats,    scale,           clip_to_bytes};
+    *loops = (Loops){widen_bytes, interleave,    multiply_integers, multiply_floats,
+                     weigh_bytes, weigh_floats,  largest_bytes,     largest_floats,
+                     scale,       clip_to_bytes, clamp_bytes};
   }
 }
 

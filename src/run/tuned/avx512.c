@@ -10,34 +10,41 @@
 
 enum { LANES = 16, TWO_VECTORS = 2 * LANES };
 
-// For as many of 32 lanes as there are items left.
-static inline uint32_t lanes_for(size_t left) {
-  return left < TWO_VECTORS ? (UINT32_C(1) << left) - 1 : UINT32_MAX;
-}
-
-AVX512 static void multiply_integers(const Tile *tile) {
+// `panels` is a constant, so the sums stay in registers.
+AVX512 static inline void multiply_panels(const Tile *tile, size_t panels) {
   const int32_t *panel = tile->panel;
-  __m512i sums[TILE_HEIGHT];
+  size_t words = tile->words;
+  __m512i sums[TILE_HEIGHT][2];
 #pragma GCC unroll 6
   for (size_t row = 0; row < TILE_HEIGHT; row++) {
-    sums[row] = _mm512_loadu_si512(tile->bias);
+    for (size_t i = 0; i < panels; i++) {
+      sums[row][i] = _mm512_loadu_si512((const int32_t *)tile->bias + i * TILE_WIDTH);
+    }
   }
-  for (size_t word = 0; word < tile->words; word++, panel += TILE_WIDTH) {
-    __m512i columns = _mm512_loadu_si512(panel);
+  for (size_t word = 0; word < words; word++, panel += TILE_WIDTH) {
 #pragma GCC unroll 6
     for (size_t row = 0; row < TILE_HEIGHT; row++) {
       int32_t pair = 0;
       memcpy(&pair, (const char *)tile->rows[row] + word * WORD_SIZE, sizeof pair);
-      sums[row] = _mm512_add_epi32(sums[row], _mm512_madd_epi16(_mm512_set1_epi32(pair), columns));
+      for (size_t i = 0; i < panels; i++) {
+        __m512i columns = _mm512_loadu_si512(panel + i * words * TILE_WIDTH);
+        __m512i products = _mm512_madd_epi16(_mm512_set1_epi32(pair), columns);
+        sums[row][i] = _mm512_add_epi32(sums[row][i], products);
+      }
     }
   }
   int32_t *results = tile->sums;
   size_t pitch = tile->pitch;
 #pragma GCC unroll 6
   for (size_t row = 0; row < TILE_HEIGHT; row++) {
-    _mm512_storeu_si512(results + row * pitch, sums[row]);
+    for (size_t i = 0; i < panels; i++) {
+      _mm512_storeu_si512(results + row * pitch + i * TILE_WIDTH, sums[row][i]);
+    }
   }
 }
+
+AVX512 static void multiply_integers(const Tile *tile) { multiply_panels(tile, 1); }
+AVX512 static void multiply_two_panels(const Tile *tile) { multiply_panels(tile, 2); }
 
 AVX512 static void multiply_floats(const Tile *tile) {
   const float *panel = tile->panel;
@@ -63,36 +70,61 @@ AVX512 static void multiply_floats(const Tile *tile) {
   }
 }
 
-AVX512 static inline void store_biased(const Stack *s, size_t channel, __m512i sums) {
-  __mmask16 lanes = (__mmask16)lanes_for(s->end_channel - channel);
-  __m512i bias = _mm512_maskz_loadu_epi32(lanes, (const int32_t *)s->bias + channel);
-  _mm512_mask_storeu_epi32((int32_t *)s->results + channel, lanes, _mm512_add_epi32(sums, bias));
+// Unpacking deals groups of four channels to these in turn.
+typedef struct {
+  __m512i low;
+  __m512i high;
+} Dealt;
+
+AVX512 static inline Dealt side_by_side(__m512i first, __m512i second) {
+  return (Dealt){_mm512_unpacklo_epi16(first, second), _mm512_unpackhi_epi16(first, second)};
 }
 
-AVX512 static void weigh_bytes(const Stack *stack) {
-  const Stack s = *stack;
-  __m512i zero = _mm512_set1_epi16(s.zero);
-  // Unpacking deals groups of four channels to `low` and `high` in turn.
+AVX512 static inline Dealt with_products(Dealt sums, Dealt inputs, Dealt weights) {
+  return (Dealt){_mm512_add_epi32(sums.low, _mm512_madd_epi16(inputs.low, weights.low)),
+                 _mm512_add_epi32(sums.high, _mm512_madd_epi16(inputs.high, weights.high))};
+}
+
+AVX512 static inline __m512i inputs_at(const Stack *s, size_t layer, size_t channel) {
+  const void *bytes = (const int8_t *)s->layers[layer].inputs + s->offset + channel;
+  return _mm512_sub_epi16(_mm512_cvtepi8_epi16(_mm256_loadu_si256(bytes)),
+                          _mm512_set1_epi16(s->zero));
+}
+
+AVX512 static inline __m512i weights_at(const Stack *s, size_t layer, size_t channel) {
+  return _mm512_loadu_si512((const int16_t *)s->layers[layer].weights + channel);
+}
+
+AVX512 static inline void store_biased(const Stack *s, size_t channel, __m512i sums) {
+  __m512i bias = _mm512_loadu_si512((const int32_t *)s->bias + channel);
+  _mm512_storeu_si512((int32_t *)s->results + channel, _mm512_add_epi32(sums, bias));
+}
+
+// One instruction multiplies and adds two layers.
+AVX512 static inline void weigh_channels(const Stack *s, size_t c) {
+  __m512i none = _mm512_setzero_si512();
+  Dealt sums = {none, none};
+  size_t i = 0;
+  for (; i + 2 <= s->layer_count; i += 2) {
+    sums = with_products(sums, side_by_side(inputs_at(s, i, c), inputs_at(s, i + 1, c)),
+                         side_by_side(weights_at(s, i, c), weights_at(s, i + 1, c)));
+  }
+  if (i < s->layer_count) {
+    sums = with_products(sums, side_by_side(inputs_at(s, i, c), none),
+                         side_by_side(weights_at(s, i, c), none));
+  }
   __m512i front = _mm512_setr_epi64(0, 1, 8, 9, 2, 3, 10, 11);
   __m512i back = _mm512_setr_epi64(4, 5, 12, 13, 6, 7, 14, 15);
+  store_biased(s, c, _mm512_permutex2var_epi64(sums.low, front, sums.high));
+  store_biased(s, c + LANES, _mm512_permutex2var_epi64(sums.low, back, sums.high));
+}
+
+// The last vector may overlap the one before it.
+AVX512 static void weigh_many_bytes(const Stack *stack) {
+  const Stack s = *stack;
+  size_t last = s.end_channel - TWO_VECTORS;
   for (size_t c = s.first_channel; c < s.end_channel; c += TWO_VECTORS) {
-    __mmask32 lanes = lanes_for(s.end_channel - c);
-    __m512i low = _mm512_setzero_si512();
-    __m512i high = _mm512_setzero_si512();
-    for (size_t i = 0; i < s.layer_count; i++) {
-      __m256i bytes =
-          _mm256_maskz_loadu_epi8(lanes, (const int8_t *)s.layers[i].inputs + s.offset + c);
-      __m512i inputs = _mm512_sub_epi16(_mm512_cvtepi8_epi16(bytes), zero);
-      __m512i weights = _mm512_maskz_loadu_epi16(lanes, (const int16_t *)s.layers[i].weights + c);
-      __m512i bottoms = _mm512_mullo_epi16(inputs, weights);
-      __m512i tops = _mm512_mulhi_epi16(inputs, weights);
-      low = _mm512_add_epi32(low, _mm512_unpacklo_epi16(bottoms, tops));
-      high = _mm512_add_epi32(high, _mm512_unpackhi_epi16(bottoms, tops));
-    }
-    store_biased(&s, c, _mm512_permutex2var_epi64(low, front, high));
-    if (c + LANES < s.end_channel) {
-      store_biased(&s, c + LANES, _mm512_permutex2var_epi64(low, back, high));
-    }
+    weigh_channels(&s, c < last ? c : last);
   }
 }
 
@@ -136,9 +168,10 @@ AVX512 static bool scale(const Scaling *scaling) {
 
 void take_avx512_loops(Loops *loops) {
   if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl")) {
+    loops->multiply_two_panels = multiply_two_panels;
     loops->multiply_integers = multiply_integers;
     loops->multiply_floats = multiply_floats;
-    loops->weigh_bytes = weigh_bytes;
+    loops->weigh_many_bytes = weigh_many_bytes;
     loops->scale = scale;
   }
 }

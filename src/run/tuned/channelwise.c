@@ -2,15 +2,10 @@
 // is a depthwise sum whose weights are all 1.
 #include "run/kernels/scaling.h"
 #include "run/kernels/window.h"
+#include "run/tuned/rescale.h"
 #include "run/tuned/terms.h"
-#include "run/tuned/tuned.h"
 
-enum {
-  TERMS_PER_EFFORT = 4,
-  MOST_PIXELS_PER_OUTPUT = 16,
-  CACHE_LINE = 64,
-  ACROSS = WINDOW_AXES - 1
-};
+enum { TERMS_PER_EFFORT = 4, MOST_PIXELS_PER_OUTPUT = 16, CACHE_LINE = 64 };
 
 typedef struct {
   Window window;
@@ -22,11 +17,14 @@ typedef struct {
   size_t tap_size; // in the weights
   bool averages;
   int64_t output_zero;
-  char *room; // for each share: layers, then sums
+  const Rescale *rescale; // that takes the sums, or NULL
+  char *room;             // for each share: layers, then sums
 } Channelwise;
 
+// Sums gather until they fill a block of the RESCALE.
 static size_t share_size(const Channelwise *c) {
-  size_t size = most_taps(&c->window) * sizeof(Layer) + last_extent(c->output) * WORD_SIZE;
+  size_t sums = last_extent(c->output) + (c->rescale ? RESCALE_BLOCK : 0);
+  size_t size = most_taps(&c->window) * sizeof(Layer) + sums * WORD_SIZE;
   return parts_of(size, CACHE_LINE) * CACHE_LINE;
 }
 
@@ -61,7 +59,10 @@ static bool combine_share(const void *context, Share share) {
   size_t channels = last_extent(c->output);
   size_t output_size = channels * holder_size(c->output->holder);
   Layer *layers = (void *)(c->room + share.number * share_size(c));
-  void *sums = layers + most_taps(&c->window);
+  int32_t *sums = (void *)(layers + most_taps(&c->window));
+  size_t gathered = 0;
+  bool keeps_sums = c->rescale || c->averages;
+  char *output = c->output->data;
   Stack stack = c->stack;
   stack.layers = layers;
   Patch patch = patch_at(&c->window, share.begin);
@@ -75,9 +76,16 @@ static bool combine_share(const void *context, Share share) {
     }
     stack.offset = (across.first_pixel - listed.first_pixel) * channels;
     stack.layer_count = patch_size(&patch);
-    stack.results = c->averages ? sums : (char *)c->output->data + pixel * output_size;
+    stack.results = keeps_sums ? (void *)(sums + gathered) : output + pixel * output_size;
     c->combine(&stack);
-    if (c->averages) {
+    if (c->rescale) {
+      gathered += channels;
+      bool full = gathered + channels > RESCALE_BLOCK || pixel + 1 == share.end;
+      if (full && !rescale_sums(c->rescale, sums, (pixel + 1) * channels - gathered, gathered)) {
+        return false;
+      }
+      gathered = full ? 0 : gathered;
+    } else if (c->averages) {
       store_means(c, &stack, pixel * channels);
     } else if (c->weights && needs_rounding(c->output)) {
       round_sums(c->output, pixel * channels, channels);
@@ -92,6 +100,7 @@ static bool combine(Step *s, Channelwise *c) {
   unsigned shares = shares_for(s, pixels, effort);
   c->stack.end_channel = last_extent(c->output);
   c->stack.zero = (int16_t)c->input.zero;
+  c->rescale = rescale_after(s);
   c->room = spare_room(s, shares, share_size(c));
   return c->room && share_out(s, (Task){combine_share, c, pixels, shares});
 }
@@ -109,7 +118,11 @@ static bool weigh(Step *s, Channelwise *c, const Factor *weight, const Cells *bi
   if (!real && most_taps(&c->window) > safe_term_count(&c->input, weight, bias)) {
     return false;
   }
-  c->combine = real ? loops_for(s)->weigh_floats : loops_for(s)->weigh_bytes;
+  const Loops *loops = loops_for(s);
+  c->combine = real ? loops->weigh_floats : loops->weigh_bytes;
+  if (!real && loops->weigh_many_bytes && last_extent(c->output) >= MANY_CHANNELS) {
+    c->combine = loops->weigh_many_bytes;
+  }
   c->stack.bias = spread_bias(s, bias, last_extent(c->output));
   return c->weights && c->stack.bias && combine(s, c);
 }

@@ -1,10 +1,10 @@
-// CLAMP, and ADD where it does not broadcast. Memory sets their pace, so they need no more than the
-// vector instructions that the compiler can assume.
+// CLAMP, and ADD where it does not broadcast. Memory sets the pace of 32-bit elements, so they need
+// no more than the vector instructions that the compiler can assume.
 #include <math.h>
 
 #include "run/tuned/tuned.h"
 
-enum { BYTES_PER_EFFORT = 4, SIGN_BIT = 0x80 };
+enum { BYTES_PER_EFFORT = 4 };
 
 typedef struct {
   const void *first;
@@ -13,28 +13,21 @@ typedef struct {
   double least;
   double most;
   bool ignores_nan;
+  const Loops *loops;
 } Elementwise;
 
 static bool share_elements(Step *s, bool (*work)(const void *, Share), Elementwise e) {
   const Cells *output = operand(s, "output");
   unsigned shares = shares_for(s, output->count, cells_size(output) / BYTES_PER_EFFORT);
   e.output = output->data;
+  e.loops = loops_for(s);
   return share_out(s, (Task){work, &e, output->count, shares});
 }
 
-// Not every set of vector instructions has the minimum of signed bytes, so their signs are flipped.
 static bool clamp_bytes(const void *context, Share share) {
   const Elementwise *e = context;
-  const uint8_t *inputs = e->first;
-  uint8_t *restrict outputs = e->output;
-  uint8_t least = (uint8_t)(e->least + SIGN_BIT);
-  uint8_t most = (uint8_t)(e->most + SIGN_BIT);
-  for (size_t i = share.begin; i < share.end; i++) {
-    uint8_t flipped = inputs[i] ^ SIGN_BIT;
-    uint8_t raised = flipped < least ? least : flipped;
-    uint8_t clamped = raised < most ? raised : most;
-    outputs[i] = clamped ^ SIGN_BIT;
-  }
+  e->loops->clamp_bytes((int8_t *)e->output + share.begin, (const int8_t *)e->first + share.begin,
+                        share.end - share.begin, (int8_t)e->least, (int8_t)e->most);
   return true;
 }
 
@@ -56,17 +49,13 @@ static bool clamp_floats(const void *context, Share share) {
   return true;
 }
 
-static double bound(Step *s, const char *name, Element element) {
-  return array_number((Array){option_list(s, name).bytes, 1, element}, 0);
-}
-
 bool tuned_clamp(Step *s) {
   const Cells *input = operand(s, "input");
   if (input->holder != HELD_AS_I8 && input->holder != HELD_AS_F32) {
     return false;
   }
-  Elementwise e = {input->data, .least = bound(s, "min_val", input->element),
-                   .most = bound(s, "max_val", input->element),
+  Elementwise e = {input->data, .least = option_number(s, "min_val", input->element),
+                   .most = option_number(s, "max_val", input->element),
                    .ignores_nan = option(s, "nan_mode") == NAN_IGNORE};
   return share_elements(s, holds_reals(input) ? clamp_floats : clamp_bytes, e);
 }

@@ -10,7 +10,7 @@
 
 // A word is a float, or two consecutive integer terms as int16_t, less their zero point. A sum or a
 // bias is a float or an int32_t.
-enum { WORD_SIZE = 4, TILE_HEIGHT = 6, TILE_WIDTH = 16 };
+enum { WORD_SIZE = 4, TILE_HEIGHT = 6, TILE_WIDTH = 16, MANY_CHANNELS = 32 };
 
 // A block of a matrix product.
 typedef struct {
@@ -67,6 +67,11 @@ typedef struct {
   // Returns false if a number is beyond the reach of its scale.
   bool (*scale)(const Scaling *scaling);
   void (*clip_to_bytes)(int8_t *bytes, const int32_t *numbers, size_t count);
+  void (*clamp_bytes)(int8_t *outputs, const int8_t *inputs, size_t count, int8_t least,
+                      int8_t most);
+  // These are NULL unless vectors are wide enough to gain by them.
+  void (*multiply_two_panels)(const Tile *tile); // of integers, which follow each other
+  void (*weigh_many_bytes)(const Stack *stack);  // in MANY_CHANNELS or more
 } Loops;
 
 extern const Loops portable_loops;

@@ -153,7 +153,22 @@ static void clip_to_bytes(int8_t *restrict bytes, const int32_t *numbers, size_t
   }
 }
 
+// Not every set of vector instructions has the minimum of signed bytes, so their signs are flipped.
+static void clamp_bytes(int8_t *restrict outputs, const int8_t *inputs, size_t count, int8_t least,
+                        int8_t most) {
+  enum { SIGN_BIT = 0x80 };
+  uint8_t low = (uint8_t)(least + SIGN_BIT);
+  uint8_t high = (uint8_t)(most + SIGN_BIT);
+  for (size_t i = 0; i < count; i++) {
+    uint8_t flipped = (uint8_t)(inputs[i] + SIGN_BIT);
+    uint8_t raised = flipped < low ? low : flipped;
+    uint8_t clamped = raised < high ? raised : high;
+    outputs[i] = (int8_t)(clamped - SIGN_BIT);
+  }
+}
+
 const Loops portable_loops = {
-    widen_bytes,  interleave,    multiply_integers, multiply_floats, weigh_bytes,
-    weigh_floats, largest_bytes, largest_floats,    scale,           clip_to_bytes,
+    widen_bytes, interleave,    multiply_integers, multiply_floats,
+    weigh_bytes, weigh_floats,  largest_bytes,     largest_floats,
+    scale,       clip_to_bytes, clamp_bytes,
 };

@@ -4,11 +4,12 @@
 #include <math.h>
 
 #include "run/kernels/window.h"
+#include "run/tuned/rescale.h"
 #include "run/tuned/terms.h"
-#include "run/tuned/tuned.h"
 
 enum {
   BAND_HEIGHT = 4 * TILE_HEIGHT,
+  TWO_TILES = 2 * TILE_WIDTH,
   GROUP_WORDS = 1 << 15,
   LONGEST_SUM = 1 << 18,   // which limits the room for packing
   MOST_TAPS_PER_USED = 32, // beyond this, the plain kernel gains more by skipping padding
@@ -27,12 +28,14 @@ typedef struct {
   const Cells *bias; // NULL for none
   // The rest is worked out from that.
   const Loops *loops;
+  const Rescale *rescale; // that takes the sums, or NULL
   void (*multiply)(const Tile *tile);
+  void (*multiply_two)(const Tile *tile); // panels at once, or NULL
   size_t words;
   size_t safe_words; // of a sum that is wider than a word
   size_t group_width;
   const char *spread_bias; // zeros, for wide sums
-  char *room;              // for each share: a group, then a band
+  char *room;              // for each share: a group, a band, then their sums if they are rescaled
 } Product;
 
 // Rows are numbered through all matrices.
@@ -43,9 +46,19 @@ typedef struct {
   size_t width;
 } Block;
 
+// Where the sums of a block go, if they are words.
+typedef struct {
+  char *first;
+  size_t pitch; // in sums
+} Sums;
+
 static bool has_wide_sums(const Product *p) { return p->output->holder == HELD_AS_I64; }
 static size_t row_size(const Product *p) { return p->words * WORD_SIZE; }
-static size_t share_size(const Product *p) { return (p->group_width + BAND_HEIGHT) * row_size(p); }
+
+static size_t share_size(const Product *p) {
+  size_t sums = p->rescale ? BAND_HEIGHT * p->group_width : 0;
+  return (p->group_width + BAND_HEIGHT) * row_size(p) + sums * WORD_SIZE;
+}
 
 // For lines that follow each other. The last word of a row may have only one term.
 static void pack_lines(const Product *p, char *rows, const Factor *factor, Line line,
@@ -73,18 +86,18 @@ static void pack_group(const Product *p, Block block, char *group, char *spare) 
   }
 }
 
-// Neighbouring taps on neighbouring pixels are copied together.
-static void pack_patch(const Product *p, const Patch *patch, char *row) {
+// Taps along the width are copied together if they lie on neighbouring pixels.
+static void pack_patch(const Product *p, Patch patch, char *row) {
   size_t channels = last_extent(&p->left.cells);
-  for (Taps taps = taps_of(patch); taps.left > 0;) {
-    size_t tap = taps.tap;
-    size_t pixel = taps.pixel;
-    size_t count = 0;
-    for (; taps.left > 0 && taps.tap == tap + count && taps.pixel == pixel + count; count++) {
-      taps_advance(&taps);
-    }
-    copy_terms(p->loops, row + tap * channels * term_size(&p->left), &p->left,
-               (Line){pixel * channels, 1}, count * channels);
+  size_t count = channels;
+  Overlap *across = &patch.overlaps[ACROSS];
+  if (!p->window->transposed && p->window->axes[ACROSS].dilation == 1 && across->count > 0) {
+    count *= across->count;
+    across->count = 1;
+  }
+  for (Taps taps = taps_of(&patch); taps.left > 0; taps_advance(&taps)) {
+    copy_terms(p->loops, row + taps.tap * channels * term_size(&p->left), &p->left,
+               (Line){taps.pixel * channels, 1}, count);
   }
 }
 
@@ -94,7 +107,7 @@ static const char *pack_band(const Product *p, Block block, char *band) {
     memset(band, 0, block.height * row_size(p));
     Patch patch = patch_at(p->window, block.row);
     for (size_t i = 0; i < block.height; i++, patch_advance(&patch)) {
-      pack_patch(p, &patch, band + i * row_size(p));
+      pack_patch(p, patch, band + i * row_size(p));
     }
     return band;
   }
@@ -107,18 +120,17 @@ static const char *pack_band(const Product *p, Block block, char *band) {
   return band;
 }
 
-static void multiply_narrow(const Product *p, Tile *tile, Block block) {
-  char *results = (char *)p->output->data + (block.row * p->width + block.column) * WORD_SIZE;
+static void multiply_narrow(const Product *p, Tile *tile, Block block, Sums sums) {
   bool whole = block.height == TILE_HEIGHT && block.width == TILE_WIDTH;
   union {
     int32_t integers[TILE_HEIGHT][TILE_WIDTH];
     float floats[TILE_HEIGHT][TILE_WIDTH];
   } edge;
-  tile->sums = whole ? (void *)results : &edge;
-  tile->pitch = whole ? p->width : TILE_WIDTH;
+  tile->sums = whole ? (void *)sums.first : &edge;
+  tile->pitch = whole ? sums.pitch : TILE_WIDTH;
   p->multiply(tile);
   for (size_t i = 0; !whole && i < block.height; i++) {
-    memcpy(results + i * p->width * WORD_SIZE, edge.integers[i], block.width * WORD_SIZE);
+    memcpy(sums.first + i * sums.pitch * WORD_SIZE, edge.integers[i], block.width * WORD_SIZE);
   }
   tile->sums = NULL;
 }
@@ -149,13 +161,24 @@ static void multiply_wide(const Product *p, Tile tile, Block block) {
 }
 
 // The last tile is filled up with copies of the last row.
-static void multiply_block(const Product *p, Block block, const char *group, const char *band) {
+static void multiply_block(const Product *p, Block block, const char *group, const char *band,
+                           Sums sums) {
   for (size_t row = 0; row < block.height; row += TILE_HEIGHT) {
     Tile tile = {.words = p->words};
     for (size_t i = 0; i < TILE_HEIGHT; i++) {
       tile.rows[i] = band + at_most(row + i, block.height - 1) * row_size(p);
     }
-    for (size_t column = 0; column < block.width; column += TILE_WIDTH) {
+    size_t column = 0;
+    if (p->multiply_two && row + TILE_HEIGHT <= block.height) {
+      for (; column + TWO_TILES <= block.width; column += TWO_TILES) {
+        tile.panel = group + column * row_size(p);
+        tile.bias = p->spread_bias + (block.column + column) * WORD_SIZE;
+        tile.sums = sums.first + (row * sums.pitch + column) * WORD_SIZE;
+        tile.pitch = sums.pitch;
+        p->multiply_two(&tile);
+      }
+    }
+    for (; column < block.width; column += TILE_WIDTH) {
       Block part = {block.row + row, block.column + column,
                     at_most(block.height - row, TILE_HEIGHT),
                     at_most(block.width - column, TILE_WIDTH)};
@@ -164,7 +187,8 @@ static void multiply_block(const Product *p, Block block, const char *group, con
       if (has_wide_sums(p)) {
         multiply_wide(p, tile, part);
       } else {
-        multiply_narrow(p, &tile, part);
+        char *first = sums.first + (row * sums.pitch + column) * WORD_SIZE;
+        multiply_narrow(p, &tile, part, (Sums){first, sums.pitch});
       }
     }
   }
@@ -173,11 +197,33 @@ static void multiply_block(const Product *p, Block block, const char *group, con
   }
 }
 
+static Sums sums_for(const Product *p, Block block, char *spare) {
+  if (p->rescale) {
+    return (Sums){spare, block.width};
+  }
+  return (Sums){(char *)p->output->data + (block.row * p->width + block.column) * WORD_SIZE,
+                p->width};
+}
+
+static bool rescale_block(const Product *p, Block block, const int32_t *sums) {
+  size_t first = block.row * p->width + block.column;
+  if (block.width == p->width) {
+    return rescale_sums(p->rescale, sums, first, block.height * block.width);
+  }
+  for (size_t i = 0; i < block.height; i++) {
+    if (!rescale_sums(p->rescale, sums + i * block.width, first + i * p->width, block.width)) {
+      return false;
+    }
+  }
+  return true;
+}
+
 // Jobs go through the bands, then the groups, then the matrices.
 static bool multiply_share(const void *context, Share share) {
   const Product *p = context;
   char *group = p->room + share.number * share_size(p);
   char *band = group + p->group_width * row_size(p);
+  void *spare = band + BAND_HEIGHT * row_size(p);
   size_t bands = parts_of(p->height, BAND_HEIGHT);
   size_t groups = parts_of(p->width, p->group_width);
   for (size_t job = share.begin; job < share.end; job++) {
@@ -189,7 +235,10 @@ static bool multiply_share(const void *context, Share share) {
     if (job == share.begin || row == 0) {
       pack_group(p, block, group, band);
     }
-    multiply_block(p, block, group, pack_band(p, block, band));
+    multiply_block(p, block, group, pack_band(p, block, band), sums_for(p, block, spare));
+    if (p->rescale && !rescale_block(p, block, spare)) {
+      return false;
+    }
   }
   return true;
 }
@@ -219,7 +268,9 @@ static bool multiply(Step *s, Product *p) {
     return false;
   }
   p->loops = loops_for(s);
+  p->rescale = rescale_after(s);
   p->multiply = real ? p->loops->multiply_floats : p->loops->multiply_integers;
+  p->multiply_two = real || has_wide_sums(p) ? NULL : p->loops->multiply_two_panels;
   p->words = real ? p->depth : parts_of(p->depth, 2);
   size_t panels = parts_of(p->width, TILE_WIDTH);
   size_t groups = parts_of(panels, parts_of(GROUP_WORDS, p->words * TILE_WIDTH));

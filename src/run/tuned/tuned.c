@@ -32,6 +32,11 @@ TunedPath tuned_path_for(const Op *op) {
   return NULL;
 }
 
+bool can_feed_rescale(TunedPath path) {
+  return path == tuned_convolution || path == tuned_transposed || path == tuned_matmul ||
+         path == tuned_depthwise;
+}
+
 void tuning_choose(Tuning *self, unsigned threads) {
   const char *limit = getenv("NNVET_VECTORS");
   limit = limit ? limit : "";

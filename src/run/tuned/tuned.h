@@ -22,6 +22,12 @@ bool tuned_rescale(Step *s);
 bool tuned_clamp(Step *s);
 bool tuned_add(Step *s);
 
+// Runs a node with a result of i32, and the RESCALE that alone reads it, as one (rescale.h). Only
+// the RESCALE's result needs room.
+typedef struct Rescale Rescale;
+bool can_feed_rescale(TunedPath path);
+bool tuned_with_rescale(TunedPath path, Step *s, Step *rescale);
+
 // What a machine keeps for them.
 typedef struct {
   Loops loops;
