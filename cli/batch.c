@@ -6,6 +6,8 @@
 
 #include "paths.h"
 #include "pool.h"
+#include "reports.h"
+#include "summary.h"
 
 enum { VERDICT_COUNT = 4 };
 
@@ -13,6 +15,7 @@ typedef struct {
   char *text;
   size_t size;
   nnvet_verdict verdict;
+  Reports reports; // empty unless the log or the summary has yet to take them in
 } Result;
 
 typedef struct {
@@ -20,6 +23,9 @@ typedef struct {
   nnvet_format format;
   Paths paths;
   Result *results;
+  nnvet_sarif *sarif; // NULL for the other formats
+  bool has_summary;
+  Summary summary;
   size_t tally[VERDICT_COUNT];
   nnvet_verdict verdict;
   bool shows_progress;
@@ -31,18 +37,6 @@ static nnvet_verdict graver(nnvet_verdict a, nnvet_verdict b) {
   static const int gravity[] = {
       [NNVET_VALID] = 0, [NNVET_UNPREDICTABLE] = 1, [NNVET_INVALID] = 2, [NNVET_UNREADABLE] = 3};
   return gravity[a] >= gravity[b] ? a : b;
-}
-
-static void check_with(const Batch *batch, size_t index, const nnvet_model *model,
-                       const nnvet_options *options, FILE *out) {
-  const char *path = batch->paths.items[index];
-  nnvet_report *report = checked(nnvet_check(model, options));
-  if (!nnvet_report_write(report, path, batch->format, out)) {
-    die("out of memory while reporting on", path, NULL);
-  }
-  batch->results[index].verdict =
-      graver(batch->results[index].verdict, nnvet_report_verdict(report));
-  nnvet_report_free(report);
 }
 
 static void write_in_passing(const nnvet_model *model, const Request *request, FILE *out) {
@@ -68,41 +62,59 @@ static void mention_other_targets(const Requests *requests, const nnvet_model *m
   fputs(suited > 1 ? "\n" : "", out);
 }
 
-static void check_file(void *context, size_t index) {
-  const Batch *batch = context;
+static void write_reports(const Batch *batch, const char *path, Result *result) {
   const Requests *requests = &batch->command->requests;
-  Result *result = &batch->results[index];
+  const nnvet_model *model = result->reports.model;
   FILE *out = checked(open_memstream(&result->text, &result->size));
-  nnvet_model *model = open_model(batch->paths.items[index]);
-  bool reported = false;
-  for (size_t i = 0; !requests->implied && i < requests->count; i++) {
-    const Request *request = &requests->items[i];
-    if (!request->if_suited || nnvet_model_suits(model, request->options)) {
-      check_with(batch, index, model, request->options, out);
-      reported = true;
-    }
+  bool written = true;
+  for (size_t i = 0; i < result->reports.count; i++) {
+    written &= nnvet_report_write(result->reports.items[i], path, batch->format, out);
   }
-  if (!reported) {
-    check_with(batch, index, model, requests->by_format, out);
-  }
-  if (requests->implied && batch->paths.count == 1 && !batch->command->json &&
+  if (requests->implied && batch->paths.count == 1 && batch->command->output == AS_TEXT &&
       (nnvet_model_has_graph(model) || nnvet_model_is_package(model))) {
     mention_other_targets(requests, model, out);
   }
-  nnvet_model_free(model);
-  fclose(out);
+  if (fclose(out) != 0 || !written || !result->text) {
+    die("out of memory while reporting on", path, NULL);
+  }
+}
+
+static void check_file(void *context, size_t index) {
+  const Batch *batch = context;
+  const char *path = batch->paths.items[index];
+  Result *result = &batch->results[index];
+  result->reports = check_path(path, &batch->command->requests, false);
+  size_t findings = 0;
+  for (size_t i = 0; i < result->reports.count; i++) {
+    result->verdict = graver(result->verdict, nnvet_report_verdict(result->reports.items[i]));
+    findings += nnvet_report_finding_count(result->reports.items[i]);
+  }
+  if (batch->sarif) {
+    return;
+  }
+  write_reports(batch, path, result);
+  if (!batch->has_summary || findings == 0) {
+    reports_free(&result->reports);
+  }
 }
 
 static void print_result(void *context, size_t index) {
   Batch *batch = context;
+  const char *path = batch->paths.items[index];
   Result *result = &batch->results[index];
+  Reports *reports = &result->reports;
   if (batch->shares_terminal) {
     hide_progress(&batch->progress);
   }
-  if (fwrite(result->text, 1, result->size, stdout) != result->size) {
-    die("cannot write to standard output", NULL, NULL);
+  if (batch->sarif ? !nnvet_sarif_add(batch->sarif, reports->items, reports->count, path)
+                   : fwrite(result->text, 1, result->size, stdout) != result->size) {
+    die_of_output();
+  }
+  for (size_t i = 0; batch->has_summary && i < reports->count; i++) {
+    summary_add(&batch->summary, reports->items[i], path);
   }
   free(result->text);
+  reports_free(reports);
   batch->tally[result->verdict]++;
   batch->verdict = graver(batch->verdict, result->verdict);
   if (batch->shows_progress) {
@@ -121,27 +133,42 @@ static void collect_paths(Batch *batch) {
   }
 }
 
+static void print_tally(const Batch *batch) {
+  const size_t *tally = batch->tally;
+  printf("\n%zu files: %zu valid, %zu invalid, %zu unreadable", batch->paths.count,
+         tally[NNVET_VALID], tally[NNVET_INVALID], tally[NNVET_UNREADABLE]);
+  if (tally[NNVET_UNPREDICTABLE] > 0) {
+    printf(", %zu unpredictable", tally[NNVET_UNPREDICTABLE]);
+  }
+  putchar('\n');
+}
+
 nnvet_verdict check_batch(const Command *command) {
-  Batch batch = {command, command->json ? NNVET_FORMAT_JSON : text_format_for(stdout)};
+  Batch batch = {command, command->output == AS_JSON ? NNVET_FORMAT_JSON : text_format_for(stdout)};
   batch.progress = (Progress){"checked", "files"};
   collect_paths(&batch);
   size_t count = batch.paths.count;
   batch.results = checked(calloc(count + 1, sizeof *batch.results));
-  batch.shows_progress = count > 1 && is_capable_terminal(stderr);
+  batch.sarif = command->output == AS_SARIF ? checked(nnvet_sarif_new(stdout)) : NULL;
+  batch.has_summary = count > 1 && command->output == AS_TEXT;
+  // A log's lines stay open, so a line of progress among them would erase one.
+  batch.shows_progress =
+      count > 1 && is_capable_terminal(stderr) && !(batch.sarif && isatty(STDOUT_FILENO));
   batch.shares_terminal = batch.shows_progress && isatty(STDOUT_FILENO);
   if (batch.shows_progress) {
     show_progress(&batch.progress, 0, count);
   }
   run_jobs((Jobs){count, &batch, check_file, print_result});
   hide_progress(&batch.progress);
-  if (count > 1 && !command->json) {
-    printf("\n%zu files: %zu valid, %zu invalid, %zu unreadable", count, batch.tally[NNVET_VALID],
-           batch.tally[NNVET_INVALID], batch.tally[NNVET_UNREADABLE]);
-    if (batch.tally[NNVET_UNPREDICTABLE] > 0) {
-      printf(", %zu unpredictable", batch.tally[NNVET_UNPREDICTABLE]);
-    }
-    putchar('\n');
+  if (batch.sarif && !nnvet_sarif_finish(batch.sarif)) {
+    die_of_output();
   }
+  if (batch.has_summary) {
+    summary_write(&batch.summary, stdout);
+    print_tally(&batch);
+  }
+  nnvet_sarif_free(batch.sarif);
+  summary_free(&batch.summary);
   free(batch.results);
   paths_free(&batch.paths);
   return batch.verdict;

@@ -13,7 +13,7 @@ void write_help(FILE *out) {
       "                                     or the text form; PATH may be a folder, an nnpackage,\n"
       "                                     a TOSA test's desc.json, or - for standard input\n"
       "  nnvet needs [--format json] FILE   print the operators, release, profile and memory\n"
-      "  nnvet show FILE                    print a model's graph in text form\n"
+      "  nnvet show FILE [OPTION]...        print a model's graph, or draw it with its findings\n"
       "  nnvet fix FILE -o OUT [OPTION]...  repair what can be repaired, and write a new file\n"
       "  nnvet extract FILE -o OUT ...      write some nodes as a model of their own\n"
       "  nnvet run FILE [OPTION]...         run a TOSA graph, and find faults that depend on data\n"
@@ -31,11 +31,17 @@ void write_help(FILE *out) {
       "  --tosa-extension NAME\n"
       "                      allow only these, such as PRO-INT and EXT-INT16; may be repeated\n"
       "  --tosa-level NAME   8K or none; without it, no level is checked\n"
-      "  --format text|json  json prints one line for each file and target\n"
+      "  --format text|json|sarif\n"
+      "                      json prints one line for each file and target, and sarif one log\n"
       "  --strict            count warnings as failure\n"
       "  --lenient           allow what luci allows with its validation disabled\n"
       "  --ignore RULE       drop a rule's findings; may be repeated. \"ADD/rank\" is the rule of\n"
       "                      one operator, and \"rank\" that of all\n"
+      "\n"
+      "Options of show:\n"
+      "  --format text|html|dot\n"
+      "                      the text form, one offline page, or a graph for Graphviz. The last\n"
+      "                      two take the options of check, and cover every target unless given\n"
       "\n"
       "Options of fix, besides --target, --ignore and --format:\n"
       "  --input-shape NAME=1,96,96,1\n"
@@ -118,21 +124,46 @@ static void take_action(Command *command) {
   }
 }
 
+static Output choose_output(Action action, const char *format) {
+  static const struct {
+    Action action;
+    const char *name;
+    Output output;
+  } outputs[] = {{CHECK, "json", AS_JSON},
+                 {CHECK, "sarif", AS_SARIF},
+                 {NEEDS, "json", AS_JSON},
+                 {SHOW, "html", AS_HTML},
+                 {SHOW, "dot", AS_DOT}};
+  static const char *const advice[] = {[CHECK] = "use text, json or sarif",
+                                       [NEEDS] = "use text or json",
+                                       [SHOW] = "use text, html or dot"};
+  for (size_t i = 0; i < sizeof outputs / sizeof outputs[0]; i++) {
+    if (outputs[i].action == action && strcmp(format, outputs[i].name) == 0) {
+      return outputs[i].output;
+    }
+  }
+  if (strcmp(format, "text") != 0) {
+    die("unsupported format", format, action <= SHOW ? advice[action] : "use text");
+  }
+  return AS_TEXT;
+}
+
+static bool runs_checks(const Command *command) {
+  return command->action == CHECK || (command->action == SHOW && command->output != AS_TEXT);
+}
+
 static void require_fitting_arguments(const Command *command, const Flags *flags) {
   Action action = command->action;
   size_t most = action < EXPLAIN ? 1 : 0;
-  bool has_json = action == CHECK || action == NEEDS;
   if (action <= EXPLAIN && command->operand_count == 0) {
     die(action == EXPLAIN ? "no rule or operator given" : "no model given", NULL, SEE_HELP);
   }
   if (action != CHECK && action != EXPLAIN && command->operand_count > most) {
     die("unexpected argument", command->operands[most], SEE_HELP);
   }
-  if (action != CHECK && flags->check_flag) {
-    die("only check takes the option", flags->check_flag, SEE_HELP);
-  }
-  if (strcmp(flags->format, "text") != 0 && !(has_json && command->json)) {
-    die("unsupported format", flags->format, has_json ? "use text or json" : "use text");
+  if (!runs_checks(command) && flags->check_flag) {
+    die("only check takes the option", flags->check_flag,
+        action == SHOW ? "show does too, with --format html or dot" : SEE_HELP);
   }
 }
 
@@ -140,14 +171,14 @@ Command parse_command(int argc, char **argv) {
   Command command = {CHECK};
   Flags flags = {check_flags_new(argc), .format = "text"};
   read_flags(argc, argv, &flags, &command);
-  command.json = strcmp(flags.format, "json") == 0;
   if (command.action == CHECK) {
     take_action(&command);
   }
   if (command.action < HELP) {
+    command.output = choose_output(command.action, flags.format);
     require_fitting_arguments(&command, &flags);
   }
-  if (command.action == CHECK) {
+  if (runs_checks(&command)) {
     command.requests = make_requests(&flags.check);
   }
   check_flags_free(&flags.check);

@@ -7,9 +7,11 @@
 
 typedef enum { CHECK, NEEDS, SHOW, EXPLAIN, RULES, OPERATORS, TARGETS, HELP, VERSION } Action;
 
+typedef enum { AS_TEXT, AS_JSON, AS_SARIF, AS_HTML, AS_DOT } Output;
+
 typedef struct {
   Action action;
-  bool json;
+  Output output;
   Requests requests;
   char **operands;
   size_t operand_count;

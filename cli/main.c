@@ -8,13 +8,14 @@
 static int describe(const Command *command) {
   const char *path = command->operands[0];
   nnvet_model *model = open_model(path);
-  nnvet_format format = command->json ? NNVET_FORMAT_JSON : NNVET_FORMAT_TEXT;
+  bool json = command->output == AS_JSON;
+  nnvet_format format = json ? NNVET_FORMAT_JSON : NNVET_FORMAT_TEXT;
   int status = EXIT_SUCCESS;
   if (!nnvet_model_has_graph(model)) {
-    status = report_no_graph(model, path, command->json);
+    status = report_no_graph(model, path, json);
   } else if (command->action == SHOW ? !nnvet_model_write_text(model, stdout)
                                      : !nnvet_model_write_needs(model, path, format, stdout)) {
-    die(ferror(stdout) ? "cannot write to standard output" : "out of memory", NULL, NULL);
+    die_of_output();
   }
   nnvet_model_free(model);
   return status;

@@ -6,11 +6,13 @@
 
 #include "command.h"
 
-enum { MOST_THREADS = 256 };
+// A job that waits for its turn may hold a mapped file, so the others cannot run far ahead.
+enum { MOST_THREADS = 256, MOST_UNDELIVERED = 1024 };
 
 typedef struct {
   Jobs jobs;
   pthread_mutex_t lock;
+  pthread_cond_t progress;
   size_t started;
   size_t delivered;
   bool *done;
@@ -21,6 +23,10 @@ static void *work(void *argument) {
   Pool *pool = argument;
   pthread_mutex_lock(&pool->lock);
   while (pool->started < pool->jobs.count) {
+    if (pool->started - pool->delivered >= MOST_UNDELIVERED) {
+      pthread_cond_wait(&pool->progress, &pool->lock);
+      continue;
+    }
     size_t index = pool->started++;
     pthread_mutex_unlock(&pool->lock);
     pool->jobs.work(pool->jobs.context, index);
@@ -28,6 +34,7 @@ static void *work(void *argument) {
     pool->done[index] = true;
     while (pool->done[pool->delivered]) {
       pool->jobs.deliver(pool->jobs.context, pool->delivered++);
+      pthread_cond_broadcast(&pool->progress);
     }
   }
   pthread_mutex_unlock(&pool->lock);
@@ -36,7 +43,7 @@ static void *work(void *argument) {
 
 void run_jobs(Jobs jobs) {
   // The extra flag is never set, and ends the delivery.
-  Pool pool = {jobs, PTHREAD_MUTEX_INITIALIZER,
+  Pool pool = {jobs, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
                .done = checked(calloc(jobs.count + 1, sizeof(bool)))};
   long cores = jobs.count > 1 ? sysconf(_SC_NPROCESSORS_ONLN) : 1;
   pthread_t helpers[MOST_THREADS];

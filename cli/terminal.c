@@ -30,6 +30,10 @@ _Noreturn void die(const char *message, const char *subject, const char *advice)
   leave(trouble_status);
 }
 
+_Noreturn void die_of_output(void) {
+  die(ferror(stdout) ? "cannot write to standard output" : "out of memory", NULL, NULL);
+}
+
 void *checked(void *pointer) {
   if (!pointer) {
     die("out of memory", NULL, NULL);

@@ -9,6 +9,8 @@ enum { EXIT_TROUBLE = NNVET_UNREADABLE };
 _Noreturn void leave(int status);
 // Prints "nnvet: " and the message, with `subject` in quotes if it is not NULL, then exits.
 _Noreturn void die(const char *message, const char *subject, const char *advice);
+// After a writer of the library has failed on standard output.
+_Noreturn void die_of_output(void);
 // What die exits with, in place of EXIT_TROUBLE.
 void set_trouble_status(int status);
 // Exits if the pointer is NULL, for want of memory.

@@ -149,6 +149,20 @@ typedef enum {
 bool nnvet_report_write(const nnvet_report *report, const char *file, nnvet_format format,
                         FILE *out);
 
+// One SARIF 2.1.0 log for any number of models, printed as it grows. One thread uses it at a time.
+typedef struct nnvet_sarif nnvet_sarif;
+
+// Starts the log. `out` must stay open until it is finished.
+nnvet_sarif *nnvet_sarif_new(FILE *out);
+// Takes one model's reports, one for each target and at least one; a finding that they share
+// becomes one result. They are not needed afterwards. Returns false if writing failed or memory ran
+// out.
+bool nnvet_sarif_add(nnvet_sarif *sarif, const nnvet_report *const *reports, size_t count,
+                     const char *file);
+// Ends the log; call it once. Returns false, and leaves the JSON unclosed, if anything is missing.
+bool nnvet_sarif_finish(nnvet_sarif *sarif);
+void nnvet_sarif_free(nnvet_sarif *sarif);
+
 // Prints the operators, oldest release, resolver, TOSA profile and memory that a model needs.
 // Returns false if it has no graph, or if writing failed.
 bool nnvet_model_write_needs(const nnvet_model *model, const char *file, nnvet_format format,

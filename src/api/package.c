@@ -112,11 +112,13 @@ static void add_totals(Report *report, const nnvet_model *model, const Report *m
   }
 }
 
-static size_t copy_entries(const Report *from, Severity severity, const char *member, Entry *to) {
+static size_t copy_entries(const Report *from, Severity severity, const char *member, Text path,
+                           Entry *to) {
   size_t count = 0;
   for (size_t i = 0; i < from->entry_count; i++) {
     if (from->entries[i].finding->severity == severity) {
       to[count] = from->entries[i];
+      to[count].member_path = path;
       to[count++].words.member = member;
     }
   }
@@ -135,11 +137,11 @@ static bool join_entries(nnvet_report *self, const Package *package, size_t tota
   }
   size_t count = 0;
   for (Severity severity = ERROR; severity < SEVERITY_COUNT; severity++) {
-    count += copy_entries(&self->report, severity, NULL, entries + count);
+    count += copy_entries(&self->report, severity, NULL, (Text){0}, entries + count);
     for (uint32_t i = 0; i < package->member_count; i++) {
-      count += self->members[i]
-                   ? copy_entries(&self->members[i]->report, severity, names[i], entries + count)
-                   : 0;
+      count += self->members[i] ? copy_entries(&self->members[i]->report, severity, names[i],
+                                               package->members[i].path, entries + count)
+                                : 0;
     }
   }
   self->report.entries = entries;

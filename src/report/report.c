@@ -1,10 +1,9 @@
 #include "report/report.h"
 
-#include <stdlib.h>
-
 #include "passes/remedies.h"
 #include "report/escape.h"
 #include "report/message_text.h"
+#include "report/scribe.h"
 
 const char *report_target_name(const Report *report) {
   if (report->given_name.text[0] != '\0') {
@@ -37,23 +36,13 @@ const char *effect_phrase(Effect effect) {
   return phrases[effect];
 }
 
-// Collects one string at a time.
-typedef struct {
-  Arena *arena;
-  FILE *out;
-  char *buffer;
-  size_t size;
-} Scribe;
-
-// Returns what has been written since the last call, or NULL if nothing has.
-static const char *take_string(Scribe *scribe) {
-  fputc('\0', scribe->out);
-  scribe->arena->exhausted |= fflush(scribe->out) != 0;
-  rewind(scribe->out);
-  if (scribe->arena->exhausted || scribe->buffer[0] == '\0') {
-    return NULL;
+const char *fix_advice(const char *fix) {
+  if (!fix || strcmp(fix, "safe") == 0) {
+    return fix ? "`nnvet fix` mends this" : NULL;
   }
-  return arena_copy(scribe->arena, scribe->buffer, strlen(scribe->buffer) + 1, 1);
+  return strcmp(fix, "unsafe") == 0
+             ? "`nnvet fix --unsafe` mends this, but changes numbers or the interface"
+             : "`nnvet fix --input-shape NAME=SIZES` mends this";
 }
 
 static void write_consequence(FILE *out, const char *target, const Finding *finding) {
@@ -133,9 +122,8 @@ bool report_add_words(Report *report, const Findings *findings) {
     return true;
   }
   Entry *entries = arena_take(findings->arena, findings->kept, sizeof *entries);
-  Scribe scribe = {findings->arena};
-  scribe.out = entries ? open_memstream(&scribe.buffer, &scribe.size) : NULL;
-  if (!scribe.out) {
+  Scribe scribe;
+  if (!entries || !scribe_open(&scribe, findings->arena)) {
     return false;
   }
   report->entries = entries;
@@ -148,7 +136,6 @@ bool report_add_words(Report *report, const Findings *findings) {
       }
     }
   }
-  fclose(scribe.out);
-  free(scribe.buffer);
+  scribe_close(&scribe);
   return !findings->arena->exhausted;
 }

@@ -9,6 +9,7 @@ typedef struct {
   nnvet_finding words;
   const Finding *finding;
   const Model *model; // the report's, or that of a package's member
+  Text member_path;   // unescaped
 } Entry;
 
 typedef struct {
@@ -37,6 +38,8 @@ const char *verdict_name(nnvet_verdict verdict);
 const char *severity_name(Severity severity);
 // Completes "litert ...". NULL if the effect is unstated.
 const char *effect_phrase(Effect effect);
+// What to run for a finding's `fix`. NULL if that is.
+const char *fix_advice(const char *fix);
 
 // Formats that do not name nodes have users who know a node by its first result. With no node,
 // this is the value's name.

@@ -183,15 +183,6 @@ static void write_other_variants(const Printer *printer, const Group *group) {
   }
 }
 
-static const char *fix_advice(const char *fix) {
-  if (!fix || strcmp(fix, "safe") == 0) {
-    return fix ? "`nnvet fix` mends this" : NULL;
-  }
-  return strcmp(fix, "unsafe") == 0
-             ? "`nnvet fix --unsafe` mends this, but changes numbers or the interface"
-             : "`nnvet fix --input-shape NAME=SIZES` mends this";
-}
-
 static void write_group(const Printer *printer, const Group *group) {
   const Entry *entry = group->variants[0].first;
   paint(printer, severity_colour(entry->finding->severity));

@@ -1,0 +1,18 @@
+// One model with its report for each target that the command line asks for.
+#ifndef NNVET_CLI_REPORTS_H
+#define NNVET_CLI_REPORTS_H
+
+#include "targets.h"
+
+typedef struct {
+  nnvet_model *model;
+  const nnvet_report **items;
+  size_t count; // at least 1
+} Reports;
+
+// If the user named no target, `every_target` chooses between all that suit and the default one.
+Reports check_path(const char *path, const Requests *requests, bool every_target);
+// Leaves it empty, so it may be called again.
+void reports_free(Reports *self);
+
+#endif

@@ -1,0 +1,64 @@
+// The outputs that join one model's reports for several targets.
+#include <stdlib.h>
+
+#include "api/objects.h"
+#include "api/plain_locale.h"
+#include "report/sarif.h"
+
+struct nnvet_sarif {
+  SarifLog log;
+};
+
+typedef bool (*Writer)(void *destination, const Review *review, Scribe *scribe);
+
+static bool write_review(const nnvet_report *const *reports, size_t count, const char *file,
+                         Writer write, void *destination) {
+  HeapArena memory = heap_arena_new();
+  Opinion *opinions = arena_take(&memory.arena, count, sizeof *opinions);
+  Scribe scribe;
+  bool written = count > 0 && opinions && scribe_open(&scribe, &memory.arena);
+  if (written) {
+    for (size_t i = 0; i < count; i++) {
+      opinions[i] = (Opinion){&reports[i]->report, &reports[i]->outcome};
+    }
+    Review review = {file, opinions, count};
+    locale_t previous = enter_plain_locale();
+    gather_faults(&review, &scribe);
+    written = !memory.arena.exhausted && write(destination, &review, &scribe);
+    leave_plain_locale(previous);
+    scribe_close(&scribe);
+  }
+  written &= !memory.arena.exhausted;
+  heap_arena_free(&memory);
+  return written;
+}
+
+nnvet_sarif *nnvet_sarif_new(FILE *out) {
+  nnvet_sarif *sarif = malloc(sizeof *sarif);
+  if (sarif && !sarif_begin(&sarif->log, out)) {
+    nnvet_sarif_free(sarif);
+    return NULL;
+  }
+  return sarif;
+}
+
+static bool add_to_log(void *log, const Review *review, Scribe *scribe) {
+  return sarif_add(log, review, scribe);
+}
+
+bool nnvet_sarif_add(nnvet_sarif *sarif, const nnvet_report *const *reports, size_t count,
+                     const char *file) {
+  sarif->log.incomplete |= !write_review(reports, count, file, add_to_log, &sarif->log);
+  return !sarif->log.incomplete && !ferror(sarif->log.out);
+}
+
+bool nnvet_sarif_finish(nnvet_sarif *sarif) {
+  return sarif_end(&sarif->log) && !ferror(sarif->log.out);
+}
+
+void nnvet_sarif_free(nnvet_sarif *sarif) {
+  if (sarif) {
+    sarif_release(&sarif->log);
+    free(sarif);
+  }
+}
