@@ -41,6 +41,8 @@ secret_graph (float[secret_n,3] secret_x) => (float[secret_n,2] y)
     b = Add(secret_a, k)
     y = MatMul(b, v)
 }""")
+ONNX.graph.node[0].doc_string = ONNX.graph.input[0].doc_string = "secret"
+ONNX.graph.initializer[0].doc_string = ONNX.graph.node[1].attribute[0].doc_string = "secret"
 
 
 def shown(path):
@@ -83,6 +85,14 @@ def test_stripping_leaves_no_weight_and_no_name(tmp_path, model):
     assert SECRET not in out.read_bytes() and b"secret" not in out.read_bytes()
     assert kinds(report) == ["weights-kept"]
     assert report["errors"] == 1
+
+
+def test_stripping_drops_the_notes_on_options(tmp_path):
+    model = parse_model("""<ir_version: 8, opset_import: ["": 13]>
+        g (float[2] x) => (float[2] y) { y = LeakyRelu<alpha = 0.5>(x) }""")
+    model.graph.node[0].attribute[0].doc_string = "secret"
+    out, _ = rewrite("extract", save(tmp_path, model), "--node=0", "--strip-weights")
+    assert b"secret" not in out.read_bytes() and "alpha=0.5" in shown(out)
 
 
 def test_stripping_keeps_floats_that_shapes_rest_on_and_zeroes_a_small_bias(tmp_path):

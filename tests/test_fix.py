@@ -85,6 +85,16 @@ SAFE = {
                    else_branch = e () => (float[2] q) { q = Exp(b) }>(c) }"""),
         ["no-op"],
     ),
+    "a reshape that only a declaration makes idle": (
+        onnx_model("""g (float[n,m] x) => (float[?,?] y) <float[1,4] a, int64[2] s = {1, 4}> {
+            a = Abs(x)  b = Reshape(a, s)  y = Neg(b) }"""),
+        [],
+    ),
+    "copies that round halves": (
+        onnx_model("""g (float16[8,8] x) => (float16[8,8] y) { a = Exp(x)  b = Exp(a)
+            c = Flatten(b)  d = Identity(c)  e = Sin(d)  y = Mul(e, e) }"""),
+        [],
+    ),
     "a default that may be fed": (
         onnx_model("""g (float[2,3] x, int64[2] s) => (float[?,?] y) <int64[2] s = {2, 3}> {
             a = Reshape(x, s)  y = Abs(a) }"""),
@@ -106,6 +116,43 @@ def test_safe_fixes_keep_the_outputs(tmp_path, case):
 def test_a_refreshed_shape_keeps_its_dynamic_size(tmp_path):
     out, _ = fix(save(tmp_path, "%y:f32[?=1,9] = ABS %x:f32[?=1,3]\noutput %y"))
     assert "f32[?=1,3] = ABS" in run("show", out).stdout.decode()
+
+
+def test_a_size_that_is_stored_as_zero_becomes_dynamic(tmp_path):
+    text = "nnvet 1 circle\n%a:f32[0,3] = ABS %x:f32[?=1,3]\n%y:f32[0,3] = NEG %a\noutput %y"
+    out, report = fix(save(tmp_path, text.encode(), "in.nnvet"))
+    assert (kinds(report), rules(report)) == (["stale-shape"] * 2, [])
+    assert 'f32[?=1,3]{name="y"} = NEG' in run("show", out).stdout.decode()
+
+
+def test_shapes_follow_the_target_where_only_it_runs_a_node(tmp_path):
+    text = """%a:f32[1,3,3,1] = CONV_2D %x:f32[1,4,4,1], %w:f32[1,1,1,1]{data=[2]}, _ STRIDES
+        %y:f32[1,3,3,1] = ABS %a
+        output %y""".replace("STRIDES", "stride_w=1 stride_h=1")
+    _, report = fix(save(tmp_path, text), "--target=tflm")
+    assert (kinds(report), rules(report)) == (["stale-shape"] * 2, [])
+
+
+@pytest.mark.parametrize(
+    ("text", "flags"),
+    [
+        ("%y:f32[2,4] = RESHAPE %x:f32[6], %shape:i32[2]", ["--target=glow"]),
+        ("nnvet 1 tosa 1.0\n%y:i8[7] = TILE %x:i8[6], %s:shape[1]\noutput %y", []),
+    ],
+)
+def test_no_fix_is_offered_where_the_right_shape_is_not_known(text, flags):
+    findings = check(text.encode(), *flags)["diagnostics"]
+    assert [each["fix"] for each in findings if each["rule"].endswith("/result-shape")] == [None]
+
+
+def test_a_copy_that_the_target_needs_stays(tmp_path):
+    text = """%a:u8[4]{scale=0.5} = ADD %x:u8[4]{scale=0.5}, %x
+        %b:u8[4]{scale=0.5} = RESHAPE %a, %s:i32[1]{data=[4]}
+        %y:f32[4] = CAST %b
+        output %y"""
+    path = save(tmp_path, text)
+    assert kinds(fix(path, "--target=onert")[1]) == []
+    assert "no-op" in kinds(fix(path)[1])
 
 
 @pytest.mark.parametrize(
@@ -157,6 +204,24 @@ def test_onnx_shapes_fold_and_a_named_size_is_set_everywhere(tmp_path):
 
 
 @pytest.mark.parametrize(
+    "graph",
+    [
+        # The declaration holds for one input only.
+        "g (float[n] x) => (int64[2] y) <int64[1,5] a> { a = NonZero(x) s = Shape(a) y = Abs(s) }",
+        # Folding would store the weights again.
+        "g (float[n] x) => (float[300] y) <float[300] w = {1" + ", 1" * 299 + "}> {"
+        " a = Identity(w)  y = Add(a, w) }",
+    ],
+    ids=["declared", "weights"],
+)
+def test_only_small_and_certain_results_fold(tmp_path, graph):
+    path = save(tmp_path, onnx_model(graph))
+    out, report = fix(path, "--input-shape=2")
+    assert kinds(report) == ["input-shape"]
+    assert_same_outputs(path, out)
+
+
+@pytest.mark.parametrize(
     ("given", "complaint"),
     [
         ("z=1,2,3", 'no input is called "z"; the inputs are "serving_default_input:0"'),
@@ -187,6 +252,7 @@ UNSAFE = {
             float[1] c = {0}> { y = Gemm<beta = 0.0>(x, w, c) }"""),
         ["--target=glow"],
     ),
+    "reshaped": ("%y:f32[4] = ADD %a:f32[4], %b:f32[1,1]\noutput %y", ["--target=tflm"]),
     "signed-interface": (
         "%a:i8[2]{scale=1} = QUANTIZE %x:u8[2]{scale=1 zero=128}\n%y:i8[2]{scale=1} = RELU %a\n"
         "output %y",
@@ -200,7 +266,7 @@ def test_unsafe_fixes_wait_for_their_option(tmp_path, kind):
     model, flags = UNSAFE[kind]
     path = save(tmp_path, model)
     assert offered(path, *flags) == {"unsafe"}
-    assert run("fix", path, "-o", tmp_path / "safe.model", *flags).returncode == 1
+    assert rewrite("fix", path, *flags)[0].read_bytes() == path.read_bytes()
     out, report = fix(path, "--unsafe", *flags)
     assert [change["kind"] for change in report["changes"] if not change["safe"]] == [kind]
     assert report["verdict"] == "valid"

@@ -213,3 +213,15 @@ def test_a_full_disk_or_a_kill_leaves_the_old_file_alone(tmp_path, killed):
 def test_a_text_form_with_no_weights_is_not_written_as_if_it_had_them(tmp_path):
     path = save(tmp_path, b"%y:f32[2] = ADD %x:f32[2], %w:f32[2]{const}\noutput %y")
     assert "are left out of the model" in refusal("fix", path)
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("0.80\n%y:f8e4m3[2] = CAST %a:f32[2]", "this version of TOSA has no type f8e4m3"),
+        ("1.0\n%y:shape[1]{variable data=[2]} = CONST_SHAPE", "which cannot be a variable"),
+    ],
+)
+def test_what_a_tosa_file_cannot_say_is_refused(tmp_path, text, complaint):
+    path = save(tmp_path, f"nnvet 1 tosa {text}\noutput %y".encode(), "in.nnvet")
+    assert complaint in refusal("fix", path)

@@ -18,7 +18,7 @@ from typing import Any
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
-from modelkit.contents import content_of
+from modelkit.contents import content_of, is_old_tosa
 from modelkit.outputs import Outcome, fed_shapes, outcome_of
 
 SUFFIXES = {".tflite", ".circle", ".onnx", ".tosa"}
@@ -64,9 +64,9 @@ class Trial:
         yield "written", process.returncode == 0, process.stderr
         if process.returncode != 0:
             return
-        if b"nnvet 1 tosa 0.80" not in (text := self.shown(self.path)):
+        if not is_old_tosa(self.path.read_bytes()):
             yield "equal content", content_of(out) == content_of(self.path), ""
-        yield "equal text form", self.shown(out) == text, ""
+        yield "equal text form", self.shown(out) == self.shown(self.path), ""
         yield from self.same_outputs("equal outputs", out)
 
     def shown(self, path: Path) -> bytes:
@@ -97,6 +97,8 @@ class Trial:
         flags = [f"--input-shape={name}={sizes}" for name, sizes in shapes.items()]
         out = self.file("static")
         report = self.nnvet("fix", self.path, "-o", out, *flags)
+        if b"sizes cannot change" in report.get("refusal", b""):
+            return
         yield "input shapes taken", "changes" in report, report
         kinds = {change["kind"] for change in report.get("changes", [])}
         if kinds & {"input-shape", "folded"}:
@@ -133,11 +135,8 @@ class Trial:
         silent = (errors[0]["consequence"] or "").endswith("with no error")
         if self.runs and self.outcome.failure and len(errors) == 1 and not silent:
             theirs = outcome_of(self.file("extracted"))
-            yield (
-                "same error",
-                theirs.wording == self.outcome.wording,
-                (self.outcome, theirs.failure),
-            )
+            wordings = self.outcome.wording, theirs.wording
+            yield "same error", wordings[0] == wordings[1], wordings
 
 
 def try_model(build: Path, runs: bool, path: Path) -> list[Result]:
@@ -149,6 +148,14 @@ def try_model(build: Path, runs: bool, path: Path) -> list[Result]:
         if not valid:
             return [*trial.fix(), *trial.fix_for_micro(), *trial.extract()]
         return [*trial.rewrite(), *trial.fix(), *trial.fix_for_micro(), *trial.make_static()]
+
+
+def try_or_blame(build: Path, runs: bool, path: Path) -> list[Result]:
+    """One model must not end a long run."""
+    try:
+        return try_model(build, runs, path)
+    except Exception as error:
+        return [("tried to the end", False, repr(error))]
 
 
 def main() -> None:
@@ -164,7 +171,7 @@ def main() -> None:
     ]
     tried: Counter[str] = Counter()
     held: Counter[str] = Counter()
-    attempt = partial(try_model, arguments.build.resolve(), not arguments.no_runs)
+    attempt = partial(try_or_blame, arguments.build.resolve(), not arguments.no_runs)
     with ProcessPoolExecutor() as pool:
         for path, results in zip(paths, pool.map(attempt, paths, chunksize=8), strict=True):
             for name, holds, detail in results:

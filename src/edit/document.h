@@ -25,6 +25,7 @@ typedef enum {
   LINK_SIGNATURE_OUTPUT,
   LINK_SCALES,  // of another value's quantization: position 0 for scales, and 1 for zero points
   LINK_BY_NAME, // from an inner TOSA block, so it cannot be moved
+  LINK_KIND_COUNT,
 } LinkKind;
 
 // One place that names a value. It is in one of that value's two lists, if the value exists.
@@ -42,6 +43,7 @@ typedef struct {
   const Value *inferred; // its type, where the file need not declare one; else NULL
   LinkId sources;
   LinkId uses;
+  uint32_t link_counts[LINK_KIND_COUNT];
   LinkId scale_links; // the first of two, or NO_INDEX
   bool held;          // by a node's attribute, with which it comes and goes
   bool erased;
@@ -152,8 +154,7 @@ LinkId add_link(EditGraph *graph, LinkKind kind, uint32_t owner, uint32_t positi
 void move_link(EditGraph *graph, LinkId id, ValueId value);
 // Whether a node needs the value before it can run.
 bool is_read_by_node(const EditGraph *graph, const Link *link);
-// The first link of that kind to the value, or NO_INDEX. It costs time in the value's links.
-LinkId find_link(const EditGraph *graph, ValueId id, LinkKind kind);
+bool has_link(const EditGraph *graph, ValueId id, LinkKind kind);
 // The first node that writes it, or NO_INDEX.
 NodeId producer_of(const EditGraph *graph, ValueId id);
 

@@ -6,6 +6,7 @@ static LinkId *list_head(const EditGraph *graph, ValueId id, LinkKind kind) {
 }
 
 static void detach(const EditGraph *graph, const Link *link) {
+  value_of(graph, link->value)->link_counts[link->kind]--;
   if (link->next != NO_INDEX) {
     link_of(graph, link->next)->previous = link->previous;
   }
@@ -31,6 +32,7 @@ void move_link(EditGraph *graph, LinkId id, ValueId value) {
     }
     link->next = *head;
     *head = id;
+    value_of(graph, value)->link_counts[link->kind]++;
   }
 }
 
@@ -49,15 +51,17 @@ bool is_read_by_node(const EditGraph *graph, const Link *link) {
          (link->kind == LINK_INTERMEDIATE && graph->document->header.dialect->infers_types);
 }
 
-LinkId find_link(const EditGraph *graph, ValueId id, LinkKind kind) {
-  LinkId link = *list_head(graph, id, kind);
-  while (link != NO_INDEX && link_of(graph, link)->kind != kind) {
-    link = link_of(graph, link)->next;
-  }
-  return link;
+bool has_link(const EditGraph *graph, ValueId id, LinkKind kind) {
+  return value_of(graph, id)->link_counts[kind] > 0;
 }
 
 NodeId producer_of(const EditGraph *graph, ValueId id) {
-  LinkId link = find_link(graph, id, LINK_RESULT);
-  return link == NO_INDEX ? NO_INDEX : link_of(graph, link)->owner;
+  if (!has_link(graph, id, LINK_RESULT)) {
+    return NO_INDEX;
+  }
+  const Link *link = link_of(graph, value_of(graph, id)->sources);
+  while (link->kind != LINK_RESULT) {
+    link = link_of(graph, link->next);
+  }
+  return link->owner;
 }

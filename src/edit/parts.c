@@ -73,9 +73,8 @@ void erase_value(EditGraph *graph, ValueId id) {
 
 bool has_fixed_name(const EditGraph *graph, ValueId id) {
   const Value *value = &value_of(graph, id)->declared;
-  return value->captured || value->variable || find_link(graph, id, LINK_GRAPH_INPUT) != NO_INDEX ||
-         find_link(graph, id, LINK_GRAPH_OUTPUT) != NO_INDEX ||
-         find_link(graph, id, LINK_BY_NAME) != NO_INDEX;
+  return value->captured || value->variable || has_link(graph, id, LINK_GRAPH_INPUT) ||
+         has_link(graph, id, LINK_GRAPH_OUTPUT) || has_link(graph, id, LINK_BY_NAME);
 }
 
 static void hand_over_output(const EditGraph *graph, ValueId from, ValueId to) {
@@ -83,14 +82,14 @@ static void hand_over_output(const EditGraph *graph, ValueId from, ValueId to) {
   Value *heir = &value_of(graph, to)->declared;
   // An output must be declared, though other values need not be.
   if (graph->document->header.dialect->infers_types && !heir->constant &&
-      find_link(graph, to, LINK_GRAPH_INPUT) == NO_INDEX && old->element != ELEMENT_UNKNOWN) {
+      !has_link(graph, to, LINK_GRAPH_INPUT) && old->element != ELEMENT_UNKNOWN) {
     heir->element = old->element;
     heir->container = old->container;
     heir->extents = old->extents;
     heir->rank = old->rank;
   }
   if (!has_fixed_name(graph, to) && !old->captured && !old->variable &&
-      find_link(graph, from, LINK_GRAPH_INPUT) == NO_INDEX) {
+      !has_link(graph, from, LINK_GRAPH_INPUT)) {
     Text name = old->name;
     old->name = heir->name;
     heir->name = name;
@@ -98,7 +97,7 @@ static void hand_over_output(const EditGraph *graph, ValueId from, ValueId to) {
 }
 
 void move_uses(EditGraph *graph, ValueId from, ValueId to, NodeId except) {
-  if (find_link(graph, from, LINK_GRAPH_OUTPUT) != NO_INDEX) {
+  if (has_link(graph, from, LINK_GRAPH_OUTPUT)) {
     hand_over_output(graph, from, to);
   }
   for (LinkId id = value_of(graph, from)->uses, next = 0; id != NO_INDEX; id = next) {

@@ -149,6 +149,10 @@ Conversion conversion_for(const Model *model, const Finding *finding) {
              : NO_CONVERSION;
 }
 
+bool runs_as_declared(const Finding *finding) {
+  return strcmp(finding->rule->name, "stale-shape") == 0;
+}
+
 Prospects prospects_of(const Model *model, const Findings *findings) {
   Prospects prospects = {model, ties_of(model)};
   prospects.may_restructure = !prospects.ties.numbering;
@@ -175,6 +179,27 @@ static bool has_dynamic_input(const Graph *graph) {
   return false;
 }
 
+// Whether the right shape is in doubt: it is impossible, or the finding only bounds one that rests
+// on an operand from outside.
+static bool lacks_answer(const Model *model, const Finding *finding) {
+  const Arg *args = finding->message.args;
+  if (finding->place.node == NO_INDEX || args[0].kind == ARG_END || args[1].kind == ARG_END) {
+    return false;
+  }
+  bool lacks = false;
+  for (int32_t axis = 0; args[2].kind == ARG_SHAPE && axis < args[2].shape.rank; axis++) {
+    lacks |= extent_known(args[2].shape.extents[axis]) && args[2].shape.extents[axis] < 0;
+  }
+  const Graph *graph = &model->graphs[finding->place.graph];
+  const Node *node = &graph->nodes[finding->place.node];
+  if (lacks || args[2].kind == ARG_SHAPE || args[1].kind == ARG_NAME || node->input_count < 2 ||
+      !value_exists(node->operands[1]) || strcmp(finding->rule->name, "result-shape") != 0) {
+    return lacks;
+  }
+  const Value *sizes = &graph->values[node->operands[1]];
+  return !sizes->constant && (type_of_element(sizes->element) & (I32 | I64 | SIZES));
+}
+
 static Remedy remedy_for_declaration(const Prospects *prospects, const Finding *finding) {
   const Dialect *dialect = prospects->model->dialect;
   // A graph that is called with several shapes is left as it is.
@@ -182,7 +207,8 @@ static Remedy remedy_for_declaration(const Prospects *prospects, const Finding *
     return REMEDY_NONE;
   }
   if (strcmp(finding->rule->name, "result-type") != 0) {
-    return REMEDY_SAFE;
+    Remedy remedy = runs_as_declared(finding) ? REMEDY_UNSAFE : REMEDY_SAFE;
+    return lacks_answer(prospects->model, finding) ? REMEDY_NONE : remedy;
   }
   // A container that is declared wrongly is not mended.
   if (!dialect->infers_types || finding->message.args[1].kind != ARG_TYPES) {

@@ -23,6 +23,10 @@ Remedy remedy_for(const Prospects *prospects, const Finding *finding);
 extern const char *const declaration_rules[];
 extern const char *const flow_rules[];
 
+// Whether it is about a stale shape that the target accepts, and that is thus part of what the
+// model does there.
+bool runs_as_declared(const Finding *finding);
+
 // The only axis that a value's scales can be meant for, if it names another. Otherwise negative.
 int32_t evident_quantized_axis(const Value *value);
 

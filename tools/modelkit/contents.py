@@ -14,6 +14,8 @@ import numpy as np
 import onnx
 from ai_edge_litert import schema_py_generated as fb
 from circle_schema.v0_10 import circle
+from flatbuffers.number_types import Int32Flags
+from flatbuffers.table import Table
 
 from modelkit import tosa_reference
 
@@ -39,6 +41,15 @@ def archive_of(content: bytes) -> dict[str, bytes]:
         return {}
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
+
+
+def is_old_tosa(content: bytes) -> bool:
+    """Whether it is from before 1.0. The version, and its major number, are each a first field."""
+    if content[4:8] != b"TOSA":
+        return False
+    root = Table(content, int.from_bytes(content[:4], "little"))
+    version = Table(content, root.Indirect(root.Pos + root.Offset(4)))
+    return bool(version.GetSlot(4, -1, Int32Flags) < 1)
 
 
 def _tosa(path: Path) -> Any:

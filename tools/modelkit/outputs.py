@@ -21,7 +21,7 @@ import onnxruntime
 from ai_edge_litert import schema_py_generated as fb
 
 from modelkit import tosa_reference
-from modelkit.contents import content_of
+from modelkit.contents import content_of, is_old_tosa
 from modelkit.judge import BYTES_ALLOWED, SECONDS_ALLOWED, is_installed, judge
 from modelkit.ort_loader import LOG_FATAL_ONLY
 from modelkit.run import Run
@@ -29,7 +29,13 @@ from modelkit.run import Run
 _RUNTIMES = {b"TFL3": "litert", b"CIR0": "onert", b"TOSA": "tosa"}
 _OPEN_SIZE = 2
 _TOSA_TYPES = {
-    "BOOL": "?", "INT8": "i1", "INT16": "i2", "INT32": "i4", "INT48": "i8", "FP16": "f2", "FP32": "f4",
+    "BOOL": "?",
+    "INT8": "i1",
+    "INT16": "i2",
+    "INT32": "i4",
+    "INT48": "i8",
+    "FP16": "f2",
+    "FP32": "f4",
 }
 
 
@@ -40,11 +46,20 @@ class Outcome:
 
     @property
     def wording(self) -> str | None:
-        """The failure, less its stage, and the numbers of nodes and tensors."""
-        numbered = r"([Nn]ode number|[Tt]ensor( index)?|[Ss]ubgraph|at index|node) \d+"
-        return self.failure and re.sub(
-            rf"{numbered}|from \S+|^(allocate|invoke): ", "", self.failure
-        )
+        """The failure, less its stage, its callers, and the numbers of nodes and tensors."""
+        places = [
+            r"([Nn]ode number|[Tt]ensor( index)?|[Ss]ubgraph|at index|node) \d+",
+            r"^(allocate|invoke): ",
+            r"^\[ONNXRuntimeError\] : \d+ : \w+ : ",
+            r"from \S+",
+            r"^.*Graph attribute inferencing failed: ",
+            r"Load model from \S+ failed:",
+            r" WARNING: Read-only tensor.*",
+        ]
+        wording = self.failure
+        for place in reversed(places):
+            wording = wording and re.sub(place, "", wording)
+        return wording
 
 
 def _bits(item: Any) -> Any:
@@ -93,7 +108,7 @@ def _run_onnx(path: Path, channel: Connection) -> None:
 
 def _run_tosa(path: Path) -> Outcome:
     """Every input is full of ones."""
-    if not tosa_reference.PROGRAM:
+    if not tosa_reference.PROGRAM or is_old_tosa(path.read_bytes()):
         return Outcome("there is no runtime")
     block = content_of(path)["regions"][0]["blocks"][0]
     tensors = {tensor["name"]: tensor for tensor in block.get("tensors", [])}

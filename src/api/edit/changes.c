@@ -106,7 +106,7 @@ bool nnvet_rename_value(nnvet_graph *graph, nnvet_id value, const char *name) {
   }
   Value *renamed = &value_of(graph->graph, value)->declared;
   bool shared = renamed->variable && graph->edit->document.header.dialect->variables_have_data;
-  if (shared || renamed->captured || find_link(graph->graph, value, LINK_BY_NAME) != NO_INDEX) {
+  if (shared || renamed->captured || has_link(graph->graph, value, LINK_BY_NAME)) {
     return complain_of_value(graph, value, "is known by its name in another graph");
   }
   renamed->name = kept_name(graph->edit, name);

@@ -13,10 +13,32 @@ static void forget_declared_types(Graph *graph) {
   }
 }
 
-static void assume(const Model *model, Graph *graph, Premise premise) {
+static void forget_shape(Graph *graph, ValueId id) {
+  if (value_exists(id) && !graph->values[id].constant && !graph->values[id].variable) {
+    graph->values[id].rank = UNKNOWN_RANK;
+    graph->values[id].extents = NULL;
+  }
+}
+
+// A check may take a declared size for a fact where it infers none, but no runtime holds a result
+// to it. Exporters leave the sizes there that their example happened to have.
+static void forget_declared_shapes(const Model *model, Graph *graph) {
+  bool optional = model->dialect->infers_types;
+  for (uint32_t i = 0; optional && graph != model->graphs && i < graph->input_count; i++) {
+    forget_shape(graph, graph->inputs[i]);
+  }
+  for (uint32_t i = 0; i < graph->node_count; i++) {
+    const Node *node = &graph->nodes[i];
+    for (uint32_t j = 0; (optional || node->opcode->op) && j < node->result_count; j++) {
+      forget_shape(graph, node_results(node)[j]);
+    }
+  }
+}
+
+static void assume(const Model *model, const Target *target, Graph *graph, Premise premise) {
   for (ValueId id = 0; id < graph->value_count; id++) {
     Value *value = &graph->values[id];
-    value->extents = premise == STORED_SIZES ? value_stored_extents(value) : value->extents;
+    value->extents = premise == OPEN_SIZES ? value->extents : value_stored_extents(value);
     value->defaults = NULL;
   }
   // Since IR 4, a constant that is an input is only a default.
@@ -28,6 +50,9 @@ static void assume(const Model *model, Graph *graph, Premise premise) {
   }
   if (model->dialect->infers_types) {
     forget_declared_types(graph);
+  }
+  if (premise == OPEN_SIZES && target->binding_declarations) {
+    forget_declared_shapes(model, graph);
   }
 }
 
@@ -69,7 +94,7 @@ bool analyse(Analysis *self, const Document *document, const Policy *policy, Pre
     self->node_places[lineage->graph] =
         invert(arena, lineage->nodes, graph->node_count, edited->nodes.count);
     if (premise != AS_DECLARED) {
-      assume(model, graph, premise);
+      assume(model, policy->target, graph, premise);
     }
   }
   if (!arena->exhausted) {
@@ -134,7 +159,8 @@ Value with_inferred_type(const Inferred *inferred, Value value, Arena *arena) {
 }
 
 bool store_known_contents(const Inferred *inferred, Value *value, Arena *arena) {
-  if (inferred->alias && inferred->alias->data && inferred->alias->element == value->element) {
+  if (inferred->alias && inferred->alias->data && !inferred->alias->sparsity &&
+      inferred->alias->element == value->element) {
     value->constant = true;
     value->data = inferred->alias->data;
     value->data_size = inferred->alias->data_size;

@@ -119,11 +119,10 @@ static void drop_quantize(Fixer *self, EditGraph *graph, NodeId id, const Findin
   ValueId to = result_of(graph, id, 0);
   bool at_input = value_of(graph, from)->declared.element == ELEMENT_U8;
   const Link *use = link_of(graph, value_of(graph, at_input ? from : to)->uses);
-  bool only_interface =
-      at_input
-          ? use->next == NO_INDEX && find_link(graph, from, LINK_GRAPH_INPUT) != NO_INDEX
-          : find_link(graph, to, LINK_INPUT) == NO_INDEX &&
-                find_link(graph, to, LINK_GRAPH_OUTPUT) != NO_INDEX && !has_fixed_name(graph, from);
+  bool only_interface = at_input ? use->next == NO_INDEX && has_link(graph, from, LINK_GRAPH_INPUT)
+                                 : !has_link(graph, to, LINK_INPUT) &&
+                                       has_link(graph, to, LINK_GRAPH_OUTPUT) &&
+                                       !has_fixed_name(graph, from);
   if (!only_interface) {
     return;
   }

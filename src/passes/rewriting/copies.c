@@ -19,16 +19,24 @@ static bool keeps_shape(Shape from, Shape to) {
   return ranked(from) && from.rank == to.rank && unknown_count <= (empty ? 0 : 1);
 }
 
+// The types that can be passed on as they are. A cast to a narrow float may saturate.
+static TypeSet plain_types(const Fixer *self) {
+  TypeSet types = COUNTING_TYPES | F16 | BF16 | F32 | F64;
+  // ONNX Runtime computes halves as f32, and rounds only where a node really takes them.
+  if (self->document->header.dialect->infers_types) {
+    types &= ~(F16 | BF16);
+  }
+  // There, a copy may be all that keeps a tensor apart from a CAST.
+  return target_rule(self->target.target, NULL, "tensor/cast-uint8") ? types & ~U8 : types;
+}
+
 static bool changes_nothing(const Analysis *analysis, const EditGraph *graph, Text op, ValueId from,
                             ValueId to) {
   const Inferred *input = inferred_of(analysis, graph, from);
   const Inferred *result = inferred_of(analysis, graph, to);
   const Value *a = &value_of(graph, from)->declared;
   const Value *b = &value_of(graph, to)->declared;
-  // A cast to a narrow float may saturate.
-  TypeSet plain = COUNTING_TYPES | F16 | BF16 | F32 | F64;
-  if (input->element != result->element || !(type_of_element(input->element) & plain) ||
-      !same_quantization(a->quantization, b->quantization)) {
+  if (input->element != result->element || !same_quantization(a->quantization, b->quantization)) {
     return false;
   }
   // Some runtimes go by the declarations.
@@ -43,10 +51,10 @@ static bool may_stand_in(const Analysis *analysis, const EditGraph *graph, Value
                          ValueId to) {
   const Value *source = &value_of(graph, from)->declared;
   if (source->constant || inferred_of(analysis, graph, from)->alias ||
-      find_link(graph, to, LINK_BY_NAME) != NO_INDEX) {
+      has_link(graph, to, LINK_BY_NAME)) {
     return false;
   }
-  return find_link(graph, to, LINK_GRAPH_OUTPUT) == NO_INDEX || !has_fixed_name(graph, from);
+  return !has_link(graph, to, LINK_GRAPH_OUTPUT) || !has_fixed_name(graph, from);
 }
 
 static void bypass(Fixer *self, const Analysis *analysis, EditGraph *graph, NodeId id) {
@@ -59,6 +67,7 @@ static void bypass(Fixer *self, const Analysis *analysis, EditGraph *graph, Node
   ValueId from = operand_of(graph, id, 0);
   ValueId to = result_of(graph, id, 0);
   if (value_exists(from) && value_exists(to) && value_of(graph, to)->uses != NO_INDEX &&
+      (type_of_element(inferred_of(analysis, graph, from)->element) & plain_types(self)) &&
       changes_nothing(analysis, graph, op, from, to) && may_stand_in(analysis, graph, from, to)) {
     note_change(self, "no-op", at_node(graph->index, id), SAY("it changes nothing, and is gone"));
     move_uses(graph, to, from, NO_INDEX);

@@ -27,6 +27,7 @@ typedef struct {
   const EditGraph *graph;
   const Analysis *stored;
   const Analysis *open;
+  const char *kind;      // of the changes
   bool has_stored_sizes; // the format keeps a number for each dynamic size
   bool settles_dynamic;  // a dynamic size that can be inferred becomes fixed
 } Refresher;
@@ -78,7 +79,7 @@ static void refresh_shape(const Refresher *self, ValueId id) {
   Shape before = stale ? stored_shape(value) : value_shape(value);
   redeclare(self, value, stored, open);
   edited->inferred = NULL;
-  note_change(self->fixer, "stale-shape", at_value(self->graph->index, id),
+  note_change(self->fixer, self->kind, at_value(self->graph->index, id),
               SAY("{} was declared as {}, and is now {}", value_arg(id), arg(before),
                   arg(stale ? stored_shape(value) : value_shape(value))));
 }
@@ -86,7 +87,7 @@ static void refresh_shape(const Refresher *self, ValueId id) {
 static void refresh_type(const Refresher *self, ValueId id) {
   Value *value = &value_of(self->graph, id)->declared;
   const Inferred *inferred = inferred_of(self->stored, self->graph, id);
-  bool is_output = find_link(self->graph, id, LINK_GRAPH_OUTPUT) != NO_INDEX;
+  bool is_output = has_link(self->graph, id, LINK_GRAPH_OUTPUT);
   if (value->element == ELEMENT_UNKNOWN || inferred->element == ELEMENT_UNKNOWN ||
       value->element == inferred->element || value->container != inferred->container ||
       value->constant || (is_output && !self->fixer->unsafe)) {
@@ -100,6 +101,20 @@ static void refresh_type(const Refresher *self, ValueId id) {
   value_of(self->graph, id)->inferred = NULL;
 }
 
+// A target may run a node that the reference refuses, such as a CONV_2D with no bias.
+static void refresh_by_target(const Refresher *self, NodeId node, ValueId id) {
+  const Target *target = self->fixer->target.target;
+  if (target == self->fixer->reference.target || !target->fixed_shapes) {
+    return;
+  }
+  Refresher own = *self;
+  own.stored = analysis_under(self->fixer, TARGET_SIZES);
+  own.open = own.stored;
+  if (node_is_sound(own.stored, self->graph, node)) {
+    refresh_shape(&own, id);
+  }
+}
+
 static void refresh_graph(const Refresher *self, bool with_inputs) {
   const EditGraph *graph = self->graph;
   for (size_t i = 0; with_inputs && i < graph->inputs.count; i++) {
@@ -111,33 +126,50 @@ static void refresh_graph(const Refresher *self, bool with_inputs) {
   for (NodeId node = graph->first; node != NO_INDEX; node = node_of(graph, node)->next) {
     for (uint32_t i = 0; i < node_of(graph, node)->node.result_count; i++) {
       ValueId id = result_of(graph, node, i);
-      if (!value_exists(id) || !node_is_sound(self->stored, graph, node) ||
-          value_of(graph, id)->declared.variable) {
+      if (!value_exists(id) || value_of(graph, id)->declared.variable) {
         continue;
       }
-      refresh_shape(self, id);
-      if (graph->document->header.dialect->infers_types) {
+      bool sound = node_is_sound(self->stored, graph, node);
+      if (sound && ranked(inferred_shape(inferred_of(self->stored, graph, id)))) {
+        refresh_shape(self, id);
+      } else {
+        refresh_by_target(self, node, id);
+      }
+      if (sound && graph->document->header.dialect->infers_types) {
         refresh_type(self, id);
       }
     }
   }
 }
 
-// A target that believes the file may be right where the reference would compute something else.
-static bool target_wants_refresh(Fixer *self) {
+// The kind of change that a refresh would be, or NULL if none is wanted. A target that believes the
+// file may be right where the reference would compute something else.
+static const char *kind_of_refresh(Fixer *self) {
   if (self->made_static || self->target.target == self->reference.target) {
-    return true;
+    return "stale-shape";
   }
-  return target_reports(self, declaration_rules);
+  const char *kind = NULL;
+  for (const Finding *finding = analysis_under(self, AS_DECLARED)->findings.first; finding;
+       finding = finding->next) {
+    if (!text_is_one_of(text_of(finding->rule->name), declaration_rules)) {
+      continue;
+    }
+    if (!runs_as_declared(finding)) {
+      return "stale-shape";
+    }
+    kind = self->unsafe ? "reshaped" : NULL;
+  }
+  return kind;
 }
 
 void refresh_declarations(Fixer *self) {
   const Dialect *dialect = self->document->header.dialect;
-  if (self->ties.sizes || !target_wants_refresh(self)) {
+  const char *kind = self->ties.sizes ? NULL : kind_of_refresh(self);
+  if (!kind) {
     return;
   }
   Refresher refresher = {self, .stored = analysis_under(self, STORED_SIZES),
-                         .open = analysis_under(self, OPEN_SIZES),
+                         .open = analysis_under(self, OPEN_SIZES), .kind = kind,
                          .has_stored_sizes = !dialect->infers_types && !dialect->judges_sizes};
   for (uint32_t i = 0; i < self->document->graphs.count; i++) {
     refresher.graph = graph_of(self->document, i);

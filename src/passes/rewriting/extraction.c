@@ -138,7 +138,7 @@ static void add_inputs(Cutter *self) {
     }
   }
   for (ValueId id = 0; id < graph->values.count; id++) {
-    if (find_link(graph, id, LINK_BY_NAME) != NO_INDEX) {
+    if (has_link(graph, id, LINK_BY_NAME)) {
       feed(self, id, false);
     }
   }
@@ -146,7 +146,7 @@ static void add_inputs(Cutter *self) {
 
 static void add_output(Cutter *self, ValueId id) {
   if (!value_exists(id) || producer_of(self->graph, id) == NO_INDEX ||
-      find_link(self->graph, id, LINK_GRAPH_OUTPUT) != NO_INDEX) {
+      has_link(self->graph, id, LINK_GRAPH_OUTPUT)) {
     return;
   }
   Value *value = &value_of(self->graph, id)->declared;

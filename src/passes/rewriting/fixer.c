@@ -17,6 +17,7 @@ const Rule change_kinds[] = {
     {"dead-tensor", .severity = NOTE},
     {"dead-operator", .severity = NOTE},
     {"resized-input", .severity = WARNING},
+    {"reshaped", .severity = WARNING},
     {"output-type", .severity = WARNING},
     {"requantized", .severity = WARNING},
     {"cast", .severity = WARNING},
@@ -28,8 +29,8 @@ const Rule change_kinds[] = {
 const Analysis *analysis_under(Fixer *self, Premise premise) {
   Analysis *analysis = &self->analyses[premise];
   if (!analysis->findings.arena) {
-    analyse(analysis, self->document, premise == AS_DECLARED ? &self->target : &self->reference,
-            premise);
+    bool for_target = premise == AS_DECLARED || premise == TARGET_SIZES;
+    analyse(analysis, self->document, for_target ? &self->target : &self->reference, premise);
   }
   return analysis;
 }
@@ -60,7 +61,7 @@ void note_change(Fixer *self, const char *kind, Place place, Message message) {
 bool is_entry(const Document *document, const EditGraph *graph) {
   for (size_t i = 0; i < graph->inputs.count; i++) {
     ValueId id = link_of(graph, listed_link(&graph->inputs, i))->value;
-    if (value_exists(id) && find_link(graph, id, LINK_SIGNATURE_INPUT) != NO_INDEX) {
+    if (value_exists(id) && has_link(graph, id, LINK_SIGNATURE_INPUT)) {
       return true;
     }
   }

@@ -44,7 +44,8 @@ void fix_document(Fixer *self);
 
 // For the passes.
 
-// AS_DECLARED is for the target, and the others for the reference. It lasts until the pass ends.
+// AS_DECLARED and TARGET_SIZES are for the target, and the others for the reference. It lasts until
+// the pass ends.
 const Analysis *analysis_under(Fixer *self, Premise premise);
 // Counts an edit, and logs it unless its place is not in the source.
 void note_change(Fixer *self, const char *kind, Place place, Message message);

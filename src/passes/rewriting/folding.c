@@ -1,7 +1,8 @@
 // Replaces nodes whose results are known beforehand, such as computations of shapes, by constants.
 #include "passes/rewriting/fixer.h"
 
-enum { MOST_RESULTS = 8 };
+// Each folded result has its own copy of the data, so weights that nodes pass on stay shared.
+enum { MOST_RESULTS = 8, MOST_BYTES = 1024 };
 
 static void fold_node(Fixer *self, const Analysis *analysis, EditGraph *graph, NodeId id) {
   const Node *node = &node_of(graph, id)->node;
@@ -19,7 +20,8 @@ static void fold_node(Fixer *self, const Analysis *analysis, EditGraph *graph, N
       return;
     }
     constants[i] = with_inferred_type(inferred, value_of(graph, result)->declared, arena);
-    if (!store_known_contents(inferred, &constants[i], arena)) {
+    if (!store_known_contents(inferred, &constants[i], arena) ||
+        constants[i].data_size > MOST_BYTES) {
       return;
     }
   }

@@ -142,6 +142,16 @@ static uint32_t attribute_named(const Node *node, Text name) {
   return NO_INDEX;
 }
 
+static void copy_attribute(OnnxWriter *self, const ProtoField *old) {
+  if (!self->revision->anonymous) {
+    proto_put_field(self->out, old);
+    return;
+  }
+  OpenMessage message = proto_open(self->out, old->tag);
+  proto_copy_except(self->out, old->bytes, TAGS(ONNX_ATTRIBUTE_DOC));
+  proto_close(self->out, message);
+}
+
 static void put_attributes(OnnxWriter *self, const Node *node, const Node *before, Span old) {
   uint32_t met = is_call(node) ? UINT32_MAX : 0;
   for (ProtoField field; proto_step(&old, &field);) {
@@ -152,7 +162,7 @@ static void put_attributes(OnnxWriter *self, const Node *node, const Node *befor
     // One that was faulty, or is not known, stays as it is.
     if (index == NO_INDEX || !node_sets_attribute(before, index) ||
         keeps_attribute(self, node, before, index)) {
-      proto_put_field(self->out, &field);
+      copy_attribute(self, &field);
     } else if (node_sets_attribute(node, index)) {
       put_attribute(self, node, index, field.bytes);
     }

@@ -34,7 +34,12 @@ static void record_type(TosaWriter *self, const Value *value, Record *record) {
   record_ref(record, TOSA_TENSOR_SHAPE,
              flat_put_words(self->out, sizes, value->rank > 0 ? (uint32_t)value->rank : 0));
   record_unless(record, TOSA_TENSOR_UNRANKED, value->rank == UNKNOWN_RANK, 1, 0);
-  record_unless(record, TOSA_TENSOR_TYPE, tosa_type_number(self->model, value->element), 4, 0);
+  int64_t type = tosa_type_number(self->model, value->element);
+  if (type == 0 && value->element != ELEMENT_UNKNOWN) {
+    writing_refuse(self->writing, in_graph(self->index),
+                   SAY("this version of TOSA has no type {}", arg(element_name(value->element))));
+  }
+  record_unless(record, TOSA_TENSOR_TYPE, type, 4, 0);
 }
 
 static Ref put_value(TosaWriter *self, ValueId id, Table old, bool is_shape) {
@@ -61,6 +66,10 @@ static Ref put_value(TosaWriter *self, ValueId id, Table old, bool is_shape) {
   Record record = flat_copy_fields(self->copier, old, layout, replaced);
   if (renamed) {
     record_ref(&record, TOSA_TENSOR_NAME, flat_put_string(self->out, name));
+  }
+  if (value->variable && is_shape) {
+    writing_refuse(self->writing, at_value(self->index, id),
+                   SAY("{} is a shape, which cannot be a variable", value_arg(id)));
   }
   if (retyped && is_shape) {
     record_unless(&record, TOSA_SHAPE_RANK, value->rank == 1 ? value->extents[0] : 0, 4, 0);
