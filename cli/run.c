@@ -105,7 +105,8 @@ static _Noreturn void die_of_unknown_input(const nnvet_run *run, const char *giv
 }
 
 // A name may hold "=" itself, so the longest one that fits is meant. A lone input needs no name.
-static void feed(nnvet_run *run, const char *given) {
+// Returns the port.
+static size_t feed(nnvet_run *run, const char *given) {
   const char *path = NULL;
   size_t chosen = 0;
   size_t input_count = 0;
@@ -127,6 +128,20 @@ static void feed(nnvet_run *run, const char *given) {
   if (!nnvet_run_feed_npy(run, chosen, path ? path : given)) {
     die("cannot use the input", given, nnvet_run_error(run));
   }
+  return chosen;
+}
+
+static void feed_all(nnvet_run *run, const RunFlags *flags) {
+  size_t *ports = checked(calloc(flags->input_count + 1, sizeof *ports));
+  for (size_t i = 0; i < flags->input_count; i++) {
+    ports[i] = feed(run, flags->inputs[i]);
+    for (size_t earlier = 0; earlier < i; earlier++) {
+      if (ports[earlier] == ports[i]) {
+        die("two files are given for", nnvet_run_port(run, ports[i])->name, "keep one --input");
+      }
+    }
+  }
+  free(ports);
 }
 
 static void make_folders(const char *folder) {
@@ -190,9 +205,8 @@ static void tell_progress(void *context, size_t done, size_t total) {
 }
 
 static nnvet_verdict execute(nnvet_run *run, const RunFlags *flags) {
-  bool runnable = nnvet_report_verdict(nnvet_run_report(run)) == NNVET_VALID;
-  for (size_t i = 0; runnable && i < flags->input_count; i++) {
-    feed(run, flags->inputs[i]);
+  if (nnvet_report_verdict(nnvet_run_report(run)) == NNVET_VALID) {
+    feed_all(run, flags);
   }
   Progress progress = {"ran", "nodes"};
   if (is_capable_terminal(stderr)) {

@@ -161,6 +161,7 @@ def test_a_type_that_numpy_lacks_is_not_mistaken(folder, element, array, reason)
         ("--input=z=x.npy", 'input "x" f32[2,3]\nnnvet: no input of the graph is named in \'z='),
         ("--input=x=none.npy", "the file cannot be read: No such file or directory"),
         ("--input=x=.", "the file cannot be read: Is a directory"),
+        ("--input=x=x.npy", "two files are given for 'x'"),
         ("--max-memory=23", "its 24 bytes do not fit in the 23 that are allowed"),
         ("--max-memory=lots", "bad limit on memory 'lots'"),
         ("--max-iterations=-1", "bad limit on iterations '-1'"),
@@ -190,6 +191,14 @@ def test_any_tensor_name_gives_a_file_of_its_own_in_the_folder(folder):
         "a_b+2.npy",
         "a_b.npy",
         "a_b+4.npy",
+    ]
+
+
+def test_every_missing_input_is_named(tmp_path):
+    text = "%y:i8[1] = SELECT %c:bool[1], %a:i8[1], %b:i8[1]\noutput %y"
+    assert run_graph(tmp_path, text, a=np.int8([1])).findings == [
+        'error run/no-contents: "c" is bool[1], and has not been given',
+        'error run/no-contents: "b" is i8[1], and has not been given',
     ]
 
 

@@ -64,6 +64,34 @@ def test_a_partial_sum_overflows_although_the_whole_would_fit(tmp_path):
     )
 
 
+def test_a_partial_sum_may_reach_the_limit_of_i48_and_no_further(tmp_path):
+    # Each long product is -32768 * 255. The last ones take the sum to -2^47, and then one further.
+    count, rest = divmod(2**47, 32768 * 255)
+    lines = [
+        "value %zx:i16[1]{data=[0]}",
+        "value %zw:i8[1]{data=[-128]}",
+        "value %b:i48[1]{data=[0]}",
+    ]
+    for name, element, first, last in [
+        ("x", "i16", -32768, [-32768, -1, 1]),
+        ("w", "i8", 127, [rest // 32768 - 128, -127, -127]),
+    ]:
+        lines.append(
+            f"%{name}:{element}[1,1,1,{count + 3}] = PAD"
+            f" %{name}e:{element}[1,1,1,3]{{data={last}}},"
+            f" %{name}p:shape[8]{{data={[0] * 6 + [count, 0]}}},"
+            f" %{name}c:{element}[1]{{data=[{first}]}}"
+        )
+    window = "pad=[0,0,0,0] stride=[1,1] dilation=[1,1] acc_type=i48"
+    lines += [f"%y:i48[1,1,1,1] = CONV2D %x, %w, %b, %zx, %zw {window}", "output %y"]
+    # One run shows both sides, since the sum before the one that is reported is the limit itself.
+    assert run_graph(tmp_path, "\n".join(lines)).findings == [
+        f"unpredictable CONV2D/overflow: input[0,0,0,{count + 1}] is -1 and "
+        f"weight[0,0,0,{count + 1}] is -127, so the sum for output[0,0,0,0] reaches "
+        f"{-(2**47) - 1}, which does not fit i48"
+    ]
+
+
 def test_huge_pads_strides_and_dilations_cost_nothing(tmp_path):
     layers = Layers()
     x, w = np.full((1, 1, 1, 1), 3), np.arange(1, 10).reshape(1, 3, 3, 1)

@@ -22,7 +22,7 @@ typedef struct nnvet_run nnvet_run;
 typedef enum {
   NNVET_ARITHMETIC_DECLARED, // in the graph's own types
   NNVET_ARITHMETIC_PRECISE,  // floats are computed, and given, as doubles
-  NNVET_ARITHMETIC_BOUNDS,   // as precise, but results are what Arm's verifier bounds errors by
+  NNVET_ARITHMETIC_BOUNDS,   // as precise, but gives Arm's verifier the bounds on errors, if any
 } nnvet_arithmetic;
 
 // Checks the model, and allocates no tensor. `options` may be NULL; only their TOSA profiles,
@@ -93,8 +93,8 @@ nnvet_verdict nnvet_run_execute(nnvet_run *run);
 
 // `bytes` has room for the port's size.
 bool nnvet_run_fetch(nnvet_run *run, size_t port, void *bytes);
-// The file appears whole or not at all. The model is never replaced, nor a file that a port was fed
-// from, except that a variable may update its own.
+// The file appears whole or not at all. The model is never replaced, nor the file that a port was
+// last fed from, except that a variable may update its own.
 bool nnvet_run_save_npy(nnvet_run *run, size_t port, const char *path);
 // Names another file that must not be replaced. Returns false if memory ran out.
 bool nnvet_run_protect_file(nnvet_run *run, const char *path);

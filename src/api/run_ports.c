@@ -13,16 +13,23 @@ static RunPort *find_port(nnvet_run *run, size_t index) {
   return machine_port(&run->machine, index);
 }
 
+// The old contents go first, so that they cannot pass for an array that is refused.
+static Cells *emptied_port(nnvet_run *run, size_t index) {
+  RunPort *port = find_port(run, index);
+  if (!port) {
+    return NULL;
+  }
+  if (port->role == PORT_OUTPUT) {
+    complain(&run->complaint, "an output cannot be fed");
+    return NULL;
+  }
+  cells_release(&port->cells, &run->machine.budget);
+  return &port->cells;
+}
+
 bool nnvet_run_feed(nnvet_run *run, size_t port, const nnvet_array *array) {
-  RunPort *found = find_port(run, port);
-  if (!found) {
-    return false;
-  }
-  if (found->role == PORT_OUTPUT) {
-    return complain(&run->complaint, "an output cannot be fed");
-  }
-  cells_release(&found->cells, &run->machine.budget);
-  return import_array(&found->cells, &run->machine.budget, array, run->lenient, &run->complaint);
+  Cells *cells = emptied_port(run, port);
+  return cells && import_array(cells, &run->machine.budget, array, run->lenient, &run->complaint);
 }
 
 static bool order_matters(const Npy *npy) {
@@ -52,7 +59,7 @@ static bool feed_source(nnvet_run *run, size_t port, const Source *source) {
 
 bool nnvet_run_feed_npy(nnvet_run *run, size_t port, const char *path) {
   Source source = source_open(path);
-  bool fed = feed_source(run, port, &source);
+  bool fed = emptied_port(run, port) && feed_source(run, port, &source);
   if (fed) {
     run->fed_from[port] = source.identity;
   }

@@ -143,12 +143,11 @@ static bool import_integer(const Cells *cells, size_t index, int64_t number, boo
 
 // Whether each item is already what its holder would hold.
 static bool is_held_as(const Cells *cells, ItemType type) {
-  const uint16_t one = 1;
   ItemType own = item_type(array_type_for(cells));
   bool fills_holder = cells->holder == HELD_AS_F64 ||
                       element_bits(cells->element) == 8 * holder_size(cells->holder);
   return fills_holder && cells->element != ELEMENT_BOOL && type.kind == own.kind &&
-         type.size == own.size && type.big_endian == (*(const uint8_t *)&one == 0);
+         type.size == own.size && type.big_endian != is_little_endian();
 }
 
 bool import_array(Cells *cells, Budget *budget, const nnvet_array *array, bool lenient,

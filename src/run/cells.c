@@ -53,11 +53,6 @@ bool cells_allocate(Cells *self, Budget *budget) {
   return true;
 }
 
-static bool is_little_endian(void) {
-  const uint16_t one = 1;
-  return *(const uint8_t *)&one == 1;
-}
-
 bool cells_load(Cells *self, Budget *budget, const uint8_t *packed) {
   size_t size = holder_size(self->holder);
   bool same_layout = element_bits(self->element) == 8 * size && self->element != ELEMENT_BOOL &&

@@ -48,6 +48,11 @@ bool cells_load(Cells *self, Budget *budget, const uint8_t *packed);
 void cells_share(Cells *self, Budget *budget, const Cells *source);
 void cells_release(Cells *self, Budget *budget);
 
+static inline bool is_little_endian(void) {
+  const uint16_t one = 1;
+  return *(const uint8_t *)&one == 1;
+}
+
 static inline bool holds_reals(const Cells *self) { return self->holder >= HELD_AS_F32; }
 
 static inline int64_t integer_at(const Cells *self, size_t index) {

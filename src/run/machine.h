@@ -101,6 +101,9 @@ void machine_run(Machine *self, Findings *findings);
 // Reports one of run_rules, and ends the run.
 void machine_stop(Machine *self, const char *rule, Place place, Message message);
 void machine_stop_for_room(Machine *self, Place place, const Cells *wanted);
+// What is read has no contents if a node has failed, or the run has stopped (values.c).
+const Cells *read_value(Machine *self, const Plan *plan, ValueId id);
+void write_value(Machine *self, const Plan *plan, ValueId id, const Cells *source);
 // Late operands are early ones that the file does not hold (late_rules.c).
 bool has_late_operand(const Plan *plan, const Node *node);
 // Applies the operator's rules to them.

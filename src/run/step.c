@@ -111,14 +111,3 @@ Arg position_of(Step *s, const Cells *cells, size_t index) {
   }
   return cells->rank == 0 || !position ? arg("") : arg(((Shape){position, cells->rank, NO_OWNER}));
 }
-
-bool require_fit(Step *s, const Cells *result, size_t index, int64_t exact, Element type) {
-  if (exact >= least_of(type) && exact <= most_of(type)) {
-    return true;
-  }
-  breach(s, "overflow",
-         SAY("{}{} reaches {}, but {} holds {} to {}", operand_name(s, result),
-             position_of(s, result, index), arg(exact), arg(element_name(type)),
-             arg(least_of(type)), arg(most_of(type))));
-  return false;
-}

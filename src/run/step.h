@@ -12,7 +12,7 @@ typedef struct Step Step;
 typedef enum {
   ARITHMETIC_DECLARED, // in the graph's own types
   ARITHMETIC_PRECISE,  // floats are doubles
-  ARITHMETIC_BOUNDS,   // as precise, but dot products give the magnitudes that bound their errors
+  ARITHMETIC_BOUNDS,   // as precise, but operators that have an error bound give that, or its terms
 } Arithmetic;
 
 typedef struct {
@@ -81,9 +81,6 @@ void breach(Step *s, const char *rule, Message message);
 // An operand's name, and the position of one of its elements: "{}{}" gives "input1[0,3]".
 Arg operand_name(Step *s, const Cells *cells);
 Arg position_of(Step *s, const Cells *cells, size_t index);
-
-// Reports `overflow`, and returns false, unless the exact number fits the type.
-bool require_fit(Step *s, const Cells *result, size_t index, int64_t exact, Element type);
 
 extern const Rule run_rules[];
 

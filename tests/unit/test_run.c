@@ -63,6 +63,18 @@ static void variables_and_inputs_last_between_executions(void **state) {
   finish(f);
 }
 
+static void a_refused_feed_does_not_leave_the_old_array(void **state) {
+  (void)state;
+  Fixture f = start(accumulator);
+  assert_true(feed(f, f.input, 1, 2));
+  assert_false(nnvet_run_feed(f.run, f.input, &(nnvet_array){"<f4"}));
+  assert_int_equal(nnvet_run_execute(f.run), NNVET_UNREADABLE);
+  assert_true(feed(f, f.input, 1, 2));
+  assert_false(nnvet_run_feed_npy(f.run, f.input, "/dev/null"));
+  assert_int_equal(nnvet_run_execute(f.run), NNVET_UNREADABLE);
+  finish(f);
+}
+
 static void a_failed_execution_leaves_no_output_and_is_forgotten(void **state) {
   (void)state;
   Fixture f = start(accumulator);
@@ -102,6 +114,7 @@ static void only_inputs_and_variables_of_a_valid_graph_are_fed(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(variables_and_inputs_last_between_executions),
+      cmocka_unit_test(a_refused_feed_does_not_leave_the_old_array),
       cmocka_unit_test(a_failed_execution_leaves_no_output_and_is_forgotten),
       cmocka_unit_test(only_inputs_and_variables_of_a_valid_graph_are_fed),
   };

@@ -1,5 +1,6 @@
 // Elementwise operators that broadcast: arithmetic, bits, logic, comparisons and SELECT.
 #include "run/kernels/nan_modes.h"
+#include "run/kernels/scaling.h"
 
 // The element that is being computed.
 typedef struct {
@@ -44,8 +45,8 @@ static int64_t refuse(Pair *p, const char *rule, Arg a, Arg b, const char *reaso
 }
 
 static int64_t fitted(Pair *p, int64_t a, int64_t b, int64_t exact) {
-  bool fits = exact >= INT32_MIN && exact <= INT32_MAX;
-  return fits ? exact : refuse(p, "overflow", arg(a), arg(b), "so the result does not fit i32");
+  return fits_i32(exact) ? exact
+                         : refuse(p, "overflow", arg(a), arg(b), "so the result does not fit i32");
 }
 
 static int64_t add_integers(Pair *p, int64_t a, int64_t b) { return fitted(p, a, b, a + b); }

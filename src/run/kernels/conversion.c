@@ -74,8 +74,6 @@ static void refuse_result(const Rescaling *r, size_t index, Scale scale, int64_t
              arg(scale.shift), arg(exact), arg(r->output_zero)));
 }
 
-static bool fits_i32(int64_t number) { return number >= INT32_MIN && number <= INT32_MAX; }
-
 // INEXACT_ROUND allows a range of results. As in the reference model, an ordinary run multiplies in
 // f32, a precise one gives the least of the range, and the pass for bounds the greatest.
 static int64_t scaled_inexactly(const Rescaling *r, Scale scale, int64_t number) {

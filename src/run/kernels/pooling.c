@@ -40,9 +40,9 @@ static bool average_integers(const Pooled *p) {
   Step *s = p->s;
   const Cells *input = &p->input.cells;
   uint64_t count = patch_size(p->patch);
-  if (count < 1 || count > INT32_MAX) {
+  if (!can_divide_by(count)) {
     breach(s, "overflow",
-           SAY("{}{} is the mean of {} elements, a count that does not fit i32",
+           SAY("{}{} is the mean of {} elements, and that count or its multiplier does not fit i32",
                operand_name(s, p->output), position_of(s, p->output, p->index), arg(count)));
     return false;
   }
@@ -50,7 +50,7 @@ static bool average_integers(const Pooled *p) {
   for (Taps taps = taps_of(p->patch); taps.left > 0; taps_advance(&taps)) {
     size_t at = source_of(p, &taps);
     sum += integer_at(input, at) - p->input.zero;
-    if (sum < INT32_MIN || sum > INT32_MAX) {
+    if (!fits_i32(sum)) {
       breach(s, "overflow",
              SAY("{}{} is {}, so the sum for {}{} reaches {}, which does not fit i32",
                  operand_name(s, operand(s, "input")), position_of(s, input, at),

@@ -1,5 +1,6 @@
 // Operators that reduce one axis.
 #include "run/kernels/nan_modes.h"
+#include "run/kernels/scaling.h"
 
 // The elements of the input that give one of the output.
 typedef struct {
@@ -110,7 +111,7 @@ static bool integer_sum(const Line *line) {
   for (size_t i = 0; i < line->length; i++) {
     int64_t term = integer_at(line->input, index_in(line, i));
     total += term;
-    if (total < INT32_MIN || total > INT32_MAX) {
+    if (!fits_i32(total)) {
       breach(line->s, "overflow",
              SAY("{}{} is {} and brings the sum to {}, which does not fit i32",
                  operand_name(line->s, line->input),

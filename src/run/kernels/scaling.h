@@ -28,7 +28,12 @@ static inline int64_t scaled(Scale scale, int64_t number, bool twice) {
   return (number * scale.multiplier + half) >> scale.shift;
 }
 
-// The scale that divides by `count`, which is at least 1.
+// TOSA counts in i32, and its multiplier for 2^30 + 1 comes to 2^31.
+static inline bool can_divide_by(uint64_t count) {
+  return count >= 1 && count <= INT32_MAX && count != (UINT64_C(1) << 30) + 1;
+}
+
+// The scale that divides by such a count.
 static inline Scale scale_dividing_by(uint32_t count) {
   int32_t bits = 0;
   while (INT64_C(1) << bits < count) {
@@ -36,6 +41,8 @@ static inline Scale scale_dividing_by(uint32_t count) {
   }
   return (Scale){(int32_t)((((INT64_C(1) << 30) + 1) << bits) / count), 30 + bits};
 }
+
+static inline bool fits_i32(int64_t number) { return number >= INT32_MIN && number <= INT32_MAX; }
 
 static inline int64_t clipped(int64_t number, int64_t least, int64_t most) {
   if (number < least) {

@@ -12,13 +12,22 @@ static void map_reals(Step *s, const char *input_name, OnReal function) {
   }
 }
 
+static bool require_fit(Step *s, const Cells *input, size_t index, int64_t result) {
+  if (!fits_i32(result)) {
+    breach(s, "overflow",
+           SAY("{}{} is {}, so the result is {}, which does not fit i32", operand_name(s, input),
+               position_of(s, input, index), arg(integer_at(input, index)), arg(result)));
+  }
+  return fits_i32(result);
+}
+
 // Returns at the first result that does not fit i32.
 static void map_integers(Step *s, int64_t (*function)(int64_t x)) {
   const Cells *input = operand(s, "input1");
   const Cells *output = operand(s, "output");
   for (size_t i = 0; i < output->count; i++) {
     int64_t result = function(integer_at(input, i));
-    if (!require_fit(s, output, i, result, ELEMENT_I32)) {
+    if (!require_fit(s, input, i, result)) {
       return;
     }
     set_integer(output, i, result);
@@ -94,7 +103,7 @@ static void run_negate(Step *s) {
   int64_t most = most_of(output->element);
   for (size_t i = 0; i < output->count; i++) {
     int64_t result = zeros - integer_at(input, i);
-    if (!require_fit(s, output, i, result, ELEMENT_I32)) {
+    if (!require_fit(s, input, i, result)) {
       return;
     }
     set_integer(output, i, clipped(result, least, most));

@@ -39,7 +39,7 @@ static const int32_t *widen(const Rescale *r, size_t first, size_t count, int32_
   default:
     for (size_t i = 0; i < count; i++) {
       int64_t number = ((const int64_t *)data)[first + i];
-      if (number < INT32_MIN || number > INT32_MAX) {
+      if (!fits_i32(number)) {
         return NULL;
       }
       room[i] = (int32_t)number;
