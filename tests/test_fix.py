@@ -162,6 +162,7 @@ def test_a_copy_that_the_target_needs_stays(tmp_path):
         " %w:i8[2,1,1,1]{data=[1,2] scale=[1,2]}, %b:i32[2]{data=[0,0] scale=[1,2] axis=3}"
         " stride_w=1 stride_h=1\noutput %y",
         "value %a:f32[2]\n%y:f32[2] = NEG %a\n%a = ABS %x:f32[2]\noutput %y",
+        "%y:f32[3] = SLICE %x:f32[6], %b:i32[1]{data=[2]}, %s:i32[1]{data=[2]}\noutput %y",
         onnx_model("g (float[2] x) => (float[2] y) { y = Neg(a)  a = Abs(x) }"),
         onnx_model("g (float[2] x) => (float[2] y) <int64[2] a> { a = Abs(x)  y = Neg(a) }"),
     ],

@@ -2,9 +2,9 @@
 
 #define CASTABLE_TYPES (F16 | BF16 | F32 | F64)
 
-const char *const declaration_rules[] = {"result-shape",  "stale-shape",    "declared-rank",
-                                         "declared-size", "computed-shape", "stored-counts",
-                                         "fixed-shape",   "result-type",    NULL};
+const char *const declaration_rules[] = {
+    "result-shape",  "stale-shape", "declared-rank",  "declared-size", "computed-shape",
+    "stored-counts", "fixed-shape", "declared-shape", "result-type",   NULL};
 
 const char *const flow_rules[] = {
     "graph/no-source",        "graph/cycle",         "graph/two-producers",

@@ -35,6 +35,17 @@ static void forget_declared_shapes(const Model *model, Graph *graph) {
   }
 }
 
+// A kernel that holds its result to the declaration would hide the shape that it wants.
+static void release_held_shapes(Graph *graph) {
+  for (uint32_t i = 0; i < graph->node_count; i++) {
+    const Node *node = &graph->nodes[i];
+    const Op *op = node->opcode->op;
+    if (op && op->rules && node->result_count > 0 && rule_named(op->rules, "declared-shape")) {
+      forget_shape(graph, node_results(node)[0]);
+    }
+  }
+}
+
 static void assume(const Model *model, const Target *target, Graph *graph, Premise premise) {
   for (ValueId id = 0; id < graph->value_count; id++) {
     Value *value = &graph->values[id];
@@ -50,6 +61,9 @@ static void assume(const Model *model, const Target *target, Graph *graph, Premi
   }
   if (model->dialect->infers_types) {
     forget_declared_types(graph);
+  }
+  if (!target->fixed_shapes && !target->binding_declarations) {
+    release_held_shapes(graph);
   }
   if (premise == OPEN_SIZES && target->binding_declarations) {
     forget_declared_shapes(model, graph);
