@@ -137,6 +137,7 @@ def test_shapes_follow_the_target_where_only_it_runs_a_node(tmp_path):
     ("text", "flags"),
     [
         ("%y:f32[2,4] = RESHAPE %x:f32[6], %shape:i32[2]", ["--target=glow"]),
+        ("%y:f32[] = TILE %x:f32[2,2], %counts:i32[2]", ["--target=tflm"]),
         ("nnvet 1 tosa 1.0\n%y:i8[7] = TILE %x:i8[6], %s:shape[1]\noutput %y", []),
     ],
 )

@@ -179,8 +179,8 @@ static bool has_dynamic_input(const Graph *graph) {
   return false;
 }
 
-// Whether the right shape is in doubt: it is impossible, or the finding only bounds one that rests
-// on an operand from outside.
+// Whether the right shape is in doubt: it is impossible, it has open sizes where none are
+// declared, or the finding only bounds one that rests on an operand from outside.
 static bool lacks_answer(const Model *model, const Finding *finding) {
   const Arg *args = finding->message.args;
   if (finding->place.node == NO_INDEX || args[0].kind == ARG_END || args[1].kind == ARG_END) {
@@ -188,7 +188,9 @@ static bool lacks_answer(const Model *model, const Finding *finding) {
   }
   bool lacks = false;
   for (int32_t axis = 0; args[2].kind == ARG_SHAPE && axis < args[2].shape.rank; axis++) {
-    lacks |= extent_known(args[2].shape.extents[axis]) && args[2].shape.extents[axis] < 0;
+    Extent size = args[2].shape.extents[axis];
+    bool is_bare = args[1].kind == ARG_SHAPE && args[1].shape.rank == 0;
+    lacks |= extent_known(size) ? size < 0 : is_bare && !model->dialect->infers_types;
   }
   const Graph *graph = &model->graphs[finding->place.graph];
   const Node *node = &graph->nodes[finding->place.node];

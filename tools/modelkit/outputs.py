@@ -48,6 +48,7 @@ class Outcome:
     def wording(self) -> str | None:
         """The failure, less its stage, its callers, and the numbers of nodes and tensors."""
         places = [
+            r": tensor\(\w+\)",
             r"([Nn]ode number|[Tt]ensor( index)?|[Ss]ubgraph|at index|node) \d+",
             r"^(allocate|invoke): ",
             r"^\[ONNXRuntimeError\] : \d+ : \w+ : ",

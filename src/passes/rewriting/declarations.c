@@ -101,16 +101,21 @@ static void refresh_type(const Refresher *self, ValueId id) {
   value_of(self->graph, id)->inferred = NULL;
 }
 
-// A target may run a node that the reference refuses, such as a CONV_2D with no bias.
+// A target may run a node that the reference refuses, such as a CONV_2D with no bias, or need a
+// size that the reference leaves open.
 static void refresh_by_target(const Refresher *self, NodeId node, ValueId id) {
   const Target *target = self->fixer->target.target;
-  if (target == self->fixer->reference.target || !target->fixed_shapes) {
+  Shape reference = inferred_shape(inferred_of(self->stored, self->graph, id));
+  if (target == self->fixer->reference.target || !target->fixed_shapes ||
+      known(element_count(reference))) {
     return;
   }
   Refresher own = *self;
   own.stored = analysis_under(self->fixer, TARGET_SIZES);
-  own.open = own.stored;
-  if (node_is_sound(own.stored, self->graph, node)) {
+  own.open = ranked(reference) ? self->open : own.stored;
+  own.settles_dynamic = false;
+  if (node_is_sound(own.stored, self->graph, node) &&
+      !shapes_differ(reference, inferred_shape(inferred_of(own.stored, self->graph, id)))) {
     refresh_shape(&own, id);
   }
 }
@@ -130,11 +135,10 @@ static void refresh_graph(const Refresher *self, bool with_inputs) {
         continue;
       }
       bool sound = node_is_sound(self->stored, graph, node);
-      if (sound && ranked(inferred_shape(inferred_of(self->stored, graph, id)))) {
+      if (sound) {
         refresh_shape(self, id);
-      } else {
-        refresh_by_target(self, node, id);
       }
+      refresh_by_target(self, node, id);
       if (sound && graph->document->header.dialect->infers_types) {
         refresh_type(self, id);
       }
