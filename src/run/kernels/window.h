@@ -85,6 +85,7 @@ static inline Taps taps_of(const Patch *patch) {
 
 static inline void taps_advance(Taps *self) {
   self->left--;
+#pragma GCC unroll 3
   for (int axis = WINDOW_AXES - 1; axis >= 0; axis--) {
     bool wraps = ++self->done[axis] == self->patch->overlaps[axis].count;
     size_t moves = wraps ? 1 - self->done[axis] : 1;
