@@ -4,6 +4,7 @@
 #include "batch.h"
 #include "rewrite.h"
 #include "run.h"
+#include "show.h"
 
 static int describe(const Command *command) {
   const char *path = command->operands[0];
@@ -35,8 +36,9 @@ static int carry_out(const Command *command) {
   case CHECK:
     return (int)check_batch(command);
   case NEEDS:
-  case SHOW:
     return describe(command);
+  case SHOW:
+    return command->output == AS_TEXT ? describe(command) : show_picture(command);
   case EXPLAIN:
     explain(command);
     break;

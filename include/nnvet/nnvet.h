@@ -149,6 +149,13 @@ typedef enum {
 bool nnvet_report_write(const nnvet_report *report, const char *file, nnvet_format format,
                         FILE *out);
 
+// Both draw one model with its findings, from its reports: one for each target, and at least one.
+// The first gives a page that needs no other file, and the second a graph for Graphviz. They return
+// false if writing failed or memory ran out.
+bool nnvet_write_html(const nnvet_report *const *reports, size_t count, const char *file,
+                      FILE *out);
+bool nnvet_write_dot(const nnvet_report *const *reports, size_t count, const char *file, FILE *out);
+
 // One SARIF 2.1.0 log for any number of models, printed as it grows. One thread uses it at a time.
 typedef struct nnvet_sarif nnvet_sarif;
 

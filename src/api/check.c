@@ -68,7 +68,7 @@ static Findings find_faults(nnvet_report *self, const nnvet_model *model,
   }
   self->report.oldest_release = some_release_runs(&findings) ? outcome.oldest.release : NO_RELEASE;
   self->outcome = outcome;
-  self->report.offers_fixes = nnvet_model_has_graph(model);
+  self->report.has_graph = nnvet_model_has_graph(model);
   self->report.unchecked = outcome.unchecked;
   self->report.verdict = reading->status == READ_REFUSED ? NNVET_UNREADABLE : verdict_of(&findings);
   return findings;

@@ -3,6 +3,7 @@
 
 #include "api/objects.h"
 #include "api/plain_locale.h"
+#include "report/picture/gallery.h"
 #include "report/sarif.h"
 
 struct nnvet_sarif {
@@ -31,6 +32,26 @@ static bool write_review(const nnvet_report *const *reports, size_t count, const
   written &= !memory.arena.exhausted;
   heap_arena_free(&memory);
   return written;
+}
+
+static bool print_html(void *out, const Review *review, Scribe *scribe) {
+  write_html(out, review, scribe);
+  return !ferror(out);
+}
+
+static bool print_dot(void *out, const Review *review, Scribe *scribe) {
+  write_dot(out, review, scribe);
+  return !ferror(out);
+}
+
+bool nnvet_write_html(const nnvet_report *const *reports, size_t count, const char *file,
+                      FILE *out) {
+  return write_review(reports, count, file, print_html, out);
+}
+
+bool nnvet_write_dot(const nnvet_report *const *reports, size_t count, const char *file,
+                     FILE *out) {
+  return write_review(reports, count, file, print_dot, out);
 }
 
 nnvet_sarif *nnvet_sarif_new(FILE *out) {

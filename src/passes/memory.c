@@ -21,6 +21,7 @@ typedef struct {
   const Model *model;
   const Outcome *outcome;
   Arena *arena;
+  Moment *moments; // receives one for each node of the main graph, or is NULL
   GraphMemory *graphs;
   Array offsets;      // where a tool has placed tensors beforehand, possibly over each other
   Extent planned_end; // of the furthest of those
@@ -166,6 +167,9 @@ static Peak graph_peak(Planner *planner, uint32_t index, uint32_t depth) {
       here = callee_peak(planner, &graph->nodes[node], at_node(index, node), depth);
     }
     here.bytes = extent_add(here.bytes, live);
+    if (index == 0 && planner->moments && time >= FIRST_NODE_TIME) {
+      planner->moments[time - FIRST_NODE_TIME] = (Moment){here.bytes, time - FIRST_NODE_TIME};
+    }
     bool better_placed = here.bytes == highest.bytes && highest.place.node == NO_INDEX;
     highest = here.bytes > highest.bytes || better_placed ? here : highest;
     live = extent_add(live, -steps[time].freed);
@@ -175,8 +179,8 @@ static Peak graph_peak(Planner *planner, uint32_t index, uint32_t depth) {
 }
 // NOLINTEND(misc-no-recursion)
 
-static Peak stored_peak(const Model *model, const Outcome *outcome, Arena *arena) {
-  Planner planner = {model, outcome, arena, .offsets = find_offsets(model)};
+static Peak stored_peak(const Model *model, const Outcome *outcome, Arena *arena, Moment *moments) {
+  Planner planner = {model, outcome, arena, moments, .offsets = find_offsets(model)};
   planner.graphs = arena_take_zeroed(arena, model->graph_count, sizeof *planner.graphs);
   if (!planner.graphs || model->graph_count == 0) {
     return (Peak){0, in_file()};
@@ -194,14 +198,28 @@ static Peak stored_peak(const Model *model, const Outcome *outcome, Arena *arena
   return peak;
 }
 
-Peak find_peak(const Model *model, const Outcome *outcome, Arena *arena) {
+static Peak trace_peak(const Model *model, const Outcome *outcome, Arena *arena, Moment *moments) {
   if (!model->dialect->infers_types) {
-    return stored_peak(model, outcome, arena);
+    return stored_peak(model, outcome, arena, moments);
   }
   Model inferred = inferred_model(model, outcome, arena);
-  Peak peak = stored_peak(&inferred, &(Outcome){0}, arena);
+  Peak peak = stored_peak(&inferred, &(Outcome){0}, arena, moments);
   peak.place = place_in_file(outcome, peak.place);
+  for (uint32_t i = 0; moments && i < model->graphs[0].node_count; i++) {
+    moments[i].node = place_in_file(outcome, at_node(0, i)).node;
+  }
   return peak;
+}
+
+Peak find_peak(const Model *model, const Outcome *outcome, Arena *arena) {
+  return trace_peak(model, outcome, arena, NULL);
+}
+
+MemoryTrace trace_memory(const Model *model, const Outcome *outcome, Arena *arena) {
+  uint32_t count = model->graphs[0].node_count;
+  Moment *moments = arena_take(arena, count, sizeof *moments);
+  Peak peak = trace_peak(model, outcome, arena, moments);
+  return (MemoryTrace){peak, moments, count, find_offsets(model).count > 0};
 }
 
 void check_arena_size(const Model *model, const Outcome *outcome, uint64_t arena_size,

@@ -18,6 +18,23 @@ typedef struct {
 // In a dialect that infers types, it counts as that check found it.
 // The result is void if the arena is exhausted afterwards.
 Peak find_peak(const Model *model, const Outcome *outcome, Arena *arena);
+
+// What is live while one node of the main graph runs, with the graphs that it calls.
+typedef struct {
+  Extent bytes;
+  uint32_t node;
+} Moment;
+
+typedef struct {
+  Peak peak;
+  const Moment *moments; // in the order in which the nodes run
+  uint32_t count;
+  bool has_plan; // tensors that a tool has placed beforehand count only towards the peak
+} MemoryTrace;
+
+// As find_peak, for a model that has a graph.
+MemoryTrace trace_memory(const Model *model, const Outcome *outcome, Arena *arena);
+
 // Reports `memory/arena` unless the activations fit.
 void check_arena_size(const Model *model, const Outcome *outcome, uint64_t arena_size,
                       Findings *findings);

@@ -96,7 +96,7 @@ static Entry make_entry(Scribe *scribe, const Report *report, const Prospects *p
       .node = public_index(finding->place.node),
       .value = public_index(finding->place.value),
       .line = source_line(graph, finding->place),
-      .fix = report->offers_fixes ? fixes[remedy_for(prospects, finding)] : NULL,
+      .fix = report->has_graph ? fixes[remedy_for(prospects, finding)] : NULL,
   };
   if (finding->op && !strchr(finding->rule->name, '/')) {
     fprintf(scribe->out, "%s/", finding->op->name);
@@ -113,7 +113,7 @@ static Entry make_entry(Scribe *scribe, const Report *report, const Prospects *p
   words.name = take_string(scribe);
   write_brief(scribe->out, node ? node_location(graph, node) : (Text){0});
   words.location = take_string(scribe);
-  return (Entry){words, finding, report->model};
+  return (Entry){words, finding, report->model, report->has_graph};
 }
 
 bool report_add_words(Report *report, const Findings *findings) {
@@ -127,8 +127,7 @@ bool report_add_words(Report *report, const Findings *findings) {
     return false;
   }
   report->entries = entries;
-  Prospects prospects =
-      report->offers_fixes ? prospects_of(report->model, findings) : (Prospects){0};
+  Prospects prospects = report->has_graph ? prospects_of(report->model, findings) : (Prospects){0};
   for (Severity severity = ERROR; severity < SEVERITY_COUNT; severity++) {
     for (const Finding *finding = findings->first; finding; finding = finding->next) {
       if (finding->severity == severity) {

@@ -9,6 +9,7 @@ typedef struct {
   nnvet_finding words;
   const Finding *finding;
   const Model *model; // the report's, or that of a package's member
+  bool has_graph;     // that model was read whole
   Text member_path;   // unescaped
 } Entry;
 
@@ -24,8 +25,8 @@ typedef struct {
   Release oldest_release; // NO_RELEASE if none was asked about, or if none runs the model
   nnvet_verdict verdict;
   bool failed_by_strictness;
-  bool offers_fixes; // there is a graph that can be edited
-  bool not_run;      // it is unreadable only because a run was refused or stopped
+  bool has_graph; // and the target has checked it
+  bool not_run;   // it is unreadable only because a run was refused or stopped
   size_t unchecked;
   size_t counts[SEVERITY_COUNT];
   const Entry *entries; // by severity, then in the order found
@@ -40,6 +41,9 @@ const char *severity_name(Severity severity);
 const char *effect_phrase(Effect effect);
 // What to run for a finding's `fix`. NULL if that is.
 const char *fix_advice(const char *fix);
+
+// "; the oldest release that runs it is 2.3", or nothing.
+void write_oldest_release(FILE *out, const Report *report);
 
 // Formats that do not name nodes have users who know a node by its first result. With no node,
 // this is the value's name.

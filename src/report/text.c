@@ -225,7 +225,7 @@ static void write_counts(const Printer *printer) {
   }
 }
 
-static void write_oldest_release(FILE *out, const Report *report) {
+void write_oldest_release(FILE *out, const Report *report) {
   if (report->oldest_release == NO_RELEASE) {
     return;
   }

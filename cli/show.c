@@ -1,0 +1,23 @@
+#include "show.h"
+
+#include <stdlib.h>
+
+#include "reports.h"
+
+int show_picture(const Command *command) {
+  const char *path = command->operands[0];
+  Reports reports = check_path(path, &command->requests, true);
+  int status = EXIT_SUCCESS;
+  // The picture goes to a file, so the reason is also given where the user sees it.
+  if (!nnvet_model_has_graph(reports.model) && !nnvet_model_is_package(reports.model)) {
+    status = report_no_graph(reports.model, path, false);
+  }
+  bool written = command->output == AS_HTML
+                     ? nnvet_write_html(reports.items, reports.count, path, stdout)
+                     : nnvet_write_dot(reports.items, reports.count, path, stdout);
+  if (!written) {
+    die_of_output();
+  }
+  reports_free(&reports);
+  return status;
+}

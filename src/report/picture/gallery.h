@@ -1,0 +1,29 @@
+// What the page and the DOT graph show, and the words that they share.
+#ifndef NNVET_REPORT_PICTURE_GALLERY_H
+#define NNVET_REPORT_PICTURE_GALLERY_H
+
+#include "passes/memory.h"
+#include "report/faults.h"
+
+enum { MOST_OUTLINES = 16 };
+
+// Memory that runs out shows in the scribe's arena.
+void write_html(FILE *out, const Review *review, Scribe *scribe);
+void write_dot(FILE *out, const Review *review, Scribe *scribe);
+
+// How many of a group's faults are drawn: the first, and more while the file has room for them.
+// `extras` starts at 0, and counts those.
+size_t count_drawn(const FaultGroup *group, size_t *extras);
+// The first whose target has checked a graph, and the first that found it valid. NULL if none has.
+const Opinion *outlined_opinion(const Review *review);
+const Opinion *valid_opinion(const Review *review);
+
+// "3 errors, 1 node unchecked; the oldest release ...", or "no findings".
+void write_totals(FILE *out, const Report *report);
+// The package's member, the line and the place in the graph, as far as they apply.
+void write_whereabouts(FILE *out, const Entry *entry);
+// "54.0 KiB"
+void write_size(FILE *out, double bytes);
+void write_peak_sentence(FILE *out, const Report *report, Peak peak);
+
+#endif

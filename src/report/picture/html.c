@@ -1,0 +1,190 @@
+// Prints one offline page: verdicts, findings with their pictures, memory and outlines.
+#include <inttypes.h>
+
+#include "report/escape.h"
+#include "report/picture/gallery.h"
+#include "report/picture/markup.h"
+#include "report/picture/neighbourhood.h"
+#include "report/picture/outline.h"
+
+enum { MOST_UNFOLDED_NODES = 72, MOST_OPEN_GROUPS = 6, MOST_OPEN_OUTLINES = 4 };
+
+typedef struct {
+  FILE *out;
+  const Review *review;
+  Scribe *scribe;
+  Vector wires;
+  size_t extras;
+} Page;
+
+static void write_file_name(const Page *self) {
+  write_escaped(self->scribe->out, text_of(self->review->file));
+  write_taken(self->out, self->scribe);
+}
+
+static void write_facts(const Page *self) {
+  const char *format = self->review->opinions[0].report->format;
+  const Opinion *opinion = outlined_opinion(self->review);
+  fprintf(self->out, "<p class=\"faint\">Format: %s", format ? format : "not recognised");
+  if (opinion) {
+    const Model *model = opinion->report->model;
+    size_t nodes = 0;
+    for (uint32_t i = 0; i < model->graph_count; i++) {
+      nodes += model->graphs[i].node_count;
+    }
+    fprintf(self->out, " &middot; <a href=\"#outline\">%zu node%s in %" PRIu32 " graph%s</a>",
+            nodes, nodes == 1 ? "" : "s", model->graph_count, model->graph_count == 1 ? "" : "s");
+  }
+  if (valid_opinion(self->review)) {
+    fputs(" &middot; <a href=\"#memory\">memory</a>", self->out);
+  }
+  fprintf(self->out, " &middot; nnvet %s</p>\n", nnvet_version());
+}
+
+static void write_head(const Page *self) {
+  FILE *out = self->out;
+  fputs("<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n", out);
+  write_policy_and_style(out);
+  fputs("<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>", out);
+  write_file_name(self);
+  fputs("</title></head>\n<body><h1>", out);
+  write_file_name(self);
+  fputs("</h1>\n", out);
+  write_facts(self);
+}
+
+static void write_verdicts(const Page *self) {
+  FILE *out = self->out;
+  fputs("<ul class=\"verdicts\">\n", out);
+  for (size_t i = 0; i < self->review->opinion_count; i++) {
+    const Report *report = self->review->opinions[i].report;
+    const char *target = report_target_name(report);
+    fprintf(out, "<li class=\"card %s\"><b>%s</b>",
+            report->verdict == NNVET_VALID ? "valid" : "error", verdict_name(report->verdict));
+    fputs(target ? " for " : "", out);
+    write_markup(out, target);
+    fputs("<br><small>", out);
+    write_totals(self->scribe->out, report);
+    write_taken(out, self->scribe);
+    fputs("</small></li>\n", out);
+  }
+  fputs("</ul>\n", out);
+}
+
+static void write_remark(FILE *out, const char *label, const char *text) {
+  fprintf(out, "<li>%s", label);
+  write_markup(out, text);
+  fputs("</li>\n", out);
+}
+
+static void write_remarks(const Page *self, const Fault *fault) {
+  FILE *out = self->out;
+  fputs("<ul>\n", out);
+  for (size_t i = 0; i < self->review->opinion_count; i++) {
+    if (has_new_consequence(fault, i)) {
+      write_remark(out, "", fault->entries[i]->words.consequence);
+    }
+  }
+  for (size_t i = 0; i < self->review->opinion_count; i++) {
+    if (has_new_help(fault, i)) {
+      write_remark(out, "<b>Remedy:</b> ", fault->entries[i]->words.help);
+    }
+  }
+  if (fault->entry->words.fix) {
+    write_remark(out, "<b>Fix:</b> ", fix_advice(fault->entry->words.fix));
+  }
+  fputs("</ul>", out);
+}
+
+static void write_fault(Page *self, const Fault *fault, bool is_open) {
+  FILE *out = self->out;
+  fprintf(out, "<details%s><summary><b>", is_open ? " open" : "");
+  write_markup(out, fault->entry->words.message);
+  fputs("</b> <span class=\"targets\">", out);
+  write_fault_targets(self->scribe->out, self->review, fault);
+  write_taken(out, self->scribe);
+  fputs("</span><br><small>", out);
+  write_whereabouts(self->scribe->out, fault->entry);
+  write_taken(out, self->scribe);
+  fputs("</small></summary>\n<div class=\"fault\">", out);
+  Diagram diagram = draw_neighbourhood(self->scribe, &self->wires, fault);
+  write_diagram_figure(out, &diagram, "The graph around this finding");
+  write_remarks(self, fault);
+  fputs("</div></details>\n", out);
+}
+
+static void write_group(Page *self, const FaultGroup *group, bool is_open) {
+  FILE *out = self->out;
+  const Fault *fault = group->first;
+  const Finding *finding = fault->entry->finding;
+  fprintf(out, "<section class=\"card finding %s\"><h3><span>%s</span> ",
+          tone_name(severity_tone(finding->severity)), severity_name(finding->severity));
+  write_markup(out, fault->entry->words.rule);
+  fputs("</h3>\n<p class=\"faint\">", out);
+  write_markup(out, finding->rule->summary);
+  fputs("</p>\n", out);
+  size_t drawn = count_drawn(group, &self->extras);
+  for (size_t i = 0; i < drawn; i++) {
+    write_fault(self, fault, is_open && i == 0);
+    fault = fault->next;
+  }
+  if (drawn < group->count) {
+    fprintf(out,
+            "<p class=\"faint\">And %zu more, which <code>nnvet --format json</code> lists.</p>",
+            group->count - drawn);
+  }
+  fputs("</section>\n", out);
+}
+
+static void write_findings(Page *self) {
+  const Review *review = self->review;
+  // Where the first target runs the model, what others lack should not bury the outline.
+  bool first_fails = review->opinions[0].report->verdict != NNVET_VALID;
+  fputs(review->group_count > 0 ? "<h2>Findings</h2>\n" : "", self->out);
+  for (size_t i = 0; i < review->group_count; i++) {
+    const FaultGroup *group = &review->groups[i];
+    write_group(self, group, i < MOST_OPEN_GROUPS && (first_fails || group->first->entries[0]));
+  }
+}
+
+static void write_outlines(const Page *self, const Opinion *opinion) {
+  FILE *out = self->out;
+  const Model *model = opinion->report->model;
+  fputs("<h2 id=\"outline\">Outline</h2>\n<p class=\"faint\">Weights are left out, and the type in "
+        "a box is that of its result.",
+        out);
+  if (opinion->report->entry_count > 0) {
+    fputs(" Nodes with a finding for ", out);
+    write_markup(out, report_target_name(opinion->report));
+    fputs(" are marked.", out);
+  }
+  fputs("</p>\n", out);
+  for (uint32_t graph = 0; graph < model->graph_count && graph < MOST_OUTLINES; graph++) {
+    fprintf(out, "<details class=\"card\"%s><summary>", graph < MOST_OPEN_OUTLINES ? " open" : "");
+    write_graph_title(self->scribe->out, model, graph);
+    write_taken(out, self->scribe);
+    fputs("</summary>\n", out);
+    Diagram diagram = draw_outline(self->scribe, opinion, graph, MOST_UNFOLDED_NODES);
+    write_diagram_figure(out, &diagram, "The outline of the graph");
+    fputs("</details>\n", out);
+  }
+  if (model->graph_count > MOST_OUTLINES) {
+    fprintf(out,
+            "<p class=\"faint\">And %" PRIu32 " more, which <code>nnvet show</code> prints.</p>\n",
+            model->graph_count - MOST_OUTLINES);
+  }
+}
+
+void write_html(FILE *out, const Review *review, Scribe *scribe) {
+  Page self = {out, review, scribe};
+  write_head(&self);
+  write_verdicts(&self);
+  write_findings(&self);
+  if (valid_opinion(review)) {
+    write_memory_section(out, scribe, valid_opinion(review));
+  }
+  if (outlined_opinion(review)) {
+    write_outlines(&self, outlined_opinion(review));
+  }
+  fputs("</body></html>\n", out);
+}

@@ -1,0 +1,83 @@
+#include "report/picture/scene.h"
+
+#include <inttypes.h>
+
+#include "check/checker.h"
+#include "report/escape.h"
+#include "report/notation.h"
+#include "report/report.h"
+
+enum { MOST_CALLEES = 4 };
+
+Scene scene_of(Scribe *scribe, const Model *model, const Outcome *outcome, uint32_t graph) {
+  const GraphState *state = outcome && outcome->graphs ? &outcome->graphs[graph] : NULL;
+  return (Scene){scribe, model, &model->graphs[graph], state};
+}
+
+Value shown_value(const Scene *scene, ValueId id) {
+  Value value = scene->graph->values[id];
+  if (!scene->state || !scene->model->dialect->infers_types || value.damaged) {
+    return value;
+  }
+  const Inferred *inferred = &scene->state->values[id];
+  if (value.element == ELEMENT_UNKNOWN) {
+    value.element = inferred->element;
+    value.container = inferred->container;
+  }
+  if (value.rank == UNKNOWN_RANK) {
+    value.rank = inferred->rank;
+    value.extents = inferred->extents;
+    value.defaults = NULL;
+  }
+  return value;
+}
+
+bool is_constant_value(const Scene *scene, ValueId id) {
+  return scene->graph->values[id].constant || (scene->state && scene->state->values[id].alias);
+}
+
+void write_operator_name(FILE *out, const Opcode *opcode) {
+  if (opcode->kind == OPCODE_NEWER || opcode->name.length == 0) {
+    write_opcode(out, opcode);
+  } else {
+    write_brief(out, opcode->name);
+  }
+}
+
+Box node_box(const Scene *scene, uint32_t index) {
+  const Node *node = &scene->graph->nodes[index];
+  Scribe *scribe = scene->scribe;
+  Box box = {BOX_NODE};
+  write_operator_name(scribe->out, node->opcode);
+  fprintf(scribe->out, " #%" PRIu32, index);
+  add_line(&box, scribe, LINE_TITLE);
+  write_brief(scribe->out, subject_name(scene->graph, node, ABSENT_VALUE));
+  box.tooltip = take_string(scribe);
+  return box;
+}
+
+void add_callees(Box *box, const Scene *scene, const Node *node) {
+  FILE *out = scene->scribe->out;
+  const char *separator = "calls graph ";
+  for (uint32_t i = 0; i < node->attribute_count; i++) {
+    const Attribute *attribute = &node->attributes[i];
+    if (!field_names_graphs(attribute->field) || !node_sets_attribute(node, i)) {
+      continue;
+    }
+    fputs(separator, out);
+    separator = ", ";
+    if (field_is_list(attribute->field)) {
+      write_array(out, *attribute->list, MOST_CALLEES);
+    } else {
+      fprintf(out, "%" PRId64, attribute->integer);
+    }
+  }
+  add_line(box, scene->scribe, LINE_FAINT);
+}
+
+void add_name(Box *box, const Scene *scene, Text name) {
+  write_brief(scene->scribe->out, name);
+  add_line(box, scene->scribe, LINE_FAINT);
+  write_brief(scene->scribe->out, name);
+  box->tooltip = take_string(scene->scribe);
+}

@@ -1,0 +1,31 @@
+// A graph as one check has seen it, and how its nodes and values are labelled.
+#ifndef NNVET_REPORT_PICTURE_SCENE_H
+#define NNVET_REPORT_PICTURE_SCENE_H
+
+#include "check/engine.h"
+#include "report/picture/diagram.h"
+
+typedef struct {
+  Scribe *scribe;
+  const Model *model;
+  const Graph *graph;
+  const GraphState *state; // NULL if nothing was inferred
+} Scene;
+
+// `outcome` may be NULL.
+Scene scene_of(Scribe *scribe, const Model *model, const Outcome *outcome, uint32_t graph);
+
+// As the file declares it, with the inferred type where it leaves that out.
+Value shown_value(const Scene *scene, ValueId id);
+bool is_constant_value(const Scene *scene, ValueId id);
+
+// Shorter than in the text form: with no domain and no quotes.
+void write_operator_name(FILE *out, const Opcode *opcode);
+// The operator and the node's number, with its name as the tooltip.
+Box node_box(const Scene *scene, uint32_t index);
+// Adds "calls graph 1, 2" if the node does.
+void add_callees(Box *box, const Scene *scene, const Node *node);
+// Adds the name, also as the tooltip.
+void add_name(Box *box, const Scene *scene, Text name);
+
+#endif
