@@ -1,6 +1,6 @@
 #include "report/picture/diagram.h"
 
-enum { LONGEST_LINE = 32 };
+enum { LONGEST_LINE = 32, LONGEST_TOOLTIP_LINE = 200 };
 
 Tone severity_tone(Severity severity) {
   static const Tone tones[] = {TONE_ERROR, TONE_ERROR, TONE_WARNING, TONE_NOTE};
@@ -13,9 +13,17 @@ const char *tone_name(Tone tone) {
 }
 
 void add_line(Box *box, Scribe *scribe, LineStyle style) {
-  const char *text = take_shortened(scribe, LONGEST_LINE);
-  if (text && box->line_count < MOST_LINES) {
-    box->lines[box->line_count++] = (Line){text, style};
+  const char *text = take_string(scribe);
+  const char *shown = shorten(scribe, text, LONGEST_LINE);
+  if (!shown || box->line_count == MOST_LINES) {
+    return;
+  }
+  box->lines[box->line_count++] = (Line){shown, style};
+  if (shown != text) {
+    const char *longer = shorten(scribe, text, LONGEST_TOOLTIP_LINE);
+    fprintf(scribe->out, "%s%s%s", box->tooltip ? box->tooltip : "", box->tooltip ? "\n" : "",
+            longer ? longer : "");
+    box->tooltip = take_string(scribe);
   }
 }
 
@@ -55,8 +63,7 @@ static const char *skip_characters(const char *text, size_t count) {
   return text;
 }
 
-const char *take_shortened(Scribe *scribe, size_t most_characters) {
-  const char *text = take_string(scribe);
+const char *shorten(Scribe *scribe, const char *text, size_t most_characters) {
   size_t length = 0;
   for (const char *at = text; at && *at; at++) {
     length += starts_character(*at);

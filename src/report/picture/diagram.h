@@ -61,7 +61,8 @@ static inline Tone graver_tone(Tone a, Tone b) { return a > b ? a : b; }
 Tone severity_tone(Severity severity);
 const char *tone_name(Tone tone);
 
-// Adds what has been written to the scribe, if anything has and the box has room.
+// Adds what has been written to the scribe, if anything has and the box has room. A long line is
+// shortened, and goes into the tooltip too.
 void add_line(Box *box, Scribe *scribe, LineStyle style);
 // Returns its index, or NO_INDEX if memory ran out.
 uint32_t add_box(Diagram *self, Box box);
@@ -72,7 +73,7 @@ void link_boxes(Diagram *self, uint32_t from, uint32_t to, Tone tone);
 
 // How many cells of a fixed-width font the text may take.
 size_t text_columns(const char *text);
-// As take_string, but the middle of a longer text gives way to an ellipsis.
-const char *take_shortened(Scribe *scribe, size_t most_characters);
+// The text, which may be NULL, or a copy of a longer one with "..." for its middle.
+const char *shorten(Scribe *scribe, const char *text, size_t most_characters);
 
 #endif

@@ -7,7 +7,7 @@
 #include "report/picture/outline.h"
 
 // Graphviz takes minutes for thousands of nodes, and refuses a string of more than 16 KB.
-enum { MOST_UNFOLDED_NODES = 360, LONGEST_PARAGRAPH = 400, WRAP_COLUMN = 64 };
+enum { MOST_UNFOLDED_NODES = 400, LONGEST_PARAGRAPH = 400, WRAP_COLUMN = 64 };
 
 typedef struct {
   FILE *out;
@@ -29,7 +29,7 @@ static void write_character(FILE *out, char c) {
 
 // Wraps what has been written to the scribe, and goes on in a new string, to keep each short.
 static void write_paragraph(const Printer *self) {
-  const char *text = take_shortened(self->scribe, LONGEST_PARAGRAPH);
+  const char *text = shorten(self->scribe, take_string(self->scribe), LONGEST_PARAGRAPH);
   size_t column = 0;
   for (const char *at = text; at && *at; at++) {
     if (*at == ' ' && column + strcspn(at + 1, " ") >= WRAP_COLUMN) {
@@ -145,11 +145,9 @@ static void write_fault(Printer *self, const Fault *fault, size_t left_out) {
 }
 
 static void write_group(Printer *self, const FaultGroup *group) {
-  size_t drawn = count_drawn(group, &self->extras);
-  const Fault *fault = group->first;
-  for (size_t i = 1; i <= drawn; i++) {
-    write_fault(self, fault, i == drawn ? group->count - drawn : 0);
-    fault = fault->next;
+  Picks picks = pick_faults(group, &self->extras);
+  for (size_t i = 0; i < picks.count; i++) {
+    write_fault(self, picks.faults[i], i + 1 == picks.count ? group->count - picks.count : 0);
   }
 }
 

@@ -4,13 +4,35 @@
 
 #include "report/picture/scene.h"
 
-enum { MOST_DRAWN_OF_RULE = 8, MOST_EXTRAS = 64, KIBIBYTE = 1024 };
+// Faults that only repeat a message are drawn until a rule has ENOUGH_PICKS.
+enum { ENOUGH_PICKS = 6, MOST_EXTRAS = 100, KIBIBYTE = 1024 };
 
-size_t count_drawn(const FaultGroup *group, size_t *extras) {
-  size_t more = (group->count < MOST_DRAWN_OF_RULE ? group->count : MOST_DRAWN_OF_RULE) - 1;
-  more = more < MOST_EXTRAS - *extras ? more : MOST_EXTRAS - *extras;
-  *extras += more;
-  return 1 + more;
+static bool is_picked(const Picks *picks, const Fault *fault, bool by_message) {
+  for (size_t i = 0; i < picks->count; i++) {
+    const char *message = picks->faults[i]->entry->words.message;
+    if (by_message ? strcmp(message, fault->entry->words.message) == 0
+                   : picks->faults[i] == fault) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static void pick_more(Picks *picks, const Fault *fault, bool by_message, size_t *extras) {
+  size_t most = by_message ? MOST_PICKS : ENOUGH_PICKS;
+  for (; fault && picks->count < most && *extras < MOST_EXTRAS; fault = fault->next) {
+    if (!is_picked(picks, fault, by_message)) {
+      picks->faults[picks->count++] = fault;
+      ++*extras;
+    }
+  }
+}
+
+Picks pick_faults(const FaultGroup *group, size_t *extras) {
+  Picks picks = {{group->first}, 1};
+  pick_more(&picks, group->first, true, extras);
+  pick_more(&picks, group->first, false, extras);
+  return picks;
 }
 
 static const Opinion *first_with_graph(const Review *review, bool must_be_valid) {
@@ -74,9 +96,8 @@ void write_size(FILE *out, double bytes) {
   fprintf(out, "%.*f %s", unit > 0, bytes, units[unit]);
 }
 
-void write_peak_sentence(FILE *out, const Report *report, Peak peak) {
-  fprintf(out, "For %s, the activations peak at %s%" PRId64 " bytes", report_target_name(report),
-          peak.unsized > 0 ? "no less than " : "", peak.bytes);
+static void write_peak(FILE *out, const Model *model, Peak peak) {
+  fprintf(out, "%" PRId64 " bytes", peak.bytes);
   if (peak.bytes >= KIBIBYTE) {
     fputs(" (", out);
     write_size(out, (double)peak.bytes);
@@ -84,14 +105,27 @@ void write_peak_sentence(FILE *out, const Report *report, Peak peak) {
   }
   if (peak.place.node != NO_INDEX && peak.bytes > 0) {
     fputs(", in ", out);
-    write_operator_name(out, report->model->graphs[peak.place.graph].nodes[peak.place.node].opcode);
+    write_operator_name(out, model->graphs[peak.place.graph].nodes[peak.place.node].opcode);
     fprintf(out, " #%" PRIu32 " of graph %" PRIu32, peak.place.node, peak.place.graph);
   }
   fputc('.', out);
-  if (peak.unsized > 0) {
-    fprintf(out, " The file does not fix the size of %zu tensor%s.", peak.unsized,
-            plural(peak.unsized));
-  } else if (peak.dynamic) {
+}
+
+void write_peak_sentence(FILE *out, const Report *report, Peak peak) {
+  const char *target = report_target_name(report);
+  if (report->model->dialect->infers_types && peak.unsized > 0) {
+    fprintf(out,
+            "For %s, the peak is unknown, since the file does not fix the size of %zu tensor%s.",
+            target, peak.unsized, plural(peak.unsized));
+    if (peak.bytes > 0) {
+      fputs(" The others peak at ", out);
+      write_peak(out, report->model, peak);
+    }
+    return;
+  }
+  fprintf(out, "For %s, the activations peak at ", target);
+  write_peak(out, report->model, peak);
+  if (peak.dynamic) {
     fputs(" Dynamic sizes are counted as the file stores them.", out);
   }
 }

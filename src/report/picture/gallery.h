@@ -5,15 +5,20 @@
 #include "passes/memory.h"
 #include "report/faults.h"
 
-enum { MOST_OUTLINES = 16 };
+enum { MOST_OUTLINES = 32, MOST_PICKS = 24 };
+
+typedef struct {
+  const Fault *faults[MOST_PICKS];
+  size_t count;
+} Picks;
 
 // Memory that runs out shows in the scribe's arena.
 void write_html(FILE *out, const Review *review, Scribe *scribe);
 void write_dot(FILE *out, const Review *review, Scribe *scribe);
 
-// How many of a group's faults are drawn: the first, and more while the file has room for them.
-// `extras` starts at 0, and counts those.
-size_t count_drawn(const FaultGroup *group, size_t *extras);
+// The faults of a group that are drawn: the first, and more while the file has room for them. Those
+// with different messages go first. `extras` starts at 0, and counts what has used the room.
+Picks pick_faults(const FaultGroup *group, size_t *extras);
 // The first whose target has checked a graph, and the first that found it valid. NULL if none has.
 const Opinion *outlined_opinion(const Review *review);
 const Opinion *valid_opinion(const Review *review);

@@ -7,7 +7,7 @@
 #include "report/picture/neighbourhood.h"
 #include "report/picture/outline.h"
 
-enum { MOST_UNFOLDED_NODES = 72, MOST_OPEN_GROUPS = 6, MOST_OPEN_OUTLINES = 4 };
+enum { MOST_UNFOLDED_NODES = 100, MOST_OPEN_GROUPS = 6, MOST_OPEN_OUTLINES = 4 };
 
 typedef struct {
   FILE *out;
@@ -17,8 +17,8 @@ typedef struct {
   size_t extras;
 } Page;
 
-static void write_file_name(const Page *self) {
-  write_escaped(self->scribe->out, text_of(self->review->file));
+static void write_part_of_path(const Page *self, Text part) {
+  write_escaped(self->scribe->out, part);
   write_taken(self->out, self->scribe);
 }
 
@@ -43,12 +43,17 @@ static void write_facts(const Page *self) {
 
 static void write_head(const Page *self) {
   FILE *out = self->out;
+  const char *file = self->review->file;
+  const char *slash = strrchr(file, '/');
+  size_t folder_length = slash && slash[1] != '\0' ? (size_t)(slash - file) + 1 : 0;
   fputs("<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n", out);
   write_policy_and_style(out);
   fputs("<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>", out);
-  write_file_name(self);
-  fputs("</title></head>\n<body><h1>", out);
-  write_file_name(self);
+  write_part_of_path(self, text_of(file));
+  fputs("</title></head>\n<body><h1><span class=\"faint\">", out);
+  write_part_of_path(self, (Text){file, folder_length});
+  fputs("</span>", out);
+  write_part_of_path(self, text_of(file + folder_length));
   fputs("</h1>\n", out);
   write_facts(self);
 }
@@ -63,7 +68,7 @@ static void write_verdicts(const Page *self) {
             report->verdict == NNVET_VALID ? "valid" : "error", verdict_name(report->verdict));
     fputs(target ? " for " : "", out);
     write_markup(out, target);
-    fputs("<br><small>", out);
+    fputs("<small>", out);
     write_totals(self->scribe->out, report);
     write_taken(out, self->scribe);
     fputs("</small></li>\n", out);
@@ -71,10 +76,18 @@ static void write_verdicts(const Page *self) {
   fputs("</ul>\n", out);
 }
 
-static void write_remark(FILE *out, const char *label, const char *text) {
-  fprintf(out, "<li>%s", label);
-  write_markup(out, text);
-  fputs("</li>\n", out);
+// The text is our own, and has commands between backticks.
+static void write_remark(const Page *self, const char *label, const char *text) {
+  fprintf(self->out, "<li>%s", label);
+  for (bool is_code = false; *text; is_code = !is_code) {
+    size_t length = strcspn(text, "`");
+    fwrite(text, 1, length, self->scribe->out);
+    fputs(is_code ? "<code>" : "", self->out);
+    write_taken(self->out, self->scribe);
+    fputs(is_code ? "</code>" : "", self->out);
+    text += length + (text[length] != '\0');
+  }
+  fputs("</li>\n", self->out);
 }
 
 static void write_remarks(const Page *self, const Fault *fault) {
@@ -82,16 +95,16 @@ static void write_remarks(const Page *self, const Fault *fault) {
   fputs("<ul>\n", out);
   for (size_t i = 0; i < self->review->opinion_count; i++) {
     if (has_new_consequence(fault, i)) {
-      write_remark(out, "", fault->entries[i]->words.consequence);
+      write_remark(self, "", fault->entries[i]->words.consequence);
     }
   }
   for (size_t i = 0; i < self->review->opinion_count; i++) {
     if (has_new_help(fault, i)) {
-      write_remark(out, "<b>Remedy:</b> ", fault->entries[i]->words.help);
+      write_remark(self, "<b>Remedy:</b> ", fault->entries[i]->words.help);
     }
   }
   if (fault->entry->words.fix) {
-    write_remark(out, "<b>Fix:</b> ", fix_advice(fault->entry->words.fix));
+    write_remark(self, "<b>Fix:</b> ", fix_advice(fault->entry->words.fix));
   }
   fputs("</ul>", out);
 }
@@ -103,7 +116,7 @@ static void write_fault(Page *self, const Fault *fault, bool is_open) {
   fputs("</b> <span class=\"targets\">", out);
   write_fault_targets(self->scribe->out, self->review, fault);
   write_taken(out, self->scribe);
-  fputs("</span><br><small>", out);
+  fputs("</span><small>", out);
   write_whereabouts(self->scribe->out, fault->entry);
   write_taken(out, self->scribe);
   fputs("</small></summary>\n<div class=\"fault\">", out);
@@ -113,27 +126,50 @@ static void write_fault(Page *self, const Fault *fault, bool is_open) {
   fputs("</div></details>\n", out);
 }
 
-static void write_group(Page *self, const FaultGroup *group, bool is_open) {
-  FILE *out = self->out;
+static bool concerns(const FaultGroup *group, size_t opinion) {
   const Fault *fault = group->first;
-  const Finding *finding = fault->entry->finding;
-  fprintf(out, "<section class=\"card finding %s\"><h3><span>%s</span> ",
-          tone_name(severity_tone(finding->severity)), severity_name(finding->severity));
-  write_markup(out, fault->entry->words.rule);
-  fputs("</h3>\n<p class=\"faint\">", out);
-  write_markup(out, finding->rule->summary);
-  fputs("</p>\n", out);
-  size_t drawn = count_drawn(group, &self->extras);
-  for (size_t i = 0; i < drawn; i++) {
-    write_fault(self, fault, is_open && i == 0);
+  while (fault && !fault->entries[opinion]) {
     fault = fault->next;
   }
-  if (drawn < group->count) {
+  return fault != NULL;
+}
+
+static void write_group_heading(const Page *self, const FaultGroup *group) {
+  FILE *out = self->out;
+  const Entry *entry = group->first->entry;
+  fprintf(out, "<summary><h3><span>%s</span> ", severity_name(entry->finding->severity));
+  write_markup(out, entry->words.rule);
+  fprintf(out, "</h3> <span class=\"faint\">%zu finding%s", group->count,
+          group->count == 1 ? "" : "s");
+  const char *separator = " for ";
+  for (size_t i = 0; i < self->review->opinion_count; i++) {
+    const char *target = report_target_name(self->review->opinions[i].report);
+    if (target && concerns(group, i)) {
+      fputs(separator, out);
+      write_markup(out, target);
+      separator = ", ";
+    }
+  }
+  fputs("</span><small>", out);
+  write_markup(out, entry->finding->rule->summary);
+  fputs("</small></summary>\n", out);
+}
+
+static void write_group(Page *self, const FaultGroup *group, bool is_open) {
+  FILE *out = self->out;
+  fprintf(out, "<details class=\"card finding %s\"%s>",
+          tone_name(severity_tone(group->first->entry->finding->severity)), is_open ? " open" : "");
+  write_group_heading(self, group);
+  Picks picks = pick_faults(group, &self->extras);
+  for (size_t i = 0; i < picks.count; i++) {
+    write_fault(self, picks.faults[i], i == 0);
+  }
+  if (picks.count < group->count) {
     fprintf(out,
             "<p class=\"faint\">And %zu more, which <code>nnvet --format json</code> lists.</p>",
-            group->count - drawn);
+            group->count - picks.count);
   }
-  fputs("</section>\n", out);
+  fputs("</details>\n", out);
 }
 
 static void write_findings(Page *self) {

@@ -127,14 +127,17 @@ static void find_steps(Outliner *self) {
 
 // Cutting where the fewest values cross keeps residual and attention blocks whole.
 static uint32_t end_of_fold(const Outliner *self, uint32_t first, uint32_t size) {
+  if (size == 1) {
+    return first + 1;
+  }
   if (self->step_count - first <= size + size / 2) {
     return self->step_count;
   }
   uint32_t ideal = first + size - 1;
   uint32_t best = ideal;
-  for (uint32_t distance = 1; distance <= size / 2; distance++) {
+  for (uint32_t distance = 1; distance <= size && ideal + distance < self->step_count; distance++) {
     uint32_t later = ideal + distance;
-    uint32_t earlier = ideal - distance;
+    uint32_t earlier = ideal - (distance <= size / 2 ? distance : 0);
     best = self->steps[later].crossing < self->steps[best].crossing ? later : best;
     best = self->steps[earlier].crossing < self->steps[best].crossing ? earlier : best;
   }
@@ -328,7 +331,7 @@ Diagram draw_outline(Scribe *scribe, const Opinion *opinion, uint32_t graph, uin
   mark_findings(&self, opinion->report, graph);
   find_steps(&self);
   draw_inputs(&self);
-  uint32_t size = self.step_count <= most_nodes ? 1 : self.step_count / (most_nodes / 3) + 1;
+  uint32_t size = self.step_count <= most_nodes ? 1 : self.step_count / (most_nodes / 5) + 1;
   for (uint32_t first = 0; first < self.step_count;) {
     uint32_t end = end_of_fold(&self, first, size);
     draw_steps(&self, first, end);

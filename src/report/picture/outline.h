@@ -5,7 +5,7 @@
 #include "report/faults.h"
 #include "report/picture/diagram.h"
 
-// A graph with more than `most_nodes` gets about a third as many boxes. The nodes at which the
+// A graph with more than `most_nodes` gets about a fifth as many boxes. The nodes at which the
 // opinion has a finding are marked.
 Diagram draw_outline(Scribe *scribe, const Opinion *opinion, uint32_t graph, uint32_t most_nodes);
 // `graph 0 "main": 31 nodes`

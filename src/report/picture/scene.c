@@ -47,12 +47,11 @@ void write_operator_name(FILE *out, const Opcode *opcode) {
 Box node_box(const Scene *scene, uint32_t index) {
   const Node *node = &scene->graph->nodes[index];
   Scribe *scribe = scene->scribe;
-  Box box = {BOX_NODE};
+  write_brief(scribe->out, subject_name(scene->graph, node, ABSENT_VALUE));
+  Box box = {BOX_NODE, .tooltip = take_string(scribe)};
   write_operator_name(scribe->out, node->opcode);
   fprintf(scribe->out, " #%" PRIu32, index);
   add_line(&box, scribe, LINE_TITLE);
-  write_brief(scribe->out, subject_name(scene->graph, node, ABSENT_VALUE));
-  box.tooltip = take_string(scribe);
   return box;
 }
 
@@ -78,6 +77,4 @@ void add_callees(Box *box, const Scene *scene, const Node *node) {
 void add_name(Box *box, const Scene *scene, Text name) {
   write_brief(scene->scribe->out, name);
   add_line(box, scene->scribe, LINE_FAINT);
-  write_brief(scene->scribe->out, name);
-  box->tooltip = take_string(scene->scribe);
 }

@@ -25,7 +25,6 @@ void write_operator_name(FILE *out, const Opcode *opcode);
 Box node_box(const Scene *scene, uint32_t index);
 // Adds "calls graph 1, 2" if the node does.
 void add_callees(Box *box, const Scene *scene, const Node *node);
-// Adds the name, also as the tooltip.
 void add_name(Box *box, const Scene *scene, Text name);
 
 #endif

@@ -2,7 +2,7 @@
 #include "report/picture/markup.h"
 
 // The SHA-256 of the lines below, in Base64. After a change, tests/test_show.py prints the new one.
-#define STYLE_HASH "MhFNN6Sy2GkffObdB1yLoK3hgqZQo4vq42+dR6FTJ9w="
+#define STYLE_HASH "LQewfKum0/lcZUEaJ0tjBnhc5secEpHfacgCHcrDHAA="
 
 static const char *const style_sheet[] = {
     ":root{color-scheme:light dark;--page:#f6f8fa;--card:#fff;--ink:#1f2328;--faint:#59636e;",
@@ -20,8 +20,9 @@ static const char *const style_sheet[] = {
     "body{max-width:1080px;margin:0 auto;padding:20px;background:var(--page);color:var(--ink);",
     "font:14px/1.45 system-ui,sans-serif;overflow-wrap:anywhere}",
     "h1{font-size:22px;margin:0}",
+    "h1 span{font-size:15px;font-weight:400}",
     "h2{font-size:17px;margin:20px 0 8px}",
-    "h3{font:600 14px var(--mono);margin:0}",
+    "h3{display:inline;font:600 14px var(--mono);margin:0 6px 0 0}",
     "h3 span,.verdicts b{color:var(--tone)}",
     "p{margin:4px 0}",
     "a{color:var(--note)}",
@@ -32,9 +33,10 @@ static const char *const style_sheet[] = {
     ".finding,.verdicts .card{border-left:4px solid var(--tone)}",
     ".verdicts{display:flex;flex-wrap:wrap;gap:10px;list-style:none;padding:0;margin:12px 0}",
     ".verdicts .card{flex:1 1 170px;margin:0;font-size:16px}",
-    "small{display:inline-block;font-size:13px}",
-    ".finding details{border-top:1px solid var(--rule);margin-top:8px;padding-top:8px}",
+    "small{display:block;font-size:13px}",
+    ".finding details{border-top:1px solid var(--rule);margin:8px 0 0 15px;padding-top:8px}",
     "summary{cursor:pointer}",
+    "summary small{margin-left:15px}",
     ".targets{background:var(--tint);color:var(--tone);border-radius:9px;padding:1px 8px;",
     "font-size:12px;display:inline-block}",
     ".targets:empty{display:none}",
@@ -44,7 +46,7 @@ static const char *const style_sheet[] = {
     "svg{display:block;margin:0 auto;font:12px var(--mono);text-anchor:middle;fill:var(--ink)}",
     "text{white-space:pre}",
     "@media(min-width:900px){.shrinks{max-width:100%;height:auto}}",
-    ".diagram rect{fill:var(--card);stroke:var(--rule)}",
+    ".diagram rect{fill:var(--card);stroke:var(--line)}",
     ".node rect,.fold rect{fill:var(--node);stroke:var(--accent)}",
     ".fold rect{stroke-width:3}",
     ".constant rect{fill:var(--page);stroke:var(--line);stroke-dasharray:4 3}",

@@ -5,7 +5,7 @@
 #include "report/picture/markup.h"
 
 // A wider picture scrolls, since its text would get too small.
-enum { WIDEST_SHRUNK = 1300, BASELINE = 11, ARROW_LENGTH = 6 };
+enum { WIDEST_SHRUNK = 1500, BASELINE = 11, ARROW_LENGTH = 6 };
 
 // Arrows from different sides meet a box at different points, in the order in which they come.
 static double entry_point(const Slot *box, const Slot *source) {
