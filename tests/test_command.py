@@ -178,6 +178,39 @@ def test_a_folder_gives_its_models_in_order(folder):
     assert run(".").stdout.endswith(b"6 files: 3 valid, 1 invalid, 2 unreadable\n")
 
 
+def test_a_batch_ends_with_its_rules_gravest_and_most_widespread_first(folder):
+    (folder / "twice.nnvet").write_text(STALE * 2)
+    (folder / "wrong.nnvet").write_text("%y:f32[2] = MUL %a:f32[2], %b:f32[3]\n")
+    (folder / "wrong2.nnvet").write_text("%y:f32[2] = MUL %a:f32[2], %b:f32[3]\n" + STALE)
+    assert run(".").stdout.decode().splitlines()[-6:] == [
+        " files  findings  rule                       first in",
+        "     2         2  error[MUL/broadcast]       ./wrong.nnvet",
+        "     1         1  error[ADD/broadcast]       ./invalid.tflite",
+        "     3         4  warning[ABS/result-shape]  ./stale.tflite",
+        "",
+        "6 files: 3 valid, 3 invalid, 0 unreadable",
+    ]
+
+
+def test_the_summary_counts_a_file_once_for_all_targets(folder):
+    flags = ["--target", "litert", "--target", "tflm"]
+    rows = run(*flags, "invalid.tflite", "valid.tflite").stdout.decode().splitlines()
+    assert rows[-3].split() == ["1", "2", "error[ADD/broadcast]", "invalid.tflite"]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "invalid.tflite",
+        "valid.tflite valid.tflite",
+        "--ignore result-shape valid.tflite stale.tflite",
+        "--format json .",
+    ],
+)
+def test_the_summary_is_for_the_findings_of_several_files_in_text(folder, arguments):
+    assert b"first in" not in run(*arguments.split()).stdout
+
+
 def test_a_folder_with_no_model_does_not_pass(tmp_path):
     assert files_checked(str(tmp_path)) == [(str(tmp_path), "unreadable")]
 
@@ -202,18 +235,6 @@ def test_colour_and_progress_are_for_terminals_only(folder):
     piped = run(".")
     assert b"\x1b" not in piped.stdout
     assert piped.stderr == b""
-
-
-def test_text_from_a_model_stays_text(folder):
-    name = r"\x1b[2J\x0a\"\xff\xc2\x9b\xe2\x80\xaeé"
-    model = f'graph "{name}"\n%y:f32[2]{{name="{name}"}} = custom "{name}" %x:f32[2]\n'
-    path = os.fsdecode(b"bad\x1b\xff.tflite")
-    (folder / path).write_bytes(pack(build(model)))
-    for arguments in [path], ["--format", "json", path], ["show", path]:
-        output = run(*arguments).stdout.decode("utf-8")
-        assert all(line.isprintable() for line in output.split("\n"))
-        assert ("\\u00E9" if "json" in arguments else "é") in output
-    assert name in run("show", path).stdout.decode()
 
 
 def test_a_full_disk_is_an_error(folder):

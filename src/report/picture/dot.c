@@ -57,6 +57,8 @@ static void write_box(const Printer *self, const Box *box, size_t index) {
       [BOX_NODE] = "#ddeaff",     [BOX_FOLD] = "#ddeaff", [BOX_VALUE] = "#ffffff",
       [BOX_CONSTANT] = "#f6f8fa", [BOX_PORT] = "#dafbe1", [BOX_REST] = "#ffffff",
   };
+  static const char *const tints[] = {NULL, "#ddeaff", "#fff8c5", "#ffebe9"};
+  bool is_plain = box->tone == TONE_PLAIN;
   fprintf(self->out, "    b%zu_%zu [label=\"", self->cluster_count, index);
   for (uint32_t i = 0; i < box->line_count; i++) {
     fputs(i > 0 ? "\\n" : "", self->out);
@@ -65,7 +67,8 @@ static void write_box(const Printer *self, const Box *box, size_t index) {
     }
   }
   fprintf(self->out, "\", style=\"%s\", fillcolor=\"%s\", color=\"%s\"%s];\n", styles[box->kind],
-          fills[box->kind], tone_colour(box->tone), box->tone == TONE_PLAIN ? "" : ", penwidth=3");
+          is_plain ? fills[box->kind] : tints[box->tone], tone_colour(box->tone),
+          is_plain ? "" : ", penwidth=3");
 }
 
 // Its label follows.
@@ -170,7 +173,7 @@ void write_dot(FILE *out, const Review *review, Scribe *scribe) {
   Printer self = {out, review, scribe};
   fputs("digraph nnvet {\n"
         "  graph [fontname=\"Helvetica\", fontsize=11, labeljust=l, color=\"#d0d7de\",\n"
-        "         nodesep=0.2, ranksep=0.3];\n"
+        "         nodesep=0.2, ranksep=0.3, packmode=\"array_it3\"];\n"
         "  node [shape=box, fontname=\"Courier\", fontsize=10, height=0.3];\n"
         "  edge [color=\"#57606a\", arrowsize=0.6];\n",
         out);

@@ -109,13 +109,16 @@ static void write_remarks(const Page *self, const Fault *fault) {
   fputs("</ul>", out);
 }
 
-static void write_fault(Page *self, const Fault *fault, bool is_open) {
+static void write_fault(Page *self, const FaultGroup *group, const Fault *fault) {
   FILE *out = self->out;
-  fprintf(out, "<details%s><summary><b>", is_open ? " open" : "");
+  fprintf(out, "<details%s><summary><b>", fault == group->first ? " open" : "");
   write_markup(out, fault->entry->words.message);
   fputs("</b> <span class=\"targets\">", out);
-  write_fault_targets(self->scribe->out, self->review, fault);
-  write_taken(out, self->scribe);
+  // Otherwise the group's heading has named them.
+  if (group->count > 1 && self->review->opinion_count > 1) {
+    write_fault_targets(self->scribe->out, self->review, fault);
+    write_taken(out, self->scribe);
+  }
   fputs("</span><small>", out);
   write_whereabouts(self->scribe->out, fault->entry);
   write_taken(out, self->scribe);
@@ -150,7 +153,7 @@ static void write_group_heading(const Page *self, const FaultGroup *group) {
       separator = ", ";
     }
   }
-  fputs("</span><small>", out);
+  fputs("</span><small>What must hold: ", out);
   write_markup(out, entry->finding->rule->summary);
   fputs("</small></summary>\n", out);
 }
@@ -162,7 +165,7 @@ static void write_group(Page *self, const FaultGroup *group, bool is_open) {
   write_group_heading(self, group);
   Picks picks = pick_faults(group, &self->extras);
   for (size_t i = 0; i < picks.count; i++) {
-    write_fault(self, picks.faults[i], i == 0);
+    write_fault(self, group, picks.faults[i]);
   }
   if (picks.count < group->count) {
     fprintf(out,

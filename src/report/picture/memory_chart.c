@@ -3,11 +3,12 @@
 
 #include "passes/memory.h"
 #include "report/picture/gallery.h"
+#include "report/picture/layout.h"
 #include "report/picture/markup.h"
 #include "report/picture/scene.h"
 
-enum { WIDTH = 940, LEFT = 84, TOP = 12, PLOT_HEIGHT = 150, BOTTOM = 24, MOST_BARS = 200 };
-enum { PLOT_WIDTH = WIDTH - LEFT - 4, GRID_STEPS = 2 };
+enum { WIDTH = 940, LEFT = 84, TOP = 12, PLOT_HEIGHT = 150, BOTTOM = 38, MOST_BARS = 200 };
+enum { PLOT_WIDTH = WIDTH - LEFT - 4, GRID_STEPS = 2, MOST_LABELS = 8, COLUMN_WIDTH = 8 };
 
 typedef struct {
   FILE *out;
@@ -43,7 +44,7 @@ static void write_bar(const Chart *self, uint32_t bar) {
           moment.bytes);
 }
 
-static void write_axes(const Chart *self) {
+static void write_grid(const Chart *self) {
   FILE *out = self->out;
   for (int step = 0; step <= GRID_STEPS; step++) {
     int y = TOP + PLOT_HEIGHT - PLOT_HEIGHT * step / GRID_STEPS;
@@ -52,13 +53,32 @@ static void write_axes(const Chart *self) {
     write_size(out, (double)self->trace.peak.bytes * step / GRID_STEPS);
     fputs("</text>\n", out);
   }
-  int y = TOP + PLOT_HEIGHT + BOTTOM - 6;
-  fprintf(out, "<text class=\"start\" x=\"%d\" y=\"%d\">#%" PRIu32 "</text>", LEFT, y,
-          self->trace.moments[0].node);
-  fprintf(out, "<text x=\"%d\" y=\"%d\">nodes, in the order in which they run</text>",
-          LEFT + PLOT_WIDTH / 2, y);
-  fprintf(out, "<text class=\"end\" x=\"%d\" y=\"%d\">#%" PRIu32 "</text>\n", LEFT + PLOT_WIDTH, y,
-          self->trace.moments[self->trace.count - 1].node);
+}
+
+static void write_bar_label(const Chart *self, uint32_t bar) {
+  uint32_t node = highest_moment(self, bar).node;
+  double pitch = (double)PLOT_WIDTH / self->bar_count;
+  double x = LEFT + (bar + 0.5) * pitch;
+  int y = TOP + PLOT_HEIGHT + LINE_HEIGHT;
+  fprintf(self->out, "<text x=\"%.1f\" y=\"%d\">#%" PRIu32 "</text>", x, y, node);
+  if (self->bar_count <= MOST_LABELS) {
+    fprintf(self->out, "<text x=\"%.1f\" y=\"%d\">", x, y + LINE_HEIGHT);
+    write_operator_name(self->scribe->out, self->model->graphs[0].nodes[node].opcode);
+    size_t columns = (size_t)(pitch / COLUMN_WIDTH);
+    write_markup(self->out, shorten(self->scribe, take_string(self->scribe), columns));
+    fputs("</text>\n", self->out);
+  }
+}
+
+static void write_labels(const Chart *self) {
+  uint32_t stride = (self->bar_count + MOST_LABELS - 1) / MOST_LABELS;
+  for (uint32_t bar = stride / 2; bar + stride / 2 < self->bar_count; bar += stride) {
+    write_bar_label(self, bar);
+  }
+  if (stride > 1) {
+    fprintf(self->out, "<text x=\"%d\" y=\"%d\">nodes, in the order in which they run</text>\n",
+            LEFT + PLOT_WIDTH / 2, TOP + PLOT_HEIGHT + 2 * LINE_HEIGHT);
+  }
 }
 
 static void write_chart(const Chart *self) {
@@ -66,7 +86,8 @@ static void write_chart(const Chart *self) {
           "<figure><svg class=\"chart\" role=\"img\" aria-label=\"Memory over time\" "
           "viewBox=\"0 0 %d %d\">\n",
           WIDTH, TOP + PLOT_HEIGHT + BOTTOM);
-  write_axes(self);
+  write_grid(self);
+  write_labels(self);
   for (uint32_t bar = 0; bar < self->bar_count; bar++) {
     write_bar(self, bar);
   }

@@ -331,7 +331,7 @@ Diagram draw_outline(Scribe *scribe, const Opinion *opinion, uint32_t graph, uin
   mark_findings(&self, opinion->report, graph);
   find_steps(&self);
   draw_inputs(&self);
-  uint32_t size = self.step_count <= most_nodes ? 1 : self.step_count / (most_nodes / 5) + 1;
+  uint32_t size = self.step_count <= most_nodes ? 1 : self.step_count / (most_nodes / 5 + 1) + 1;
   for (uint32_t first = 0; first < self.step_count;) {
     uint32_t end = end_of_fold(&self, first, size);
     draw_steps(&self, first, end);

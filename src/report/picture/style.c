@@ -1,8 +1,9 @@
 // The page's style sheet, and the policy that lets a browser use nothing else.
 #include "report/picture/markup.h"
 
-// The SHA-256 of the lines below, in Base64. After a change, tests/test_show.py prints the new one.
-#define STYLE_HASH "LQewfKum0/lcZUEaJ0tjBnhc5secEpHfacgCHcrDHAA="
+// The SHA-256 of the lines below, in Base64. After a change, tests/test_pictures.py prints the new
+// one.
+#define STYLE_HASH "hdru/NFPiC9zg3IwRKyh2mwpyOuVfrcUK4UMD1M3ArE="
 
 static const char *const style_sheet[] = {
     ":root{color-scheme:light dark;--page:#f6f8fa;--card:#fff;--ink:#1f2328;--faint:#59636e;",
@@ -20,7 +21,7 @@ static const char *const style_sheet[] = {
     "body{max-width:1080px;margin:0 auto;padding:20px;background:var(--page);color:var(--ink);",
     "font:14px/1.45 system-ui,sans-serif;overflow-wrap:anywhere}",
     "h1{font-size:22px;margin:0}",
-    "h1 span{font-size:15px;font-weight:400}",
+    "h1 span{display:block;font-size:15px;font-weight:400}",
     "h2{font-size:17px;margin:20px 0 8px}",
     "h3{display:inline;font:600 14px var(--mono);margin:0 6px 0 0}",
     "h3 span,.verdicts b{color:var(--tone)}",
@@ -61,7 +62,6 @@ static const char *const style_sheet[] = {
     ".marked{fill:var(--tone);text-decoration:underline}",
     "text.faint,.chart text{fill:var(--faint)}",
     ".chart{min-width:640px}",
-    ".start{text-anchor:start}",
     ".end{text-anchor:end}",
     ".grid{stroke:var(--rule)}",
     ".bar{fill:var(--accent);opacity:.55}",
