@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.16)
-project(nnvet VERSION 0.1.0 LANGUAGES C)
+project(nnvet VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Says whether a neural-network model is well formed, and whether a runtime will run it")
 
 option(NNVET_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(NNVET_WERROR "Treat warnings as errors" OFF)
@@ -18,7 +19,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # Tables leave out the fields that are zero, so -Wextra's warning about that is off.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes
                     -Wmissing-prototypes -Wno-missing-field-initializers)
-add_compile_definitions(_POSIX_C_SOURCE=200809L _FILE_OFFSET_BITS=64)
+# macOS and the BSDs declare POSIX unasked, and when asked they hide the number of cores.
+if(NOT APPLE AND NOT CMAKE_SYSTEM_NAME MATCHES "BSD|DragonFly")
+  add_compile_definitions(_POSIX_C_SOURCE=200809L _FILE_OFFSET_BITS=64)
+endif()
 if(NNVET_WERROR)
   add_compile_options(-Werror)
 endif()
@@ -34,9 +38,7 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release")
   check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION)
 endif()
 
-find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
+include(cmake/dependencies.cmake)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 add_library(nnvet_objects OBJECT ${library_sources})
@@ -49,24 +51,34 @@ set_source_files_properties(src/host/heap_arena.c src/run/store.c
 set_source_files_properties(src/host/output_file.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
 target_link_libraries(nnvet_objects PUBLIC PkgConfig::jansson Threads::Threads m)
 
-# The shared library exports only what include/nnvet declares.
-add_library(nnvet_shared SHARED)
-target_link_libraries(nnvet_shared PUBLIC nnvet_objects)
-set_target_properties(nnvet_shared PROPERTIES OUTPUT_NAME nnvet SOVERSION 0)
+include(cmake/libraries.cmake)
+
+# A wheel has the shared library anyway. Elsewhere the commands stand alone.
+if(SKBUILD)
+  set(command_library nnvet_shared)
+else()
+  set(command_library nnvet_static)
+endif()
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(nnvet ${command_sources})
-target_link_libraries(nnvet PRIVATE nnvet_objects Threads::Threads)
+target_link_libraries(nnvet PRIVATE ${command_library} Threads::Threads)
 if(NNVET_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
   # The tests start the command thousands of times, and this saves a third of each start.
   target_link_options(nnvet PRIVATE -no-pie -static-libasan -static-libubsan)
 endif()
 
-# The stand-in for Arm's reference model. The shared library spares it a slow link of its own.
+# The stand-in for Arm's reference model.
 file(GLOB reference_sources CONFIGURE_DEPENDS cli/reference/*.c)
 add_executable(nnvet-tosa-reference ${reference_sources} cli/flags.c cli/terminal.c)
-target_link_libraries(nnvet-tosa-reference PRIVATE nnvet_shared)
-set_target_properties(nnvet-tosa-reference PROPERTIES BUILD_RPATH_USE_ORIGIN ON)
+target_link_libraries(nnvet-tosa-reference PRIVATE ${command_library} PkgConfig::jansson)
+
+if(SKBUILD)
+  include(cmake/wheel.cmake)
+else()
+  include(cmake/install.cmake)
+  include(cmake/site_packages.cmake)
+endif()
 
 add_executable(timer EXCLUDE_FROM_ALL bench/timer.c)
 target_link_libraries(timer PRIVATE nnvet_objects)

@@ -34,7 +34,3 @@ add_test(NAME damage_onnx COMMAND test_damage ${PROJECT_SOURCE_DIR}/build/exampl
 add_executable(merge_relus ${PROJECT_SOURCE_DIR}/examples/merge_relus.c)
 target_link_libraries(merge_relus PRIVATE nnvet_shared)
 add_dependencies(merge_relus rewrite)
-
-# Linking proves that the command needs nothing but the public API.
-add_executable(nnvet_on_public_api ${command_sources})
-target_link_libraries(nnvet_on_public_api PRIVATE nnvet_shared Threads::Threads)

@@ -1,0 +1,39 @@
+"""Says whether a neural-network model is well formed, and whether a runtime will run it.
+
+A model is a path or bytes, in the format of TFLite, Circle, TOSA or ONNX. Every call releases the
+GIL while the C library works.
+"""
+
+from ._checking import check, explain, find_models, needs, show, targets
+from ._errors import Error, InputError, ModelError, OptionError, RewriteError
+from ._library import library as _library
+from ._reports import Change, Finding, Needs, Operator, Report, Rewrite
+from ._rewriting import extract, fix
+from ._running import Port, Runner, run
+
+__version__: str = _library.nnvet_version().decode()
+
+__all__ = [
+    "Change",
+    "Error",
+    "Finding",
+    "InputError",
+    "ModelError",
+    "Needs",
+    "Operator",
+    "OptionError",
+    "Port",
+    "Report",
+    "Rewrite",
+    "RewriteError",
+    "Runner",
+    "check",
+    "explain",
+    "extract",
+    "find_models",
+    "fix",
+    "needs",
+    "run",
+    "show",
+    "targets",
+]

@@ -1,0 +1,11 @@
+"""`python -m nnvet` is the native command."""
+
+import os
+import signal
+import sys
+from pathlib import Path
+
+if __name__ == "__main__":
+    # Python ignores this signal, and the command would inherit that.
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    os.execv(Path(__file__).with_name("nnvet"), ["nnvet", *sys.argv[1:]])

@@ -1,0 +1,111 @@
+"""The calls that only read a model."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from ._arguments import Names, PathLike, c_name, c_path
+from ._errors import ModelError, OptionError
+from ._library import library
+from ._objects import (
+    Model,
+    ModelSource,
+    capture,
+    check_model,
+    described,
+    open_graph,
+    open_model,
+    printed,
+)
+from ._options import make_options, target_names
+from ._reports import Needs, Report
+
+
+def check(
+    model: ModelSource,
+    target: str | None = None,
+    *,
+    strict: bool = False,
+    lenient: bool = False,
+    ignore: Names = (),
+    resolver: PathLike | Iterable[PathLike] = (),
+    arena_size: int | None = None,
+    tosa_profile: Names = (),
+    tosa_extension: Names = (),
+    tosa_level: str | None = None,
+) -> Report:
+    """Checks a model for a target, such as "tflm" or "ort@1.17", or else for its format's default.
+
+    The options are those of the command. A file that is missing or damaged raises nothing: the
+    report gives the cause.
+    """
+    with (
+        make_options(
+            target,
+            strict=strict,
+            lenient=lenient,
+            ignore=ignore,
+            resolver=resolver,
+            arena_size=arena_size,
+            tosa_profile=tosa_profile,
+            tosa_extension=tosa_extension,
+            tosa_level=tosa_level,
+        ) as options,
+        open_model(model) as opened,
+    ):
+        return check_model(opened, options)
+
+
+def _suits(model: Model, target: str) -> bool:
+    with make_options(target) as options:
+        return bool(library.nnvet_model_suits(model.pointer, options))
+
+
+def targets(model: ModelSource | None = None) -> list[str]:
+    """The names of all targets, or of those that read a model's format, with its default first.
+
+    Raises ModelError if no target reads it.
+    """
+    if model is None:
+        return target_names()
+    with open_model(model) as opened:
+        names = [name for name in target_names() if _suits(opened, name)]
+        if not names:
+            raise ModelError(check_model(opened, None))
+        return names
+
+
+def find_models(folder: PathLike) -> Iterator[Path]:
+    """The models that the command would check in a folder, in the same order."""
+    if library.nnvet_path_looks_like_model(c_path(folder)):
+        yield Path(folder)
+        return
+    for name in sorted(os.listdir(folder), key=os.fsencode):
+        path = Path(folder, name)
+        if name.startswith("."):
+            continue
+        if path.is_dir() and not path.is_symlink():
+            yield from find_models(path)
+        elif library.nnvet_path_looks_like_model(c_path(path)):
+            yield path
+
+
+def needs(model: ModelSource) -> Needs:
+    """The operators, oldest release, resolver, TOSA profile and memory that a model needs."""
+    with open_graph(model) as opened:
+        write = library.nnvet_model_write_needs
+        return Needs._from_json(described(write, opened.pointer, opened.name))
+
+
+def show(model: ModelSource) -> str:
+    """The model in the text form."""
+    with open_graph(model) as opened:
+        return printed(library.nnvet_model_write_text, opened.pointer)
+
+
+def explain(name: str) -> str:
+    """Explains a rule, such as "CONV_2D/bias-length", or what an operator takes."""
+    text = capture(library.nnvet_write_explanation, c_name(name))
+    if text is None:
+        raise OptionError(f"unknown rule or operator {name!r}")
+    return text

@@ -1,0 +1,136 @@
+"""Loads the C library, and declares the part of include/nnvet that the package calls."""
+
+import ctypes
+import sys
+from ctypes import POINTER, c_bool, c_char_p, c_int, c_long, c_size_t, c_uint, c_void_p
+from ctypes import c_int32 as int32
+from ctypes import c_int64 as int64
+from ctypes import c_uint32 as nnvet_id
+from ctypes import c_uint64 as uint64
+from pathlib import Path
+from typing import Any
+
+VALID = 0
+FORMAT_TEXT = 0
+FORMAT_JSON = 2
+NONE = 2**32 - 1
+ARITHMETIC_DECLARED = 0
+ARITHMETIC_PRECISE = 1
+PORT_INPUT = 0
+PORT_OUTPUT = 1
+PORT_VARIABLE = 2
+
+
+class InputShape(ctypes.Structure):
+    _fields_ = (("name", c_char_p), ("rank", int32), ("shape", POINTER(int64)))
+
+
+class Excerpt(ctypes.Structure):
+    _fields_ = (
+        ("nodes", POINTER(nnvet_id)),
+        ("node_count", c_size_t),
+        ("from", POINTER(nnvet_id)),
+        ("from_count", c_size_t),
+        ("to", POINTER(nnvet_id)),
+        ("to_count", c_size_t),
+        ("strip_weights", c_bool),
+    )
+
+
+class Port(ctypes.Structure):
+    _fields_ = (
+        ("name", c_char_p),
+        ("role", c_int),
+        ("element", c_char_p),
+        ("array_type", c_char_p),
+        ("rank", int32),
+        ("shape", POINTER(int64)),
+        ("size", c_size_t),
+    )
+
+
+class Array(ctypes.Structure):
+    _fields_ = (
+        ("type", c_char_p),
+        ("rank", int32),
+        ("shape", POINTER(int64)),
+        ("data", c_void_p),
+        ("size", c_size_t),
+    )
+
+
+def ids(numbers: list[int]) -> "ctypes.Array[nnvet_id]":
+    return (nnvet_id * len(numbers))(*numbers)
+
+
+def sizes(numbers: list[int]) -> "ctypes.Array[int64]":
+    return (int64 * len(numbers))(*numbers)
+
+
+_model = _options = _report = _edit = _graph = _run = _stream = c_void_p
+
+# The result, and then the parameters.
+_PROTOTYPES: dict[str, tuple[Any, ...]] = {
+    "nnvet_version": (c_char_p,),
+    "nnvet_model_open": (_model, c_char_p),
+    "nnvet_model_from_bytes": (_model, c_char_p, c_size_t),
+    "nnvet_model_free": (None, _model),
+    "nnvet_model_has_graph": (c_bool, _model),
+    "nnvet_model_is_package": (c_bool, _model),
+    "nnvet_model_suits": (c_bool, _model, _options),
+    "nnvet_model_write_text": (c_bool, _model, _stream),
+    "nnvet_model_write_needs": (c_bool, _model, c_char_p, c_int, _stream),
+    "nnvet_path_looks_like_model": (c_bool, c_char_p),
+    "nnvet_target_name": (c_char_p, c_size_t),
+    "nnvet_options_new": (_options,),
+    "nnvet_options_free": (None, _options),
+    "nnvet_options_set_target": (c_bool, _options, c_char_p),
+    "nnvet_options_set_strict": (None, _options, c_bool),
+    "nnvet_options_set_lenient": (None, _options, c_bool),
+    "nnvet_options_set_arena_size": (None, _options, uint64),
+    "nnvet_options_read_resolver": (c_long, _options, c_char_p),
+    "nnvet_options_add_tosa_profile": (c_bool, _options, c_char_p),
+    "nnvet_options_add_tosa_extension": (c_bool, _options, c_char_p),
+    "nnvet_options_set_tosa_level": (c_bool, _options, c_char_p),
+    "nnvet_options_ignore": (c_bool, _options, c_char_p),
+    "nnvet_check": (_report, _model, _options),
+    "nnvet_report_free": (None, _report),
+    "nnvet_report_verdict": (c_int, _report),
+    "nnvet_report_write": (c_bool, _report, c_char_p, c_int, _stream),
+    "nnvet_write_explanation": (c_bool, c_char_p, _stream),
+    "nnvet_edit_open": (_edit, _model),
+    "nnvet_edit_free": (None, _edit),
+    "nnvet_edit_error": (c_char_p, _edit),
+    "nnvet_edit_graph": (_graph, _edit, c_size_t),
+    "nnvet_describe_node": (c_void_p, _graph, nnvet_id),
+    "nnvet_describe_value": (c_void_p, _graph, nnvet_id),
+    "nnvet_find_value": (nnvet_id, _graph, c_char_p),
+    "nnvet_edit_fix": (c_bool, _edit, _options, c_bool, POINTER(InputShape), c_size_t),
+    "nnvet_edit_extract": (c_bool, _graph, _options, POINTER(Excerpt)),
+    "nnvet_edit_write_changes": (c_bool, _edit, c_char_p, c_char_p, _report, c_int, _stream),
+    "nnvet_edit_save": (_model, _edit, c_char_p),
+    "nnvet_run_new": (_run, _model, _options, c_int),
+    "nnvet_run_free": (None, _run),
+    "nnvet_run_report": (_report, _run),
+    "nnvet_run_error": (c_char_p, _run),
+    "nnvet_run_set_memory_limit": (None, _run, uint64),
+    "nnvet_run_set_iteration_limit": (None, _run, uint64),
+    "nnvet_run_set_threads": (None, _run, c_uint),
+    "nnvet_run_set_plain": (None, _run, c_bool),
+    "nnvet_run_port": (POINTER(Port), _run, c_size_t),
+    "nnvet_run_feed": (c_bool, _run, c_size_t, POINTER(Array)),
+    "nnvet_run_execute": (c_int, _run),
+    "nnvet_run_fetch": (c_bool, _run, c_size_t, c_void_p),
+    # These are found in the C run time that the library itself uses.
+    "open_memstream": (_stream, POINTER(c_void_p), POINTER(c_size_t)),
+    "fclose": (c_int, _stream),
+    "free": (None, c_void_p),
+}
+
+_FILE = "libnnvet.0.dylib" if sys.platform == "darwin" else "libnnvet.so.0"
+
+library = ctypes.CDLL(str(Path(__file__).with_name(_FILE)), use_errno=True)
+for _name, (_result, *_parameters) in _PROTOTYPES.items():
+    _function = getattr(library, _name)
+    _function.restype = _result
+    _function.argtypes = _parameters

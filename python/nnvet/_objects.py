@@ -1,0 +1,109 @@
+"""Owns the library's objects, and captures what they print."""
+
+import ctypes
+import json
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from ._arguments import PathLike, c_path
+from ._errors import ModelError, OptionError
+from ._library import FORMAT_JSON, FORMAT_TEXT, library
+from ._reports import Report
+
+ModelSource: TypeAlias = PathLike | bytes | bytearray | memoryview
+Pointer: TypeAlias = int
+
+
+@dataclass(frozen=True)
+class Model:
+    pointer: Pointer
+    name: bytes
+
+
+@contextmanager
+def owned(pointer: Pointer | None, free: Callable[[Pointer], None]) -> Iterator[Pointer]:
+    if not pointer:
+        raise MemoryError
+    try:
+        yield pointer
+    finally:
+        free(pointer)
+
+
+def _unchanging(source: bytes | bytearray | memoryview) -> bytes:
+    """The library trusts what it has checked, and other threads run meanwhile."""
+    if isinstance(source, bytes):
+        return source
+    try:
+        return memoryview(source).tobytes()
+    except TypeError:
+        raise TypeError(f"a model must be a path or bytes, not {type(source).__name__}") from None
+
+
+@contextmanager
+def open_model(source: ModelSource) -> Iterator[Model]:
+    if isinstance(source, str | os.PathLike):
+        name = c_path(source)
+        pointer = library.nnvet_model_open(name)
+    else:
+        name = b"<bytes>"
+        # This frame keeps them alive for as long as the model.
+        borrowed = _unchanging(source)
+        pointer = library.nnvet_model_from_bytes(borrowed, len(borrowed))
+    with owned(pointer, library.nnvet_model_free):
+        yield Model(pointer, name)
+
+
+@contextmanager
+def open_graph(source: ModelSource) -> Iterator[Model]:
+    with open_model(source) as model:
+        if library.nnvet_model_is_package(model.pointer):
+            raise OptionError(f"{source!r} is an nnpackage; give one of its models")
+        if not library.nnvet_model_has_graph(model.pointer):
+            raise ModelError(check_model(model, None))
+        yield model
+
+
+def capture(write: Callable[..., bool], *arguments: object) -> str | None:
+    """What a function that takes a stream last has printed, or None if it returned false."""
+    start = ctypes.c_void_p()
+    size = ctypes.c_size_t()
+    stream = library.open_memstream(start, size)
+    if not stream:
+        raise MemoryError
+    try:
+        try:
+            written = write(*arguments, stream)
+        finally:
+            closed = library.fclose(stream) == 0
+        if not closed or not start:
+            raise MemoryError
+        return ctypes.string_at(start, size.value).decode() if written else None
+    finally:
+        library.free(start)
+
+
+def printed(write: Callable[..., bool], *arguments: object) -> str:
+    """For the functions that fail only for want of memory."""
+    text = capture(write, *arguments)
+    if text is None:
+        raise MemoryError
+    return text
+
+
+def described(write: Callable[..., bool], *arguments: object) -> dict[str, Any]:
+    """The fields of the JSON that a function prints, and `text` for its other format."""
+    fields: dict[str, Any] = json.loads(printed(write, *arguments, FORMAT_JSON))
+    return fields | {"text": printed(write, *arguments, FORMAT_TEXT)}
+
+
+def copy_report(report: Pointer, name: bytes) -> Report:
+    return Report._from_json(described(library.nnvet_report_write, report, name))
+
+
+def check_model(model: Model, options: Pointer | None) -> Report:
+    with owned(library.nnvet_check(model.pointer, options), library.nnvet_report_free) as report:
+        return copy_report(report, model.name)

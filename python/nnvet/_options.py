@@ -1,0 +1,88 @@
+"""Makes the library's options from keyword arguments."""
+
+import ctypes
+import errno
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+from ._arguments import Names, PathLike, c_name, c_number, c_path, each
+from ._errors import OptionError
+from ._library import library
+from ._objects import Pointer, owned
+
+
+def target_names() -> list[str]:
+    names: list[str] = []
+    while name := library.nnvet_target_name(len(names)):
+        names.append(name.decode())
+    return names
+
+
+def _set_target(options: Pointer, target: str) -> None:
+    if target == "all":
+        raise OptionError("a report is for one target; check each of nnvet.targets(model)")
+    if not library.nnvet_options_set_target(options, c_name(target)):
+        raise OptionError(
+            f"unknown target {target!r}; there are {', '.join(target_names())}, "
+            "and `nnvet targets` lists their releases"
+        )
+
+
+def _add_names(
+    options: Pointer, add: Callable[[Pointer, bytes], bool], names: Names, what: str
+) -> None:
+    for name in each(names):
+        if not add(options, c_name(name)):
+            raise OptionError(f"unknown {what} {name!r}")
+
+
+def _read_resolver(options: Pointer, path: PathLike) -> None:
+    calls = library.nnvet_options_read_resolver(options, c_path(path))
+    cause = ctypes.get_errno()
+    if calls < 0 and cause == errno.EILSEQ:
+        raise OptionError(f"{os.fspath(path)!r} is UTF-16 text; save it as UTF-8")
+    if calls < 0:
+        raise OSError(cause, os.strerror(cause), os.fspath(path))
+    if calls == 0:
+        raise OptionError(
+            f"no operator is registered in {os.fspath(path)!r}; "
+            "resolver takes the C++ file with calls such as resolver.AddConv2D()"
+        )
+
+
+@contextmanager
+def make_options(
+    target: str | None = None,
+    *,
+    strict: bool = False,
+    lenient: bool = False,
+    ignore: Names = (),
+    resolver: PathLike | Iterable[PathLike] = (),
+    arena_size: int | None = None,
+    tosa_profile: Names = (),
+    tosa_extension: Names = (),
+    tosa_level: str | None = None,
+) -> Iterator[Pointer]:
+    resolvers: list[PathLike] = list(each(resolver))
+    if resolvers and target is None:
+        target = "tflm"
+    with owned(library.nnvet_options_new(), library.nnvet_options_free) as options:
+        if target is not None:
+            _set_target(options, target)
+            if resolvers and target.partition("@")[0] != "tflm":
+                raise OptionError(f"a resolver needs the target 'tflm', not {target!r}")
+        for path in resolvers:
+            _read_resolver(options, path)
+        library.nnvet_options_set_strict(options, strict)
+        library.nnvet_options_set_lenient(options, lenient)
+        if arena_size is not None:
+            library.nnvet_options_set_arena_size(options, c_number(arena_size, "arena_size", 64))
+        _add_names(options, library.nnvet_options_ignore, ignore, "rule")
+        _add_names(options, library.nnvet_options_add_tosa_profile, tosa_profile, "TOSA profile")
+        _add_names(
+            options, library.nnvet_options_add_tosa_extension, tosa_extension, "TOSA extension"
+        )
+        if tosa_level is not None:
+            _add_names(options, library.nnvet_options_set_tosa_level, tosa_level, "TOSA level")
+        yield options

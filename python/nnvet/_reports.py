@@ -1,0 +1,186 @@
+"""The results: plain, unchanging copies of what the command prints as JSON and as text."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, TypeVar
+
+from . import _notebook
+from ._errors import ModelError
+
+_Record = TypeVar("_Record", "Finding", "Report", "Change", "Operator", "Needs")
+
+
+def _record(kind: type[_Record], given: Mapping[str, Any], **converted: object) -> _Record:
+    values = {**given, **converted}
+    return kind(**{item.name: values[item.name] for item in fields(kind)})
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Finding:
+    """A field that does not apply is None. No string has a control character."""
+
+    rule: str
+    severity: Literal["error", "unpredictable", "warning", "note"]
+    message: str
+    consequence: str | None
+    """What the target does with the model, or why this is only a warning."""
+    help: str | None
+    fix: Literal["safe", "unsafe", "input-shape"] | None
+    """What `fix` needs in order to cure it."""
+    op: str | None
+    name: str | None
+    """Of the node or the value."""
+    graph: int | None
+    node: int | None
+    value: int | None
+    line: int | None
+    """In a model in text form."""
+    member: str | None
+    """The model's path within an nnpackage."""
+    location: str | None
+    """Where the model's producer says that the node came from."""
+
+    def __str__(self) -> str:
+        return f"{self.severity}[{self.rule}]: {self.message}"
+
+    def __repr__(self) -> str:
+        place = "" if self.node is None else f" at node {self.node}"
+        return f"<Finding {self.severity}[{self.rule}]{place}: {self.message}>"
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Report:
+    """The outcome of a check. It is true if the model is valid, and prints as the command does."""
+
+    file: str
+    format: str | None
+    target: str | None
+    verdict: Literal["valid", "invalid", "unreadable", "unpredictable"]
+    findings: tuple[Finding, ...]
+    """Errors come first. Only the first 100,000 are listed."""
+    errors: int
+    unpredictable: int
+    warnings: int
+    unchecked: int
+    """How many nodes have an operator that nnvet has no rules for."""
+    oldest_release: str | None
+    text: str
+
+    @staticmethod
+    def _from_json(given: Mapping[str, Any]) -> "Report":
+        findings = tuple(_record(Finding, item) for item in given["diagnostics"])
+        return _record(Report, given, findings=findings)
+
+    @property
+    def valid(self) -> bool:
+        return self.verdict == "valid"
+
+    @property
+    def summary(self) -> str:
+        """The file, the verdict and the totals, in one line."""
+        return self.text.splitlines()[-1]
+
+    def require_valid(self) -> None:
+        """Raises ModelError unless the model is valid."""
+        if not self.valid:
+            raise ModelError(self)
+
+    def __bool__(self) -> bool:
+        return self.valid
+
+    def __str__(self) -> str:
+        return self.text.rstrip("\n")
+
+    def __repr__(self) -> str:
+        return f"<Report {self.summary}>"
+
+    def _repr_html_(self) -> str:
+        return _notebook.report_html(self)
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """One thing that `fix` or `extract` has done. Its place is in the model that was read."""
+
+    kind: str
+    safe: bool
+    """False if numbers or the interface can differ."""
+    message: str
+    op: str | None
+    name: str | None
+    graph: int | None
+    node: int | None
+    value: int | None
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Rewrite:
+    """The outcome of `fix` or `extract`. It is true if the file that was written is valid."""
+
+    changes: tuple[Change, ...]
+    report: Report
+    """On the file that was written."""
+    text: str
+
+    @staticmethod
+    def _from_json(given: Mapping[str, Any], report: Report) -> "Rewrite":
+        changes = tuple(_record(Change, item) for item in given["changes"])
+        return Rewrite(changes, report, given["text"])
+
+    def __bool__(self) -> bool:
+        return self.report.valid
+
+    def __str__(self) -> str:
+        return self.text.rstrip("\n")
+
+    def __repr__(self) -> str:
+        count = len(self.changes)
+        return f"<Rewrite with {count} change{'' if count == 1 else 's'}, {self.report.summary}>"
+
+    def _repr_html_(self) -> str:
+        return _notebook.text_html(self.text)
+
+
+@dataclass(frozen=True, slots=True)
+class Operator:
+    """An operator that a model uses."""
+
+    op: str | None
+    domain: str | None
+    code: int | None
+    custom: bool
+    version: int
+    nodes: int
+    since: str | None
+    """The first release that has it."""
+    registration: str | None
+    """The resolver's method in TFLite Micro."""
+
+
+@dataclass(frozen=True, slots=True)
+class Needs:
+    """What a model needs of a runtime. The mappings are those of `nnvet needs --format json`."""
+
+    file: str
+    format: str
+    operators: tuple[Operator, ...] = field(repr=False)
+    oldest_release: str | None
+    oldest_package_release: str | None = field(repr=False)
+    oldest_release_cause: Mapping[str, Any] | None = field(repr=False)
+    resolver: str | None = field(repr=False)
+    """C++ that registers the operators with TFLite Micro."""
+    tosa: Mapping[str, Any] | None = field(repr=False)
+    onnx: Mapping[str, Any] | None = field(repr=False)
+    memory: Mapping[str, Any] = field(repr=False)
+    text: str = field(repr=False)
+
+    @staticmethod
+    def _from_json(given: Mapping[str, Any]) -> "Needs":
+        operators = tuple(_record(Operator, item) for item in given["operators"])
+        return _record(Needs, given, operators=operators)
+
+    def __str__(self) -> str:
+        return self.text.rstrip("\n")
+
+    def _repr_html_(self) -> str:
+        return _notebook.text_html(self.text)
