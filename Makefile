@@ -9,9 +9,10 @@ TFLITE_EXAMPLES := $(patsubst %.nnvet,build/%.tflite,$(wildcard examples/*.nnvet
 ONNX_EXAMPLE := build/examples/onnx/classifier.onnx
 EXAMPLES := $(TFLITE_EXAMPLES) $(patsubst %.nnvet,build/%.tosa,$(wildcard examples/tosa/*.nnvet)) \
 	$(ONNX_EXAMPLE)
-C_FILES = $(shell find include src cli tests bench examples -name '*.[ch]')
+C_FILES = $(shell find include src cli gate tests bench examples -name '*.[ch]')
+GATE_FILES := $(wildcard gate/*.c tests/gate/*.c)
 
-.PHONY: all run test test-long test-tosa test-run bench lint format clean sanitized
+.PHONY: all run gate test test-long test-tosa test-run bench lint format clean sanitized
 .PHONY: compare compare-tflm compare-onert compare-arena compare-rewrites
 
 all:
@@ -28,7 +29,12 @@ run: all $(EXAMPLES)
 	build/nnvet build/examples || [ $$? -eq 1 ]
 endif
 
+gate:
+	@tools/install-packages python
+	PYTHONPATH=tools python3 -m gatekit build/gate
+
 test: all sanitized $(EXAMPLES) $(TOSA_VENV)/installed
+	@tools/install-packages board pictures
 	cd build/sanitized && ctest --output-on-failure --parallel $(JOBS)
 	NNVET=build/sanitized/nnvet $(PYTEST)
 
@@ -69,7 +75,10 @@ compare-arena: all $(VENV)/installed
 lint: sanitized $(VENV)/installed
 	@tools/install-packages lint
 	clang-format --dry-run --Werror $(C_FILES)
-	printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P $(JOBS) -n 8 clang-tidy --quiet -p build/sanitized
+	printf '%s\n' $(filter-out $(GATE_FILES),$(filter %.c,$(C_FILES))) | \
+		xargs -P $(JOBS) -n 8 clang-tidy --quiet -p build/sanitized
+	clang-tidy --quiet $(filter-out %/board.c,$(GATE_FILES)) -- -std=c11 -Isrc -Igate
+	clang-tidy --quiet tests/gate/board.c -- -std=c11 -Igate -ffreestanding --target=arm-none-eabi
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/mypy

@@ -177,7 +177,8 @@ bool nnvet_model_write_needs(const nnvet_model *model, const char *file, nnvet_f
 
 // The manual, printed from the tables that the checks use. Test `out` for write errors.
 
-// Explains a rule, or an operator's operands, types and options. Returns false if there is none.
+// Explains a rule, by its name or by its code from the firmware gate, or an operator's operands,
+// types and options. Returns false if there is none.
 bool nnvet_write_explanation(const char *name, FILE *out);
 void nnvet_write_rules(FILE *out);
 // A table in Markdown.

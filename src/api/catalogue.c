@@ -1,5 +1,6 @@
 #include "api/catalogue.h"
 
+#include "check/rule_code.h"
 #include "package/package.h"
 #include "passes/memory.h"
 #include "run/step.h"
@@ -61,7 +62,9 @@ bool visit_rules(Visitor visit, void *context) {
       return true;
     }
   }
-  if (visit_list(run_rules, (Listing){.target = &tosa_target}, visit, context)) {
+  if (visit_list(run_rules, (Listing){.target = &tosa_target}, visit, context) ||
+      visit_list(gate_rules, (Listing){.target = &tflm_target, .target_only = true}, visit,
+                 context)) {
     return true;
   }
   for (const Target *const *target = targets; *target; target++) {
@@ -105,6 +108,7 @@ typedef struct {
   const Dialect *family;
   const char *name;
   Listing found;
+  uint32_t code;
 } Search;
 
 static bool matches(Listing listing, void *context) {
@@ -144,4 +148,30 @@ bool is_rule(const char *name) {
     dialect++;
   }
   return *dialect != NULL;
+}
+
+static bool has_code(Listing listing, void *context) {
+  Search *search = context;
+  if (!listing.universal && target_family(listing.target) != search->family) {
+    return false;
+  }
+  search->found = listing;
+  if (rule_code(listing.op, listing.rule) == search->code) {
+    return true;
+  }
+  // A shared rule has a code for each operator that can break it.
+  for (const Op *const *const *ops = search->family->families; !listing.op && *ops; ops++) {
+    for (const Op *const *op = *ops; *op; op++) {
+      if (rule_code(*op, listing.rule) == search->code) {
+        search->found.op = *op;
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+Listing find_coded_rule(uint32_t code) {
+  Search search = {target_family(&tflm_target), .code = code};
+  return visit_rules(has_code, &search) ? search.found : (Listing){0};
 }

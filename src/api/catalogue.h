@@ -35,6 +35,8 @@ Severity listed_severity(Listing listing);
 
 // Accepts "ADD/rank", "*/rank" and "rank". The listing's rule is NULL if there is none.
 Listing find_rule(const Dialect *family, const char *name);
+// The same by a number from the firmware gate.
+Listing find_coded_rule(uint32_t code);
 bool is_rule(const char *name);
 
 #endif

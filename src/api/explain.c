@@ -187,7 +187,33 @@ static void explain_in_family(Page *page, const Dialect *family, const char *nam
   }
 }
 
+// Firmware may print the gate's number in hexadecimal, or in decimal with or without a sign.
+static bool explain_code(const char *digits, FILE *out) {
+  char *end = NULL;
+  long long code = strtoll(digits, &end, 0);
+  if (end == digits || *end || code < INT32_MIN || code > UINT32_MAX) {
+    return false;
+  }
+  if (code == 0) {
+    fputs("0 is no finding: the firmware gate accepts the model.\n", out);
+    return true;
+  }
+  Listing listing = find_coded_rule((uint32_t)code);
+  if (!listing.rule) {
+    return false;
+  }
+  const Rule *own = target_rule(&tflm_target, listing.op, listing.rule->name);
+  listing.rule = own ? own : listing.rule;
+  listing.target_only = listing.target_only || own;
+  listing.target = &tflm_target;
+  write_rule(out, listing);
+  return true;
+}
+
 bool nnvet_write_explanation(const char *name, FILE *out) {
+  if (explain_code(name, out)) {
+    return true;
+  }
   HeapArena memory = heap_arena_new();
   const char *at = strchr(name, '@');
   Page page = {out, &memory.arena, .version = at ? strtol(at + 1, NULL, 10) : 0};

@@ -162,7 +162,7 @@ static Dim refused_number(Check *c, const Attr *row, int32_t index) {
   return unknown();
 }
 
-static void report_attribute(Check *c, const Attr *row, Dim value) {
+static void report_attribute(Check *c, const Attr *row, int32_t index, Dim value) {
   if (!expect_options(c, row->name)) {
     c->bad_attributes = UINT64_MAX;
     return;
@@ -171,7 +171,7 @@ static void report_attribute(Check *c, const Attr *row, Dim value) {
   expected = value.origin.kind == FROM_ATTRIBUTE_LENGTH ? arg((int)row->length) : expected;
   expected.origin = value.origin;
   fail(c, "attr", SAY("{} is {}, expected {}", name_of(value), arg(value), expected));
-  c->bad_attributes |= UINT64_C(1) << value.origin.owner;
+  c->bad_attributes |= UINT64_C(1) << index;
 }
 
 static void check_required(Check *c) {
@@ -198,7 +198,7 @@ void check_attributes(Check *c) {
     int32_t index = find_attribute(c, row->name);
     Dim refused = is_set_soundly(c, index) ? refused_number(c, row, index) : unknown();
     if (known(refused)) {
-      report_attribute(c, row, refused);
+      report_attribute(c, row, index, refused);
     }
   }
   if (c->node->options == OPTIONS_FOREIGN && !c->bad_attributes) {

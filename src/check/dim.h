@@ -46,6 +46,7 @@ typedef struct {
   Origin origin;
 } Dim;
 
+static inline Dim read_at(Extent value, Origin origin) { return (Dim){value, origin}; }
 static inline Dim unknown(void) { return (Dim){UNKNOWN_EXTENT}; }
 
 static inline Dim number(int64_t value) {

@@ -9,12 +9,13 @@ static bool is_ignored(const Policy *policy, const Finding *finding) {
   return false;
 }
 
-static const Arg *copy_args(Arena *arena, const Arg *args) {
+static Message copy_message(Arena *arena, Message message) {
   size_t count = 0;
-  while (args[count].kind != ARG_END) {
+  while (message.args[count].kind != ARG_END) {
     count++;
   }
-  return arena_copy(arena, args, count + 1, sizeof *args);
+  message.args = arena_copy(arena, message.args, count + 1, sizeof *message.args);
+  return message;
 }
 
 static void link_after_last(Findings *self, Finding *first, Finding *last) {
@@ -52,14 +53,17 @@ const Finding *findings_add(Findings *self, Finding finding) {
   if (finding.caveat != CAVEAT_NONE && finding.severity < WARNING) {
     finding.severity = WARNING;
   }
+  if (finding.severity != ERROR && self->policy && self->policy->errors_only) {
+    return NULL;
+  }
   // The first of each severity is always kept, so that a verdict never lacks its reason.
   if (self->counts[finding.severity]++ > 0 && self->kept >= MAX_FINDINGS) {
     return NULL;
   }
   finding.next = NULL;
-  finding.message.args = copy_args(self->arena, finding.message.args);
+  finding.message = copy_message(self->arena, finding.message);
   Finding *stored = arena_copy(self->arena, &finding, 1, sizeof finding);
-  if (!stored || !finding.message.args) {
+  if (!stored || self->arena->exhausted) {
     return NULL;
   }
   link_after_last(self, stored, stored);

@@ -16,15 +16,15 @@ typedef struct {
   uint32_t line; // only for faults in text that has not become a graph
 } Place;
 
-static inline Place in_file(void) { return (Place){NO_INDEX, NO_INDEX, NO_INDEX, 0}; }
-static inline Place in_graph(uint32_t graph) { return (Place){graph, NO_INDEX, NO_INDEX, 0}; }
+static inline Place in_file(void) { return (Place){NO_INDEX, NO_INDEX, NO_INDEX}; }
+static inline Place in_graph(uint32_t graph) { return (Place){graph, NO_INDEX, NO_INDEX}; }
 
 static inline Place at_node(uint32_t graph, uint32_t node) {
-  return (Place){graph, node, NO_INDEX, 0};
+  return (Place){graph, node, NO_INDEX};
 }
 
 static inline Place at_value(uint32_t graph, ValueId value) {
-  return (Place){graph, NO_INDEX, value, 0};
+  return (Place){graph, NO_INDEX, value};
 }
 
 // Why a fault that would be an error is only a warning.

@@ -110,8 +110,7 @@ const Rule structure_rules[] = {
     {"operator/unsupported", "The runtime has a kernel for each builtin operator in the file.",
      REFUSED_AT_LOAD, .help = "convert the model so that this operator is lowered to others",
      .symptom = "Didn't find op for builtin opcode"},
-    {"operator/unregistered",
-     "The source that --resolver names registers each operator that the model uses.",
+    {"operator/unregistered", "The application registers each operator that the model uses.",
      .help =
          "add the call, and raise the resolver's capacity; `nnvet needs` prints the whole resolver",
      .symptom = "Didn't find op for builtin opcode; Failed to get registration from op code"},

@@ -48,7 +48,7 @@ Dim item(Ints ints, int64_t index) {
 
 Dim length(Ints ints) {
   OriginKind kind = ints.attribute ? FROM_ATTRIBUTE_LENGTH : FROM_ELEMENT_COUNT;
-  return (Dim){ints.length, origin_at(kind, ints.owner, 0)};
+  return read_at(ints.length, origin_at(kind, ints.owner, 0));
 }
 
 void append(DimList *list, Dim value) {

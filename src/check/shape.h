@@ -20,7 +20,7 @@ static inline Shape stored_shape(const Value *value) {
 }
 
 static inline Dim rank(Shape shape) {
-  return ranked(shape) ? (Dim){shape.rank, origin_at(FROM_RANK, shape.owner, 0)} : unknown();
+  return ranked(shape) ? read_at(shape.rank, origin_at(FROM_RANK, shape.owner, 0)) : unknown();
 }
 
 // A negative axis counts from the end.
@@ -31,12 +31,12 @@ static inline Dim dim(Shape shape, int64_t axis) {
   if (axis < 0 || axis >= shape.rank) {
     return unknown();
   }
-  return (Dim){shape.extents[axis], origin_at(FROM_DIMENSION, shape.owner, axis)};
+  return read_at(shape.extents[axis], origin_at(FROM_DIMENSION, shape.owner, axis));
 }
 
 static inline Dim element_count(Shape shape) {
   Extent count = extents_product(shape.extents, shape.rank);
-  return (Dim){count, origin_at(FROM_ELEMENT_COUNT, shape.owner, 0)};
+  return read_at(count, origin_at(FROM_ELEMENT_COUNT, shape.owner, 0));
 }
 
 // The product of the sizes from `first` up to `end`. Pass MAX_RANK for "the rest".

@@ -112,7 +112,7 @@ static const Override *find_override(const Policy *policy, const Op *op, const R
 }
 
 Override rule_under(const Policy *policy, const Op *op, const Rule *rule) {
-  Override result = {rule->name, rule->effect, rule->severity, rule->help};
+  Override result = {rule->name, rule->effect, rule->severity, .help = rule->help};
   if (!policy || !policy->target) {
     return result;
   }

@@ -94,6 +94,7 @@ typedef struct {
   const Resolver *resolver; // NULL if the application has every kernel of the target
   Features lacking;
   bool ambiguous_release; // its name could have meant another
+  bool errors_only;       // no other finding is kept
   bool infers_only; // results get the shapes that follow from the inputs, whatever is declared
 } Policy;
 

@@ -33,6 +33,12 @@ static inline void *arena_take(Arena *self, size_t count, size_t item_size) {
   return taken;
 }
 
+// Undoes the latest take, which gave `taken`.
+static inline void arena_give_back(Arena *self, void *taken) {
+  self->left += (size_t)(self->next - (uint8_t *)taken);
+  self->next = taken;
+}
+
 void *arena_take_zeroed(Arena *self, size_t count, size_t item_size);
 void *arena_copy(Arena *self, const void *items, size_t count, size_t item_size);
 // A copy with a terminator.

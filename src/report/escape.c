@@ -82,3 +82,17 @@ const char *escaped_copy(Arena *arena, Text text) {
   free(escaped);
   return copy;
 }
+
+// Anything that could end the string, or a comment around it, becomes an octal escape.
+void write_c_string(FILE *out, Text text) {
+  fputc('"', out);
+  for (size_t i = 0; i < text.length; i++) {
+    uint8_t byte = (uint8_t)text.chars[i];
+    if (byte >= ' ' && byte <= '~' && !strchr("\"\\?*/", byte)) {
+      fputc(byte, out);
+    } else {
+      fprintf(out, "\\%03o", byte);
+    }
+  }
+  fputc('"', out);
+}

@@ -16,5 +16,7 @@ void write_quoted(FILE *out, Text text);
 // Both, for a name of any length: a long one loses its end.
 void write_brief(FILE *out, Text text);
 void write_brief_quoted(FILE *out, Text text);
+// A literal of C or C++.
+void write_c_string(FILE *out, Text text);
 
 #endif

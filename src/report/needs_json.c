@@ -49,7 +49,7 @@ static json_t *cause_of_oldest(const Need *need) {
                    "feature", need->feature);
 }
 
-static json_t *resolver(const Needs *needs) {
+static json_t *source_code(const Needs *needs, void (*write)(FILE *, const Needs *, const char *)) {
   if (!needs->has_resolver) {
     return json_null();
   }
@@ -59,7 +59,7 @@ static json_t *resolver(const Needs *needs) {
   if (!out) {
     return NULL;
   }
-  write_resolver(out, needs, "");
+  write(out, needs, "");
   json_t *result = fclose(out) == 0 ? json_string(code) : NULL;
   free(code);
   return result;
@@ -136,13 +136,14 @@ static json_t *onnx(const Needs *needs) {
 
 bool write_needs_json(FILE *out, const Needs *needs, const char *file) {
   return write_json_line(
-      out, json_pack("{so ss so so so so so so so so}",                                     //
+      out, json_pack("{so ss so so so so so so so so so}",                                  //
                      "file", json_file_name(file), "format", needs->format,                 //
                      "operators", operators(needs),                                         //
                      "oldest_release", json_release(needs->history, needs->oldest.release), //
                      "oldest_package_release",
-                     json_package_release(needs->history, needs->oldest.release), //
-                     "oldest_release_cause", cause_of_oldest(&needs->oldest),     //
-                     "resolver", resolver(needs), "tosa", tosa(needs),            //
+                     json_package_release(needs->history, needs->oldest.release),          //
+                     "oldest_release_cause", cause_of_oldest(&needs->oldest),              //
+                     "resolver", source_code(needs, write_resolver),                       //
+                     "gate", source_code(needs, write_gate_firmware), "tosa", tosa(needs), //
                      "onnx", onnx(needs), "memory", memory(needs)));
 }

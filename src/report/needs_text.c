@@ -184,6 +184,8 @@ void write_needs_text(FILE *out, const Needs *needs, const char *file) {
   if (needs->has_resolver) {
     fputs("\nTFLite Micro resolver:\n", out);
     write_resolver(out, needs, "  ");
+    fputs("\nFirmware gate:\n", out);
+    write_gate_firmware(out, needs, "  ");
   }
   if (needs->is_onnx) {
     write_onnx_peak(out, needs);

@@ -1,21 +1,8 @@
 // Prints the C++ that registers a model's operators with TFLite Micro.
 #include <inttypes.h>
 
+#include "report/escape.h"
 #include "report/needs.h"
-
-// Anything that could end the string, or a comment around it, becomes an octal escape.
-static void write_c_string(FILE *out, Text text) {
-  fputc('"', out);
-  for (size_t i = 0; i < text.length; i++) {
-    uint8_t byte = (uint8_t)text.chars[i];
-    if (byte >= ' ' && byte <= '~' && !strchr("\"\\?*/", byte)) {
-      fputc(byte, out);
-    } else {
-      fprintf(out, "\\%03o", byte);
-    }
-  }
-  fputc('"', out);
-}
 
 static void write_registration(FILE *out, const OperatorUse *use) {
   const Opcode *opcode = use->opcode;

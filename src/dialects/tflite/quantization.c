@@ -23,7 +23,7 @@ Dim zero_point(Tensor t) {
   }
   // The file has 64 bits, of which the runtime keeps 32.
   int32_t value = per_tensor(t) ? (int32_t)array_integer(per_tensor(t)->zero_points, 0) : 0;
-  return (Dim){value, origin_at(FROM_ZERO_POINT, t.shape.owner, 0)};
+  return read_at(value, origin_at(FROM_ZERO_POINT, t.shape.owner, 0));
 }
 
 static void expect_representable_zero(Check *c, Tensor t) {

@@ -111,7 +111,7 @@ static void bucketize(Check *c) {
     double boundary = array_real(boundaries, i);
     double previous = array_real(boundaries, i - 1);
     if (boundary < previous) {
-      Dim place = {i, origin_at(FROM_ATTRIBUTE_ITEM, list.owner, i)};
+      Dim place = read_at(i, origin_at(FROM_ATTRIBUTE_ITEM, list.owner, i));
       fail(c, "boundaries",
            SAY("{} is {}, which is below the {} before it", name_of(place), arg(boundary),
                arg(previous)));

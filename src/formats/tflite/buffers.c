@@ -1,7 +1,8 @@
 // Finds the data of each buffer: inside the FlatBuffer, after it, or in another file.
 #include "formats/tflite/reader.h"
 
-static Buffer read_buffer(Reader *reader, Table table, uint32_t index) {
+Buffer reader_buffer(Reader *reader, uint32_t index) {
+  Table table = flat_table_at(&reader->flat, reader->buffers, index);
   Array data = flat_array(&reader->flat, table, BUFFER_DATA, ELEMENT_U8);
   uint64_t offset = flat_u64(&reader->flat, table, BUFFER_OFFSET);
   uint64_t size = flat_u64(&reader->flat, table, BUFFER_SIZE);
@@ -47,12 +48,12 @@ void read_buffers(Reader *reader, Table root) {
     reading_report(reader->reading, "file/incomplete", in_file(),
                    SAY("the model has no list of buffers; it needs one, even if empty"));
   }
-  Buffer *buffers = reading_take(reader->reading, tables.count, sizeof *buffers);
+  reader->buffers = tables;
+  reading_may_visit(reader->reading, tables.count);
   for (uint32_t i = 0; i < tables.count && reading_goes_on(reader->reading); i++) {
-    buffers[i] = read_buffer(reader, flat_table_at(&reader->flat, tables, i), i);
+    Buffer buffer = reader_buffer(reader, i);
+    reader->first_buffer_has_list |= i == 0 && buffer.bytes && !buffer.appended;
   }
-  reader->buffers = buffers;
-  reader->buffer_count = tables.count;
   if (!reader->circle) {
     read_external_buffers(reader, root);
   }

@@ -36,12 +36,12 @@ void read_metadata(Reader *reader, Table root) {
     Table entry = flat_table_at(flat, entries, i);
     Text name = flat_string(flat, entry, METADATA_NAME);
     uint32_t buffer = flat_u32(flat, entry, METADATA_BUFFER, 0);
-    Buffer data = buffer < reader->buffer_count ? reader->buffers[buffer] : (Buffer){0};
+    Buffer data = buffer < reader->buffers.count ? reader_buffer(reader, buffer) : (Buffer){0};
     metadata[i] = (Metadata){name, data.bytes, data.size};
-    if (buffer >= reader->buffer_count) {
+    if (buffer >= reader->buffers.count) {
       reading_report(reader->reading, "file/metadata", in_file(),
                      SAY("metadata {} is in buffer {}, but the model has {} buffer{s}", arg(name),
-                         arg(buffer), arg(reader->buffer_count)));
+                         arg(buffer), arg(reader->buffers.count)));
     }
   }
   if (reader_sound(reader, "the metadata", NO_INDEX)) {

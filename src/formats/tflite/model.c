@@ -65,12 +65,11 @@ static void read_subgraphs(Reader *reader, Table root) {
   }
 }
 
-void read_tflite(Reading *reading, const uint8_t *bytes, size_t size) {
+void read_flat_model(Reading *reading, const Dialect *dialect, const uint8_t *bytes, size_t size) {
   Reader reader = {reading, reading->findings.arena, flat_open(bytes, size), size};
   reading->entries_left = ENTRIES_ALWAYS_ALLOWED + (uint64_t)reader.flat.size / 2;
-  reader.circle = flat_has_identifier(bytes, size, "CIR0");
-  reading->model =
-      (Model){reader.circle ? &circle_dialect : &tflite_dialect, .file = bytes, .file_size = size};
+  reader.circle = dialect == &circle_dialect;
+  reading->model = (Model){dialect, .file = bytes, .file_size = size};
   reading->format = reading->model.dialect->name;
 
   Table root = flat_root(&reader.flat);
@@ -88,4 +87,9 @@ void read_tflite(Reading *reading, const uint8_t *bytes, size_t size) {
   for (size_t i = 0; i < COUNT_OF(parts) && reading_goes_on(reading); i++) {
     parts[i](&reader, root);
   }
+}
+
+void read_tflite(Reading *reading, const uint8_t *bytes, size_t size) {
+  bool circle = flat_has_identifier(bytes, size, "CIR0");
+  read_flat_model(reading, circle ? &circle_dialect : &tflite_dialect, bytes, size);
 }

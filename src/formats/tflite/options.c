@@ -50,6 +50,29 @@ static void read_field(Reader *reader, Table table, uint32_t slot, Attribute *at
   }
 }
 
+// A list is stored apart, so two nodes with one are never found equal.
+static bool has_attributes(const Node *node, const Attribute *attributes, uint32_t count) {
+  bool same = node->attribute_count == count;
+  for (uint32_t i = 0; same && i < count; i++) {
+    same = node->attributes[i].field == attributes[i].field &&
+           !field_is_list(attributes[i].field) &&
+           node->attributes[i].integer == attributes[i].integer;
+  }
+  return same;
+}
+
+// Networks repeat their layers, and a node's options take more room than the rest of it.
+static void share_attributes(Reader *reader, Node *node, Attribute *attributes, uint32_t index) {
+  enum { LOOK_BACK = 4 };
+  for (uint32_t back = 1; node->attribute_count > 0 && back <= LOOK_BACK && back <= index; back++) {
+    if (has_attributes(node - back, attributes, node->attribute_count)) {
+      node->attributes = (node - back)->attributes;
+      arena_give_back(reader->arena, attributes);
+      return;
+    }
+  }
+}
+
 static void read_table(Reader *reader, Table table, Node *node, const Field *fields, Place place) {
   Attribute *attributes =
       reading_attributes(reader->reading, fields, table.position != 0, &node->attribute_count);
@@ -62,6 +85,9 @@ static void read_table(Reader *reader, Table table, Node *node, const Field *fie
                      SAY("{} is type number {}, which is not in the schema", arg(fields[slot].name),
                          arg(reader_type_number(reader, table, slot))));
     }
+  }
+  if (node->options != OPTIONS_DAMAGED) {
+    share_attributes(reader, node, attributes, place.node);
   }
 }
 

@@ -22,8 +22,8 @@ typedef struct {
   FlatBuffer flat;
   size_t file_size;
   uint64_t data_end; // of the furthest data stored after the FlatBuffer
-  const Buffer *buffers;
-  uint32_t buffer_count;
+  Tables buffers;
+  bool first_buffer_has_list;
   const ExternalBuffer *externals;
   uint32_t external_count;
   bool circle;
@@ -52,7 +52,10 @@ ValueId reader_value_id(Reader *reader, int64_t index, Place place, const char *
                         uint32_t ordinal);
 void reader_value_ids(Reader *reader, Array indices, Place place, const char *role, ValueId *ids);
 
+// Proves the buffers sound. They are read again when they are used, which saves keeping them.
 void read_buffers(Reader *reader, Table root);
+// `index` must be in range.
+Buffer reader_buffer(Reader *reader, uint32_t index);
 void read_tensors(Reader *reader, Tables tensors, uint32_t graph);
 void read_opcodes(Reader *reader, Table root);
 void read_operators(Reader *reader, Tables operators, uint32_t graph);

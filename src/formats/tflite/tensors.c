@@ -94,17 +94,18 @@ static void read_data(Reader *reader, Table table, Value *value, Place place) {
   uint32_t external =
       reader->circle ? 0 : flat_u32(&reader->flat, table, TENSOR_EXTERNAL_BUFFER, 0);
   // Buffer 0 means "no data", whatever it holds.
-  value->misfiled = index == 0 && reader->buffer_count > 0 && reader->buffers[0].bytes &&
-                    !reader->buffers[0].appended;
-  if (index != 0 && index >= reader->buffer_count) {
+  value->misfiled = index == 0 && reader->first_buffer_has_list;
+  bool listed = index < reader->buffers.count;
+  Buffer buffer = index != 0 && listed ? reader_buffer(reader, index) : (Buffer){0};
+  if (index != 0 && !listed) {
     mark_damaged(reader, value, "file/index", place,
                  SAY("{} uses buffer {}, but the model has {} buffer{s}", value_arg(place.value),
-                     arg(index), arg(reader->buffer_count)));
-  } else if (index != 0 && reader->buffers[index].bytes) {
+                     arg(index), arg(reader->buffers.count)));
+  } else if (buffer.bytes) {
     value->constant = true;
-    value->data = reader->buffers[index].bytes;
-    value->data_size = reader->buffers[index].size;
-    value->appended = reader->buffers[index].appended;
+    value->data = buffer.bytes;
+    value->data_size = buffer.size;
+    value->appended = buffer.appended;
     check_alignment(reader, value, place);
     if (external != 0) {
       mark_damaged(reader, value, "file/index", place,

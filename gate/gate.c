@@ -1,0 +1,141 @@
+// The firmware gate's own code. tools/gatekit joins it with the rules into one file.
+#include "check/checker.h"
+#include "check/rule_code.h"
+#include "dialects/circle/dialect.h"
+#include "dialects/tflite/dialect.h"
+#include "formats/tflite/schema.h"
+#include "formats/tflite/tflite.h"
+#include "nnvet_gate.h"
+#include "targets/targets.h"
+#include "targets/tflm/kernels.h"
+
+struct nnvet_gate_operator {
+  int32_t number;
+  Builtin builtin;
+  const Op *ops[2]; // a family of one
+  Kernel kernels[2];
+};
+
+// It lives in the scratch space, to spare the stack.
+typedef struct {
+  Dialect dialect; // first, so that a pointer to it is a pointer to the whole
+  Target target;
+  Policy policy;
+  Reading reading;
+  const nnvet_gate_firmware *firmware;
+} Inspection;
+
+// The policy that the joined file reads, so that the compiler sees its values.
+const Policy gate_policy = {.errors_only = true};
+const Dialect circle_dialect = {0};
+
+static Inspection *open_gate(Arena *arena, const nnvet_gate_firmware *firmware) {
+  size_t count = 0;
+  while (firmware->operators[count]) {
+    count++;
+  }
+  Inspection *gate = arena_take_zeroed(arena, 1, sizeof *gate);
+  const Op *const **families = arena_take_zeroed(arena, count + 1, sizeof(const Op *const *));
+  const Kernel **kernels = arena_take_zeroed(arena, count + 1, sizeof(const Kernel *));
+  if (arena->exhausted) {
+    return NULL;
+  }
+  for (size_t i = 0; i < count; i++) {
+    families[i] = firmware->operators[i]->ops;
+    kernels[i] = firmware->operators[i]->kernels;
+  }
+  gate->dialect.families = families;
+  gate->target.kernels = kernels;
+  gate->policy.target = &gate->target;
+  gate->reading.findings.arena = arena;
+  gate->reading.findings.policy = &gate->policy;
+  gate->firmware = firmware;
+  return gate;
+}
+
+static bool is_as_expected(const Inspection *gate, const Value *value,
+                           const nnvet_gate_tensor *expected) {
+  bool fits = expected->type == NNVET_GATE_ANY ||
+              value->element == schema_element(&gate->dialect, expected->type);
+  fits = fits && (expected->rank == NNVET_GATE_ANY || expected->rank == value->rank);
+  for (int32_t axis = 0; fits && axis < expected->rank; axis++) {
+    fits = expected->shape[axis] == NNVET_GATE_ANY ||
+           expected->shape[axis] == value_stored_extents(value)[axis];
+  }
+  const Quantization *given = value->quantization;
+  if (!fits || bits_of_f32(expected->scale) == 0) {
+    return fits;
+  }
+  return given && given->scales.count == 1 && given->zero_points.count == 1 &&
+         load_u32(given->scales.bytes) == bits_of_f32(expected->scale) &&
+         array_integer(given->zero_points, 0) == expected->zero_point;
+}
+
+static void check_interface(Inspection *gate, const char *rule, const ValueId *ids, uint32_t count,
+                            const nnvet_gate_tensor *expected, size_t expected_count) {
+  const Graph *graph = gate->reading.model.graphs;
+  for (uint32_t i = 0; expected && (i < count || i < expected_count); i++) {
+    ValueId id = i < count ? ids[i] : ABSENT_VALUE;
+    if (!value_exists(id) || i >= expected_count ||
+        !is_as_expected(gate, &graph->values[id], &expected[i])) {
+      findings_add(&gate->reading.findings,
+                   (Finding){rule_named(gate_rules, rule), .place = at_value(0, id),
+                             .message = SAY("the firmware expects another")});
+      return;
+    }
+  }
+}
+
+// Returns whether a limit has stopped the check.
+static bool check_for_firmware(Inspection *gate) {
+  const Model *model = &gate->reading.model;
+  const nnvet_gate_firmware *firmware = gate->firmware;
+  const Graph *graph = model->graphs;
+  bool limited = check_model(model, &gate->reading.findings).limit != NULL;
+  check_interface(gate, "gate/input", graph->inputs, graph->input_count, firmware->inputs,
+                  firmware->input_count);
+  check_interface(gate, "gate/output", graph->outputs, graph->output_count, firmware->outputs,
+                  firmware->output_count);
+  return limited;
+}
+
+static nnvet_gate_finding finding_of(const Rule *rule, const Op *op, Place place) {
+  return (nnvet_gate_finding){rule_code(op, rule), (int32_t)place.graph, (int32_t)place.node,
+                              (int32_t)place.value, .text = rule->summary};
+}
+
+static nnvet_gate_finding judge(Arena *arena, const uint8_t *model, size_t size,
+                                const nnvet_gate_firmware *firmware) {
+  if (size < 8 || memcmp(model + 4, "TFL3", 4) != 0) {
+    return finding_of(rule_named(file_rules, "file/format"), NULL, in_file());
+  }
+  Inspection *gate = open_gate(arena, firmware);
+  if (gate) {
+    read_flat_model(&gate->reading, &gate->dialect, model, size);
+  }
+  bool limited = gate && reading_goes_on(&gate->reading) && check_for_firmware(gate);
+  if (!gate || arena->exhausted) {
+    return finding_of(rule_named(gate_rules, "gate/scratch"), NULL, in_file());
+  }
+  const Finding *first = gate->reading.findings.first;
+  if (first) {
+    return finding_of(first->rule, first->op, first->place);
+  }
+  // A warning is not kept, so these can only be limits.
+  if (limited || !reading_goes_on(&gate->reading) || gate->reading.findings.counts[ERROR] > 0) {
+    return finding_of(rule_named(file_rules, "file/limit"), NULL, in_file());
+  }
+  return (nnvet_gate_finding){0, -1, -1, -1};
+}
+
+nnvet_gate_finding nnvet_gate(const void *model, size_t model_size, void *scratch,
+                              size_t scratch_size, const nnvet_gate_firmware *firmware) {
+  size_t skipped = (size_t)(0 - (uintptr_t)scratch) % ARENA_ALIGNMENT;
+  Arena arena = {0};
+  if (scratch && scratch_size > skipped) {
+    arena = (Arena){(uint8_t *)scratch + skipped, scratch_size - skipped};
+  }
+  nnvet_gate_finding finding = judge(&arena, model, model_size, firmware);
+  finding.scratch_used = scratch_size - arena.left;
+  return finding;
+}
