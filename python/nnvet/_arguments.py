@@ -3,14 +3,12 @@
 import operator
 import os
 from collections.abc import Iterable
-from typing import SupportsIndex, TypeAlias, TypeVar
+from typing import Any, SupportsIndex, TypeAlias
 
 from ._errors import OptionError
 
 PathLike: TypeAlias = str | os.PathLike[str]
 Names: TypeAlias = str | Iterable[str]
-
-_Item = TypeVar("_Item")
 
 
 def _without_nul(encoded: bytes, given: object) -> bytes:
@@ -38,8 +36,8 @@ def c_number(number: SupportsIndex, what: str, bits: int) -> int:
     return whole
 
 
-def each(given: _Item | Iterable[_Item]) -> Iterable[_Item]:
+def each(given: object) -> Iterable[Any]:
     """An option that may be repeated takes one value, or several."""
     if isinstance(given, Iterable) and not isinstance(given, str | bytes):
         return given
-    return [given]  # type: ignore[list-item]
+    return [given]

@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 from pathlib import Path
+from typing import Literal
 
-from ._arguments import Names, PathLike, c_name, c_path
+from ._arguments import Names, PathLike, c_name, c_path, each
 from ._errors import ModelError, OptionError
-from ._library import library
+from ._library import library, pointers
 from ._objects import (
     Model,
     ModelSource,
@@ -15,6 +17,7 @@ from ._objects import (
     described,
     open_graph,
     open_model,
+    open_report,
     printed,
 )
 from ._options import make_options, target_names
@@ -61,6 +64,13 @@ def _suits(model: Model, target: str) -> bool:
         return bool(library.nnvet_model_suits(model.pointer, options))
 
 
+def _targets_of(model: Model) -> list[str]:
+    names = [name for name in target_names() if _suits(model, name)]
+    if not names:
+        raise ModelError(check_model(model, None))
+    return names
+
+
 def targets(model: ModelSource | None = None) -> list[str]:
     """The names of all targets, or of those that read a model's format, with its default first.
 
@@ -69,10 +79,7 @@ def targets(model: ModelSource | None = None) -> list[str]:
     if model is None:
         return target_names()
     with open_model(model) as opened:
-        names = [name for name in target_names() if _suits(opened, name)]
-        if not names:
-            raise ModelError(check_model(opened, None))
-        return names
+        return _targets_of(opened)
 
 
 def find_models(folder: PathLike) -> Iterator[Path]:
@@ -101,6 +108,22 @@ def show(model: ModelSource) -> str:
     """The model in the text form."""
     with open_graph(model) as opened:
         return printed(library.nnvet_model_write_text, opened.pointer)
+
+
+def draw(model: ModelSource, target: Names = (), *, format: Literal["html", "dot"] = "html") -> str:
+    """The model with its findings, as an offline page or as a graph for Graphviz.
+
+    It covers every target that reads the model, unless some are given.
+    """
+    writers = {"html": library.nnvet_write_html, "dot": library.nnvet_write_dot}
+    if format not in writers:
+        raise OptionError(f"unsupported format {format!r}; use 'html' or 'dot'")
+    with open_model(model) as opened, ExitStack() as stack:
+        reports = []
+        for name in list(each(target)) or _targets_of(opened):
+            with make_options(name) as options:
+                reports.append(stack.enter_context(open_report(opened.pointer, options)))
+        return printed(writers[format], pointers(reports), len(reports), opened.name)
 
 
 def explain(name: str) -> str:

@@ -67,6 +67,10 @@ def sizes(numbers: list[int]) -> "ctypes.Array[int64]":
     return (int64 * len(numbers))(*numbers)
 
 
+def pointers(addresses: list[int]) -> "ctypes.Array[c_void_p]":
+    return (c_void_p * len(addresses))(*addresses)
+
+
 _model = _options = _report = _edit = _graph = _run = _stream = c_void_p
 
 # The result, and then the parameters.
@@ -97,6 +101,8 @@ _PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "nnvet_report_free": (None, _report),
     "nnvet_report_verdict": (c_int, _report),
     "nnvet_report_write": (c_bool, _report, c_char_p, c_int, _stream),
+    "nnvet_write_html": (c_bool, POINTER(_report), c_size_t, c_char_p, _stream),
+    "nnvet_write_dot": (c_bool, POINTER(_report), c_size_t, c_char_p, _stream),
     "nnvet_write_explanation": (c_bool, c_char_p, _stream),
     "nnvet_edit_open": (_edit, _model),
     "nnvet_edit_free": (None, _edit),

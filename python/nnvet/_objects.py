@@ -4,7 +4,7 @@ import ctypes
 import json
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -104,6 +104,10 @@ def copy_report(report: Pointer, name: bytes) -> Report:
     return Report._from_json(described(library.nnvet_report_write, report, name))
 
 
+def open_report(model: Pointer, options: Pointer | None) -> AbstractContextManager[Pointer]:
+    return owned(library.nnvet_check(model, options), library.nnvet_report_free)
+
+
 def check_model(model: Model, options: Pointer | None) -> Report:
-    with owned(library.nnvet_check(model.pointer, options), library.nnvet_report_free) as report:
+    with open_report(model.pointer, options) as report:
         return copy_report(report, model.name)

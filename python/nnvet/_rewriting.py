@@ -8,7 +8,16 @@ from dataclasses import dataclass
 from ._arguments import Names, PathLike, c_name, c_number, c_path, each
 from ._errors import OptionError, RewriteError
 from ._library import NONE, Excerpt, InputShape, ids, library, sizes
-from ._objects import Model, ModelSource, Pointer, copy_report, described, open_graph, owned
+from ._objects import (
+    Model,
+    ModelSource,
+    Pointer,
+    copy_report,
+    described,
+    open_graph,
+    open_report,
+    owned,
+)
 from ._options import make_options
 from ._reports import Rewrite
 
@@ -30,7 +39,7 @@ class _Job:
             raise self.refusal(f"nothing was written to {os.fspath(output)!r}")
         with (
             owned(written, library.nnvet_model_free),
-            owned(library.nnvet_check(written, self.options), library.nnvet_report_free) as report,
+            open_report(written, self.options) as report,
         ):
             write = library.nnvet_edit_write_changes
             fields = described(write, self.edit, self.model.name, path, report)
