@@ -100,8 +100,8 @@ def test_json_has_the_documented_fields(folder):
                 "name": None,
                 "line": None,
                 "consequence": None,
-                "help": "convert the model again to refresh it; "
-                "runtimes that trust the file need it right",
+                "help": "declare the shape that follows from the inputs, or convert the model "
+                "again; some runtimes size their buffers by it",
                 "member": None,
                 "location": None,
                 "fix": "safe",
@@ -254,6 +254,19 @@ def test_explain_gives_the_rule_the_runtimes_words_and_the_row():
     assert "input: T, rank 4" in page
     assert "block_size: at least 1" in page
     assert run("explain", "ABS/result-shape").stdout.startswith(b"ABS/result-shape (warning")
+
+
+@pytest.mark.parametrize(
+    ("model", "subject"),
+    [
+        ("%y:f32[2] = ABS %x:i8[2]{scale=1}", "ABS"),
+        ("nnvet 1 tosa 1.0\n%y:i8[2] = ADD %x:i8[2], %x", "ADD"),
+        ("nnvet 1 onnx\n%y:bool[2] = Relu@13 %x:bool[2]", "Relu@13"),
+    ],
+)
+def test_a_remedy_names_a_command_that_works(model, subject):
+    assert f"`nnvet explain {subject}`" in check(model)["diagnostics"][0]["help"]
+    assert run("explain", subject).returncode == 0
 
 
 def test_help_version_and_targets():

@@ -72,6 +72,8 @@ def test_findings(path, tmp_path, request):
     assert actual == path.read_text(encoding="utf-8")
     assert "/internal:" not in actual
     assert "a derived value" not in actual
+    helps = {finding["help"] or "" for report in reports for finding in report["diagnostics"]}
+    assert [text for text in helps if "OPERATOR" in text] == []
 
 
 @each_of([path for path in GOLDEN_FILES if is_installed(target_of(path))])

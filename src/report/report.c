@@ -1,5 +1,7 @@
 #include "report/report.h"
 
+#include <inttypes.h>
+
 #include "passes/remedies.h"
 #include "report/escape.h"
 #include "report/message_text.h"
@@ -61,6 +63,21 @@ static void write_consequence(FILE *out, const char *target, const Finding *find
   }
 }
 
+// A remedy may name a command, which should work as it is printed.
+static const char *help_for(Scribe *scribe, const char *help, const Node *node) {
+  const char *blank = help && node && node->opcode->op ? strstr(help, "OPERATOR") : NULL;
+  if (!blank) {
+    return help;
+  }
+  fprintf(scribe->out, "%.*s%s", (int)(blank - help), help, node->opcode->op->name);
+  // Only ONNX has domains, and there the version is the opset.
+  if (node->opcode->domain.chars) {
+    fprintf(scribe->out, "@%" PRId32, node->opcode->version);
+  }
+  fputs(blank + strlen("OPERATOR"), scribe->out);
+  return take_string(scribe);
+}
+
 Text subject_name(const Graph *graph, const Node *node, ValueId id) {
   if (node && graph->node_names && graph->node_names[node - graph->nodes].length > 0) {
     return graph->node_names[node - graph->nodes];
@@ -91,7 +108,7 @@ static Entry make_entry(Scribe *scribe, const Report *report, const Prospects *p
   const Node *node = finding_node(report->model, finding);
   nnvet_finding words = {
       .severity = (nnvet_severity)finding->severity,
-      .help = finding->help,
+      .help = help_for(scribe, finding->help, node),
       .graph = public_index(finding->place.graph),
       .node = public_index(finding->place.node),
       .value = public_index(finding->place.value),

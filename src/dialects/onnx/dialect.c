@@ -38,10 +38,13 @@ static const Op *const *const families[] = {
 };
 
 static const Rule rules[] = {
-    {"attr-missing", "A node sets each attribute that its operator requires.", .help = EXPORT_AGAIN,
+    {"attr-missing", "A node sets each attribute that its operator requires.",
+     .help =
+         "set the attribute, which `nnvet explain OPERATOR` describes, or export the model again",
      .symptom = "Required attribute is missing"},
     {"attr-unknown", "A node sets only attributes that its operator has in the imported opset.",
-     .help = "if the opset was changed by hand, convert the model with onnx.version_converter",
+     .help = "remove it, or use onnx.version_converter if the opset was changed by hand; `nnvet "
+             "explain OPERATOR` lists the attributes",
      .symptom = "Unrecognized attribute"},
     {"attr-type", "Each attribute has the type that its operator gives it.",
      .help = "write 1.0 for a float, 1 for an int, and a list for a list",
@@ -54,7 +57,8 @@ static const Rule rules[] = {
      .help = "correct the index, or the size of what it indexes",
      .symptom = "indices element out of data bounds"},
     {"list-length", "A list has an entry for each axis, part or item that it describes.",
-     .help = "add or drop entries; pads lists all beginnings, and then all ends"},
+     .help = "give one entry for each axis, part or item that the list describes; pads has two, "
+             "with all beginnings first"},
     {"operand-shape", "An input has the shape that the other inputs and the attributes call for.",
      .help = "reshape or transpose it, or correct the attribute"},
     {"alternatives",
@@ -63,7 +67,8 @@ static const Rule rules[] = {
     {"parameter-shape",
      "A scale, an offset or a statistic has an element for each channel or block that it applies "
      "to.",
-     .help = "check the axis and the layout, which has the channels second",
+     .help = "give it one element for each channel or block of the input; if it has that, check "
+             "the axis, and that the channels come second",
      .symptom =
          "For per axis quantization, scale must be 1D tensor with size; Invalid input scale"},
     {"channels",
@@ -112,11 +117,13 @@ static const Rule rules[] = {
      .help = "insert a Cast, or correct the body's declaration"},
     {"operator/undefined",
      "Each operator of the standard's domains exists in the opset that is imported.",
-     .help = "import an opset that has it, or put the operator in its own domain",
+     .help = "export with an opset that has it, such as by opset_version in torch.onnx.export; an "
+             "operator of your own needs a domain of its own",
      .symptom = "No Op registered for; is not a registered function/op"},
     {"operator/not-imported", "The domain of each operator has an opset import.",
      .help = "add the domain to opset_import", .symptom = "No opset import for domain"},
-    {"operator/custom-domain", "Operators outside the standard are not checked.", .severity = NOTE},
+    {"operator/custom-domain", "Operators outside the standard are not checked.", .severity = NOTE,
+     .help = "make sure that your runtime has it; `--target ort` asks that of ONNX Runtime"},
     {"operator/unchecked", "Operators that the standard only ever had on trial are not checked.",
      .severity = WARNING},
     {"operator/newer-opset", "Operators of an opset that is newer than nnvet are not checked.",

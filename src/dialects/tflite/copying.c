@@ -11,7 +11,7 @@ bool expect_sizes(Check *c, Ints sizes) {
     }
     if (is(size, OPEN_SIZE) && known(open)) {
       fail(c, "open-sizes",
-           SAY("{} and {} are both -1, but only one size can be left open", name_of(size),
+           SAY("{} is -1 like {}, but only one size can be left open", name_of(size),
                name_of(open)));
       return false;
     }

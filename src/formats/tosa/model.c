@@ -33,7 +33,8 @@ static uint8_t edition_of(Version version) {
 }
 
 static void refuse_version(Reading *reading, Version version, const char *layout) {
-  static const char readable[] = "0.80, 1.0, and drafts of 1.0 and 1.1 in the final layout of 1.0";
+  static const char readable[] =
+      "the releases 0.80 and 1.0, and drafts of 1.0 and 1.1 in the final layout of 1.0";
   reading_stop(
       reading, READ_REFUSED, "file/version", in_file(),
       version.major < 0

@@ -4,7 +4,9 @@
 #include "targets/targets.h"
 
 #define EXPORT_AGAIN "export the model again, or mend the tool that edited it"
-#define REFRESH "correct the declaration, or drop value_info and run shape inference again"
+#define REFRESH                                                                                    \
+  "the file's declaration is not what the inputs give; correct it, or clear it and run shape "     \
+  "inference again"
 #define SORT "sort the nodes; ONNX Runtime takes them as they are, but other tools do not"
 
 static bool report_runtime_only(Checker *checker, const Node *node, uint32_t graph,
@@ -41,12 +43,13 @@ const Target onnx_target = {
         {"tensor/spare-data", .help = "the shape, the type or the data is wrong; " EXPORT_AGAIN},
         {"tensor/sparsity", .help = EXPORT_AGAIN}, {"result-type", .help = REFRESH},
         {"result-shape", .help = REFRESH},
-        {"type", .help = "insert a Cast; `nnvet explain OPERATOR@OPSET` lists the types"},
+        {"type", .help = "insert a Cast; `nnvet explain OPERATOR` lists the types"},
         {"absent", .help = "give the input a value"},
         {"input-count",
-         .help = "`nnvet explain OPERATOR@OPSET` lists the inputs, which differ by opset"},
+         .help = "add or drop inputs; `nnvet explain OPERATOR` lists those of this opset"},
         {"result-count", .help = EXPORT_AGAIN},
-        {"attr", .help = "`nnvet explain OPERATOR@OPSET` lists the values that it takes"},
+        {"attr",
+         .help = "correct the attribute; `nnvet explain OPERATOR` lists the values that it takes"},
         {"subgraph-signature", .help = EXPORT_AGAIN}),
     .rules =
         LIST(Rule, {"operator/runtime-only",

@@ -128,7 +128,8 @@ const Target tosa_target = {
         {"broadcast", .help = "RESHAPE, TRANSPOSE or TILE one operand"},
         {"result-shape", .help = "declare the shape that follows from the inputs and attributes"},
         {"input-count", .help = MEND_PRODUCER}, {"result-count", .help = MEND_PRODUCER},
-        {"attr", .help = "`nnvet explain OPERATOR` lists the values that it takes"},
+        {"attr",
+         .help = "correct the attribute; `nnvet explain OPERATOR` lists the values that it takes"},
         {"options", .help = MEND_PRODUCER},
         // Such a table is reported as a missing one.
         {"foreign-options", .waived = true},
