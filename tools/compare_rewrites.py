@@ -164,6 +164,7 @@ def main() -> None:
     parser.add_argument("folders", type=Path, nargs="+")
     parser.add_argument("--every", type=int, default=1, help="take only every so many models")
     parser.add_argument("--no-runs", action="store_true", help="leave out the runtimes")
+    parser.add_argument("--jobs", type=int, help="how many models to try at once")
     arguments = parser.parse_args()
     found = (path for folder in arguments.folders for path in sorted(folder.rglob("*")))
     paths = [path for path in found if path.suffix in SUFFIXES and path.is_file()][
@@ -172,7 +173,7 @@ def main() -> None:
     tried: Counter[str] = Counter()
     held: Counter[str] = Counter()
     attempt = partial(try_or_blame, arguments.build.resolve(), not arguments.no_runs)
-    with ProcessPoolExecutor() as pool:
+    with ProcessPoolExecutor(arguments.jobs) as pool:
         for path, results in zip(paths, pool.map(attempt, paths, chunksize=8), strict=True):
             for name, holds, detail in results:
                 tried[name] += 1
