@@ -1,4 +1,4 @@
-// Shape arithmetic that operators of every dialect share.
+// Making, broadcasting and joining shapes, for operators of every dialect.
 #include "check/checker.h"
 
 Shape shape_of_dims(Check *c, const Dim *dims, size_t count) {
@@ -114,18 +114,6 @@ Shape broadcast_batches(Check *c, Shape a, Shape b) {
   return broadcast(c, batch_dims(a), batch_dims(b));
 }
 
-Dim expect_axis(Check *c, Dim axis, Dim count) {
-  if (known(axis) && is(count, 0)) {
-    fail(c, "axis", SAY("{} is {}, but a scalar has no axes", name_of(axis), arg(axis)));
-    return unknown();
-  }
-  Dim checked = expect_between(c, "axis", axis, sub(number(0), count), sub(count, number(1)));
-  if (less(checked, number(0))) {
-    checked.value = add(checked, count).value;
-  }
-  return checked;
-}
-
 Dim common_rank(Check *c, const char *name) {
   Dim common = unknown();
   uint32_t count = tensor_count(c, name);
@@ -163,32 +151,4 @@ Shape joined_shape(Check *c, const char *name, Dim axis_count, int64_t axis) {
     }
   }
   return shape_of_dims(c, sizes, (size_t)axis_count.value);
-}
-
-Shape permute(Check *c, Shape shape, Ints axes) {
-  Dim count = expect_equal(c, "perm-length", length(axes), rank(shape));
-  if (!known(count) || count.value > MAX_RANK) {
-    return unknown_shape();
-  }
-  DimList sizes = {0};
-  uint32_t seen = 0;
-  for (int64_t i = 0; i < count.value; i++) {
-    Dim axis = expect_axis(c, item(axes, i), count);
-    uint32_t bit = known(axis) ? UINT32_C(1) << axis.value : 0;
-    if (seen & bit) {
-      fail(c, "permutation",
-           SAY("{} is {}, which names axis {} twice", owner_of_ints(axes), arg(axes), arg(axis)));
-    }
-    seen |= bit;
-    append(&sizes, dim(shape, axis.value));
-  }
-  return shape_of_list(c, &sizes);
-}
-
-Dim window_span(Dim size, Dim dilation) {
-  return add(mul(sub(size, number(1)), dilation), number(1));
-}
-
-Dim window_positions(Dim padded_input, Dim span, Dim stride) {
-  return quotient(add(sub(padded_input, span), stride), stride);
 }

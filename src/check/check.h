@@ -133,19 +133,49 @@ Shape common_shape(Check *c, Shape a, Shape b);
 Shape broadcast(Check *c, Shape a, Shape b);
 // The same for all but the last two dimensions, which both must have.
 Shape broadcast_batches(Check *c, Shape a, Shape b);
-// Returns the axis counted from the front. Reports `axis` unless it is in [-count, count).
-Dim expect_axis(Check *c, Dim axis, Dim count);
 // The rank that all operands of a variadic row have. Reports `rank`.
 Dim common_rank(Check *c, const char *name);
 enum { NO_AXIS = -1 };
 // Their sizes, which are added up along `axis` and agree elsewhere. Reports `shapes`.
 Shape joined_shape(Check *c, const char *name, Dim axis_count, int64_t axis);
-// Reports `perm-length`, `axis` and `permutation`.
+
+// Axes (axes.c). Those that take a Check and a number or a list report `axis`.
+
+typedef struct {
+  uint32_t bits;
+  bool known; // there are no others
+} AxisSet;
+
+// Returns the axis counted from the front, if it is in [-count, count).
+Dim expect_axis(Check *c, Dim axis, Dim count);
+static inline bool has_axis(AxisSet axes, int64_t axis) { return axes.bits >> axis & 1; }
+// Returns whether the set had it already. An unknown or negative axis makes the set unknown.
+bool add_axis(AxisSet *axes, Dim axis);
+// How many axes a set has, if it is known.
+Dim count_axes(AxisSet axes);
+// The axes that a list names, out of so many. The second refuses a repeat.
+AxisSet axis_set(Check *c, Ints listed, Dim count);
+AxisSet distinct_axes(Check *c, Ints listed, Dim count);
+AxisSet axes_of_size_one(Shape shape);
+// What is left once those axes are dropped, or once each has size 1.
+Shape without_axes(Check *c, Shape shape, AxisSet axes);
+Shape with_axes_collapsed(Check *c, Shape shape, AxisSet axes);
+// Also reports `perm-length` and `permutation`.
 Shape permute(Check *c, Shape shape, Ints axes);
+
+// Steps along one axis: slices, ranges and windows (steps.c).
+
+// Counts a negative index from the end of `size`, and keeps it within the bounds. `most` is tested
+// first, which matters only for an empty axis.
+Dim index_within(Dim index, Dim size, Dim least, Dim most);
+// How many of first, first + step and so on come before `stop`. The step has either sign.
+Dim step_count(Dim first, Dim stop, Dim step);
 // The extent that a dilated window covers.
 Dim window_span(Dim size, Dim dilation);
 // How many times a window fits in an input that is already padded. Zero or less if it never does.
 Dim window_positions(Dim padded_input, Dim span, Dim stride);
+// The reverse: the extent that a window covers in so many positions.
+Dim window_cover(Dim positions, Dim span, Dim stride);
 
 // Findings (expect.c). The messages name `actual` by its origin, so it must have one; for a number
 // that was calculated, word the message with fail().

@@ -93,10 +93,17 @@ static inline Dim maximum(Dim a, Dim b) {
   return known(a) && known(b) ? (less(a, b) ? b : a) : unknown();
 }
 
-// Counts a negative index from the end of `size`, and keeps it within the bounds.
-static inline Dim index_within(Dim index, Dim size, Dim least, Dim most) {
-  Dim from_front = less(index, number(0)) ? add(index, size) : index;
-  return minimum(maximum(from_front, least), most);
+static inline Dim negated(Dim a) { return sub(number(0), a); }
+static inline Dim magnitude(Dim a) { return maximum(a, negated(a)); }
+
+// Counts a negative index or axis from the end of `size`.
+static inline Dim from_front(Dim index, Dim size) {
+  return less(index, number(0)) ? add(index, size) : index;
+}
+
+// False if the mask is unknown.
+static inline bool has_bit(Dim mask, int64_t bit) {
+  return known(mask) && ((uint64_t)mask.value >> bit & 1);
 }
 
 // The better known of two numbers that must be equal.

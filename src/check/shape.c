@@ -11,6 +11,10 @@ Dim product_of_dims(Shape shape, int64_t first, int64_t end) {
   return product;
 }
 
+Dim elements_after(Shape shape, int64_t axis) {
+  return axis < 0 || axis >= shape.rank ? unknown() : product_of_dims(shape, axis + 1, MAX_RANK);
+}
+
 bool shapes_differ(Shape a, Shape b) {
   if (differ(rank(a), rank(b))) {
     return true;

@@ -41,6 +41,8 @@ static inline Dim element_count(Shape shape) {
 
 // The product of the sizes from `first` up to `end`. Pass MAX_RANK for "the rest".
 Dim product_of_dims(Shape shape, int64_t first, int64_t end);
+// How many elements lie between neighbours along an axis.
+Dim elements_after(Shape shape, int64_t axis);
 
 // True if the shapes are proved to be different.
 bool shapes_differ(Shape a, Shape b);

@@ -15,16 +15,11 @@ void copy_contents(Check *c, Tensor result, Tensor source) {
   }
 }
 
-Dim stride_of(Shape shape, int64_t axis) {
-  return axis < 0 || axis >= shape.rank
-             ? unknown()
-             : (Dim){extents_product(shape.extents + axis + 1, shape.rank - (int32_t)axis - 1)};
-}
-
 View broadcast_view(Shape from, Shape to) {
   View view = {.first = number(0)};
   for (int32_t axis = from.rank - to.rank; ranked(to) && axis < from.rank; axis++) {
-    append(&view.steps, axis < 0 || is(dim(from, axis), 1) ? number(0) : stride_of(from, axis));
+    append(&view.steps,
+           axis < 0 || is(dim(from, axis), 1) ? number(0) : elements_after(from, axis));
   }
   return view;
 }
@@ -37,7 +32,7 @@ DimList viewed_contents(Check *c, Tensor source, Shape shape, const View *view) 
   for (int64_t i = 0; !contents.unknown_length && i < count.value; i++) {
     Dim place = view->first;
     for (int32_t axis = 0; axis < shape.rank; axis++) {
-      Dim position = modulo(quotient(number(i), stride_of(shape, axis)), dim(shape, axis));
+      Dim position = modulo(quotient(number(i), elements_after(shape, axis)), dim(shape, axis));
       place = add(place, mul(position, (Dim){view->steps.extents[axis]}));
     }
     append(&contents, item(items, place.value));

@@ -78,7 +78,7 @@ static Dim transposed_size(Check *c, const Window *window, int32_t axis, Dim siz
   Dim stride = entry_or(window->strides, axis, 1);
   Dim bound = maximum(stride, entry_or(window->dilations, axis, 1));
   extra = expect_at_most(c, "attr", extra, sub(bound, number(1)));
-  Dim full = add(add(mul(sub(size, number(1)), stride), window_extent(window, axis)), extra);
+  Dim full = add(window_cover(size, window_extent(window, axis), stride), extra);
   if (is(window->auto_pad, PAD_SAME_UPPER) || is(window->auto_pad, PAD_SAME_LOWER)) {
     // Implementations disagree where that would need negative padding, or output_padding is set.
     return less(full, mul(size, stride)) || !is(extra, 0) ? unknown() : mul(size, stride);

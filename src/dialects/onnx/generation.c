@@ -58,9 +58,7 @@ static void range(Check *c) {
     fail(c, "value", SAY("{} is 0, expected any other step", arg(tensor(c, "delta"))));
     return;
   }
-  Dim span = less(delta, number(0)) ? sub(start, limit) : sub(limit, start);
-  Dim stride = maximum(delta, sub(number(0), delta));
-  Dim count = ceil_quotient(less(span, number(0)) ? number(0) : span, stride);
+  Dim count = step_count(start, limit, delta);
   infer(c, "output", SHAPE(c, tensor(c, "delta").type & SIGNED ? count : real_range_length(c)));
   DimList contents = {.unknown_length = !known(count) || count.value > MAX_RANK};
   for (int64_t i = 0; !contents.unknown_length && i < count.value; i++) {

@@ -2,13 +2,13 @@
 #include "dialects/onnx/ops.h"
 
 static Dim expect_index(Check *c, Dim index, Dim size) {
-  index = expect_between(c, "index", index, sub(number(0), size), sub(size, number(1)));
-  return less(index, number(0)) ? add(index, size) : index;
+  index = expect_between(c, "index", index, negated(size), sub(size, number(1)));
+  return from_front(index, size);
 }
 
 static void expect_indices(Check *c, Tensor indices, Dim size) {
   if (known(size)) {
-    expect_items_between(c, "index", ints(c, indices), sub(number(0), size), sub(size, number(1)));
+    expect_items_between(c, "index", ints(c, indices), negated(size), sub(size, number(1)));
   }
 }
 

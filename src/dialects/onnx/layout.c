@@ -17,7 +17,7 @@ static void transpose(Check *c) {
   Shape shape = permute(c, x, order);
   View view = {.first = number(0)};
   for (int32_t axis = 0; axis < shape.rank; axis++) {
-    append(&view.steps, stride_of(x, item(order, axis).value));
+    append(&view.steps, elements_after(x, item(order, axis).value));
   }
   DimList contents = viewed_contents(c, tensor(c, "data"), shape, &view);
   infer(c, "output", shape);

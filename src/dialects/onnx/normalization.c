@@ -96,8 +96,7 @@ static void likelihood_loss(Check *c) {
   Ints labels = ints(c, target);
   for (int64_t i = 0; i < labels.count && !failed(c); i++) {
     if (!has_attr(c, "ignore_index") || differ(item(labels, i), attr(c, "ignore_index"))) {
-      expect_between(c, "index", item(labels, i), sub(number(0), dim(x, 1)),
-                     sub(dim(x, 1), number(1)));
+      expect_between(c, "index", item(labels, i), negated(dim(x, 1)), sub(dim(x, 1), number(1)));
     }
   }
   Dim reduction = attr(c, "reduction");

@@ -84,12 +84,7 @@ Shape merged(Check *c, const char *rule, Shape actual, Shape expected);
 // Reports `value` and `split-sizes` unless the parts add up to `size` (layout.c).
 Dim expect_parts(Check *c, Ints parts, Dim size);
 
-// Axes (axes.c). Those that read a list report `axis`.
-
-typedef struct {
-  uint32_t bits;
-  bool known;
-} AxisSet;
+// Axes in the order of a list (axes.c).
 
 typedef struct {
   uint8_t items[MAX_RANK];
@@ -97,10 +92,8 @@ typedef struct {
   bool known;
 } AxisList;
 
-static inline bool has_axis(AxisSet axes, int32_t axis) { return axes.bits >> axis & 1; }
-AxisSet axis_set(Check *c, Ints listed, Dim count);
-AxisSet distinct_axes(Check *c, Ints listed, Dim count);
 // The distinct axes of a list with so many entries, or the first so many if `listed` is NULL.
+// Reports `axis`.
 AxisList listed_axes(Check *c, const Ints *listed, Dim entries, Dim count);
 // The sizes of `x`, or as many unknown ones if the axes are.
 DimList sizes_to_change(Shape x, const AxisList *axes);
@@ -120,8 +113,6 @@ static inline Dim exact(Extent value) {
 // Unknown for a large tensor, which is not read.
 Ints small_ints(Check *c, Tensor t);
 void copy_contents(Check *c, Tensor result, Tensor source);
-// How many elements lie between neighbours along an axis.
-Dim stride_of(Shape shape, int64_t axis);
 View broadcast_view(Shape from, Shape to);
 DimList viewed_contents(Check *c, Tensor source, Shape shape, const View *view);
 DimList broadcast_contents(Check *c, Tensor source, Shape shape);

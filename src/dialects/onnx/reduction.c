@@ -15,25 +15,16 @@ static const TypeRow extremum_types[] = {
     {FLOATS | WIDE_INTS}, {I8 | U8, .since = 12}, {BF16, .since = 13}, {BOOL, .since = 20}, {0}};
 
 // Implementations take any keepdims but 1 for 0.
-static Shape without_axes(Check *c, Shape x, AxisSet axes, Dim count) {
+static Shape reduced_shape(Check *c, Shape x, AxisSet axes, Dim count) {
   Dim keep = attr(c, "keepdims");
   if (!ranked(x) || !known(keep)) {
     return unknown_shape();
   }
-  if (!axes.known && !is(keep, 1)) {
-    return is_set(count) ? shape_of_rank(c, sub(rank(x), count)) : unknown_shape();
+  if (is(keep, 1)) {
+    return with_axes_collapsed(c, x, axes);
   }
-  DimList sizes = {0};
-  for (int32_t axis = 0; axis < x.rank; axis++) {
-    if (!axes.known) {
-      append(&sizes, is(dim(x, axis), 1) ? number(1) : unknown());
-    } else if (!has_axis(axes, axis)) {
-      append(&sizes, dim(x, axis));
-    } else if (is(keep, 1)) {
-      append(&sizes, number(1));
-    }
-  }
-  return shape_of_list(c, &sizes);
+  return !axes.known && is_set(count) ? shape_of_rank(c, sub(rank(x), count))
+                                      : without_axes(c, x, axes);
 }
 
 static void reduce(Check *c) {
@@ -45,7 +36,7 @@ static void reduce(Check *c) {
     axes = (AxisSet){is_set(keeps_all) ? 0 : UINT32_MAX, known(keeps_all)};
   }
   bool to_scalar = axes.known && axes.bits == UINT32_MAX && differ(attr(c, "keepdims"), number(1));
-  infer(c, "reduced", to_scalar ? scalar_shape() : without_axes(c, x, axes, length(listed)));
+  infer(c, "reduced", to_scalar ? scalar_shape() : reduced_shape(c, x, axes, length(listed)));
 }
 
 static void multiply_all(Check *c) {
@@ -62,10 +53,9 @@ static void multiply_all(Check *c) {
 
 static void find_extremum(Check *c) {
   Shape x = input(c, "data");
-  Dim axis = expect_axis(c, attr(c, "axis"), rank(x));
-  bool sound = known(axis) && axis.value >= 0 && axis.value < MAX_RANK;
-  infer(c, "reduced",
-        without_axes(c, x, (AxisSet){sound ? UINT32_C(1) << axis.value : 0, sound}, number(1)));
+  AxisSet axes = {.known = true};
+  add_axis(&axes, expect_axis(c, attr(c, "axis"), rank(x)));
+  infer(c, "reduced", reduced_shape(c, x, axes, number(1)));
 }
 
 static void along_attribute(Check *c) {

@@ -83,23 +83,14 @@ static void reshape(Check *c) {
 
 static void flatten(Check *c) {
   Shape x = input(c, "data");
-  Dim axis = expect_between(c, "axis", attr(c, "axis"), sub(number(0), rank(x)), rank(x));
-  axis = less(axis, number(0)) ? add(axis, rank(x)) : axis;
+  Dim axis = expect_between(c, "axis", attr(c, "axis"), negated(rank(x)), rank(x));
+  axis = from_front(axis, rank(x));
   if (known(axis) && ranked(x)) {
     reshaped(c,
              SHAPE(c, product_of_dims(x, 0, axis.value), product_of_dims(x, axis.value, x.rank)));
   } else {
     reshaped(c, SHAPE(c, is(axis, 0) ? number(1) : unknown(), unknown()));
   }
-}
-
-static AxisSet axes_of_size_one(Shape x) {
-  AxisSet axes = {.known = ranked(x)};
-  for (int32_t axis = 0; axis < x.rank; axis++) {
-    axes.bits |= (uint32_t)is(dim(x, axis), 1) << axis;
-    axes.known &= known(dim(x, axis));
-  }
-  return axes;
 }
 
 static void squeeze(Check *c) {
@@ -112,15 +103,12 @@ static void squeeze(Check *c) {
                                        : unknown_shape());
     return;
   }
-  DimList sizes = {0};
   for (int32_t axis = 0; axis < x.rank; axis++) {
     if (has_axis(axes, axis)) {
       expect_equal(c, "squeezed-size", dim(x, axis), number(1));
-    } else {
-      append(&sizes, dim(x, axis));
     }
   }
-  reshaped(c, shape_of_list(c, &sizes));
+  reshaped(c, without_axes(c, x, axes));
 }
 
 static void unsqueeze(Check *c) {

@@ -17,14 +17,13 @@ static Cut cut_axis(Dim size, Dim start, Dim end, Dim step) {
   }
   if (less(number(0), step)) {
     Dim first = index_within(start, size, number(0), size);
-    Dim span = sub(index_within(end, size, number(0), size), first);
-    return (Cut){first, ceil_quotient(maximum(span, number(0)), minimum(step, size))};
+    return (Cut){first, step_count(first, index_within(end, size, number(0), size), step)};
   }
   Dim last = sub(size, number(1));
   Dim first = index_within(start, size, number(0), last);
   // Going backwards, ONNX Runtime takes such an end for the far one, and the standard does not.
-  Dim span = endless ? unknown() : sub(first, index_within(end, size, number(-1), last));
-  return (Cut){first, ceil_quotient(maximum(span, number(0)), minimum(sub(number(0), step), size))};
+  Dim stop = endless ? unknown() : index_within(end, size, number(-1), last);
+  return (Cut){first, step_count(first, stop, step)};
 }
 
 static void slice(Check *c) {
@@ -51,8 +50,8 @@ static void slice(Check *c) {
     }
     Cut cut = cut_axis(dim(x, axis), item(starts, i), item(ends, i), step);
     sizes.extents[axis] = cut.count.value;
-    view.first = add(view.first, mul(cut.first, stride_of(x, axis)));
-    view.steps.extents[axis] = mul(step, stride_of(x, axis)).value;
+    view.first = add(view.first, mul(cut.first, elements_after(x, axis)));
+    view.steps.extents[axis] = mul(step, elements_after(x, axis)).value;
   }
   Shape shape = shape_of_list(c, &sizes);
   DimList contents = viewed_contents(c, tensor(c, "data"), shape, &view);

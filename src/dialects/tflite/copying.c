@@ -31,20 +31,12 @@ DimList small_contents(Check *c, Tensor t) {
   return items;
 }
 
-static Dim elements_after(Shape shape, int64_t axis) {
-  Dim product = number(1);
-  for (int64_t later = axis + 1; later < shape.rank; later++) {
-    product = mul(product, dim(shape, later));
-  }
-  return product;
-}
-
 void take_along(DimList *items, Shape source, Dim axis, Run run) {
   if (items->unknown_length || items->count == 0) {
     return;
   }
   Dim size = dim(source, axis.value);
-  Dim inner = known(size) ? elements_after(source, axis.value) : unknown();
+  Dim inner = elements_after(source, axis.value);
   Dim block = less(number(0), size) ? mul(size, inner) : unknown();
   DimList taken = {0};
   taken.unknown_length =

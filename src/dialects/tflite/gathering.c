@@ -11,7 +11,7 @@
 // Returns batch_dims counted from the front.
 static Dim expect_batch_dims(Check *c, Shape params, Shape indices, Dim axis) {
   Dim given = attr(c, "batch_dims");
-  Dim count = expect_between(c, "batch-dims", given, sub(number(0), rank(indices)), rank(indices));
+  Dim count = expect_between(c, "batch-dims", given, negated(rank(indices)), rank(indices));
   if (less(count, number(0))) {
     count = add(count, rank(indices));
   }

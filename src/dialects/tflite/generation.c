@@ -79,8 +79,6 @@ static Dim real_range_length(double start, double limit, double delta) {
   return number(whole + ((double)whole < real_abs(steps)));
 }
 
-static Dim magnitude(Dim value) { return maximum(value, sub(number(0), value)); }
-
 static Dim integer_range_length(Check *c, Dim start, Dim limit, Dim delta) {
   Dim span = magnitude(sub(limit, start));
   if (tensor(c, "limit").type == I32 && less(number(INT32_MAX), span)) {
@@ -94,7 +92,7 @@ static Dim integer_range_length(Check *c, Dim start, Dim limit, Dim delta) {
   if (is(extent, LARGEST_EXTENT)) {
     return unknown();
   }
-  return ceil_quotient(span, magnitude(delta));
+  return step_count(number(0), span, magnitude(delta));
 }
 
 static void range(Check *c) {

@@ -7,51 +7,24 @@ static const Operand reducer_results[] = {{"output", .type = T}, {0}};
 static const TypeRow number_types[] = {{.t = F32 | QUANTIZED_TYPES | I32 | I64}, {0}};
 static const TypeRow truth_types[] = {{.t = BOOL}, {0}};
 
-// The axes that a node reduces. Naming one twice is allowed.
-typedef struct {
-  bool named[MAX_RANK];
-  int32_t named_count;
-  Dim undecided; // how many more items the list has, whose values are not known
-} ReducedAxes;
-
-static ReducedAxes expect_reduced_axes(Check *c, Shape x) {
-  Ints items = ints(c, tensor(c, "axis"));
-  ReducedAxes axes = {.undecided = sub(length(items), number(items.count))};
-  for (int64_t i = 0; i < items.count; i++) {
-    Dim axis = expect_axis(c, item(items, i), rank(x));
-    if (!known(axis)) {
-      axes.undecided = add(axes.undecided, number(1));
-    } else if (!axes.named[axis.value]) {
-      axes.named[axis.value] = true;
-      axes.named_count++;
-    }
-  }
-  return axes;
-}
-
 static Shape reduced_shape(Check *c, Shape x) {
   // For a scalar, the kernels do not look at the axes.
   if (x.rank <= 0) {
     return x;
   }
-  ReducedAxes axes = expect_reduced_axes(c, x);
+  Ints listed = ints(c, tensor(c, "axis"));
+  AxisSet axes = axis_set(c, listed, rank(x));
+  // An axis may be named twice, so unknown items add nothing once all are named.
+  axes.known |= is(count_axes((AxisSet){axes.bits, true}), x.rank);
   Dim keep_dims = attr(c, "keep_dims");
-  bool decided = is(axes.undecided, 0) || axes.named_count == x.rank;
-  if (!is_set(keep_dims) && !(decided && known(keep_dims))) {
-    // Any one axis goes, but two may be the same.
-    bool removes_one =
-        axes.named_count == 0 && is_set(axes.undecided) && (is(axes.undecided, 1) || x.rank == 1);
-    return removes_one && known(keep_dims) ? with_axis_removed(c, x, unknown()) : unknown_shape();
+  if (is_set(keep_dims)) {
+    return with_axes_collapsed(c, x, axes);
   }
-  DimList sizes = {0};
-  for (int32_t axis = 0; axis < x.rank; axis++) {
-    if (!axes.named[axis]) {
-      append(&sizes, decided || is(dim(x, axis), 1) ? dim(x, axis) : unknown());
-    } else if (is_set(keep_dims)) {
-      append(&sizes, number(1));
-    }
+  if (!known(keep_dims)) {
+    return unknown_shape();
   }
-  return shape_of_list(c, &sizes);
+  bool removes_one = is(length(listed), 1) || (is_set(length(listed)) && x.rank == 1);
+  return !axes.known && removes_one ? with_axis_removed(c, x, unknown()) : without_axes(c, x, axes);
 }
 
 typedef struct {

@@ -6,42 +6,33 @@
 
 enum { MOST_SQUEEZE_DIMS = 8 };
 
-// Sets a bit for each axis that goes. Returns false if they are not all known.
-static bool find_squeezed_axes(Check *c, Shape x, uint32_t *squeezed) {
-  Ints axes = attr_ints(c, "squeeze_dims");
-  Dim count = expect_at_most(c, "attr", length(axes), number(MOST_SQUEEZE_DIMS));
-  bool decided = known(count) && ranked(x);
-  for (int32_t axis = 0; is(count, 0) && axis < x.rank; axis++) {
-    decided &= known(dim(x, axis));
-    *squeezed |= (uint32_t)is(dim(x, axis), 1) << axis;
+static AxisSet squeezed_axes(Check *c, Shape x) {
+  Ints listed = attr_ints(c, "squeeze_dims");
+  Dim count = expect_at_most(c, "attr", length(listed), number(MOST_SQUEEZE_DIMS));
+  if (is(count, 0)) {
+    return axes_of_size_one(x);
   }
-  for (int64_t i = 0; decided && i < axes.count; i++) {
-    Dim axis = expect_axis(c, item(axes, i), rank(x));
+  AxisSet axes = {.known = known(count) && ranked(x)};
+  for (int64_t i = 0; axes.known && i < listed.count; i++) {
+    Dim axis = expect_axis(c, item(listed, i), rank(x));
     Dim size = dim(x, axis.value);
     if (differ(size, number(1))) {
       fail(c, "size",
            SAY("{} is {}, expected 1 since squeeze_dims is {}", name_of(size), arg(size),
-               arg(axes)));
+               arg(listed)));
     }
-    decided = axis.value >= 0;
-    *squeezed |= decided ? UINT32_C(1) << axis.value : 0;
+    add_axis(&axes, axis);
   }
-  return decided;
+  return axes;
 }
 
 static void squeeze(Check *c) {
   Tensor x = tensor(c, "input");
   Tensor output = tensor(c, "output");
-  uint32_t squeezed = 0;
-  DimList kept = {.unknown_length = !find_squeezed_axes(c, x.shape, &squeezed)};
-  for (int32_t axis = 0; axis < x.shape.rank; axis++) {
-    if (!(squeezed >> axis & 1)) {
-      append(&kept, dim(x.shape, axis));
-    }
-  }
+  Shape kept = without_axes(c, x.shape, squeezed_axes(c, x.shape));
   expect_rescale_unneeded(c, output, x);
   expect_no_spare_bytes(c, x);
-  infer(c, "output", shape_of_list(c, &kept));
+  infer(c, "output", kept);
   pass_contents(c, output, x);
 }
 

@@ -114,45 +114,38 @@ static const Op dynamic_update_slice_op = {
     .check = dynamic_update_slice,
 };
 
-// Returns a bit for each axis, or 0 unless they are all known and fit for the kernel.
-static uint32_t reversed_axes(Check *c, Shape x, Ints axes) {
-  Dim count = expect_between(c, "axis-count", length(axes), number(1), maximum(rank(x), number(1)));
-  if (!known(count) || !ranked(x)) {
-    return 0;
-  }
-  uint32_t bits = 0;
+// They are unknown unless they are fit for the kernel.
+static AxisSet reversed_axes(Check *c, Shape x, Ints listed) {
+  Dim count =
+      expect_between(c, "axis-count", length(listed), number(1), maximum(rank(x), number(1)));
+  AxisSet axes = {.known = known(count) && ranked(x)};
   bool repeated = false;
-  for (int64_t i = 0; i < count.value; i++) {
-    Dim axis = expect_axis(c, item(axes, i), rank(x));
-    if (!known(axis)) {
-      return 0;
-    }
-    repeated |= (bits >> axis.value & 1) != 0;
-    bits |= UINT32_C(1) << axis.value;
+  for (int64_t i = 0; axes.known && i < count.value; i++) {
+    repeated |= add_axis(&axes, expect_axis(c, item(listed, i), rank(x)));
   }
   // Adding the lowest bit to an unbroken run of bits clears them all.
-  uint32_t lowest = bits & (~bits + 1);
-  if (repeated || ((bits + lowest) & bits)) {
+  uint32_t lowest = axes.bits & (~axes.bits + 1);
+  if (axes.known && (repeated || ((axes.bits + lowest) & axes.bits))) {
     fail(c, "adjacent-axes",
-         SAY("axis is {}, expected axes next to each other, each named once", arg(axes)));
-    return 0;
+         SAY("axis is {}, expected axes next to each other, each named once", arg(listed)));
+    axes.known = false;
   }
-  return bits;
+  return axes;
 }
 
 static void reverse(Check *c) {
   Tensor x = tensor(c, "input");
   Tensor output = tensor(c, "output");
-  uint32_t axes = reversed_axes(c, x.shape, ints(c, tensor(c, "axis")));
+  AxisSet axes = reversed_axes(c, x.shape, ints(c, tensor(c, "axis")));
   expect_rescale_unneeded(c, output, x);
   infer(c, "output", x.shape);
-  if (axes == 0) {
+  if (!axes.known) {
     return;
   }
   DimList items = small_contents(c, x);
   for (int32_t axis = 0; axis < x.shape.rank; axis++) {
     Dim size = dim(x.shape, axis);
-    if (axes >> axis & 1) {
+    if (has_axis(axes, axis)) {
       take_along(&items, x.shape, number(axis), (Run){sub(size, number(1)), number(-1), size});
     }
   }

@@ -2,40 +2,34 @@
 #include "dialects/tflite/copying.h"
 #include "dialects/tflite/stablehlo.h"
 
-// The axes that a list option names.
-typedef struct {
-  uint64_t members;
-  Dim count; // unknown if the members are
-} AxisSet;
-
-static bool contains(AxisSet set, int32_t axis) { return set.members >> axis & 1; }
-
 // Reports `rule` unless the list names different axes of a shape with that rank.
 static AxisSet read_axes(Check *c, const char *rule, Ints list, Dim axes) {
-  AxisSet none = {0, unknown()};
+  AxisSet none = {0};
   if (!known(axes) || !known(expect_at_most(c, rule, length(list), axes))) {
     return none;
   }
-  AxisSet set = {0, length(list)};
+  AxisSet set = {.known = true};
   for (int64_t i = 0; i < list.count; i++) {
     Dim axis = expect_between(c, rule, item(list, i), number(0), sub(axes, number(1)));
     if (!known(axis)) {
       return none;
     }
-    if (contains(set, (int32_t)axis.value)) {
+    if (add_axis(&set, axis)) {
       fail(c, rule, SAY("{} is {}, an axis that is listed already", name_of(axis), arg(axis)));
       return none;
     }
-    set.members |= UINT64_C(1) << axis.value;
   }
   return set;
 }
 
+// Unlike count_axes, it has an origin that a message can name.
+static Dim sound_length(Ints list, AxisSet read) { return read.known ? length(list) : unknown(); }
+
 // The n-th axis that is not in the set.
 static int32_t other_axis(AxisSet set, int32_t n) {
   int32_t axis = 0;
-  for (; axis < MAX_RANK && (contains(set, axis) || n > 0); axis++) {
-    n -= !contains(set, axis);
+  for (; axis < MAX_RANK && (has_axis(set, axis) || n > 0); axis++) {
+    n -= !has_axis(set, axis);
   }
   return axis;
 }
@@ -47,15 +41,15 @@ static AxisSet read_vector_axis(Check *c, Shape indices, Ints map) {
     fail(c, "implicit-vector",
          SAY("{} is {}, the rank of {}, expected an axis that it has", name_of(axis), arg(axis),
              owner_of(indices)));
-    return (AxisSet){0, unknown()};
+    return (AxisSet){0};
   }
   axis = expect_between(c, "vector-axis", axis, number(0), sub(rank(indices), number(1)));
   if (!known(axis) || !ranked(indices)) {
-    return (AxisSet){0, unknown()};
+    return (AxisSet){0};
   }
   Dim size = dim(indices, axis.value);
   expect_equal(c, less(size, length(map)) ? "vector-size" : "index-ignored", size, length(map));
-  return (AxisSet){UINT64_C(1) << axis.value, number(1)};
+  return (AxisSet){UINT32_C(1) << axis.value, true};
 }
 
 // Each axis of the input is in a slice, or is one that the slice leaves out.
@@ -72,9 +66,9 @@ static Ints read_slice_sizes(Check *c, Shape x, AxisSet collapsed) {
   if (!known(expect_equal(c, "slice-sizes", length(sizes), rank(x)))) {
     return unknown_ints();
   }
-  for (int32_t axis = 0; known(collapsed.count) && axis < x.rank; axis++) {
+  for (int32_t axis = 0; collapsed.known && axis < x.rank; axis++) {
     Dim size = item(sizes, axis);
-    if (contains(collapsed, axis)) {
+    if (has_axis(collapsed, axis)) {
       expect_equal(c, "collapsed-size", size, number(1));
       size = number(1);
     }
@@ -96,7 +90,8 @@ static void stablehlo_gather(Check *c) {
   }
   Shape indices = input(c, "indices");
   Ints map = attr_ints(c, "start_index_map");
-  AxisSet collapsed = read_axes(c, "axes", attr_ints(c, "collapsed_slice_dims"), rank(x));
+  Ints collapsed_list = attr_ints(c, "collapsed_slice_dims");
+  AxisSet collapsed = read_axes(c, "axes", collapsed_list, rank(x));
   Ints sizes = read_slice_sizes(c, x, collapsed);
   AxisSet vector = read_vector_axis(c, indices, map);
   expect_at_most(c, "vector-size", length(map), number(LONGEST_OPTION_LIST));
@@ -106,9 +101,9 @@ static void stablehlo_gather(Check *c) {
   expect_rescale_unneeded(c, tensor(c, "output"), tensor(c, "input"));
   Ints offset_list = attr_ints(c, "offset_dims");
   if (!failed(c)) {
-    expect_axes_covered(c, "axes", length(offset_list), collapsed.count, x);
+    expect_axes_covered(c, "axes", length(offset_list), sound_length(collapsed_list, collapsed), x);
   }
-  Dim result_rank = add(length(offset_list), sub(rank(indices), vector.count));
+  Dim result_rank = add(length(offset_list), sub(rank(indices), count_axes(vector)));
   if (failed(c) || !known(result_rank)) {
     return;
   }
@@ -121,15 +116,14 @@ static void stablehlo_gather(Check *c) {
   DimList y = {0};
   int32_t slice_axes = 0;
   for (int32_t axis = 0; axis < declared_rank.value; axis++) {
-    if (contains(offsets, axis)) {
-      append(&y,
-             known(collapsed.count) ? item(sizes, other_axis(collapsed, slice_axes)) : unknown());
+    if (has_axis(offsets, axis)) {
+      append(&y, collapsed.known ? item(sizes, other_axis(collapsed, slice_axes)) : unknown());
       slice_axes++;
     } else {
       append(&y, dim(indices, other_axis(vector, axis - slice_axes)));
     }
   }
-  infer(c, "output", known(offsets.count) ? shape_of_list(c, &y) : unknown_shape());
+  infer(c, "output", offsets.known ? shape_of_list(c, &y) : unknown_shape());
 }
 
 static const Rule vector_axis_rule = {
@@ -189,8 +183,8 @@ const Op tfl_stablehlo_gather_op = {
 static void expect_index_for_each_update(Check *c, AxisSet windows, AxisSet vector) {
   Shape updates = input(c, "updates");
   Shape indices = input(c, "indices");
-  Dim given = sub(rank(updates), windows.count);
-  Dim needed = sub(rank(indices), vector.count);
+  Dim given = sub(rank(updates), count_axes(windows));
+  Dim needed = sub(rank(indices), count_axes(vector));
   if (differ(given, needed)) {
     fail(c, less(given, needed) ? "updates" : "update-ignored",
          SAY("rank of {} without update_window_dims is {}, expected {} since {} is {}",
@@ -234,14 +228,15 @@ static void check_scatter_windows(Check *c, AxisSet vector) {
   if (failed(c)) {
     return;
   }
-  bool too_few = less(add(windows.count, length(inserted_list)), rank(x));
-  expect_axes_covered(c, too_few ? "axes" : "stray-axis", windows.count, length(inserted_list), x);
+  Dim window_count = sound_length(window_list, windows);
+  bool too_few = less(add(window_count, length(inserted_list)), rank(x));
+  expect_axes_covered(c, too_few ? "axes" : "stray-axis", window_count, length(inserted_list), x);
   if (failed(c)) {
     return;
   }
   AxisSet inserted = read_axes(c, "stray-axis", inserted_list, rank(x));
   expect_index_for_each_update(c, windows, vector);
-  if (known(windows.count) && known(inserted.count)) {
+  if (windows.known && inserted.known) {
     expect_windows_fit(c, window_list, inserted);
   }
 }

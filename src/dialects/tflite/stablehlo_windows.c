@@ -173,7 +173,7 @@ const Op tfl_dilate_op = {
 // How many windows the kernels find along an axis of `extent`, which was made from `size`.
 static Dim window_count(Check *c, Dim size, Dim extent, Dim span, Dim stride) {
   if (!less(extent, span)) {
-    return add(quotient(sub(extent, span), stride), number(1));
+    return window_positions(extent, span, stride);
   }
   if (!is(size, 0)) {
     fail(c, "empty-result",

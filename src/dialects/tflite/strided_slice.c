@@ -24,8 +24,6 @@ typedef struct {
   int64_t ellipsis_width;
 } Slice;
 
-static bool has_bit(Dim mask, int64_t entry) { return (uint64_t)mask.value >> entry & 1; }
-
 static int64_t ceiling(int64_t value, int64_t most) { return value < most ? value : most; }
 
 // Finds the axes that the ellipsis covers. Returns false after a finding.
@@ -86,15 +84,6 @@ static Dim clamped_index(Dim index, Dim size, bool forwards) {
   return index_within(index, size, least, add(size, least));
 }
 
-// How many steps start before they have gone the distance.
-static Dim step_count(Dim distance, Dim step) {
-  if (is(step, 1) && extent_named(distance.value)) {
-    return distance;
-  }
-  Dim sign = number(less(step, number(0)) ? -1 : 1);
-  return ceil_quotient(maximum(mul(distance, sign), number(0)), mul(step, sign));
-}
-
 static Dim stride_of(Check *c, const Slice *s, int64_t entry) {
   if (less(length(s->strides), number(entry + 1))) {
     expect_at_least(c, "strides-length", length(s->strides), length(s->begin));
@@ -133,7 +122,7 @@ static Run range_run(Check *c, const Slice *s, int64_t entry, Dim size) {
   if (is(step, -1) && has_bit(s->begin_mask, entry) && has_bit(s->end_mask, entry)) {
     return (Run){first, step, size};
   }
-  return (Run){first, step, step_count(is(first, 0) ? stop : sub(stop, first), step)};
+  return (Run){first, step, step_count(first, stop, step)};
 }
 
 // An entry such as 3, whose axis is dropped.
@@ -171,7 +160,7 @@ static Dim offset_size(Check *c, const Slice *s, int64_t axis, Run copied) {
          SAY("{} is computed at run time, expected a constant since offset is set", arg(end)));
   }
   Dim extent = item(s->end, axis);
-  Dim size = step_count(extent, copied.step);
+  Dim size = step_count(number(0), extent, copied.step);
   if (differ(size, copied.count)) {
     fail(c, "offset",
          SAY("{} is {}, which with offset makes room for {} indices, but the slice has {}",

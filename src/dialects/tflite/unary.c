@@ -41,9 +41,6 @@ static void rescale_by_first_scales(Check *c) {
   infer(c, "output", x.shape);
 }
 
-static Dim negated(Dim value) { return sub(number(0), value); }
-static Dim magnitude(Dim value) { return maximum(value, negated(value)); }
-
 static void map_contents(Check *c, Tensor x, Dim (*function)(Dim)) {
   if (!(x.type & (INTEGER_TYPES | BOOL))) {
     return;

@@ -13,8 +13,8 @@ Window window_along(Check *c, Dim size, const char *stride, const char *dilation
 }
 
 Dim same_padding(Dim extent, Window window) {
-  Dim steps = sub(ceil_quotient(extent, window.stride), number(1));
-  Dim covered = add(mul(steps, window.stride), window_span(window.size, window.dilation));
+  Dim span = window_span(window.size, window.dilation);
+  Dim covered = window_cover(ceil_quotient(extent, window.stride), span, window.stride);
   return quotient(maximum(sub(covered, extent), number(0)), number(2));
 }
 

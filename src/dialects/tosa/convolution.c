@@ -161,8 +161,7 @@ static Dim spread_window(Check *c, int64_t axis) {
   expect_in_level(c, LIMIT_STRIDE, stride);
   Dim before = output_padding(c, 2 * axis, kernel);
   Dim after = output_padding(c, 2 * axis + 1, kernel);
-  Dim steps = mul(sub(dim(input(c, "input"), axis + 1), number(1)), stride);
-  return add(add(steps, kernel), add(before, after));
+  return add(window_cover(dim(input(c, "input"), axis + 1), kernel, stride), add(before, after));
 }
 
 static void transpose_conv2d(Check *c) {

@@ -20,10 +20,10 @@ static Dim resize_along(Check *c, const Sampling *sampling, int64_t axis) {
   Dim reach = mul(up, number(MOST_SHRINKING));
   Dim down = expect_between(c, "scale", item(sampling->scale, 2 * axis + 1), number(1),
                             sub(reach, number(1)));
-  Dim offset = expect_between(c, "offset", item(sampling->offset, axis), sub(number(0), up),
-                              sub(reach, number(1)));
-  Dim border = expect_between(c, "border", item(sampling->border, axis), sub(number(0), reach),
-                              sub(up, number(1)));
+  Dim offset =
+      expect_between(c, "offset", item(sampling->offset, axis), negated(up), sub(reach, number(1)));
+  Dim border =
+      expect_between(c, "border", item(sampling->border, axis), negated(reach), sub(up, number(1)));
   expect_derived_in_level(c, LIMIT_SCALE, quotient(up, down), "the factor in",
                           owner_of_ints(sampling->scale));
   Dim span = add(sub(mul(sub(size, number(1)), up), offset), border);

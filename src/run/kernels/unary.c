@@ -67,7 +67,7 @@ static void run_erf(Step *s) { map_reals(s, "input", erf); }
 static void run_sigmoid(Step *s) { map_reals(s, "input", or_bound(s, sigmoid, sigmoid_bound)); }
 static void run_tanh(Step *s) { map_reals(s, "input", or_bound(s, tanh, tanh_bound)); }
 
-static int64_t magnitude(int64_t x) { return x < 0 ? -x : x; }
+static int64_t absolute(int64_t x) { return x < 0 ? -x : x; }
 static int64_t inverted(int64_t x) { return ~x; }
 static int64_t is_false(int64_t x) { return !x; }
 
@@ -87,7 +87,7 @@ static void run_abs(Step *s) {
   if (holds_reals(operand(s, "output"))) {
     map_reals(s, "input1", fabs);
   } else {
-    map_integers(s, magnitude);
+    map_integers(s, absolute);
   }
 }
 

@@ -90,7 +90,7 @@ static void expect_bounds_inside(Check *c, const char *name) {
     Dim axis = has_attr_or_input(c, "axes") ? item(axes, i) : number(i);
     Dim size = known(axis) ? dim(input(c, "data"), axis.value) : unknown();
     if (known(size)) {
-      expect_at_least(c, "unsupported-option", item(bounds, i), sub(number(0), size));
+      expect_at_least(c, "unsupported-option", item(bounds, i), negated(size));
     }
   }
 }

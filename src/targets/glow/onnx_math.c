@@ -87,7 +87,7 @@ static void softmax(Check *c) {
   if (opset(c) <= NEWER_MEANING || !known(axis) || failed(c)) {
     return;
   }
-  int64_t meant = axis.value < 0 ? axis.value + x.rank : axis.value;
+  int64_t meant = from_front(axis, rank(x)).value;
   int64_t first = has_attr(c, "axis") ? meant : 1;
   for (int64_t other = first; other >= 0 && other < x.rank && !failed(c); other++) {
     if (other != meant && less(number(1), dim(x, other))) {

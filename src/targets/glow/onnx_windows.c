@@ -14,7 +14,7 @@ static bool pads_to_same(Check *c) {
 static void expect_same_padding(Check *c, int32_t axis, Dim kernel) {
   Dim size = dim(input(c, "X"), FIRST_SPATIAL_AXIS + axis);
   Dim stride = entry_or(attr_ints(c, "strides"), axis, 1);
-  Dim covered = add(mul(sub(ceil_quotient(size, stride), number(1)), stride), kernel);
+  Dim covered = window_cover(ceil_quotient(size, stride), kernel, stride);
   if (pads_to_same(c) && less(covered, size)) {
     Dim mode = attr(c, "auto_pad");
     fail(

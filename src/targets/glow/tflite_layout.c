@@ -49,7 +49,7 @@ static void slice(Check *c) {
 
 static bool lacks_bit(Check *c, const char *mask, int32_t axis) {
   Dim bits = attr(c, mask);
-  return known(bits) && !((uint64_t)bits.value >> axis & 1);
+  return known(bits) && !has_bit(bits, axis);
 }
 
 // Glow neither counts a bound from the end nor clamps it.

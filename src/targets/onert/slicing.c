@@ -15,15 +15,6 @@ static void slice(Check *c) {
   }
 }
 
-static bool has_bit(Check *c, const char *mask, int32_t axis) {
-  return (uint64_t)attr(c, mask).value >> axis & 1;
-}
-
-static Dim clamped_index(Dim index, Dim size, int64_t least, Dim most) {
-  Dim from_front = less(index, number(0)) ? add(index, size) : index;
-  return less(most, from_front) ? most : maximum(from_front, number(least));
-}
-
 // Unlike LiteRT's, a slice that starts past the end starts at the last element.
 static Dim sliced_size(Check *c, int32_t axis, Dim size) {
   Dim stride = item(ints(c, tensor(c, "strides")), axis);
@@ -31,16 +22,15 @@ static Dim sliced_size(Check *c, int32_t axis, Dim size) {
   Dim end = item(ints(c, tensor(c, "end")), axis);
   bool backwards = less(stride, number(0));
   Dim last = sub(size, number(1));
-  if (has_bit(c, "begin_mask", axis)) {
+  if (has_bit(attr(c, "begin_mask"), axis)) {
     begin = number(backwards ? INT32_MAX : INT32_MIN);
   }
-  if (has_bit(c, "end_mask", axis)) {
+  if (has_bit(attr(c, "end_mask"), axis)) {
     end = number(backwards ? INT32_MIN : INT32_MAX);
   }
-  begin = clamped_index(begin, size, 0, last);
-  end = clamped_index(end, size, backwards ? -1 : 0, backwards ? last : size);
-  Dim span = maximum(backwards ? sub(begin, end) : sub(end, begin), number(0));
-  return known(size) ? ceil_quotient(span, backwards ? sub(number(0), stride) : stride) : unknown();
+  begin = index_within(begin, size, number(0), last);
+  end = index_within(end, size, number(backwards ? -1 : 0), backwards ? last : size);
+  return step_count(begin, end, stride);
 }
 
 // The first option that is set although the loader does not read it.
@@ -58,7 +48,7 @@ static Dim unread_slice_option(Check *c) {
 static void compare_slices(Check *c, Shape x) {
   DimList sizes = {.unknown_length = !ranked(x)};
   for (int32_t axis = 0; axis < x.rank; axis++) {
-    if (!has_bit(c, "shrink_axis_mask", axis)) {
+    if (!has_bit(attr(c, "shrink_axis_mask"), axis)) {
       append(&sizes, sliced_size(c, axis, dim(x, axis)));
     }
   }
@@ -126,7 +116,7 @@ static void gather(Check *c) {
     expect_block_rows(c, params, indices);
   }
   Dim batch_dims = attr(c, "batch_dims");
-  Dim count = less(batch_dims, number(0)) ? add(batch_dims, rank(indices.shape)) : batch_dims;
+  Dim count = from_front(batch_dims, rank(indices.shape));
   if (!is_set(count) || failed(c)) {
     return;
   }

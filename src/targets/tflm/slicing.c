@@ -6,10 +6,7 @@ static void slice(Check *c) {
   writes_in_order(c);
 }
 
-static bool marks(Check *c, const char *mask, int32_t axis) {
-  Dim bits = attr(c, mask);
-  return known(bits) && ((uint64_t)bits.value >> axis & 1);
-}
+static bool marks(Check *c, const char *mask, int32_t axis) { return has_bit(attr(c, mask), axis); }
 
 static bool starts_at_zero(Check *c, int32_t axis) {
   return marks(c, "begin_mask", axis) || !is_set(item(ints(c, tensor(c, "begin")), axis));
