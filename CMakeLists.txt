@@ -48,7 +48,8 @@ target_compile_definitions(nnvet_objects PRIVATE NNVET_VERSION="${PROJECT_VERSIO
 set_source_files_properties(src/api/external_data.c PROPERTIES COMPILE_DEFINITIONS _XOPEN_SOURCE=700)
 set_source_files_properties(src/host/heap_arena.c src/run/store.c
                             PROPERTIES COMPILE_DEFINITIONS _DEFAULT_SOURCE)
-set_source_files_properties(src/host/output_file.c PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
+set_source_files_properties(src/host/output_file.c src/host/cores.c
+                            PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)
 target_link_libraries(nnvet_objects PUBLIC PkgConfig::jansson Threads::Threads m)
 
 include(cmake/libraries.cmake)

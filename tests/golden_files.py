@@ -6,6 +6,7 @@ gives flags for the command. A file in a folder is for the target of that name, 
 others are for litert.
 """
 
+import re
 from dataclasses import dataclass
 
 from command import ROOT, check_all
@@ -13,6 +14,10 @@ from command import ROOT, check_all
 GOLDEN_FILES = sorted((ROOT / "tests" / "golden").rglob("*.nnvet"))
 # Findings about what the text form cannot show.
 LISTINGS = sorted((ROOT / "tests" / "golden").glob("*.txt"))
+# What a binary file cannot say, or says with a default that changes the case.
+TEXT_ONLY = re.compile(
+    r"\?(?!=)|\[\*\]|!|\b(damaged|broken|unknown)|:\w+\[[^\]]*[A-Za-z]|tosa 0\.80(?s:.*):f8"
+)
 
 
 @dataclass
@@ -90,3 +95,16 @@ def read_cases(path):
 
 def model_cases(path):
     return [case for case in read_cases(path) if not case.is_comment]
+
+
+def binary_cases(path):
+    def fits(case):
+        statements = [line for line in case.model_lines if not line.startswith("#")]
+        about_text = {"file/syntax", "file/version", "file/format", "file/limit", "file/incomplete"}
+        unquoted = re.sub(r'"(\\.|[^"\\])*"', "", "\n".join(statements))
+        # There is no builder of ONNX files.
+        if "nnvet 1 onnx" in unquoted:
+            return False
+        return not TEXT_ONLY.search(unquoted) and not about_text & set(case.expected_rules)
+
+    return [case for case in model_cases(path) if fits(case)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pytest
 
 from command import check_all, errors, is_silent_fault
-from differential.generators import load_generators
+from differential.generators import golden_generators, load_generators
 from differential.mistakes import Mutant
 from differential.trials import describe, make_trials, with_shapes
 from modelkit.judge import Ruling, judge
@@ -98,10 +98,8 @@ def compare_shapes(generator, trials, folder):
                 yield "did not infer the shape", trial, report
 
 
-@pytest.mark.parametrize("operator", GENERATORS)
-def test_agrees_with_litert(operator, tmp_path, request):
+def compare_with_litert(generator, operator, tmp_path, request):
     settings = request.config.option
-    generator = GENERATORS[operator]
     trials = list(make_trials(generator.write, operator, settings, try_out, with_output_shapes))
     reports = check_all(tmp_path, [trial.content for trial in trials])
     problems = []
@@ -118,3 +116,13 @@ def test_agrees_with_litert(operator, tmp_path, request):
     problems += compare_shapes(generator, accepted, tmp_path) if accepted else []
     if problems:
         pytest.fail(describe(problems), pytrace=False)
+
+
+@pytest.mark.parametrize("operator", GENERATORS)
+def test_agrees_with_litert(operator, tmp_path, request):
+    compare_with_litert(GENERATORS[operator], operator, tmp_path, request)
+
+
+def test_golden_cases_stand_in_for_a_generator(tmp_path, request):
+    operator = "DEPTH_TO_SPACE"
+    compare_with_litert(golden_generators()[operator], operator, tmp_path, request)

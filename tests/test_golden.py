@@ -1,11 +1,9 @@
 """Each golden case gives exactly its findings, and the real runtime agrees with its verdict."""
 
-import re
-
 import pytest
 
 from command import errors, is_silent_fault, run, summaries, summary
-from golden_files import GOLDEN_FILES, check_cases, model_cases, read_cases, target_of
+from golden_files import GOLDEN_FILES, binary_cases, check_cases, read_cases, target_of
 from modelkit import tosa, tosa_reference, tosa_schema
 from modelkit.judge import is_installed, judge
 from modelkit.schema import named, pack
@@ -17,11 +15,6 @@ def each_of(paths):
 
 
 each_file = each_of(GOLDEN_FILES)
-
-# What a binary file cannot say, or says with a default that changes the case.
-TEXT_ONLY = re.compile(
-    r"\?(?!=)|\[\*\]|!|\b(damaged|broken|unknown)|:\w+\[[^\]]*[A-Za-z]|tosa 0\.80(?s:.*):f8"
-)
 
 # A case's flags, and those that ask the same of TOSA's reference model.
 REFERENCE_FLAGS = {(): (), ("--tosa-level", "8k"): ("--tosa_level", "EIGHTK")}
@@ -43,19 +36,6 @@ def binary(case):
     if tosa.is_tosa(case.model):
         return tosa_schema.pack(tosa.build(case.model))
     return pack(named(build(case.model)))
-
-
-def binary_cases(path):
-    def fits(case):
-        statements = [line for line in case.model_lines if not line.startswith("#")]
-        about_text = {"file/syntax", "file/version", "file/format", "file/limit", "file/incomplete"}
-        unquoted = re.sub(r'"(\\.|[^"\\])*"', "", "\n".join(statements))
-        # There is no builder of ONNX files.
-        if "nnvet 1 onnx" in unquoted:
-            return False
-        return not TEXT_ONLY.search(unquoted) and not about_text & set(case.expected_rules)
-
-    return [case for case in model_cases(path) if fits(case)]
 
 
 @each_file

@@ -1,6 +1,7 @@
 #include "api/catalogue.h"
 
 #include "check/rule_code.h"
+#include "dialects/dialects.h"
 #include "package/package.h"
 #include "passes/memory.h"
 #include "run/step.h"

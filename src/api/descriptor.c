@@ -27,7 +27,7 @@ static json_t *load(const char *path, json_error_t *error, int *cause) {
   *cause = source.error ? source.error : source.size > LONGEST_JSON ? E2BIG : 0;
   // The seeds of Arm's generator fill 64 bits with no sign.
   json_t *root =
-      *cause ? NULL : parse_json_with(source.bytes, source.size, JSON_DECODE_INT_AS_REAL, error);
+      *cause ? NULL : parse_json(source.bytes, source.size, JSON_DECODE_INT_AS_REAL, error);
   source_close(&source);
   free(inside);
   return root;

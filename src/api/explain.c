@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "api/catalogue.h"
+#include "dialects/dialects.h"
 #include "dialects/onnx/dialect.h"
 #include "formats/opcodes.h"
 #include "host/heap_arena.h"

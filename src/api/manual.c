@@ -1,6 +1,7 @@
 // `rules`, `operators` and `targets`, printed from the tables that the checks use.
 #include "api/catalogue.h"
 #include "check/release_names.h"
+#include "dialects/dialects.h"
 #include "dialects/onnx/dialect.h"
 #include "formats/opcodes.h"
 #include "host/heap_arena.h"

@@ -95,12 +95,10 @@ void infer_like(Check *c, Tensor result, Tensor source);
 // Those, and its contents too.
 void infer_copy(Check *c, Tensor result, Tensor source);
 
-// Optional parts of the specification (types.c, expect.c).
+// Optional parts of the specification (types.c).
 
 // The one row that the operands' types select, or NULL.
 const TypeRow *selected_types(Check *c);
-// Records that the node uses these, and returns those of them that the user's runtime lacks.
-Features use_features(Check *c, Features features);
 
 // Results (results.c). One that is never inferred stays unknown.
 

@@ -116,8 +116,8 @@ static inline void turn_to_graph(Checker *checker, uint32_t graph) {
   checker->caveat = checker->graphs[graph].called ? CAVEAT_NONE : CAVEAT_NEVER_CALLED;
 }
 
-// Like use_features, for any place.
-Features use_features_at(Checker *checker, Place place, Features features);
+// Records that the place uses these, and returns those of them that the user's runtime lacks.
+Features use_features(Checker *checker, Place place, Features features);
 
 // Whether an operand has a type for which there are no rules.
 bool has_unchecked_type(const Checker *checker, const Graph *graph, const Node *node);

@@ -107,22 +107,6 @@ void fail(Check *c, const char *rule, Message message) {
 
 bool failed(Check *c) { return c->failed; }
 
-Features use_features_at(Checker *checker, Place place, Features features) {
-  Outcome *outcome = &checker->outcome;
-  Features fresh = checker->caveat == CAVEAT_NONE ? features & ~outcome->features : 0;
-  for (unsigned bit = 0; fresh >> bit != 0; bit++) {
-    if (fresh >> bit & 1) {
-      outcome->forced_by[bit] = place;
-    }
-  }
-  outcome->features |= fresh;
-  return features & checker->findings->policy->lacking;
-}
-
-Features use_features(Check *c, Features features) {
-  return use_features_at(c->checker, c->place, features);
-}
-
 static Dim refuse(Check *c, const char *rule, Dim actual, const char *relation, Dim bound) {
   if (bound.origin.kind == FROM_NOWHERE) {
     fail(c, rule,

@@ -17,7 +17,7 @@ const Node *source_node(const Revision *self, uint32_t graph, uint32_t index) {
   return source && origin < source->node_count ? &source->nodes[origin] : NULL;
 }
 
-bool same_extents(const Extent *a, const Extent *b, int32_t rank) {
+static bool same_extents(const Extent *a, const Extent *b, int32_t rank) {
   return rank <= 0 || memcmp(a, b, (size_t)rank * sizeof *a) == 0;
 }
 
@@ -26,7 +26,7 @@ bool same_declared_shape(const Value *a, const Value *b) {
          same_extents(value_stored_extents(a), value_stored_extents(b), a->rank);
 }
 
-bool same_array(Array a, Array b) {
+static bool same_array(Array a, Array b) {
   if (a.count != b.count || (a.count > 0 && a.element != b.element)) {
     return false;
   }

@@ -26,10 +26,8 @@ const Graph *source_graph(const Revision *self, uint32_t graph);
 const Value *source_value(const Revision *self, uint32_t graph, ValueId id);
 const Node *source_node(const Revision *self, uint32_t graph, uint32_t index);
 
-bool same_extents(const Extent *a, const Extent *b, int32_t rank);
 // Rank, declared sizes and stored sizes.
 bool same_declared_shape(const Value *a, const Value *b);
-bool same_array(Array a, Array b);
 // Either may be NULL.
 bool same_quantization(const Quantization *a, const Quantization *b);
 // Whether an edit has left the contents alone. They are not read.

@@ -138,7 +138,7 @@ Package read_manifest(Reading *reading, const uint8_t *bytes, size_t size) {
   }
   json_error_t error;
   // onert reads one value, and never looks at what follows it.
-  parser.root = parse_json_with(bytes, size, JSON_DISABLE_EOF_CHECK, &error);
+  parser.root = parse_json(bytes, size, JSON_DISABLE_EOF_CHECK, &error);
   if (!parser.root) {
     package_report(reading, "package/syntax",
                    SAY("the manifest is not strict JSON at line {}, column {}: {}", arg(error.line),

@@ -1,18 +1,10 @@
 #include "targets/targets.h"
 
-#include "dialects/circle/dialect.h"
-#include "dialects/onnx/dialect.h"
-#include "dialects/tflite/dialect.h"
-#include "dialects/tosa/dialect.h"
-
 const Target *const targets[] = {
     &litert_target,      &tflm_target,      &circle_target, &luci_target,
     &onert_target,       &tosa_target,      &onnx_target,   &ort_target,
     &glow_tflite_target, &glow_onnx_target, NULL,
 };
-
-const Dialect *const dialects[] = {&tflite_dialect, &circle_dialect, &tosa_dialect, &onnx_dialect,
-                                   NULL};
 
 const Target *target_named(const char *name) {
   const Target *const *target = targets;

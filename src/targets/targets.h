@@ -15,10 +15,9 @@ extern const Target ort_target;
 extern const Target glow_tflite_target;
 extern const Target glow_onnx_target;
 
-// Both end in NULL. The first target of each dialect is its default. A runtime that reads
+// Ends in NULL. The first target of each dialect is its default. A runtime that reads
 // unrelated dialects has a target for each, and these share its name.
 extern const Target *const targets[];
-extern const Dialect *const dialects[];
 
 // Both return NULL if there is none.
 const Target *target_named(const char *name);

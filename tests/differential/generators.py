@@ -2,8 +2,14 @@
 
 import importlib
 import pkgutil
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
+
+from ai_edge_litert import schema_py_generated as fb
+
+from golden_files import GOLDEN_FILES, binary_cases, target_of
+from modelkit.schema import members
 
 GENERATORS = {}
 
@@ -38,11 +44,26 @@ def generates(*operators, dynamic=False, stricter=None, undecidable=None):
     return declare
 
 
+def golden_generators():
+    """For each builtin, one that draws from its golden cases that have one node and no finding."""
+    builtins = members(fb.BuiltinOperator).keys() - {"CUSTOM"}
+    models = {}
+    for path in GOLDEN_FILES:
+        for case in binary_cases(path) if target_of(path) == "litert" else []:
+            operators = re.findall(r" = (\w+)", case.model)
+            plain = not (case.expected_rules or case.own_flags or case.is_excused)
+            if plain and len(operators) == 1 and operators[0] in builtins:
+                models.setdefault(operators[0], []).append(case.model)
+    generator = Generator(lambda rng, operator: rng.choice(models[operator]), False, {}, {})
+    return dict.fromkeys(models, generator)
+
+
 def load_generators():
+    """An operator that has no generator of its own starts from its golden cases."""
     families = importlib.import_module("differential.families")
     for module in pkgutil.iter_modules(families.__path__):
         importlib.import_module(f"differential.families.{module.name}")
-    return GENERATORS
+    return golden_generators() | GENERATORS
 
 
 def sizes(rng, rank, most=4):

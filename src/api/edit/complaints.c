@@ -24,7 +24,8 @@ bool end_complaint(FILE *out) {
   return false;
 }
 
-void name_value(FILE *out, const nnvet_graph *graph, ValueId id) {
+// %7 "name"
+static void name_value(FILE *out, const nnvet_graph *graph, ValueId id) {
   Text name = value_of(graph->graph, id)->declared.name;
   fprintf(out, "%%%" PRIu32 "%s", id, name.length > 0 ? " " : "");
   if (name.length > 0) {

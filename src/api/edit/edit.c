@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "api/edit/objects.h"
+#include "dialects/dialects.h"
 #include "passes/rewriting/analysis.h"
 #include "targets/targets.h"
 

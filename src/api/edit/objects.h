@@ -53,8 +53,6 @@ void infer_types(nnvet_edit *edit);
 // returns false.
 FILE *begin_complaint(nnvet_edit *edit);
 bool end_complaint(FILE *out);
-// %7 "name"
-void name_value(FILE *out, const nnvet_graph *graph, ValueId id);
 // "i8[1,8]{scale=0.5}"
 void write_full_type(FILE *out, const Document *document, const Value *value);
 bool complain_of_value(nnvet_graph *graph, ValueId id, const char *fault);

@@ -3,7 +3,6 @@
 #include <float.h>
 
 #include "dialects/tflite/accuracy.h"
-#include "dialects/tflite/window.h"
 
 // The share of the output scale by which kernels let a bias scale be off.
 #define BIAS_SCALE_TOLERANCE 0.02
@@ -326,3 +325,18 @@ const Rule filter_scale_rule = {
 const Rule zero_point_ignored_rule = {
     "zero-point-ignored", "A zero point that the kernel does not subtract is 0.", WRONG_RESULTS,
     WARNING, .help = "quantize this operand symmetrically"};
+
+Shape expect_not_empty(Check *c, Shape shape, int32_t first_axis) {
+  for (int32_t axis = first_axis; axis < shape.rank; axis++) {
+    if (is(dim(shape, axis), 0)) {
+      expect_at_least(c, "empty", dim(shape, axis), number(1));
+      shape.rank = UNKNOWN_RANK;
+    }
+  }
+  return shape;
+}
+
+const Rule empty_rule = {
+    "empty", "No dimension is 0 where the kernel needs elements to work on.",
+    .help = "find the slice or window before this node that leaves nothing",
+    .symptom = "input->dims->data[1] > 0; SizeOfDimension(input, 1) > 0; batch_size != 0"};

@@ -67,4 +67,8 @@ extern const Rule channel_scales_rule;
 extern const Rule filter_scale_rule;
 extern const Rule zero_point_ignored_rule;
 
+// Reports `empty`, and returns an unknown, if a dimension from `first_axis` on is 0.
+Shape expect_not_empty(Check *c, Shape shape, int32_t first_axis);
+extern const Rule empty_rule;
+
 #endif

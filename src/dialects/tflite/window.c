@@ -52,16 +52,6 @@ Dim slide_window(Check *c, Dim extent, Window window) {
   return empty ? positions : unknown();
 }
 
-Shape expect_not_empty(Check *c, Shape shape, int32_t first_axis) {
-  for (int32_t axis = first_axis; axis < shape.rank; axis++) {
-    if (is(dim(shape, axis), 0)) {
-      expect_at_least(c, "empty", dim(shape, axis), number(1));
-      shape.rank = UNKNOWN_RANK;
-    }
-  }
-  return shape;
-}
-
 const Rule window_rule = {"window", "With VALID padding, the dilated filter fits in the input.",
                           REFUSED_AT_ALLOCATE, .help = WINDOW_HELP};
 
@@ -74,8 +64,3 @@ const Rule empty_result_rule = {
 const Rule padding_size_rule = {"padding-size",
                                 "SAME padding adds at most 32767 elements in front of an axis.",
                                 REFUSED_AT_ALLOCATE, .help = "shrink the window or its dilation"};
-
-const Rule empty_rule = {
-    "empty", "No dimension is 0 where the kernel needs elements to work on.",
-    .help = "find the slice or window before this node that leaves nothing",
-    .symptom = "input->dims->data[1] > 0; SizeOfDimension(input, 1) > 0; batch_size != 0"};

@@ -26,14 +26,11 @@ Dim same_padding(Dim extent, Window window);
 Dim count_positions(Check *c, Dim extent, Window window);
 // The result's size along an axis. Also reports `window`, and warns of `empty-result`.
 Dim slide_window(Check *c, Dim extent, Window window);
-// Reports `empty`, and returns an unknown, if a dimension from `first_axis` on is 0.
-Shape expect_not_empty(Check *c, Shape shape, int32_t first_axis);
 
 #define WINDOW_HELP "feed a larger input, shrink the window, or use SAME padding"
 
 extern const Rule window_rule;
 extern const Rule empty_result_rule;
 extern const Rule padding_size_rule;
-extern const Rule empty_rule;
 
 #endif

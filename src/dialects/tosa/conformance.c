@@ -22,7 +22,7 @@ static Features missing_features(Checker *checker, Place place, Features needs) 
   if (profile == TOSA_PROFILES || (old && profile == PRO_INT)) {
     profile = 0;
   }
-  Features missing = use_features_at(checker, place, profile | (old ? 0 : needs & TOSA_EXTENSIONS));
+  Features missing = use_features(checker, place, profile | (old ? 0 : needs & TOSA_EXTENSIONS));
   // The extension of a missing profile needs no finding of its own.
   return missing & TOSA_PROFILES ? missing & TOSA_PROFILES : missing;
 }
@@ -54,7 +54,7 @@ static Excess excess_at(Checker *checker, Place place, Limit limit, Dim actual) 
   uint8_t edition = checker->model->edition;
   Excess excess = {0};
   for (size_t i = 0; i < COUNT_OF(levels) && actual.value > most_allowed(edition, i, limit); i++) {
-    if (use_features_at(checker, place, levels[i].beyond) && !excess.level) {
+    if (use_features(checker, place, levels[i].beyond) && !excess.level) {
       excess = (Excess){levels[i].name, most_allowed(edition, i, limit)};
     }
   }

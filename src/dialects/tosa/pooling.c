@@ -1,4 +1,5 @@
 // Pools.
+#include "dialects/tosa/accumulator.h"
 #include "dialects/tosa/window.h"
 
 #define WINDOW_ATTRS                                                                               \

@@ -4,11 +4,6 @@ const Rule tosa_window_rule = {
     "window", "The window fits the padded input, and its last stride ends exactly at the edge.",
     .help = "add or remove padding at the end, or SLICE off the rows that no window reads"};
 
-const Rule tosa_accumulator_rule = {
-    "accumulator",
-    "acc_type is an accumulator that the specification gives for the operands' types.",
-    .help = "`nnvet explain OPERATOR` lists the accumulators as W"};
-
 Dim tosa_slide_window(Check *c, Shape x, int64_t axis, Dim span) {
   Dim before = item(attr_ints(c, "pad"), 2 * axis);
   Dim after = item(attr_ints(c, "pad"), 2 * axis + 1);
@@ -34,18 +29,4 @@ Dim tosa_slide_window(Check *c, Shape x, int64_t axis, Dim span) {
              arg(size), arg(padded), arg(span.value), arg(stride), arg(left_over)));
   }
   return positions;
-}
-
-void check_accumulator(Check *c) {
-  const TypeRow *row = selected_types(c);
-  if (!row || !row->w) {
-    return;
-  }
-  Dim given = attr(c, "acc_type");
-  if (known(given) && !(attr_type(c, "acc_type") & row->w)) {
-    Tensor x = tensor(c, "input");
-    fail(c, "accumulator",
-         SAY("{} is {}, expected {} since {} is {}", name_of(given), arg(given), types(row->w),
-             arg(x), types(x.type)));
-  }
 }

@@ -8,10 +8,6 @@
 // against the level. Reports `window`.
 Dim tosa_slide_window(Check *c, Shape x, int64_t axis, Dim span);
 
-// Reports `accumulator` unless acc_type is in the W column of the operands' type row.
-void check_accumulator(Check *c);
-
 extern const Rule tosa_window_rule;
-extern const Rule tosa_accumulator_rule;
 
 #endif

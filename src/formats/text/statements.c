@@ -1,9 +1,9 @@
 // Parses the text form line by line, and assembles its graphs.
 #include "formats/text/text.h"
 
+#include "dialects/dialects.h"
 #include "dialects/tflite/dialect.h"
 #include "formats/text/parser.h"
-#include "targets/targets.h"
 
 bool is_text_form(const uint8_t *bytes, size_t size) {
   static const char *const openers[] = {"nnvet", "graph", "input", "value", "opcode"};

@@ -5,7 +5,9 @@
 // Each round only follows up on the one before, so a few are enough.
 enum { MOST_ROUNDS = 16 };
 
-const Rule change_kinds[] = {
+// A change is logged as a finding about the source, whose rule is its kind. The kinds that can
+// change numbers or the interface have the severity WARNING.
+static const Rule change_kinds[] = {
     {"input-shape", .severity = NOTE},
     {"quantized-dimension", .severity = NOTE},
     {"order", .severity = NOTE},
@@ -100,7 +102,7 @@ static void sort_graph(Fixer *self, EditGraph *graph) {
   }
 }
 
-void sort_graphs(Fixer *self) {
+static void sort_graphs(Fixer *self) {
   if (!self->ties.numbering && target_reports(self, (const char *const[]){"graph/order", NULL})) {
     for (uint32_t i = 0; i < self->document->graphs.count; i++) {
       sort_graph(self, graph_of(self->document, i));

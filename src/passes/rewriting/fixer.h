@@ -6,10 +6,6 @@
 #include "edit/typed.h"
 #include "passes/rewriting/analysis.h"
 
-// A change is logged as a finding about the source, whose rule is its kind. The kinds that can
-// change numbers or the interface have the severity WARNING.
-extern const Rule change_kinds[];
-
 typedef struct {
   Document *document;
   Findings *changes;
@@ -60,7 +56,6 @@ bool may_restructure(Fixer *self);
 bool is_pure(const EditGraph *graph, NodeId id);
 
 void mend_quantized_dimensions(Fixer *self);
-void sort_graphs(Fixer *self);
 void refresh_declarations(Fixer *self);
 void fold_constants(Fixer *self);
 void bypass_copies(Fixer *self);

@@ -1,8 +1,8 @@
 #include "run/tuned/tuned.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
+#include "host/cores.h"
 #include "run/machine.h"
 
 // Less work than this takes no longer than waking a thread.
@@ -47,8 +47,7 @@ void tuning_choose(Tuning *self, unsigned threads) {
       take_avx512_loops(&self->loops);
     }
   }
-  long cores = threads == 0 ? sysconf(_SC_NPROCESSORS_ONLN) : 0;
-  self->threads = cores > 0 ? (unsigned)cores : threads;
+  self->threads = threads > 0 ? threads : usable_cores();
 }
 
 const Loops *loops_for(Step *s) { return &s->machine->tuning.loops; }

@@ -66,10 +66,12 @@ void expect_elements(Check *c, Tensor t);
 void check_late_convolution_padding(Check *c, Window rows);
 // For kernels that work it out once, when the model is prepared. Also reports `fixed-shape`.
 void check_early_padding(Check *c, Window rows, Window columns);
-void check_pool_padding(Check *c);
+void check_pool_padding(Check *c, Window rows, Window columns);
 
 // Other limits that kernels have in common (limits.c).
 
+// Reports `window` where LiteRT would only give an empty result. Some kernels take none at all.
+void expect_window_fits(Check *c, Window rows, Window columns, bool takes_empty);
 // Reports `no-cpu-kernel`.
 void refuse_on_cpu(Check *c);
 // Reports `unsupported-option` for a fused activation that is no clamp.

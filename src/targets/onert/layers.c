@@ -53,8 +53,9 @@ static Window columns_of(Check *c, const Layer *layer) {
   return window_along(c, dim(layer->filter.shape, 2), "stride_w", "dilation_w_factor");
 }
 
-static void convolve(Check *c, Layer *layer) {
+static void convolve(Check *c, Layer *layer, bool takes_empty) {
   Shape x = layer->input.shape;
+  expect_window_fits(c, rows_of(c, layer), columns_of(c, layer), takes_empty);
   Dim height = slide_window(c, dim(x, 1), rows_of(c, layer));
   Dim width = slide_window(c, dim(x, 2), columns_of(c, layer));
   infer(c, "output", SHAPE(c, dim(x, 0), height, width, output_channels(layer)));
@@ -76,7 +77,9 @@ static bool has_unsigned_channels(const Layer *layer) {
 static void conv_2d(Check *c) {
   Layer layer = convolution_operands(c, 0);
   expect_input_channels(c, &layer, 3);
-  convolve(c, &layer);
+  // The kernel for undilated floats divides by the result's size.
+  bool dilated = !is(rows_of(c, &layer).dilation, 1) || !is(columns_of(c, &layer).dilation, 1);
+  convolve(c, &layer, layer.filter.type != F32 || dilated);
   check_late_convolution_padding(c, rows_of(c, &layer));
   if (layer.input.type == I8 || has_unsigned_channels(&layer)) {
     expect_early_multipliers(c, &layer);
@@ -88,7 +91,8 @@ static void depthwise_conv_2d(Check *c) {
   expect_equal(c, "filter-shape", dim(layer.filter.shape, 0), number(1));
   Dim ratio = expect_divisible(c, "channels", output_channels(&layer), dim(layer.input.shape, 3));
   expect_equal(c, "depth-multiplier", attr(c, "depth_multiplier"), ratio);
-  convolve(c, &layer);
+  // The kernel for i8 divides by the result's size.
+  convolve(c, &layer, layer.input.type != I8);
   check_early_padding(c, rows_of(c, &layer), columns_of(c, &layer));
   if (has_unsigned_channels(&layer)) {
     expect_early_multipliers(c, &layer);

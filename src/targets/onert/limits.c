@@ -66,3 +66,20 @@ void expect_one_scale(Check *c, Tensor t) {
     }
   }
 }
+
+static void expect_window_fits_along(Check *c, Dim extent, Window window, bool takes_empty) {
+  Dim span = window_span(window.size, window.dilation);
+  bool empty = is(window.padding, PADDING_VALID) && !failed(c) &&
+               is(window_positions(extent, span, window.stride), 0);
+  // onert counts the positions in unsigned numbers, so a negative remainder gives billions.
+  if (empty && (!takes_empty || less(add(extent, window.stride), span))) {
+    fail(c, "window",
+         SAY("{} is {}, but the window spans {} and padding is VALID", name_of(extent), arg(extent),
+             arg(span)));
+  }
+}
+
+void expect_window_fits(Check *c, Window rows, Window columns, bool takes_empty) {
+  expect_window_fits_along(c, dim(input(c, "input"), 1), rows, takes_empty);
+  expect_window_fits_along(c, dim(input(c, "input"), 2), columns, takes_empty);
+}

@@ -59,9 +59,7 @@ static void check_byte_padding(Check *c, int32_t axis, Window window) {
   }
 }
 
-void check_pool_padding(Check *c) {
-  Window rows = window_along(c, attr(c, "filter_height"), "stride_h", NULL);
-  Window columns = window_along(c, attr(c, "filter_width"), "stride_w", NULL);
+void check_pool_padding(Check *c, Window rows, Window columns) {
   check_early_padding(c, rows, columns);
   check_byte_padding(c, HEIGHT, rows);
   check_byte_padding(c, WIDTH, columns);

@@ -4,8 +4,14 @@
 enum { BOX_COORDINATES = 4 };
 
 static void pool(Check *c) {
+  Window rows = window_along(c, attr(c, "filter_height"), "stride_h", NULL);
+  Window columns = window_along(c, attr(c, "filter_width"), "stride_w", NULL);
+  expect_window_fits(c, rows, columns, true);
+  if (!failed(c)) {
+    run_operator_function(c);
+  }
   expect_clamp(c);
-  check_pool_padding(c);
+  check_pool_padding(c, rows, columns);
 }
 
 static void resize_bilinear(Check *c) {
@@ -43,8 +49,10 @@ static const Override pool_effects[] = {
 static const Operand image[] = {{"input", .rank = EXACTLY(4)}, {0}};
 
 const Kernel onert_spatial_kernels[] = {
-    {"AVERAGE_POOL_2D", .types = pool_types, .overrides = pool_effects, .check = pool},
-    {"MAX_POOL_2D", .types = ONLY(F32 | U8), .overrides = pool_effects, .check = pool},
+    {"AVERAGE_POOL_2D", .types = pool_types, .overrides = pool_effects, .check = pool,
+     .replaces_function = true},
+    {"MAX_POOL_2D", .types = ONLY(F32 | U8), .overrides = pool_effects, .check = pool,
+     .replaces_function = true},
     {"DEPTH_TO_SPACE",
      .overrides = LIST(Override, {"type", REFUSED_AT_LOAD}, {"depth", REFUSED_AT_PREPARE},
                        {"fixed-shape", REFUSED_AT_PREPARE}),

@@ -49,10 +49,9 @@ void aligns_last_axes(Check *c);
 // For kernels with `resizes_results`, whose result is "output".
 
 void refuse_declared_shape(Check *c, const char *rule);
-// Reports `declared-size` for an output of the graph that is declared too small.
-void expect_output_bytes(Check *c);
-// Both do that too. They report `declared-rank` unless the new sizes have room, or unless there are
-// four, for a kernel that leaves the rank as it is.
+// Both report `declared-size` for an output of the graph that is declared too small, and
+// `declared-rank` unless the new sizes have room, or unless there are four, for a kernel that
+// leaves the rank as it is.
 void resizes_in_place(Check *c);
 void resizes_image(Check *c);
 

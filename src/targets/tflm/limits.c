@@ -17,15 +17,25 @@ void expect_room_for_rank(Check *c, Shape shape, int32_t most) {
   }
 }
 
+// Where the amounts are computed, a result with more elements than the input proves it.
+static bool adds_padding(Check *c) {
+  Ints paddings = ints(c, tensor(c, "paddings"));
+  bool adds = false;
+  bool decided = is(length(paddings), paddings.count);
+  for (int64_t i = 0; i < paddings.count; i++) {
+    adds |= less(number(0), item(paddings, i));
+    decided &= known(item(paddings, i));
+  }
+  Shape declared = declared_shape(tensor(c, "output"));
+  return adds || (!decided && less(element_count(input(c, "input")), element_count(declared)));
+}
+
 void expect_zero_padding(Check *c, TypeSet affected) {
   Tensor output = tensor(c, "output");
   Dim zero = zero_point(output);
-  Ints paddings = ints(c, tensor(c, "paddings"));
-  for (int64_t i = 0; i < paddings.count && !failed(c); i++) {
-    if ((output.type & affected) && is_set(zero) && less(number(0), item(paddings, i))) {
-      fail(c, "pad-value",
-           SAY("{} is {}, but the kernel does not pad with it", name_of(zero), arg(zero)));
-    }
+  if ((output.type & affected) && is_set(zero) && !failed(c) && adds_padding(c)) {
+    fail(c, "pad-value",
+         SAY("{} is {}, but the kernel does not pad with it", name_of(zero), arg(zero)));
   }
 }
 

@@ -168,9 +168,7 @@ const Kernel tflm_reshaping_kernels[] = {
      .attrs = LIST(Attr, {"out_type"}),
      .overrides = LIST(Override, {"result-type", .waived = true}), .check = shape_of,
      .any_rank = true},
-    {"SPACE_TO_BATCH_ND", "AddSpaceToBatchNd", floats_and_int8,
-
-     .check = space_to_batch},
+    {"SPACE_TO_BATCH_ND", "AddSpaceToBatchNd", floats_and_int8, .check = space_to_batch},
     {"SPACE_TO_DEPTH", "AddSpaceToDepth", floats_and_int8, .overrides = tflm_resizes,
      .check = resizes_image, .resizes_results = true},
     {"SPLIT", "AddSplit", split_types, .attrs = unread_count, .check = split,

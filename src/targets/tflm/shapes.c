@@ -41,7 +41,7 @@ void refuse_declared_shape(Check *c, const char *rule) {
   }
 }
 
-void expect_output_bytes(Check *c) {
+static void expect_output_bytes(Check *c) {
   Tensor result = tensor(c, "output");
   const Inferred *inferred = inferred_operand(c, result);
   if (inferred && inferred->is_output &&

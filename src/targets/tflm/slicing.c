@@ -100,7 +100,6 @@ const Kernel tflm_slicing_kernels[] = {
          LIST(Override, {"unsupported-type", REFUSED_AT_ALLOCATE},
               {"result-shape", .severity = WARNING}, {"declared-rank", REFUSED_AT_ALLOCATE},
               {"declared-size", EFFECT_UNSTATED}, {"index", REFUSED_AT_INVOKE}),
-
      .check = embedding_lookup, .resizes_results = true},
     {"GATHER", "AddGather", floats_and_int8, .demands = narrow_indices,
      .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_ALLOCATE},
