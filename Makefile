@@ -34,7 +34,7 @@ gate:
 	PYTHONPATH=tools python3 -m gatekit build/gate
 
 test: all sanitized $(EXAMPLES) $(TOSA_VENV)/installed
-	@tools/install-packages board pictures
+	@tools/install-packages board pictures manuals
 	cd build/sanitized && ctest --output-on-failure --parallel $(JOBS)
 	NNVET=build/sanitized/nnvet $(PYTEST)
 

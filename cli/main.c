@@ -1,3 +1,4 @@
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,6 +17,10 @@ static int describe(const Command *command) {
     status = report_no_graph(model, path, json);
   } else if (command->action == SHOW ? !nnvet_model_write_text(model, stdout)
                                      : !nnvet_model_write_needs(model, path, format, stdout)) {
+    if (errno == E2BIG) {
+      die("cannot show", path,
+          "it shares names or lists so often that its text would pass nnvet's limit");
+    }
     die_of_output();
   }
   nnvet_model_free(model);

@@ -46,7 +46,8 @@ void nnvet_model_free(nnvet_model *model);
 bool nnvet_model_has_graph(const nnvet_model *model);
 // Whether it is an nnpackage, which has no graph of its own.
 bool nnvet_model_is_package(const nnvet_model *model);
-// Prints the graph in text form. Returns false if there is none, or if writing failed.
+// Prints the graph in text form. Returns false if there is none, or if writing failed. errno is
+// E2BIG if the text would pass the limit on its length.
 bool nnvet_model_write_text(const nnvet_model *model, FILE *out);
 // Whether an entry of a folder is worth checking: an nnpackage, a TOSA test, a file with a model's
 // extension or first bytes, or C source with a model in it.

@@ -151,6 +151,10 @@ bool nnvet_model_has_graph(const nnvet_model *model) {
 bool nnvet_model_is_package(const nnvet_model *model) { return model->is_package; }
 
 bool nnvet_model_write_text(const nnvet_model *model, FILE *out) {
+  if (nnvet_model_has_graph(model) && !graph_fits_text(&model->reading.model)) {
+    errno = E2BIG;
+    return false;
+  }
   locale_t previous = enter_plain_locale();
   bool written = nnvet_model_has_graph(model) && write_graph_text(out, &model->reading.model);
   leave_plain_locale(previous);

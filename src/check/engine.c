@@ -261,12 +261,15 @@ static bool allocate_states(Checker *checker) {
   return !checker->arena->exhausted;
 }
 
-static void hold_dataflow_findings(Checker *checker, uint32_t graph) {
+// Returns how many it holds.
+static size_t hold_dataflow_findings(Checker *checker, uint32_t graph, size_t held) {
   Findings *findings = checker->findings;
-  checker->graphs[graph].dataflow = (Findings){findings->arena, findings->policy};
-  checker->findings = &checker->graphs[graph].dataflow;
+  Findings *own = &checker->graphs[graph].dataflow;
+  *own = (Findings){findings->arena, findings->policy, .kept_elsewhere = held};
+  checker->findings = own;
   check_dataflow(checker, graph);
   checker->findings = findings;
+  return own->kept;
 }
 
 static void release_dataflow_findings(const GraphState *state, Findings *findings) {
@@ -308,9 +311,10 @@ Outcome check_model(const Model *model, Findings *findings) {
   if (checker.arena->exhausted) {
     return checker.outcome;
   }
+  size_t held = 0;
   for (uint32_t graph = 0; graph < model->graph_count; graph++) {
     check_values(&checker, graph);
-    hold_dataflow_findings(&checker, graph);
+    held += hold_dataflow_findings(&checker, graph, held);
   }
   check_signatures(&checker);
   if (checker.target->check_model) {

@@ -18,13 +18,24 @@ static Message copy_message(Arena *arena, Message message) {
   return message;
 }
 
-static void link_after_last(Findings *self, Finding *first, Finding *last) {
-  if (self->last) {
-    self->last->next = first;
-  } else {
-    self->first = first;
+// Returns whether it is to be listed. The first of each severity always is, so that a verdict never
+// lacks its reason.
+static bool count(Findings *self, const Finding *finding) {
+  Finding *latest = self->latest[finding->severity];
+  self->counts[finding->severity] += 1 + finding->unlisted;
+  if (latest && self->kept + self->kept_elsewhere >= MAX_FINDINGS) {
+    latest->unlisted += 1 + finding->unlisted;
+    return false;
   }
-  self->last = last;
+  return true;
+}
+
+static void list(Findings *self, Finding *finding) {
+  finding->next = NULL;
+  *(self->last ? &self->last->next : &self->first) = finding;
+  self->last = finding;
+  self->latest[finding->severity] = finding;
+  self->kept++;
 }
 
 Override finding_under(const Policy *policy, const Finding *finding) {
@@ -56,27 +67,23 @@ const Finding *findings_add(Findings *self, Finding finding) {
   if (finding.severity != ERROR && self->policy && self->policy->errors_only) {
     return NULL;
   }
-  // The first of each severity is always kept, so that a verdict never lacks its reason.
-  if (self->counts[finding.severity]++ > 0 && self->kept >= MAX_FINDINGS) {
+  if (!count(self, &finding)) {
     return NULL;
   }
-  finding.next = NULL;
   finding.message = copy_message(self->arena, finding.message);
   Finding *stored = arena_copy(self->arena, &finding, 1, sizeof finding);
   if (!stored || self->arena->exhausted) {
     return NULL;
   }
-  link_after_last(self, stored, stored);
-  self->kept++;
+  list(self, stored);
   return stored;
 }
 
 void findings_join(Findings *self, const Findings *later) {
-  if (later->first) {
-    link_after_last(self, later->first, later->last);
-  }
-  self->kept += later->kept;
-  for (Severity severity = ERROR; severity < SEVERITY_COUNT; severity++) {
-    self->counts[severity] += later->counts[severity];
+  for (Finding *finding = later->first, *next = NULL; finding; finding = next) {
+    next = finding->next;
+    if (count(self, finding)) {
+      list(self, finding);
+    }
   }
 }

@@ -51,6 +51,7 @@ struct Finding {
   Place place;
   Message message;
   const Value *inputs; // the types of the node's, where the file need not declare them; else NULL
+  size_t unlisted;     // how many later ones of its severity it stands for, past MAX_FINDINGS
   Finding *next;
 };
 
@@ -59,7 +60,9 @@ typedef struct {
   const Policy *policy; // NULL keeps everything as its rule declares
   Finding *first;
   Finding *last;
+  Finding *latest[SEVERITY_COUNT];
   size_t kept;
+  size_t kept_elsewhere; // by lists that share this one's limit
   size_t counts[SEVERITY_COUNT];
 } Findings;
 

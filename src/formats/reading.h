@@ -36,7 +36,12 @@ static inline bool reading_goes_on(const Reading *self) {
 
 // Counts entries against the limit. Returns false once reading has stopped for that.
 bool reading_may_visit(Reading *self, uint64_t count);
-// The same, returning room for the entries, or NULL.
+// Long names may be shared, so hashing one counts against the limit. Past it, the name is empty.
+static inline Text reading_metered(Reading *self, Text name) {
+  enum { BYTES_PER_ENTRY = 32 };
+  return reading_may_visit(self, 1 + name.length / BYTES_PER_ENTRY) ? name : (Text){0};
+}
+// Counts entries too, and returns room for the entries, or NULL.
 void *reading_take(Reading *self, size_t count, size_t entry_size);
 
 // Makes an attribute for each field, with its preset value or else zero. `fields` may be NULL.

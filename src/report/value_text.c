@@ -55,6 +55,13 @@ static bool is_worth_showing(const Value *value, uint64_t count) {
   return count <= MOST_ELEMENTS_SHOWN || (may_index && count <= UINT32_MAX);
 }
 
+uint64_t shown_data_size(const Value *value) {
+  unsigned size = element_bits(value->element) / 8;
+  bool shown = value->element == ELEMENT_STRING ||
+               is_worth_showing(value, value->data_size / (size > 0 ? size : 1));
+  return value->data && shown ? value->data_size : 0;
+}
+
 static void write_data(Braces *braces, const Value *value) {
   Extent needed =
       bytes_of_elements(value->element, extents_product(value_stored_extents(value), value->rank));

@@ -34,3 +34,15 @@ add_test(NAME damage_onnx COMMAND test_damage ${PROJECT_SOURCE_DIR}/build/exampl
 add_executable(merge_relus ${PROJECT_SOURCE_DIR}/examples/merge_relus.c)
 target_link_libraries(merge_relus PRIVATE nnvet_shared)
 add_dependencies(merge_relus rewrite)
+
+# The command's tests preload this, and test_allocations links it.
+add_library(failing_heap OBJECT failing_heap.c)
+target_compile_options(failing_heap PRIVATE -fno-sanitize=all -fno-builtin)
+add_executable(test_allocations test_allocations.c)
+target_link_libraries(test_allocations PRIVATE failing_heap nnvet_shared PkgConfig::cmocka)
+foreach(example build/examples/faulty.tflite build/examples/sequence_loop.tflite
+                build/examples/tosa/classifier.tosa build/examples/onnx/classifier.onnx
+                examples/faulty.nnvet)
+  string(MAKE_C_IDENTIFIER ${example} name)
+  add_test(NAME allocations_${name} COMMAND test_allocations ${PROJECT_SOURCE_DIR}/${example})
+endforeach()

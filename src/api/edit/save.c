@@ -63,6 +63,10 @@ static bool write_binary(nnvet_edit *edit, const Revision *revision, Arena *aren
 }
 
 static bool write_text(nnvet_edit *edit, const Revision *revision, FILE *out) {
+  if (!graph_fits_text(&revision->model)) {
+    return complain(&edit->complaint, "the model shares names or lists so often that its text "
+                                      "would pass nnvet's limit");
+  }
   locale_t previous = enter_plain_locale();
   bool written = write_graph_text(out, &revision->model);
   leave_plain_locale(previous);

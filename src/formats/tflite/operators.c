@@ -13,7 +13,7 @@ static Opcode read_opcode(Reader *reader, Table table, uint32_t index) {
   if (reader->circle ? old_number != BUILTIN_IS_WIDE : old_number > number) {
     number = old_number;
   }
-  Text name = flat_string(flat, table, OPCODE_CUSTOM_NAME);
+  Text name = reading_metered(reader->reading, flat_string(flat, table, OPCODE_CUSTOM_NAME));
   if (number == BUILTIN_CUSTOM && !name.chars) {
     reading_report(reader->reading, "file/incomplete", in_file(),
                    SAY("operator code {} is custom, but has no name", arg(index)));

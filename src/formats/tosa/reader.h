@@ -33,10 +33,8 @@ static inline bool tosa_sound(TosaReader *reader, const char *part, uint32_t ind
   return flat_sound(reader->reading, &reader->flat, part, index);
 }
 
-// Long names may be shared, so hashing one counts against the limit.
 static inline Text tosa_metered(TosaReader *reader, Text name) {
-  enum { BYTES_PER_ENTRY = 32 };
-  return reading_may_visit(reader->reading, 1 + name.length / BYTES_PER_ENTRY) ? name : (Text){0};
+  return reading_metered(reader->reading, name);
 }
 
 // The steps for each block, in order. All blocks pass one step before any takes the next.

@@ -1,0 +1,115 @@
+// Reads a model, checks it for each of its targets, and prints all that can be printed of it.
+#include <stdlib.h>
+
+#include "api/objects.h"
+#include "formats/c_source/array.h"
+#include "formats/c_source/registrations.h"
+#include "formats/flat_reading.h"
+#include "formats/onnx/onnx.h"
+#include "formats/text/text.h"
+#include "fuzz.h"
+#include "targets/targets.h"
+
+static void check_for_each_target(const nnvet_model *model) {
+  nnvet_options *options = nnvet_options_new();
+  for (size_t i = 0; nnvet_target_name(i); i++) {
+    nnvet_options_set_target(options, nnvet_target_name(i));
+    if (nnvet_model_suits(model, options)) {
+      examined_verdict(model, options);
+    }
+  }
+  nnvet_options_free(options);
+}
+
+static void check_with_narrow_options(const nnvet_model *model, uint64_t seed) {
+  static const char *const releases[] = {"litert@2.5", "tflm@2021-06", "ort@1.17", "luci", "tosa"};
+  nnvet_options *options = nnvet_options_new();
+  require(nnvet_options_set_target(options, releases[choose(&seed, COUNT_OF(releases))]),
+          "the release is known");
+  nnvet_options_set_lenient(options, true);
+  nnvet_options_set_arena_size(options, 64);
+  nnvet_options_add_tosa_profile(options, "PRO-INT");
+  nnvet_options_set_tosa_level(options, "8K");
+  if (nnvet_model_suits(model, options)) {
+    examined_verdict(model, options);
+  }
+  nnvet_options_free(options);
+}
+
+static void show_and_read_back(const nnvet_model *model) {
+  char *text = NULL;
+  size_t size = 0;
+  FILE *out = open_memstream(&text, &size);
+  require(nnvet_model_write_text(model, out), "a graph can be shown");
+  fclose(out);
+  nnvet_model *shown = nnvet_model_from_bytes(text, size);
+  require(nnvet_model_has_graph(shown), "what is shown can be read");
+  nnvet_model_free(shown);
+  free(text);
+}
+
+static void read_and_check(const uint8_t *bytes, size_t size) {
+  nnvet_model *model = nnvet_model_from_bytes(bytes, size);
+  if (nnvet_model_has_graph(model)) {
+    uint64_t seed = seed_from(bytes, size);
+    nnvet_format format = choose(&seed, 2) ? NNVET_FORMAT_TEXT : NNVET_FORMAT_JSON;
+    check_for_each_target(model);
+    check_with_narrow_options(model, seed);
+    require(nnvet_model_write_needs(model, "model", format, sink()), "a graph has needs");
+    show_and_read_back(model);
+  } else {
+    require(examined_verdict(model, NULL) != NNVET_VALID, "a valid model has a graph");
+  }
+  nnvet_model_free(model);
+}
+
+void fuzz_tflite(const uint8_t *bytes, size_t size) {
+  if (flat_has_identifier(bytes, size, "TFL3")) {
+    read_and_check(bytes, size);
+  }
+}
+
+void fuzz_circle(const uint8_t *bytes, size_t size) {
+  if (flat_has_identifier(bytes, size, "CIR0")) {
+    read_and_check(bytes, size);
+  }
+}
+
+void fuzz_tosa(const uint8_t *bytes, size_t size) {
+  if (flat_has_identifier(bytes, size, "TOSA")) {
+    read_and_check(bytes, size);
+  }
+}
+
+void fuzz_onnx(const uint8_t *bytes, size_t size) {
+  if (is_onnx(bytes, size)) {
+    read_and_check(bytes, size);
+  }
+}
+
+void fuzz_text(const uint8_t *bytes, size_t size) {
+  if (is_text_form(bytes, size)) {
+    read_and_check(bytes, size);
+  }
+}
+
+// The source is taken both for a model and for a resolver. What is neither is named as a wrong
+// file.
+void fuzz_c_source(const uint8_t *bytes, size_t size) {
+  static const char firmware_model[] = "%y:f32[2] = ABS %x:f32[2]\n%z:f32[2] = custom \"Own\" %y\n";
+  nnvet_model *model = nnvet_model_from_bytes(bytes, size);
+  examined_verdict(model, NULL);
+  nnvet_model_free(model);
+
+  Resolver resolver = {0};
+  nnvet_options *options = nnvet_options_new();
+  nnvet_options_set_target(options, "tflm");
+  options->resolver = &resolver;
+  Text source = {(const char *)bytes, size};
+  if (read_registrations(&resolver, &options->memory.arena, &tflm_target, source) > 0) {
+    model = nnvet_model_from_bytes(firmware_model, sizeof firmware_model - 1);
+    examined_verdict(model, options);
+    nnvet_model_free(model);
+  }
+  nnvet_options_free(options);
+}

@@ -1,0 +1,119 @@
+"""Writes each fuzz target's seeds, from the examples and the golden cases.
+
+Usage: seeds.py WRITE_ONNX FOLDER, with tools/ and tests/ on PYTHONPATH.
+"""
+
+import functools
+import io
+import random
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from command import ROOT
+from golden_files import GOLDEN_FILES, Case, model_cases
+from modelkit import onnx_models
+from test_c_array import SOURCES
+from test_golden import binary, binary_cases
+
+TARGETS = ["fix", "text", "tflite", "onnx", "run", "circle", "tosa", "c_source", "npy"]
+
+RESOLVER = """
+#define OPS 3
+using Resolver = tflite::MicroMutableOpResolver<OPS>;
+void add(Resolver &resolver) {
+#if 1
+  TF_LITE_ENSURE_STATUS(resolver.AddAbs());
+#else
+  resolver.AddBuiltin(tflite::BuiltinOperator_TANH, Register_TANH());
+#endif
+  resolver.AddCustom("Own", Register_OWN());
+}
+static tflite::AllOpsResolver all;
+"""
+
+
+def arrays():
+    types = ["?", "i1", "u1", "<i2", "<u2", ">i4", "<i8", "<f2", "<f4", ">f8", "V1", "V2"]
+    for index, name in enumerate(types):
+        out = io.BytesIO()
+        np.lib.format.write_array(out, np.zeros((2, 3), name), version=(index % 3 + 1, 0))
+        yield out.getvalue()
+
+
+@functools.cache
+def examples():
+    paths = sorted((ROOT / "examples").rglob("*.nnvet"))
+    return [Case(1, path.read_text(encoding="utf-8"), "") for path in paths]
+
+
+@functools.cache
+def text_cases():
+    return examples() + [case for path in GOLDEN_FILES for case in model_cases(path)]
+
+
+@functools.cache
+def flat_cases():
+    return examples() + [case for path in GOLDEN_FILES for case in binary_cases(path)]
+
+
+def text_of(case):
+    return "".join(f"{line}\n" for line in case.model_lines if not line.startswith("#")).encode()
+
+
+def sample(cases, most, dialect=None):
+    chosen = [case for case in cases if dialect in (None, dialect_of(case))]
+    return random.Random(0).sample(chosen, min(most, len(chosen)))
+
+
+def dialect_of(case):
+    header = re.search(rb"^nnvet 1 (\w+)", text_of(case), re.MULTILINE)
+    return header[1].decode() if header else "tflite"
+
+
+def write(folder, contents):
+    folder.mkdir(parents=True, exist_ok=True)
+    paths = [folder / str(index) for index in range(len(contents))]
+    for path, content in zip(paths, contents, strict=True):
+        path.write_bytes(content)
+    return paths
+
+
+def onnx_files(write_onnx, texts):
+    with tempfile.TemporaryDirectory() as name:
+        paths = write(Path(name), texts)
+        pairs = (f"{path}{end}" for path in paths for end in ("", ".onnx"))
+        subprocess.run([write_onnx, *pairs], check=True)
+        return [path.read_bytes() for path in sorted(Path(name).glob("*.onnx"))]
+
+
+def write_seeds(target, folder, write_onnx, most=sys.maxsize):
+    """Writes at most that many seeds of each kind that the target takes, and returns their paths."""
+
+    def texts(dialect=None):
+        return [text_of(case) for case in sample(text_cases(), most, dialect)]
+
+    def flat(dialect=None):
+        return [binary(case) for case in sample(flat_cases(), most, dialect)]
+
+    def onnx():
+        return [onnx_models.classifier(), *onnx_files(write_onnx, texts("onnx"))]
+
+    makers = {
+        "onnx": onnx,
+        "text": texts,
+        "c_source": lambda: [source.encode() for source in [RESOLVER, *SOURCES.values()]],
+        "npy": lambda: list(arrays()),
+        "fix": lambda: flat() + onnx() + texts(),
+        "run": lambda: flat("tosa") + texts("tosa"),
+    }
+    return write(folder, makers[target]() if target in makers else flat(target))
+
+
+if __name__ == "__main__":
+    for name in TARGETS:
+        write_seeds(name, Path(sys.argv[2], name), sys.argv[1])

@@ -1,0 +1,224 @@
+// Each allocation fails in turn. A job then says so, or gives just what it gives with memory to
+// spare. Under the sanitizers, each take from an arena is an allocation, and a leak is a failure.
+// Usage: test_allocations MODEL...
+#include <nnvet/edit.h>
+#include <nnvet/run.h>
+#include <unistd.h>
+
+#include "failing_heap.h"
+#include "testing.h"
+
+enum { LONGEST_TRANSCRIPT = 1 << 20, LARGEST_TENSOR = 1 << 18 };
+
+typedef struct {
+  const char *path;
+  const nnvet_model *model;
+  const nnvet_options *options;
+  FILE *out;
+} Setting;
+
+// Prints its results, and returns false if the library said that memory ran out.
+typedef bool Job(Setting setting);
+
+static char **paths;
+static char folder[] = "/tmp/nnvet-test-XXXXXX";
+static char output[sizeof folder + sizeof "/output"];
+
+static bool blames_memory(const char *message) { return strstr(message, "memory") != NULL; }
+
+static bool is_complete(const nnvet_report *report) {
+  return report && !(nnvet_report_verdict(report) == NNVET_UNREADABLE &&
+                     blames_memory(nnvet_report_finding(report, 0)->message));
+}
+
+static bool write_check(const nnvet_model *model, Setting setting, nnvet_format format) {
+  nnvet_report *report = model ? nnvet_check(model, setting.options) : NULL;
+  bool done = is_complete(report) && nnvet_report_write(report, "model", format, setting.out);
+  nnvet_report_free(report);
+  return done;
+}
+
+static bool read_and_report_json(Setting setting) {
+  nnvet_model *model = nnvet_model_open(setting.path);
+  bool done = write_check(model, setting, NNVET_FORMAT_JSON);
+  nnvet_model_free(model);
+  return done;
+}
+
+static bool check(Setting setting) {
+  return write_check(setting.model, setting, NNVET_FORMAT_TEXT);
+}
+
+static bool describe(Setting setting) {
+  return nnvet_model_write_needs(setting.model, "model", NNVET_FORMAT_TEXT, setting.out) &&
+         nnvet_model_write_needs(setting.model, "model", NNVET_FORMAT_JSON, setting.out) &&
+         nnvet_model_write_text(setting.model, setting.out);
+}
+
+static bool write_refusal(const char *reason, FILE *out) {
+  fputs(reason, out);
+  return !blames_memory(reason);
+}
+
+static bool save(nnvet_edit *edit, bool edited, Setting setting) {
+  nnvet_model *written = edited ? nnvet_edit_save(edit, output) : NULL;
+  assert_int_equal(access(output, F_OK) == 0, written != NULL);
+  if (!written) {
+    return edit && write_refusal(nnvet_edit_error(edit), setting.out);
+  }
+  nnvet_report *report = nnvet_check(written, setting.options);
+  bool done = is_complete(report) &&
+              nnvet_edit_write_changes(edit, "in", "out", report, NNVET_FORMAT_JSON, setting.out) &&
+              nnvet_model_write_text(written, setting.out);
+  nnvet_report_free(report);
+  nnvet_model_free(written);
+  unlink(output);
+  return done;
+}
+
+static bool fix(Setting setting) {
+  nnvet_edit *edit = nnvet_edit_open(setting.model);
+  bool done = save(edit, edit && nnvet_edit_fix(edit, setting.options, true, NULL, 0), setting);
+  nnvet_edit_free(edit);
+  return done;
+}
+
+static bool extract(Setting setting) {
+  nnvet_excerpt whole = {.strip_weights = true};
+  nnvet_edit *edit = nnvet_edit_open(setting.model);
+  bool cut = edit && nnvet_edit_extract(nnvet_edit_graph(edit, 0), setting.options, &whole);
+  bool done = save(edit, cut, setting);
+  nnvet_edit_free(edit);
+  return done;
+}
+
+static bool feed_zeros(nnvet_run *run, FILE *out) {
+  static const uint8_t zeros[LARGEST_TENSOR];
+  bool done = true;
+  const nnvet_port *port = NULL;
+  for (size_t i = 0; done && (port = nnvet_run_port(run, i)) != NULL; i++) {
+    nnvet_array array = {port->array_type, port->rank, port->shape, zeros, sizeof zeros};
+    done = port->role == NNVET_PORT_OUTPUT || nnvet_run_feed(run, i, &array) ||
+           write_refusal(nnvet_run_error(run), out);
+  }
+  return done;
+}
+
+static bool write_outputs(nnvet_run *run, FILE *out) {
+  static uint8_t bytes[LARGEST_TENSOR];
+  bool done = true;
+  const nnvet_port *port = NULL;
+  for (size_t i = 0; done && (port = nnvet_run_port(run, i)) != NULL; i++) {
+    if (port->role == NNVET_PORT_OUTPUT && port->size <= sizeof bytes) {
+      assert_true(nnvet_run_fetch(run, i, bytes));
+      fwrite(bytes, 1, port->size, out);
+      done = nnvet_run_save_npy(run, i, output) || write_refusal(nnvet_run_error(run), out);
+      unlink(output);
+    }
+  }
+  return done;
+}
+
+static bool execute(nnvet_run *run, FILE *out) {
+  nnvet_run_set_memory_limit(run, 4 * (uint64_t)LARGEST_TENSOR);
+  nnvet_run_set_iteration_limit(run, 4);
+  if (!feed_zeros(run, out)) {
+    return false;
+  }
+  nnvet_verdict verdict = nnvet_run_execute(run);
+  return !blames_memory(nnvet_run_error(run)) && is_complete(nnvet_run_report(run)) &&
+         nnvet_report_write(nnvet_run_report(run), "model", NNVET_FORMAT_TEXT, out) &&
+         (verdict != NNVET_VALID || write_outputs(run, out));
+}
+
+static bool run(Setting setting) {
+  nnvet_run *run = nnvet_run_new(setting.model, NULL, NNVET_ARITHMETIC_DECLARED);
+  bool done = run && execute(run, setting.out);
+  nnvet_run_free(run);
+  return done;
+}
+
+typedef struct {
+  char text[LONGEST_TRANSCRIPT];
+  size_t size;
+  bool done;
+} Transcript;
+
+// Returns whether the job got as far as that allocation.
+static bool attempt(Job *job, Setting setting, size_t refused, Transcript *transcript) {
+  static char buffer[BUFSIZ];
+  setting.out = fmemopen(transcript->text, sizeof transcript->text, "w");
+  setvbuf(setting.out, buffer, _IOFBF, sizeof buffer);
+  refuse_allocation(refused);
+  transcript->done = job(setting);
+  bool reached = allocation_was_refused();
+  refuse_allocation(0);
+  transcript->size = (size_t)ftell(setting.out);
+  fclose(setting.out);
+  return reached;
+}
+
+static void fail_each_allocation(Job *job, Setting setting) {
+  static Transcript expected;
+  static Transcript actual;
+  attempt(job, setting, 0, &expected);
+  assert_true(expected.done);
+  size_t refusals = 0;
+  for (size_t number = 1; attempt(job, setting, number, &actual); number++) {
+    bool same =
+        actual.size == expected.size && memcmp(actual.text, expected.text, actual.size) == 0;
+    if (actual.done && !same) {
+      fail_msg("without allocation %zu, %s gives\n%.*s\nand not\n%.*s", number, setting.path,
+               (int)actual.size, actual.text, (int)expected.size, expected.text);
+    }
+    refusals += !actual.done;
+  }
+  assert_true(refusals > 0);
+}
+
+typedef struct {
+  Job *job;
+  bool for_each_target;
+  bool needs_graph;
+} Trial;
+
+static void try_on(const Trial *trial, const char *path) {
+  nnvet_model *model = nnvet_model_open(path);
+  nnvet_options *options = nnvet_options_new();
+  for (size_t i = 0; trial->for_each_target && nnvet_target_name(i); i++) {
+    nnvet_options_set_target(options, nnvet_target_name(i));
+    if (nnvet_model_suits(model, options)) {
+      fail_each_allocation(trial->job, (Setting){path, model, options});
+    }
+  }
+  if (!trial->for_each_target && (!trial->needs_graph || nnvet_model_has_graph(model))) {
+    fail_each_allocation(trial->job, (Setting){path, model});
+  }
+  nnvet_options_free(options);
+  nnvet_model_free(model);
+}
+
+static void try_on_each_model(void **state) {
+  for (char **path = paths; *path; path++) {
+    try_on(*state, *path);
+  }
+}
+
+int main(int argc, char **argv) {
+  paths = argv + 1;
+  if (argc < 2 || !mkdtemp(folder)) {
+    return EXIT_FAILURE;
+  }
+  snprintf(output, sizeof output, "%s/output", folder);
+  const struct CMUnitTest tests[] = {
+      {"read", try_on_each_model, .initial_state = &(Trial){read_and_report_json}},
+      {"check", try_on_each_model, .initial_state = &(Trial){check, .for_each_target = true}},
+      {"describe", try_on_each_model, .initial_state = &(Trial){describe, .needs_graph = true}},
+      {"fix", try_on_each_model, .initial_state = &(Trial){fix, .needs_graph = true}},
+      {"extract", try_on_each_model, .initial_state = &(Trial){extract, .needs_graph = true}},
+      {"run", try_on_each_model, .initial_state = &(Trial){run}},
+  };
+  int failures = cmocka_run_group_tests(tests, NULL, NULL);
+  // This fails if a draft was left behind.
+  return rmdir(folder) == 0 ? failures : EXIT_FAILURE;
+}
