@@ -232,7 +232,9 @@ def _onnx_functions(depth, calls):
     def body(level):
         op, domain = (f"f{level}", "own") if level < depth else ("Relu", "")
         names = ["x", *(f"t{call}" for call in range(1, calls)), "y"]
-        return [helper.make_node(op, [names[i]], [names[i + 1]], domain=domain) for i in range(calls)]
+        return [
+            helper.make_node(op, [names[i]], [names[i + 1]], domain=domain) for i in range(calls)
+        ]
 
     functions = [
         helper.make_function("own", f"f{level}", ["x"], ["y"], body(level + 1), imports)

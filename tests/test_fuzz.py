@@ -17,4 +17,6 @@ def test_damaged_seeds_break_no_promise(target, tmp_path):
     seeds = write_seeds(target, tmp_path / "seeds", PROGRAMS / "write_onnx", MOST_SEEDS)
     command = [PROGRAMS / "short_pass", f"--target={target}", str(INPUTS // len(seeds)), *seeds]
     process = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=600)
-    assert process.returncode == 0, f"{tmp_path / 'input'}\n{process.stderr.decode(errors='replace')}"
+    assert process.returncode == 0, (
+        f"{tmp_path / 'input'}\n{process.stderr.decode(errors='replace')}"
+    )

@@ -11,13 +11,13 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import nnvet
 import numpy as np
 import pytest
-from nnvet import _library
 
+import nnvet
 from command import ROOT, run
 from modelkit import onnx_models
+from nnvet import _library
 from rewriting import binary
 from test_package import package
 from test_plain_text import NAMES, Page, onnx_model, tflite, tosa

@@ -92,7 +92,7 @@ def onnx_files(write_onnx, texts):
 
 
 def write_seeds(target, folder, write_onnx, most=sys.maxsize):
-    """Writes at most that many seeds of each kind that the target takes, and returns their paths."""
+    """Writes at most that many seeds of each kind that the target takes, and lists them."""
 
     def texts(dialect=None):
         return [text_of(case) for case in sample(text_cases(), most, dialect)]
