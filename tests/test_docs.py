@@ -67,7 +67,7 @@ def shell(line, folder):
     return process.stdout
 
 
-@pytest.mark.parametrize("code", blocks("sh"))
+@pytest.mark.parametrize("code", blocks("sh", "nnvet "))
 def test_commands(code, folder):
     for line in code.splitlines():
         shell(line, folder)
