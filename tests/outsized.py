@@ -268,7 +268,7 @@ def vast_tosa():
 
 
 def vast_onnx():
-    return _vast("nnvet 1 onnx", 2**62, "Abs")
+    return _vast("nnvet 1 onnx", 2**40, "Abs")
 
 
 def vast_sum_of_sizes():

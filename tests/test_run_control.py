@@ -139,8 +139,8 @@ def nested(depth):
     return f"value %p:bool[]{{data=[1]}}\n{main}output %y1\n{inner}{last}"
 
 
-def test_blocks_may_be_nested_as_deep_as_tosa_allows(tmp_path):
-    assert run_graph(tmp_path, nested(256)).outputs == {"y1": True}
+def test_blocks_may_be_nested_as_deep_as_a_check_allows(tmp_path):
+    assert run_graph(tmp_path, nested(64)).outputs == {"y1": True}
 
 
 def test_a_spoiled_value_that_is_captured_gives_one_finding(tmp_path):
@@ -240,7 +240,7 @@ def test_what_ends_a_run_is_named(request):
         "no input": UNFED,
         "no input for a binary file": tosa_schema.pack(tosa.build(UNFED)),
         "a constant with no data": UNFED.replace("%x:i32[2]", "%x:i32[2]{const}"),
-        "nested too deep": f"nnvet 1 tosa 1.0\n{nested(257)}",
+        "nested too deep": f"nnvet 1 tosa 1.0\n{nested(65)}",
         "CUSTOM": UNFED.replace("ABS", "CUSTOM"),
         "a type of the draft": UNFED.replace("1.0", "1.1").replace("i32", "i64"),
         "0.80": UNFED.replace("1.0", "0.80"),

@@ -44,6 +44,10 @@ static bool same_arguments(Check *c, Callee f, const char *arguments) {
   return true;
 }
 
+static void stop_for_depth(Checker *checker) {
+  checker->outcome.limit = "its graphs call each other more than 64 deep";
+}
+
 static bool may_visit(Checker *checker, const GraphState *state) {
   uint64_t cost = state->visits > 0 ? state->size : 0;
   if (cost > checker->revisits_left) {
@@ -51,7 +55,7 @@ static bool may_visit(Checker *checker, const GraphState *state) {
     return false;
   }
   if (checker->depth == MAX_CALL_DEPTH) {
-    checker->outcome.limit = "its graphs call each other more than 64 deep";
+    stop_for_depth(checker);
     return false;
   }
   checker->revisits_left -= cost;
@@ -86,6 +90,10 @@ bool call(Check *c, Callee f, const char *arguments) {
   }
   if (callee_nesting(c, f) > c->state->nesting) {
     c->state->nesting = callee_nesting(c, f);
+  }
+  // A graph that was visited before may stand on top of many more.
+  if (c->state->nesting > MAX_CALL_DEPTH) {
+    stop_for_depth(checker);
   }
   c->failed |= state->failed;
   return !state->failed;

@@ -1,5 +1,7 @@
 #include "report/excerpt.h"
 
+#include <stdlib.h>
+
 #include "report/message_text.h"
 #include "report/notation.h"
 
@@ -105,13 +107,17 @@ Excerpt make_excerpt(const Model *model, const Finding *finding) {
   size_t size = 0;
   writer.out = open_memstream(&writer.excerpt.line, &size);
   if (!writer.out) {
-    return writer.excerpt;
+    return (Excerpt){.out_of_memory = true};
   }
   if (writer.node) {
     write_node(&writer);
   } else {
     write_typed_label(writer.out, model, writer.graph, finding->place.value);
   }
-  fclose(writer.out);
+  bool whole = !ferror(writer.out);
+  if (fclose(writer.out) != 0 || !whole || !writer.excerpt.line) {
+    free(writer.excerpt.line);
+    return (Excerpt){.out_of_memory = true};
+  }
   return writer.excerpt;
 }

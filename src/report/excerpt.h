@@ -6,6 +6,7 @@
 
 typedef struct {
   char *line; // the caller frees it; NULL if there is nothing to show, or memory ran out
+  bool out_of_memory;
   size_t mark_start;
   size_t mark_end;
 } Excerpt;

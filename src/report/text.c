@@ -39,6 +39,7 @@ typedef struct {
   bool colour;
   Group *groups;
   size_t group_count;
+  bool out_of_memory;
 } Printer;
 
 static bool same_kind(const Finding *a, const Finding *b) {
@@ -133,9 +134,10 @@ static void write_location(const Printer *printer, Variant variant) {
   fputc('\n', out);
 }
 
-static void write_excerpt(const Printer *printer, const Entry *entry) {
+static void write_excerpt(Printer *printer, const Entry *entry) {
   const Finding *finding = entry->finding;
   Excerpt excerpt = make_excerpt(entry->model, finding);
+  printer->out_of_memory |= excerpt.out_of_memory;
   if (excerpt.line) {
     write_painted(printer, BLUE, "   |  ");
     fprintf(printer->out, "%s\n", excerpt.line);
@@ -183,7 +185,7 @@ static void write_other_variants(const Printer *printer, const Group *group) {
   }
 }
 
-static void write_group(const Printer *printer, const Group *group) {
+static void write_group(Printer *printer, const Group *group) {
   const Entry *entry = group->variants[0].first;
   paint(printer, severity_colour(entry->finding->severity));
   fprintf(printer->out, "%s[%s]", severity_name(entry->finding->severity), entry->words.rule);
@@ -263,5 +265,5 @@ bool write_report_text(FILE *out, const Report *report, const char *file, bool c
   }
   write_summary(&printer);
   free(printer.groups);
-  return true;
+  return !printer.out_of_memory;
 }

@@ -155,10 +155,13 @@ bool import_array(Cells *cells, Budget *budget, const nnvet_array *array, bool l
   if (!suits(cells, array, lenient, complaint)) {
     return false;
   }
-  if (!cells_allocate(cells, budget)) {
+  if (budget->used + cells_size(cells) > budget->limit) {
     return complain(complaint,
                     "its %" PRIu64 " bytes do not fit in the %" PRIu64 " that are allowed",
                     cells_size(cells), budget->limit);
+  }
+  if (!cells_allocate(cells, budget)) {
+    return complain(complaint, "out of memory");
   }
   ItemType given = item_type(array->type);
   if (cells->count > 0 && is_held_as(cells, given)) {

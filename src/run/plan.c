@@ -4,8 +4,6 @@
 #include "run/machine.h"
 
 // The most that any level of TOSA allows. Each takes room on the stack.
-enum { DEEPEST_NESTING = 256 };
-
 typedef struct {
   Machine *machine;
   Names fed;      // to the ports of variables, and of constants with no data
@@ -186,12 +184,6 @@ bool machine_plan(Machine *self, const Outcome *outcome, Findings *findings) {
     machine_stop(self, "run/unsupported", in_file(),
                  SAY("the model is {}, but only TOSA 1.0 can be run",
                      arg(model->dialect == &tosa_dialect ? "TOSA 0.80" : model->dialect->name)));
-    return false;
-  }
-  if (outcome->graphs[0].nesting > DEEPEST_NESTING) {
-    machine_stop(self, "run/unsupported", in_file(),
-                 SAY("control flow is nested {} deep, but TOSA allows at most {}",
-                     arg(outcome->graphs[0].nesting), arg(DEEPEST_NESTING)));
     return false;
   }
   self->plans = arena_take_zeroed(self->arena, model->graph_count, sizeof *self->plans);
