@@ -44,6 +44,8 @@ static void write_in_passing(const nnvet_model *model, const Request *request, F
   const nnvet_finding *first = nnvet_report_finding(report, 0);
   if (nnvet_report_verdict(report) == NNVET_VALID) {
     fprintf(out, "valid for %s", request->target);
+  } else if (nnvet_report_verdict(report) == NNVET_UNREADABLE) {
+    fprintf(out, "no verdict for %s (%s)", request->target, first->message);
   } else {
     fprintf(out, "invalid for %s (%s)", request->target, first->rule);
   }

@@ -1,6 +1,7 @@
 #include "paths.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -26,17 +27,30 @@ static char *join(const char *folder, const char *name) {
 // Leaves out .git, and the ._ twins that macOS writes.
 static int is_visible(const struct dirent *entry) { return entry->d_name[0] != '.'; }
 
+// A model that was passed over for lack of memory would look like a pass.
+static bool is_model(const char *path) {
+  errno = 0;
+  bool found = nnvet_path_looks_like_model(path);
+  if (errno == ENOMEM) {
+    die("out of memory at", path, NULL);
+  }
+  return found;
+}
+
 // Links to folders are not followed, so the depth is bounded by the longest path.
 static void add_folder(Paths *self, const char *folder) { // NOLINT(misc-no-recursion)
   struct dirent **entries = NULL;
   int count = scandir(folder, &entries, is_visible, alphasort);
+  if (count < 0 && errno == ENOMEM) {
+    die("out of memory at", folder, NULL);
+  }
   if (count < 0) {
     push(self, folder);
   }
   for (int i = 0; i < count; i++) {
     char *path = join(folder, entries[i]->d_name);
     struct stat status;
-    if (nnvet_path_looks_like_model(path)) {
+    if (is_model(path)) {
       push(self, path);
     } else if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
       add_folder(self, path);
@@ -51,7 +65,7 @@ void paths_add(Paths *self, const char *path) {
   size_t before = self->count;
   struct stat status;
   if (strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode) &&
-      !nnvet_path_looks_like_model(path)) {
+      !is_model(path)) {
     add_folder(self, path);
   }
   if (self->count == before) {

@@ -220,7 +220,9 @@ static nnvet_verdict execute(nnvet_run *run, const RunFlags *flags) {
   if (verdict == NNVET_VALID && flags->folder) {
     save_outputs(run, flags);
   }
-  nnvet_report_write(nnvet_run_report(run), flags->path, flags->format, stdout);
+  if (!nnvet_report_write(nnvet_run_report(run), flags->path, flags->format, stdout)) {
+    die_of_output();
+  }
   return verdict;
 }
 

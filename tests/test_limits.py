@@ -1,6 +1,7 @@
 """Files that describe very much get a clear answer within little memory and time."""
 
 import json
+import re
 import resource
 import subprocess
 
@@ -70,5 +71,5 @@ def test_a_million_faults_fit_on_a_page(name, rule, tmp_path):
     (tmp_path / "model").write_bytes(getattr(outsized, name)())
     text = confined(tmp_path, "--target", "onnx" if "onnx" in name else "litert").decode()
     assert text.startswith(f"error[{rule}]")
-    assert "1000000 errors" in text
+    assert sum(map(int, re.findall(r"(\d+) \w+ of 1 kind", text))) == 1_000_000
     assert text.count("\n") < 60

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 import signal
 import subprocess
 
@@ -13,6 +14,7 @@ from rewriting import binary
 
 # A preloaded heap cannot stand in front of AddressSanitizer's.
 UNSANITIZED = ROOT / "build" / "nnvet"
+BLAMES_MEMORY = re.compile(rb"(out of|not enough|allocate|run/) ?memory")
 STALE = "%y:f32[3] = ABS %x:f32[2]\nvalue %dead:f32[1]\noutput %y"
 RUNNABLE = 'nnvet 1 tosa 1.0\n%y:i32[2] = ABS %x:i32[2]{name="x"}\noutput %y'
 
@@ -68,10 +70,12 @@ def test_each_allocation_may_fail(line, folder, failing_heap):
         process, files = attempt(refused)
         if b"not reached" in process.stderr:
             break
-        if (process.returncode, process.stdout, files) != (0, whole.stdout, whole_files):
-            assert process.returncode == 2, (refused, process.stdout)
-            assert b"memory" in process.stdout + process.stderr, (refused, process)
-            assert files in ({}, whole_files), refused
+        assert files in ({}, whole_files), refused
+        if BLAMES_MEMORY.search(process.stdout + process.stderr):
+            assert process.returncode in (2, whole.returncode), refused
+        else:
+            assert (process.returncode, process.stdout) == (whole.returncode, whole.stdout), refused
+            assert files == whole_files, refused
     assert refused > 5
 
 
@@ -96,7 +100,7 @@ def test_a_link_to_itself_does_not_stop_the_others(folder):
     (folder / "models" / "0.tflite").symlink_to("0.tflite")
     process = run("models", cwd=folder)
     assert b"Too many levels of symbolic links" in process.stdout
-    assert b"3 files: 2 valid, 1 unreadable" in process.stdout
+    assert b"3 files: 2 valid, 0 invalid, 1 unreadable" in process.stdout
 
 
 @pytest.mark.parametrize("name", ["secret.tflite", "secrets/"])
@@ -109,4 +113,4 @@ def test_what_may_not_be_read_does_not_stop_the_others(folder, name):
     process = subprocess.run([*modest, NNVET, "models"], cwd=folder, capture_output=True)
     assert process.returncode == 2
     assert b"Permission denied" in process.stdout
-    assert b"3 files: 2 valid, 1 unreadable" in process.stdout
+    assert b"3 files: 2 valid, 0 invalid, 1 unreadable" in process.stdout

@@ -78,16 +78,17 @@ json_t *sarif_artifact_location(Scribe *scribe, const char *file, Text member) {
     fputc('/', scribe->out);
   }
   write_uri_path(scribe->out, member);
-  return json_pack("{ss ss*}", "uri", take_string(scribe), "uriBaseId",
-                   is_absolute ? NULL : "%SRCROOT%");
+  return json_pack(is_absolute ? "{ss}" : "{ss ss}", "uri", take_string(scribe), "uriBaseId",
+                   "%SRCROOT%");
 }
 
 static json_t *logical_location(Scribe *scribe, const Entry *entry) {
   const nnvet_finding *words = &entry->words;
   const char *kind = words->value >= 0 ? "value" : "graph";
   write_place(scribe->out, entry);
-  return json_pack("{ss* ss ss}", "name", words->name, "fullyQualifiedName", take_string(scribe),
-                   "kind", words->node >= 0 ? "node" : kind);
+  // jansson's `s*` would also drop the name if memory ran out.
+  return json_pack(words->name ? "{ss ss ss}" : "{ss ss}", "fullyQualifiedName", take_string(scribe),
+                   "kind", words->node >= 0 ? "node" : kind, "name", words->name);
 }
 
 json_t *sarif_location(Scribe *scribe, const Review *review, const Entry *entry) {
