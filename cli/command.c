@@ -156,15 +156,15 @@ static bool runs_checks(const Command *command) {
 static void require_fitting_arguments(const Command *command, const Flags *flags) {
   Action action = command->action;
   size_t most = action < EXPLAIN ? 1 : 0;
+  if (!runs_checks(command) && flags->check_flag) {
+    die("only check takes the option", flags->check_flag,
+        action == SHOW ? "show does too, with --format html or dot" : SEE_HELP);
+  }
   if (action <= EXPLAIN && command->operand_count == 0) {
     die(action == EXPLAIN ? "no rule or operator given" : "no model given", NULL, SEE_HELP);
   }
   if (action != CHECK && action != EXPLAIN && command->operand_count > most) {
     die("unexpected argument", command->operands[most], SEE_HELP);
-  }
-  if (!runs_checks(command) && flags->check_flag) {
-    die("only check takes the option", flags->check_flag,
-        action == SHOW ? "show does too, with --format html or dot" : SEE_HELP);
   }
 }
 

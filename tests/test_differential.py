@@ -124,5 +124,5 @@ def test_agrees_with_litert(operator, tmp_path, request):
 
 
 def test_golden_cases_stand_in_for_a_generator(tmp_path, request):
-    operator = "DEPTH_TO_SPACE"
+    operator = "TRANSPOSE"
     compare_with_litert(golden_generators()[operator], operator, tmp_path, request)

@@ -6,12 +6,12 @@ GIL while the C library works.
 
 from ._checking import check, draw, explain, find_models, needs, show, targets
 from ._errors import Error, InputError, ModelError, OptionError, RewriteError
-from ._library import library as _library
+from ._library import library as _c_library
 from ._reports import Change, Finding, Needs, Operator, Report, Rewrite
 from ._rewriting import extract, fix
 from ._running import Port, Runner, run
 
-__version__: str = _library.nnvet_version().decode()
+__version__: str = _c_library.nnvet_version().decode()
 
 __all__ = [
     "Change",

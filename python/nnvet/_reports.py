@@ -169,6 +169,8 @@ class Needs:
     oldest_release_cause: Mapping[str, Any] | None = field(repr=False)
     resolver: str | None = field(repr=False)
     """C++ that registers the operators with TFLite Micro."""
+    gate: str | None = field(repr=False)
+    """C that registers them with the firmware gate."""
     tosa: Mapping[str, Any] | None = field(repr=False)
     onnx: Mapping[str, Any] | None = field(repr=False)
     memory: Mapping[str, Any] = field(repr=False)
