@@ -13,6 +13,7 @@ C_FILES = $(shell find include src cli gate tests bench examples -name '*.[ch]')
 GATE_FILES := $(wildcard gate/*.c tests/gate/*.c)
 
 .PHONY: all run gate test test-long test-tosa test-run bench lint format clean sanitized
+.PHONY: test-threads test-32-bit test-coverage
 .PHONY: compare compare-tflm compare-onert compare-arena compare-rewrites
 
 all:
@@ -43,6 +44,10 @@ test-long: all sanitized $(EXAMPLES)
 	build/sanitized/tests/unit/test_damage --every-value $(EXAMPLES)
 	$(PYTEST) tests/test_differential.py tests/test_runtimes.py --rounds 20 --mutants 25 --seed $(SEED)
 
+test-threads test-32-bit test-coverage: all $(EXAMPLES) $(TOSA_VENV)/installed
+	@tools/install-packages test board pictures manuals
+	tools/test-build $(@:test-%=%)
+
 test-tosa: all $(TOSA_VENV)/installed
 	printf '%s\n' 1.1 1.0 1.0-8K | xargs -P $(JOBS) -n 1 \
 		$(TOSA_VENV)/bin/python tools/compare_tosa.py --sweep --seed $(SEED) build/nnvet
@@ -52,9 +57,11 @@ test-run: all $(TOSA_VENV)/installed
 
 MODELS ?= $(filter-out %faulty.tflite,$(TFLITE_EXAMPLES))
 bench: all $(EXAMPLES) $(TOSA_VENV)/installed
-	@cmake --build build --target timer meter edit_timer -- --no-print-directory
+	@cmake --build build --target timer meter edit_timer rewrite empty -- --no-print-directory
 	$(PYTHON) bench/bench.py --timer build/timer --cache build/bench $(filter %.tflite,$(MODELS))
 	$(PYTHON) bench/bench_onnx.py --timer build/timer --cache build/bench $(filter %.onnx,$(MODELS))
+	$(PYTHON) bench/bench_scale.py --timer build/timer --rewrite build/rewrite --cache build/bench
+	$(PYTHON) bench/bench_start.py build build/examples/keyword_spotter.tflite
 	$(PYTHON) bench/bench_tosa.py --cache build/bench build/nnvet
 	$(PYTHON) bench/bench_run.py --meter build/meter --cache build/bench build/nnvet
 	build/edit_timer

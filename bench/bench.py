@@ -1,4 +1,4 @@
-"""Times nnvet beside LiteRT, and shows how it scales with nodes and with weights."""
+"""Times nnvet beside LiteRT, and shows that weights cost it nothing."""
 
 from __future__ import annotations
 
@@ -9,12 +9,12 @@ from pathlib import Path
 from ai_edge_litert import schema_py_generated as fb
 from timing import keep_to_one_core, time_call, time_nnvet
 
-from modelkit.large import chain, write_weighty
+from modelkit.large import write_weighty
 from modelkit.runtimes.litert import construct
 
 # The two sides take turns, so that a busy moment cannot favour one.
 ROUNDS = 9
-SECONDS_PER_ROUND = 0.1
+SECONDS_PER_ROUND = 0.03
 
 
 def time_litert(content: bytes, runs: int) -> float:
@@ -28,6 +28,7 @@ def time_litert(content: bytes, runs: int) -> float:
 
 def compare(timer: Path, models: list[Path]) -> None:
     print(f"{'Bytes in memory':40}{'nodes':>8}{'nnvet us':>12}{'LiteRT us':>12}{'ratio':>8}")
+    ratios = []
     for model in models:
         content = model.read_bytes()
         root = fb.Model.GetRootAs(content)
@@ -39,29 +40,18 @@ def compare(timer: Path, models: list[Path]) -> None:
         ]
         ours, theirs = map(statistics.median, zip(*pairs, strict=True))
         print(f"{model.stem[:39]:40}{nodes:8}{ours:12.1f}{theirs:12.1f}{theirs / ours:8.1f}")
+        ratios.append(theirs / ours)
+    if ratios:
+        print(f"{'geometric mean':72}{statistics.geometric_mean(ratios):8.1f}")
 
 
-def measure(timer: Path, models: dict[str, Path], runs: int) -> list[tuple[float, float]]:
+def measure(timer: Path, models: dict[str, Path], runs: int) -> None:
     rounds = [
         [time_nnvet(timer, "file", path, runs) for path in models.values()] for _ in range(ROUNDS)
     ]
-    medians = []
     for label, samples in zip(models, zip(*rounds, strict=True), strict=True):
         microseconds, kibibytes = map(statistics.median, zip(*samples, strict=True))
         print(f"{label:40}{microseconds:20.1f}{kibibytes:12}")
-        medians.append((microseconds, kibibytes))
-    return medians
-
-
-def scale_nodes(timer: Path, cache: Path) -> None:
-    models = {}
-    for nodes in 100_000, 1_000_000:
-        path = cache / f"chain-{nodes}.tflite"
-        if not path.exists():
-            path.write_bytes(chain(nodes))
-        models[f"{nodes:,} nodes"] = path
-    small, large = measure(timer, models, runs=1)
-    print(f"{'ratio':40}{large[0] / small[0]:20.1f}{large[1] / small[1]:12.1f}")
 
 
 def scale_weights(timer: Path, cache: Path) -> None:
@@ -88,7 +78,6 @@ def main() -> None:
     keep_to_one_core()
     compare(arguments.timer, arguments.models)
     print(f"\n{'From a file':40}{'nnvet us':>20}{'private KiB':>12}", flush=True)
-    scale_nodes(arguments.timer, arguments.cache)
     scale_weights(arguments.timer, arguments.cache)
 
 

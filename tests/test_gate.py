@@ -2,11 +2,12 @@
 
 import random
 import re
+import subprocess
 
 import pytest
 
 import firmware
-from command import check_all, errors, run
+from command import ROOT, check_all, errors, run
 from firmware import Board, Host, code_of, registration_for
 from golden_files import GOLDEN_FILES, expect_findings, target_of
 from modelkit.person_detector import person_detector, person_detector_text
@@ -95,6 +96,20 @@ def test_the_board_gives_the_findings_of_the_host_in_little_room(sources, host):
     assert board.flash() <= 56_000
     assert stack <= 2048
     assert findings[0].scratch <= 16 * 1024
+
+
+def test_the_manual_registers_the_detector(sources):
+    example = re.search(r"```c\n(.*?)```", (ROOT / "docs" / "gate.md").read_text(), re.S)[1]
+    main = """#include <stdio.h>
+    int main(void) {
+      static uint64_t model[1 << 16], arena[1 << 12];
+      return vet_download(model, fread(model, 1, sizeof model, stdin), arena, sizeof arena) != 0;
+    }"""
+    program = sources / "example"
+    command = ["cc", *firmware.WARNINGS, "-I", sources, sources / "nnvet_gate.c", "-o", program]
+    subprocess.run([*command, "-xc", "-"], input=(example + main).encode(), check=True)
+    assert subprocess.run([program], input=DETECTOR).returncode == 0
+    assert subprocess.run([program], input=FAULTS["gate/input"]).returncode == 1
 
 
 def test_too_little_scratch_space_is_never_a_pass(host):

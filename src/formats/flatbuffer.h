@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
   uint32_t position;
   uint32_t vtable;
-  uint32_t slot_count;
+  size_t slot_count; // as 32 bits, gcc returns a table through the stack, and stalls on it
 } Table;
 
 // Of offsets to tables or strings. The zeroed vector is absent.

@@ -37,6 +37,15 @@ uint32_t names_get(const Names *self, Text name) {
   return slot && slot->hash != 0 ? self->entries[slot->entry].index : NO_INDEX;
 }
 
+void names_foresee(const Names *self, Text name) {
+  enum { MOST_SLOTS_IN_CACHE = 1 << 12 };
+  if (self->capacity > MOST_SLOTS_IN_CACHE) {
+#ifdef __GNUC__
+    __builtin_prefetch(&self->slots[hash_of(name) & (self->capacity - 1)]);
+#endif
+  }
+}
+
 static bool grow(Names *self, Arena *arena, size_t count) {
   Names larger = {.capacity = 2, .count = self->count};
   while (larger.capacity / 2 < count && larger.capacity <= SIZE_MAX / 2) {

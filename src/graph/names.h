@@ -29,6 +29,10 @@ uint32_t names_get(const Names *self, Text name);
 uint32_t names_set(Names *self, Arena *arena, Text name, uint32_t index);
 // The same, but a name that has an index keeps it.
 uint32_t names_claim(Names *self, Arena *arena, Text name, uint32_t index);
+// Starts to fetch the name's slot, for a call that comes a few names later. A large table is
+// otherwise slowed by a cache miss for each name.
+void names_foresee(const Names *self, Text name);
+enum { NAMES_FORESEEN = 16 };
 // Makes room for so many names in all, which spares growing step by step.
 bool names_reserve(Names *self, Arena *arena, size_t count);
 

@@ -87,8 +87,9 @@ static json_t *logical_location(Scribe *scribe, const Entry *entry) {
   const char *kind = words->value >= 0 ? "value" : "graph";
   write_place(scribe->out, entry);
   // jansson's `s*` would also drop the name if memory ran out.
-  return json_pack(words->name ? "{ss ss ss}" : "{ss ss}", "fullyQualifiedName", take_string(scribe),
-                   "kind", words->node >= 0 ? "node" : kind, "name", words->name);
+  return json_pack(words->name ? "{ss ss ss}" : "{ss ss}", "fullyQualifiedName",
+                   take_string(scribe), "kind", words->node >= 0 ? "node" : kind, "name",
+                   words->name);
 }
 
 json_t *sarif_location(Scribe *scribe, const Review *review, const Entry *entry) {

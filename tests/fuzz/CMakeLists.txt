@@ -12,4 +12,4 @@ target_link_libraries(fuzz PRIVATE nnvet_objects)
 target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
 
 add_executable(write_onnx write_onnx.c)
-target_link_libraries(write_onnx PRIVATE nnvet_static)
+target_link_libraries(write_onnx PRIVATE nnvet_objects)

@@ -101,19 +101,36 @@ static void add_input(Body *body, Span info) {
   vector_push(&body->inputs, scope->reader->arena, &id, 1, sizeof id);
 }
 
-static void declare_results(Scope *scope, Span node) {
-  for (ProtoField field; onnx_next(scope->reader, &node, &field);) {
-    if (field.tag != ONNX_NODE_OUTPUT) {
-      continue;
-    }
-    Text name = span_text(field.bytes);
-    ValueId id = name.length > 0 ? scope_declare(scope, name) : ABSENT_VALUE;
+static void declare_results(Scope *scope, const Text *names, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    ValueId id = names[i].length > 0 ? scope_declare(scope, names[i]) : ABSENT_VALUE;
     vector_push(&scope->results, scope->reader->arena, &id, 1, sizeof id);
-    if (value_exists(id) && scope->parent && scope_inherits(scope, name)) {
+    if (value_exists(id) && scope->parent && scope_inherits(scope, names[i])) {
       onnx_report(scope->reader, NULL, "graph/shadowed", at_value(scope->index, id),
                   SAY("{} is already a value of an enclosing graph", value_arg(id)));
     }
   }
+}
+
+static void declare_all_results(Body *body) {
+  Scope *scope = &body->scope;
+  Text waiting[NAMES_FORESEEN];
+  size_t count = 0;
+  Span rest = body->nodes;
+  for (ProtoField node; onnx_next(scope->reader, &rest, &node);) {
+    for (ProtoField field;
+         node.tag == body->node_tag && onnx_next(scope->reader, &node.bytes, &field);) {
+      if (field.tag == ONNX_NODE_OUTPUT) {
+        waiting[count] = span_text(field.bytes);
+        names_foresee(&scope->ids, waiting[count++]);
+      }
+      if (count == NAMES_FORESEEN) {
+        declare_results(scope, waiting, count);
+        count = 0;
+      }
+    }
+  }
+  declare_results(scope, waiting, count);
 }
 
 // Gives results their names, and then the types that value_info declares for them.
@@ -121,13 +138,8 @@ static void declare_computed(Body *body) {
   Scope *scope = &body->scope;
   OnnxReader *reader = scope->reader;
   scope->defined = (ValueId)scope->values.count;
-  Span rest = body->nodes;
-  for (ProtoField field; onnx_next(reader, &rest, &field);) {
-    if (field.tag == body->node_tag) {
-      declare_results(scope, field.bytes);
-    }
-  }
-  rest = body->value_infos;
+  declare_all_results(body);
+  Span rest = body->value_infos;
   for (ProtoField field; onnx_next(reader, &rest, &field);) {
     uint32_t id = field.tag == body->value_info_tag
                       ? names_get(&scope->ids, info_name(reader, field.bytes))
@@ -179,6 +191,9 @@ static void expect_distinct_names(Scope *scope, const Node *nodes, const Text *n
       continue;
     }
     names_reserve(&seen, scope->reader->arena, count);
+    if (count - i > NAMES_FORESEEN) {
+      names_foresee(&seen, names[i + NAMES_FORESEEN]);
+    }
     uint32_t earlier = names_set(&seen, scope->reader->arena, names[i], i);
     if (earlier != NO_INDEX) {
       onnx_report(scope->reader, NULL, "graph/repeated-node", at_node(scope->index, i),
