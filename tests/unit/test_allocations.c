@@ -27,8 +27,11 @@ static char output[sizeof folder + sizeof "/output"];
 static bool blames_memory(const char *message) { return strstr(message, "memory") != NULL; }
 
 static bool is_complete(const nnvet_report *report) {
-  return report && !(nnvet_report_verdict(report) == NNVET_UNREADABLE &&
-                     blames_memory(nnvet_report_finding(report, 0)->message));
+  if (!report || nnvet_report_verdict(report) != NNVET_UNREADABLE) {
+    return report != NULL;
+  }
+  const nnvet_finding *cause = nnvet_report_finding(report, 0);
+  return !blames_memory(cause->message) && !blames_memory(cause->rule);
 }
 
 static bool write_check(const nnvet_model *model, Setting setting, nnvet_format format) {
