@@ -1,5 +1,11 @@
 #include "graph/names.h"
 
+#ifdef __GNUC__
+#define PREFETCH(address) __builtin_prefetch(address)
+#else
+#define PREFETCH(address) ((void)(address))
+#endif
+
 static uint64_t mix(uint64_t state, uint64_t word) {
   state = (state ^ word) * UINT64_C(0x9E3779B97F4A7C15);
   return state ^ state >> 32;
@@ -40,9 +46,7 @@ uint32_t names_get(const Names *self, Text name) {
 void names_foresee(const Names *self, Text name) {
   enum { MOST_SLOTS_IN_CACHE = 1 << 12 };
   if (self->capacity > MOST_SLOTS_IN_CACHE) {
-#ifdef __GNUC__
-    __builtin_prefetch(&self->slots[hash_of(name) & (self->capacity - 1)]);
-#endif
+    PREFETCH(&self->slots[hash_of(name) & (self->capacity - 1)]);
   }
 }
 

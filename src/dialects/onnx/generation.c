@@ -1,23 +1,33 @@
 // Operators that make a tensor from attributes or from sizes.
 #include "dialects/onnx/ops.h"
 
-static void constant(Check *c) {
+const char *value_attribute(Check *c, const char *rule) {
   const Node *node = checked_node(c);
-  uint32_t given = all_attributes(node) & ~node->omitted;
-  if (node->options == OPTIONS_DAMAGED || failed(c)) {
+  const char *found = NULL;
+  for (uint32_t i = 0; node->options != OPTIONS_DAMAGED && i < node->attribute_count; i++) {
+    const char *name = node->attributes[i].field->name;
+    if (node->omitted >> i & 1) {
+      continue;
+    }
+    if (found) {
+      fail(c, rule, SAY("the node sets both {} and {}, expected one value", arg(found), arg(name)));
+      return NULL;
+    }
+    found = name;
+  }
+  return found;
+}
+
+static void constant(Check *c) {
+  if (checked_node(c)->options == OPTIONS_DAMAGED || failed(c)) {
     return;
   }
-  if (given == 0 || (given & (given - 1)) != 0) {
-    fail(c, "one-value",
-         SAY("the node sets {} of its value attributes, expected one",
-             arg(given == 0 ? "none" : "several")));
-    return;
+  const char *name = value_attribute(c, "one-value");
+  if (name) {
+    infer_copy(c, tensor(c, "output"), attr_tensor(c, name));
+  } else if (!failed(c)) {
+    fail(c, "one-value", SAY("the node sets none of its value attributes, expected one"));
   }
-  uint32_t index = 0;
-  while (given >> index != 1) {
-    index++;
-  }
-  infer_copy(c, tensor(c, "output"), attr_tensor(c, node->attributes[index].field->name));
 }
 
 static void constant_of_shape(Check *c) {
@@ -101,7 +111,7 @@ static const Op constant_op = {
     .types = LIST(TypeRow, {FLOATS}, {CLASSIC_TYPES, .since = 9}, {BF16, .since = 13},
                   {FLOAT8S, .since = 19}, NARROW_TYPE_ROWS),
     .rules = LIST(Rule, {"one-value", "Exactly one attribute gives the value.",
-                         .help = "keep the one that is meant"}),
+                         .help = "set one value attribute, and remove any other"}),
     .check = constant,
 };
 

@@ -117,6 +117,9 @@ View broadcast_view(Shape from, Shape to);
 DimList viewed_contents(Check *c, Tensor source, Shape shape, const View *view);
 DimList broadcast_contents(Check *c, Tensor source, Shape shape);
 
+// The attribute that a Constant node sets. NULL if there is none, or if several break the rule.
+const char *value_attribute(Check *c, const char *rule);
+
 // Each family's file lists its operators, ending in NULL.
 extern const Op *const onnx_arithmetic_ops[];
 extern const Op *const onnx_unary_ops[];

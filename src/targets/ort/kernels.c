@@ -122,10 +122,10 @@ static void check_precision(Check *c) {
 static void check_constant(Check *c) {
   const Node *node = checked_node(c);
   uint32_t given = all_attributes(node) & ~node->omitted;
-  if (node->options == OPTIONS_DAMAGED || (given & (given - 1)) == 0) {
+  if ((given & (given - 1)) == 0) {
     run_operator_function(c);
   } else {
-    fail(c, "spare-value", SAY("the node sets several of its value attributes, expected one"));
+    value_attribute(c, "spare-value");
   }
 }
 
