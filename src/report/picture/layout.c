@@ -103,7 +103,7 @@ static void make_slots(Planner *self, const uint32_t *layers) {
     vector_push(&trunks, self->arena, &(uint32_t){0}, 1, sizeof(uint32_t));
     self->layer_count = layers[i] < self->layer_count ? self->layer_count : layers[i] + 1;
   }
-  for (size_t i = 0; i < diagram->links.count && !self->arena->exhausted; i++) {
+  for (size_t i = 0; trunks.items && i < diagram->links.count && !self->arena->exhausted; i++) {
     route_link(self, diagram_link(diagram, i), layers, &trunks);
   }
 }
