@@ -177,3 +177,11 @@ def test_a_fault_that_needs_other_nodes_is_said_to_be_lost(tmp_path):
 )
 def test_a_wrong_request_is_refused(tmp_path, flags, complaint):
     assert complaint in refusal("extract", save(tmp_path, NETWORK), *flags)
+
+
+def test_stripping_empties_strings(tmp_path):
+    text = '%y:string[1] = GATHER %w:string[2]{data=["secret","words"]}, %i:i32[1]\noutput %y'
+    out, report = rewrite("extract", save(tmp_path, text), "--node=0", "--strip-weights")
+    assert report["verdict"] == "valid"
+    assert b"secret" not in out.read_bytes()
+    assert b'data=["",""]' in run("show", out).stdout

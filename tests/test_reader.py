@@ -16,6 +16,7 @@ from modelkit.judge import judge
 from modelkit.large import write_weighty
 from modelkit.schema import pack
 from modelkit.text import build
+from outsized import shared_graphs
 
 ADDER = """
     %y:f32[2] = ADD %x:f32[2], %k:f32[2]{name="k" data=[1,2]}
@@ -94,22 +95,6 @@ def array_declared(declaration):
 
 def as_array(content):
     return f"const char model[] = {{{', '.join(map(hex, content))}}};\n"
-
-
-def shared_graphs():
-    """Returns a small file that lists one graph 2,000 times, and one tensor as often in it."""
-
-    class Shared:
-        def __init__(self, table):
-            self.table = table
-            self.offset = None
-
-        def Pack(self, builder):
-            self.offset = self.offset or self.table.Pack(builder)
-            return self.offset
-
-    graph = fb.SubGraphT([Shared(fb.TensorT())] * 2000)
-    return edited("model", subgraphs=[Shared(graph)] * 2000)
 
 
 WHOLE = pack(build(ADDER))

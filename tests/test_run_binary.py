@@ -22,6 +22,12 @@ def test_operands_broadcast_along_different_axes(tmp_path):
     assert ran.outputs["y"].tolist() == [[9, 8, 7], [19, 18, 17]]
 
 
+@pytest.mark.parametrize(("op", "expected"), [("MINIMUM", [-MOST, 2]), ("MAXIMUM", [1, MOST])])
+def test_extremes_of_integers(tmp_path, op, expected):
+    ran = combine(tmp_path, op, [1, MOST], [-MOST, 2], rest=" nan_mode=PROPAGATE")
+    assert ran.outputs["y"].tolist() == expected
+
+
 def test_an_overflow_names_both_elements(tmp_path):
     ran = combine(tmp_path, "ADD", [[0], [MOST]], [[0, 0, 1]])
     assert ran.status == 3

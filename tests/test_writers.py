@@ -225,3 +225,32 @@ def test_a_text_form_with_no_weights_is_not_written_as_if_it_had_them(tmp_path):
 def test_what_a_tosa_file_cannot_say_is_refused(tmp_path, text, complaint):
     path = save(tmp_path, f"nnvet 1 tosa {text}\noutput %y".encode(), "in.nnvet")
     assert complaint in refusal("fix", path)
+
+
+def test_metadata_follows_its_buffer_when_others_are_dropped(tmp_path):
+    model = build("value %dead:f32[2]{data=[3,4]}\n" + STALE)
+    model.buffers.append(fb.BufferT(data=list(b"1.14.0")))
+    model.metadata = [fb.MetadataT(name="min_runtime_version", buffer=len(model.buffers) - 1)]
+    out, report = rewrite("fix", save(tmp_path, pack(model)))
+    assert "dead-tensor" in kinds(report)
+    fixed = fb.ModelT.InitFromPackedBuf(out.read_bytes())
+    (entry,) = fixed.metadata
+    assert entry.name == b"min_runtime_version"
+    assert bytes(fixed.buffers[entry.buffer].data) == b"1.14.0"
+
+
+def test_new_onnx_strings_and_constants_of_old_branches_are_written(tmp_path):
+    text = b"""nnvet 1 onnx
+    ir 3
+    import "" 9
+    graph 0 "main"
+    %y:string[2] = If %c:bool[] then_branch=1 else_branch=1
+    output %y
+    graph 1 "branch"
+    %t:string[2] = Identity %words:string[2]{data=["one","two"]}
+    output %t
+    """
+    written = onnx.load(through_writer(save(tmp_path, text), "out.onnx"))
+    onnx.checker.check_model(written, full_check=True)
+    first = written.graph.node[0].attribute[0].g.node[0]
+    assert (first.op_type, first.attribute[0].t.string_data) == ("Constant", [b"one", b"two"])

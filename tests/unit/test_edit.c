@@ -155,6 +155,36 @@ static void test_a_value_that_a_tosa_block_names_cannot_be_replaced(void **state
   close_text(self);
 }
 
+static void test_a_new_graph_can_be_called_and_a_value_renamed(void **state) {
+  (void)state;
+  Opened self = open_text("input %p:bool[], %x:f32[2]");
+  nnvet_graph *branch = nnvet_edit_add_graph(self.edit, "branch");
+  nnvet_id given = nnvet_add_value(branch, "given", "f32[2]");
+  nnvet_id negated = nnvet_add_value(branch, "negated", "f32[2]");
+  assert_true(nnvet_add_input(branch, given));
+  assert_int_equal(nnvet_add_node(branch, "NEG", &given, 1, &negated, 1), 0);
+  assert_true(nnvet_add_output(branch, negated));
+
+  const char *op = "IF then_subgraph_index=1 else_subgraph_index=1";
+  nnvet_id result = nnvet_add_value(self.graph, "y", "f32[2]");
+  assert_int_equal(nnvet_add_node(self.graph, op, (nnvet_id[]){0, 1}, 2, &result, 1), 0);
+  assert_true(nnvet_add_output(self.graph, result));
+  assert_true(nnvet_rename_value(self.graph, result, "chosen"));
+  assert_text_has(self.edit, "%2:f32[2]{name=\"chosen\"} = IF %0, %1");
+  assert_text_has(self.edit, "graph 1 \"branch\"");
+  assert_saves(self.edit);
+  close_text(self);
+}
+
+static void test_a_fix_lists_its_changes(void **state) {
+  (void)state;
+  Opened self = open_text("%y:f32[3] = ABS %x:f32[2]\noutput %y");
+  assert_true(nnvet_edit_fix(self.edit, NULL, false, NULL, 0));
+  assert_string_equal(nnvet_edit_change(self.edit, 0)->rule, "stale-shape");
+  assert_null(nnvet_edit_change(self.edit, 1));
+  close_text(self);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(test_a_model_is_built_from_nothing_in_each_format),
@@ -163,6 +193,8 @@ int main(void) {
       cmocka_unit_test(test_replacing_one_result_leaves_the_others_and_moves_the_interface),
       cmocka_unit_test(test_onnx_values_are_compared_as_inferred_and_captures_follow),
       cmocka_unit_test(test_a_value_that_a_tosa_block_names_cannot_be_replaced),
+      cmocka_unit_test(test_a_new_graph_can_be_called_and_a_value_renamed),
+      cmocka_unit_test(test_a_fix_lists_its_changes),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -111,12 +111,30 @@ static void only_inputs_and_variables_of_a_valid_graph_are_fed(void **state) {
   finish(f);
 }
 
+static void note_progress(void *context, size_t done, size_t total) {
+  size_t *calls = context;
+  assert_int_equal(done, (*calls)++);
+  assert_int_equal(total, 3);
+}
+
+static void progress_is_told_before_each_node(void **state) {
+  (void)state;
+  Fixture f = start(accumulator);
+  size_t calls = 0;
+  nnvet_run_set_progress(f.run, note_progress, &calls);
+  assert_true(feed(f, f.input, 1, 1));
+  assert_int_equal(nnvet_run_execute(f.run), NNVET_VALID);
+  assert_int_equal(calls, 3);
+  finish(f);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(variables_and_inputs_last_between_executions),
       cmocka_unit_test(a_refused_feed_does_not_leave_the_old_array),
       cmocka_unit_test(a_failed_execution_leaves_no_output_and_is_forgotten),
       cmocka_unit_test(only_inputs_and_variables_of_a_valid_graph_are_fed),
+      cmocka_unit_test(progress_is_told_before_each_node),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
