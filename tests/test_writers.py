@@ -218,12 +218,17 @@ def test_a_text_form_with_no_weights_is_not_written_as_if_it_had_them(tmp_path):
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [
-        ("0.80\n%y:f8e4m3[2] = CAST %a:f32[2]", "this version of TOSA has no type f8e4m3"),
-        ("1.0\n%y:shape[1]{variable data=[2]} = CONST_SHAPE", "which cannot be a variable"),
+        ("onnx\n%y:f32[2] = Abs %a:f32[-4]", "a negative size is an unknown one"),
+        ("onnx\n%y:f32[2] = Abs %a:f32[2]{variable}", "has state"),
+        ("onnx\n%y:f32[2] = Abs %a:f32[2]{scale=0.5}", "has quantization parameters"),
+        ("onnx\n%y:f32[2] = Abs %a:f32[2]{data=[1,2] order=[0] dense=2}", "has sparse levels"),
+        ("tosa\n%y:f32[2] = ABS %a:f32[2]{scale=0.5}", "has quantization parameters"),
+        ("tosa 0.80\n%y:f8e4m3[2] = CAST %a:f32[2]", "this version of TOSA has no type f8e4m3"),
+        ("tosa 1.0\n%y:shape[1]{variable data=[2]} = CONST_SHAPE", "which cannot be a variable"),
     ],
 )
-def test_what_a_tosa_file_cannot_say_is_refused(tmp_path, text, complaint):
-    path = save(tmp_path, f"nnvet 1 tosa {text}\noutput %y".encode(), "in.nnvet")
+def test_what_a_file_cannot_say_is_refused(tmp_path, text, complaint):
+    path = save(tmp_path, f"nnvet 1 {text}\noutput %y".encode(), "in.nnvet")
     assert complaint in refusal("fix", path)
 
 
