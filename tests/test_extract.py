@@ -8,6 +8,8 @@ from onnx.parser import parse_model
 from command import run
 from modelkit.outputs import outcome_of
 from rewriting import kinds, refusal, rewrite, rules, save
+from test_onnx_reader import model as onnx_model
+from test_onnx_reader import typed
 
 SECRET = np.float32(1234.5).tobytes()
 NETWORK = """
@@ -185,3 +187,11 @@ def test_stripping_empties_strings(tmp_path):
     assert report["verdict"] == "valid"
     assert b"secret" not in out.read_bytes()
     assert b'data=["",""]' in run("show", out).stdout
+
+
+@pytest.mark.parametrize("shapes", [([3], [1, 3]), ([1, 3], [3])])
+def test_a_repeated_input_has_the_type_that_was_checked(tmp_path, shapes):
+    inputs = [typed("x", shape) for shape in shapes]
+    path = save(tmp_path, onnx_model(inputs=inputs, outputs=[typed("y", [None])]))
+    out, _ = rewrite("extract", path, "--node=0")
+    assert f"input %0:f32{shapes[-1]}".replace(", ", ",").encode() in run("show", out).stdout

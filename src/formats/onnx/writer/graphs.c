@@ -173,7 +173,9 @@ static void put_interface(Body *self, uint32_t tag, const ValueId *ids, uint32_t
       continue;
     }
     Text name = writer->names[ids[i]];
-    if (!text_equal(name, span_text(proto_find(old, ONNX_INFO_NAME)))) {
+    // An excerpt lists a repeated input once, with the declaration that counted, which is the last.
+    if (writer->revision->excerpt ||
+        !text_equal(name, span_text(proto_find(old, ONNX_INFO_NAME)))) {
       old = part_at(&parts, names_get(&parts.indices, name));
     }
     put_info(self, tag, ids[i], old);

@@ -71,8 +71,11 @@ static Ref put_value(TosaWriter *self, ValueId id, Table old, bool is_shape) {
     writing_refuse(self->writing, at_value(self->index, id),
                    SAY("{} is a shape, which cannot be a variable", value_arg(id)));
   }
-  if (retyped && is_shape) {
-    record_unless(&record, TOSA_SHAPE_RANK, value->rank == 1 ? value->extents[0] : 0, 4, 0);
+  if (retyped && is_shape && (value->rank != 1 || value->extents[0] < 0)) {
+    writing_refuse(self->writing, at_value(self->index, id),
+                   SAY("{} is a shape, which must be a vector of a known length", value_arg(id)));
+  } else if (retyped && is_shape) {
+    record_unless(&record, TOSA_SHAPE_RANK, value->extents[0], 4, 0);
   } else if (retyped) {
     record_type(self, value, &record);
     record_unless(&record, TOSA_TENSOR_VARIABLE, value->variable, 1, 0);
