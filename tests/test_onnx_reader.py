@@ -74,6 +74,14 @@ def test_only_a_real_name_makes_two_sizes_equal(size):
     assert report["verdict"] == ("invalid" if size == "n" else "valid")
 
 
+@pytest.mark.parametrize("size", [2**62 - 1, 2**62, 2**63 - 1, -(2**62) - 1, -(2**63)])
+def test_an_extreme_size_is_the_same_fault_once_shown(size):
+    vast = TensorProto(name="w", dims=[size], data_type=TensorProto.FLOAT)
+    content = model(constants=[vast])
+    for report in check(content), check(run("show", "-", input=content).stdout):
+        assert [finding["rule"] for finding in report["diagnostics"]] == ["tensor/dimension"]
+
+
 def test_faults(request):
     models = {
         "an undefined name": model(add(b="nowhere")),

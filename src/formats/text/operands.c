@@ -25,7 +25,9 @@ static Extent parse_symbol(Parser *parser) {
 
 static Extent parse_size(Parser *parser) {
   Extent largest = parser->scanner.reading->model.dialect->largest_dimension;
-  return scan_integer(&parser->scanner, -largest - 1, largest);
+  // A 64-bit size that is too large is shown saturated, and must read back as that fault.
+  return scan_integer(&parser->scanner, -largest - 1,
+                      largest > INT32_MAX ? LARGEST_EXTENT : largest);
 }
 
 static Extent parse_extent(Parser *parser) {
