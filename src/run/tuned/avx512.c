@@ -7,11 +7,13 @@
 #include <string.h>
 
 #define AVX512 __attribute__((target("avx512f,avx512bw,avx512vl")))
+// For sums of integer products, which this extension makes in one instruction.
+#define VNNI __attribute__((target("avx512f,avx512bw,avx512vl,avx512vnni")))
 
 enum { LANES = 16, TWO_VECTORS = 2 * LANES };
 
 // `panels` is a constant, so the sums stay in registers.
-AVX512 static inline void multiply_panels(const Tile *tile, size_t panels) {
+VNNI static inline void multiply_panels(const Tile *tile, size_t panels) {
   const int32_t *panel = tile->panel;
   size_t words = tile->words;
   __m512i sums[TILE_HEIGHT][2];
@@ -28,8 +30,7 @@ AVX512 static inline void multiply_panels(const Tile *tile, size_t panels) {
       memcpy(&pair, (const char *)tile->rows[row] + word * WORD_SIZE, sizeof pair);
       for (size_t i = 0; i < panels; i++) {
         __m512i columns = _mm512_loadu_si512(panel + i * words * TILE_WIDTH);
-        __m512i products = _mm512_madd_epi16(_mm512_set1_epi32(pair), columns);
-        sums[row][i] = _mm512_add_epi32(sums[row][i], products);
+        sums[row][i] = _mm512_dpwssd_epi32(sums[row][i], _mm512_set1_epi32(pair), columns);
       }
     }
   }
@@ -43,8 +44,8 @@ AVX512 static inline void multiply_panels(const Tile *tile, size_t panels) {
   }
 }
 
-AVX512 static void multiply_integers(const Tile *tile) { multiply_panels(tile, 1); }
-AVX512 static void multiply_two_panels(const Tile *tile) { multiply_panels(tile, 2); }
+VNNI static void multiply_integers(const Tile *tile) { multiply_panels(tile, 1); }
+VNNI static void multiply_two_panels(const Tile *tile) { multiply_panels(tile, 2); }
 
 AVX512 static void multiply_floats(const Tile *tile) {
   const float *panel = tile->panel;
@@ -80,9 +81,9 @@ AVX512 static inline Dealt side_by_side(__m512i first, __m512i second) {
   return (Dealt){_mm512_unpacklo_epi16(first, second), _mm512_unpackhi_epi16(first, second)};
 }
 
-AVX512 static inline Dealt with_products(Dealt sums, Dealt inputs, Dealt weights) {
-  return (Dealt){_mm512_add_epi32(sums.low, _mm512_madd_epi16(inputs.low, weights.low)),
-                 _mm512_add_epi32(sums.high, _mm512_madd_epi16(inputs.high, weights.high))};
+VNNI static inline Dealt with_products(Dealt sums, Dealt inputs, Dealt weights) {
+  return (Dealt){_mm512_dpwssd_epi32(sums.low, inputs.low, weights.low),
+                 _mm512_dpwssd_epi32(sums.high, inputs.high, weights.high)};
 }
 
 AVX512 static inline __m512i inputs_at(const Stack *s, size_t layer, size_t channel) {
@@ -101,7 +102,7 @@ AVX512 static inline void store_biased(const Stack *s, size_t channel, __m512i s
 }
 
 // One instruction multiplies and adds two layers.
-AVX512 static inline void weigh_channels(const Stack *s, size_t c) {
+VNNI static inline void weigh_channels(const Stack *s, size_t c) {
   __m512i none = _mm512_setzero_si512();
   Dealt sums = {none, none};
   size_t i = 0;
@@ -120,7 +121,7 @@ AVX512 static inline void weigh_channels(const Stack *s, size_t c) {
 }
 
 // The last vector may overlap the one before it.
-AVX512 static void weigh_many_bytes(const Stack *stack) {
+VNNI static void weigh_many_bytes(const Stack *stack) {
   const Stack s = *stack;
   size_t last = s.end_channel - TWO_VECTORS;
   for (size_t c = s.first_channel; c < s.end_channel; c += TWO_VECTORS) {
@@ -167,12 +168,15 @@ AVX512 static bool scale(const Scaling *scaling) {
 }
 
 void take_avx512_loops(Loops *loops) {
-  if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl")) {
+  if (!__builtin_cpu_supports("avx512bw") || !__builtin_cpu_supports("avx512vl")) {
+    return;
+  }
+  loops->multiply_floats = multiply_floats;
+  loops->scale = scale;
+  if (__builtin_cpu_supports("avx512vnni")) {
     loops->multiply_two_panels = multiply_two_panels;
     loops->multiply_integers = multiply_integers;
-    loops->multiply_floats = multiply_floats;
     loops->weigh_many_bytes = weigh_many_bytes;
-    loops->scale = scale;
   }
 }
 

@@ -62,7 +62,7 @@ static void narrow(const Rescale *r, size_t first, size_t count, const int32_t *
 }
 
 static bool scale_block(const Rescale *r, const int32_t *numbers, size_t first, size_t count) {
-  int32_t results[RESCALE_BLOCK];
+  _Alignas(VECTOR_ALIGNMENT) int32_t results[RESCALE_BLOCK];
   bool narrows = r->output->element != ELEMENT_I32;
   Scaling scaling = r->scaling;
   scaling.numbers = numbers;
