@@ -40,8 +40,8 @@ static void find_nodes(Listed *self, nnvet_graph *graph) {
   }
   for (size_t i = 0; i < self->count; i++) {
     const char *dash = strchr(self->given[i] + (self->given[i][0] != '\0'), '-');
-    char *start =
-        checked(strndup(self->given[i], dash ? (size_t)(dash - self->given[i]) : SIZE_MAX));
+    size_t length = dash ? (size_t)(dash - self->given[i]) : strlen(self->given[i]);
+    char *start = checked(strndup(self->given[i], length));
     size_t first = (size_t)parse_count(start, INT32_MAX, "bad node number");
     size_t last = dash ? (size_t)parse_count(dash + 1, INT32_MAX, "bad node number") : first;
     free(start);
