@@ -12,6 +12,12 @@ int show_picture(const Command *command) {
   if (!nnvet_model_has_graph(reports.model) && !nnvet_model_is_package(reports.model)) {
     status = report_no_graph(reports.model, path, false);
   }
+  for (size_t i = 0; status == EXIT_SUCCESS && i < reports.count; i++) {
+    if (nnvet_report_verdict(reports.items[i]) == NNVET_UNREADABLE) {
+      nnvet_report_write(reports.items[i], path, text_format_for(stderr), stderr);
+      status = NNVET_UNREADABLE;
+    }
+  }
   bool written = command->output == AS_HTML
                      ? nnvet_write_html(reports.items, reports.count, path, stdout)
                      : nnvet_write_dot(reports.items, reports.count, path, stdout);

@@ -5,6 +5,9 @@
 
 #include "terminal.h"
 
+// More would push the gravest off the screen.
+enum { MOST_ROWS = 40 };
+
 struct SummaryRow {
   nnvet_severity severity;
   char *rule;
@@ -63,18 +66,22 @@ void summary_write(Summary *self, FILE *out) {
     return;
   }
   qsort(self->rows, self->count, sizeof *self->rows, compare_weights);
+  size_t shown = self->count < MOST_ROWS ? self->count : MOST_ROWS;
   int width = 0;
-  for (const SummaryRow *row = self->rows; row < self->rows + self->count; row++) {
+  for (const SummaryRow *row = self->rows; row < self->rows + shown; row++) {
     int length = snprintf(NULL, 0, "%s[%s]", severities[row->severity], row->rule);
     width = length > width ? length : width;
   }
   fprintf(out, "\n files  findings  %-*s  first in\n", width, "rule");
-  for (const SummaryRow *row = self->rows; row < self->rows + self->count; row++) {
+  for (const SummaryRow *row = self->rows; row < self->rows + shown; row++) {
     fprintf(out, "%6zu  %8zu  ", row->files, row->findings);
     int length = fprintf(out, "%s[%s]", severities[row->severity], row->rule);
     fprintf(out, "%*s  ", width - length, "");
     nnvet_write_escaped(row->first_path, out);
     fputc('\n', out);
+  }
+  if (shown < self->count) {
+    fprintf(out, "and %zu more, which --format json lists\n", self->count - shown);
   }
 }
 

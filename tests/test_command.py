@@ -6,7 +6,8 @@ import subprocess
 
 import pytest
 
-from command import NNVET, check, on_terminal, run, summaries
+from command import NNVET, ROOT, check, on_terminal, run, summaries
+from golden_files import model_cases
 from modelkit.schema import pack
 from modelkit.text import build
 
@@ -209,6 +210,14 @@ def test_the_summary_counts_a_file_once_for_all_targets(folder):
 )
 def test_the_summary_is_for_the_findings_of_several_files_in_text(folder, arguments):
     assert b"first in" not in run(*arguments.split()).stdout
+
+
+def test_a_long_summary_is_cut(folder):
+    goldens = ROOT / "tests" / "golden"
+    for index, case in enumerate(model_cases(goldens / "convolution.nnvet")):
+        (folder / f"{index}.nnvet").write_text(case.model)
+    summary = run(".").stdout.decode().split("first in\n")[1].splitlines()
+    assert summary[40].endswith("more, which --format json lists")
 
 
 def test_a_folder_with_no_model_does_not_pass(tmp_path):

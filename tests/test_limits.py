@@ -71,5 +71,5 @@ def test_a_million_faults_fit_on_a_page(name, rule, tmp_path):
     (tmp_path / "model").write_bytes(getattr(outsized, name)())
     text = confined(tmp_path, "--target", "onnx" if "onnx" in name else "litert").decode()
     assert text.startswith(f"error[{rule}]")
-    assert sum(map(int, re.findall(r"(\d+) \w+ of 1 kind", text))) == 1_000_000
+    assert sum(map(int, re.findall(r"(\d+) \w+ of (?:at least )?1 kind", text))) == 1_000_000
     assert text.count("\n") < 60

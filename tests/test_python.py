@@ -16,6 +16,7 @@ import pytest
 
 import nnvet
 from command import ROOT, run
+from firmware import code_of
 from modelkit import onnx_models
 from nnvet import _library
 from rewriting import binary
@@ -188,6 +189,26 @@ def test_a_folder_gives_what_the_command_checks(tmp_path):
     found = [str(path) for path in nnvet.find_models(tmp_path)]
     assert found == [json.loads(line)["file"] for line in lines]
     assert len(found) == 8
+
+
+def test_a_folder_with_no_model_does_not_pass():
+    Path("nothing").mkdir()
+    with pytest.raises(nnvet.ModelError, match="no model file"):
+        nnvet.find_models("nothing")
+
+
+def test_draw_takes_options_and_only_targets_that_read_the_model():
+    assert nnvet.draw("faulty.tflite", "all") == nnvet.draw("faulty.tflite")
+    assert "bias-length" not in nnvet.draw("faulty.tflite", ignore="bias-length")
+    with pytest.raises(nnvet.ModelError, match="ort"):
+        nnvet.draw("faulty.tflite", "ort")
+    process = run("show", "--format=html", "--target=ort", "faulty.tflite")
+    assert process.returncode == 2
+    assert b"ort" in process.stderr
+
+
+def test_a_code_of_the_gate_is_explained():
+    assert nnvet.explain(code_of("file/truncated")).startswith("file/truncated (error")
 
 
 @pytest.mark.parametrize(

@@ -261,3 +261,13 @@ def test_new_onnx_strings_and_constants_of_old_branches_are_written(tmp_path):
     onnx.checker.check_model(written, full_check=True)
     first = written.graph.node[0].attribute[0].g.node[0]
     assert (first.op_type, first.attribute[0].t.string_data) == ("Constant", [b"one", b"two"])
+
+
+def test_a_model_from_a_pipe_does_not_replace_its_own_external_data(tmp_path):
+    path = tmp_path / "in.onnx"
+    model = onnx.load_from_string(onnx_models.classifier())
+    onnx.save(model, path, save_as_external_data=True, location="weights", size_threshold=64)
+    before = (tmp_path / "weights").read_bytes()
+    process = run("fix", "-", "-o", "weights", input=path.read_bytes(), cwd=tmp_path)
+    assert b"which is the model's own path" in process.stderr
+    assert (tmp_path / "weights").read_bytes() == before

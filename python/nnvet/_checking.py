@@ -82,8 +82,7 @@ def targets(model: ModelSource | None = None) -> list[str]:
         return _targets_of(opened)
 
 
-def find_models(folder: PathLike) -> Iterator[Path]:
-    """The models that the command would check in a folder, in the same order."""
+def _models_in(folder: PathLike) -> Iterator[Path]:
     if library.nnvet_path_looks_like_model(c_path(folder)):
         yield Path(folder)
         return
@@ -92,9 +91,20 @@ def find_models(folder: PathLike) -> Iterator[Path]:
         if name.startswith("."):
             continue
         if path.is_dir() and not path.is_symlink():
-            yield from find_models(path)
+            yield from _models_in(path)
         elif library.nnvet_path_looks_like_model(c_path(path)):
             yield path
+
+
+def find_models(folder: PathLike) -> list[Path]:
+    """The models that the command would check in a folder, in the same order.
+
+    Raises ModelError if there is none, so that a loop over them cannot pass by mistake.
+    """
+    found = list(_models_in(folder))
+    if not found:
+        raise ModelError(check(folder))
+    return found
 
 
 def needs(model: ModelSource) -> Needs:
@@ -110,7 +120,14 @@ def show(model: ModelSource) -> str:
         return printed(library.nnvet_model_write_text, opened.pointer)
 
 
-def draw(model: ModelSource, target: Names = (), *, format: Literal["html", "dot"] = "html") -> str:
+def draw(
+    model: ModelSource,
+    target: Names = (),
+    *,
+    format: Literal["html", "dot"] = "html",
+    strict: bool = False,
+    ignore: Names = (),
+) -> str:
     """The model with its findings, as an offline page or as a graph for Graphviz.
 
     It covers every target that reads the model, unless some are given.
@@ -118,17 +135,21 @@ def draw(model: ModelSource, target: Names = (), *, format: Literal["html", "dot
     writers = {"html": library.nnvet_write_html, "dot": library.nnvet_write_dot}
     if format not in writers:
         raise OptionError(f"unsupported format {format!r}; use 'html' or 'dot'")
+    named: list[str] = [] if target == "all" else list(each(target))
+    ignored: list[str] = list(each(ignore))
     with open_model(model) as opened, ExitStack() as stack:
         reports = []
-        for name in list(each(target)) or _targets_of(opened):
-            with make_options(name) as options:
+        for name in named or _targets_of(opened):
+            with make_options(name, strict=strict, ignore=ignored) as options:
+                if not library.nnvet_model_suits(opened.pointer, options):
+                    raise ModelError(check_model(opened, options))
                 reports.append(stack.enter_context(open_report(opened.pointer, options)))
         return printed(writers[format], pointers(reports), len(reports), opened.name)
 
 
-def explain(name: str) -> str:
-    """Explains a rule, such as "CONV_2D/bias-length", or what an operator takes."""
-    text = capture(library.nnvet_write_explanation, c_name(name))
+def explain(name: str | int) -> str:
+    """Explains a rule, such as "CONV_2D/bias-length", a code of the gate, or an operator."""
+    text = capture(library.nnvet_write_explanation, c_name(str(name)))
     if text is None:
         raise OptionError(f"unknown rule or operator {name!r}")
     return text

@@ -43,8 +43,8 @@ const Rule operator_rules[] = {
              "go together",
      .symptom = "Type is unsupported by op; not currently supported; input->type != output->type"},
     {"rank",
-     "Each operand has a number of dimensions that the operator takes. Kernels that do not look "
-     "abort, or index memory by the wrong sizes.",
+     "Each operand has a number of dimensions that the operator takes. A kernel that does not "
+     "check this aborts, or indexes memory by the wrong sizes.",
      .help = "reshape the operand in the source model; `nnvet explain OPERATOR` lists the ranks",
      .symptom = "NumDimensions(input) != 4; input->dims->size != 4"},
     {"unsupported-type", "The target has a kernel for these types, which other runtimes take.",

@@ -209,6 +209,10 @@ static void write_counts(const Printer *printer) {
   for (Severity severity = ERROR; severity < SEVERITY_COUNT; severity++) {
     size_t count = report->counts[severity];
     size_t kinds = 0;
+    size_t listed = 0;
+    for (size_t i = 0; i < report->entry_count; i++) {
+      listed += report->entries[i].finding->severity == severity;
+    }
     for (size_t i = 0; i < printer->group_count; i++) {
       kinds += printer->groups[i].variants[0].first->finding->severity == severity;
     }
@@ -218,7 +222,8 @@ static void write_counts(const Printer *printer) {
       separator = ", ";
     }
     if (count > 1) {
-      fprintf(printer->out, " of %zu kind%s", kinds, plural(kinds));
+      fprintf(printer->out, " of %s%zu kind%s", listed < count ? "at least " : "", kinds,
+              plural(kinds));
     }
   }
   if (report->unchecked > 0) {

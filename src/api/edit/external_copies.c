@@ -59,7 +59,7 @@ bool copy_external_data(nnvet_edit *edit, const Model *model, const char *path) 
   bool sound = edit_is_usable(edit);
   for (uint32_t i = 0; sound && i < model->external_count; i++) {
     const ExternalData *external = &model->externals[i];
-    if (!external->path || names_claim(&copied, arena, external->location, i) != NO_INDEX) {
+    if (names_claim(&copied, arena, external->location, i) != NO_INDEX) {
       continue;
     }
     const char *location = arena_string(arena, external->location);
@@ -67,7 +67,7 @@ bool copy_external_data(nnvet_edit *edit, const Model *model, const char *path) 
     arena->exhausted |= !to;
     if (to && strcmp(to, path) == 0) {
       sound = complain_of_copy(edit, to, ", which is the model's own path", 0);
-    } else if (to) {
+    } else if (to && external->path) {
       make_subfolders(to, strlen(folder));
       sound = copy_file(edit, external->path, to);
     }
