@@ -48,6 +48,27 @@ static void put_new_imports(Writing *writing) {
   }
 }
 
+// The text form gives each node an opset, but a file has one for each domain.
+static void refuse_mixed_opsets(Writing *writing) {
+  const Model *model = &writing->revision->model;
+  Names versions = {0};
+  for (uint32_t i = 0; i < model->import_count; i++) {
+    names_set(&versions, writing->arena, model->imports[i].domain,
+              (uint32_t)model->imports[i].version);
+  }
+  for (uint32_t i = 0; i < model->opcode_count; i++) {
+    const Opcode *opcode = &model->opcodes[i];
+    uint32_t own = (uint32_t)opcode->version;
+    uint32_t imported = names_claim(&versions, writing->arena, opcode->domain, own);
+    if (opcode->op && opcode->op->whole != &onnx_call_op && imported != NO_INDEX &&
+        imported != own) {
+      writing_refuse(writing, in_file(),
+                     SAY("{} is of opset {}, but the file would import opset {}", arg(opcode->name),
+                         arg(own), arg(imported)));
+    }
+  }
+}
+
 static bool has_field(Span message, uint32_t tag, Span bytes) {
   bool found = false;
   for (ProtoField field; proto_step(&message, &field);) {
@@ -73,6 +94,9 @@ void write_onnx(Writing *writing) {
   Rope *out = &writing->file;
   Span old = revision->source ? (Span){model->file, model->file + model->file_size} : (Span){0};
   OnnxWriter top = {writing, out, revision, writing_names(writing)};
+  if (!revision->source) {
+    refuse_mixed_opsets(writing);
+  }
   if (!writing_goes_on(writing)) {
     return;
   }
