@@ -301,3 +301,13 @@ def test_an_example_is_the_same_model_in_every_form(path):
     for form in path.read_bytes(), pack(model), shown:
         assert summaries(check(form)) == []
     assert not tosa_reference.PROGRAM or tosa_reference.judge(model).verdict == "valid"
+
+
+@pytest.mark.parametrize("length", [2**31 - 1, 2**31, 2**32 - 1])
+def test_a_vast_shape_is_a_fault_that_can_be_shown(length):
+    model = built("%y:i8[2] = RESHAPE %x:i8[2], %s:shape[1]{data=[2]}")
+    model.main.shapes[0].rank = length
+    shown = run("show", "-", input=pack(model)).stdout
+    for report in check(pack(model)), check(shown):
+        assert report["verdict"] == "invalid"
+        assert report["diagnostics"][0]["rule"].startswith("tensor/")

@@ -55,7 +55,8 @@ static Value read_tensor(TosaReader *reader, Table table, Place place) {
 
 static Value read_shape(TosaReader *reader, Table table) {
   FlatBuffer *flat = &reader->flat;
-  Extent length = flat_u32(flat, table, TOSA_SHAPE_RANK, 0);
+  // Like any other size, one of 2^31 or more is taken as negative, and so as a fault.
+  Extent length = flat_i32(flat, table, TOSA_SHAPE_RANK, 0);
   Array data = flat_array(flat, table, TOSA_SHAPE_DATA, ELEMENT_U8);
   return (Value){
       .name = tosa_metered(reader, flat_string(flat, table, TOSA_SHAPE_NAME)),

@@ -58,10 +58,12 @@ static void refuse_mixed_opsets(Writing *writing) {
   }
   for (uint32_t i = 0; i < model->opcode_count; i++) {
     const Opcode *opcode = &model->opcodes[i];
+    bool is_call = opcode->op && opcode->op->whole == &onnx_call_op;
+    bool is_imported = opcode->kind != OPCODE_BROKEN && !is_call;
     uint32_t own = (uint32_t)opcode->version;
-    uint32_t imported = names_claim(&versions, writing->arena, opcode->domain, own);
-    if (opcode->op && opcode->op->whole != &onnx_call_op && imported != NO_INDEX &&
-        imported != own) {
+    uint32_t imported =
+        is_imported ? names_claim(&versions, writing->arena, opcode->domain, own) : NO_INDEX;
+    if (imported != NO_INDEX && imported != own) {
       writing_refuse(writing, in_file(),
                      SAY("{} is of opset {}, but the file would import opset {}", arg(opcode->name),
                          arg(own), arg(imported)));

@@ -42,6 +42,16 @@ static void record_type(TosaWriter *self, const Value *value, Record *record) {
   record_unless(record, TOSA_TENSOR_TYPE, type, 4, 0);
 }
 
+static void record_length(TosaWriter *self, ValueId id, Record *record) {
+  const Value *value = &self->graph->values[id];
+  if (value->rank != 1 || value->extents[0] < 0) {
+    writing_refuse(self->writing, at_value(self->index, id),
+                   SAY("{} is a shape, which must be a vector of a known length", value_arg(id)));
+    return;
+  }
+  record_unless(record, TOSA_SHAPE_RANK, value->extents[0], 4, 0);
+}
+
 static Ref put_value(TosaWriter *self, ValueId id, Table old, bool is_shape) {
   const Value *value = &self->graph->values[id];
   const Value *source = source_value(self->revision, self->index, id);
@@ -71,11 +81,8 @@ static Ref put_value(TosaWriter *self, ValueId id, Table old, bool is_shape) {
     writing_refuse(self->writing, at_value(self->index, id),
                    SAY("{} is a shape, which cannot be a variable", value_arg(id)));
   }
-  if (retyped && is_shape && (value->rank != 1 || value->extents[0] < 0)) {
-    writing_refuse(self->writing, at_value(self->index, id),
-                   SAY("{} is a shape, which must be a vector of a known length", value_arg(id)));
-  } else if (retyped && is_shape) {
-    record_unless(&record, TOSA_SHAPE_RANK, value->extents[0], 4, 0);
+  if (retyped && is_shape) {
+    record_length(self, id, &record);
   } else if (retyped) {
     record_type(self, value, &record);
     record_unless(&record, TOSA_TENSOR_VARIABLE, value->variable, 1, 0);
