@@ -55,8 +55,9 @@ static Value read_tensor(TosaReader *reader, Table table, Place place) {
 
 static Value read_shape(TosaReader *reader, Table table) {
   FlatBuffer *flat = &reader->flat;
-  // Like any other size, one of 2^31 or more is taken as negative, and so as a fault.
-  Extent length = flat_i32(flat, table, TOSA_SHAPE_RANK, 0);
+  uint32_t rank = flat_u32(flat, table, TOSA_SHAPE_RANK, 0);
+  // No size of this dialect is larger, and no data matches either length.
+  Extent length = rank < INT32_MAX ? rank : INT32_MAX;
   Array data = flat_array(flat, table, TOSA_SHAPE_DATA, ELEMENT_U8);
   return (Value){
       .name = tosa_metered(reader, flat_string(flat, table, TOSA_SHAPE_NAME)),
