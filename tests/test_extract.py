@@ -195,3 +195,10 @@ def test_a_repeated_input_has_the_type_that_was_checked(tmp_path, shapes):
     path = save(tmp_path, onnx_model(inputs=inputs, outputs=[typed("y", [None])]))
     out, _ = rewrite("extract", path, "--node=0")
     assert f"input %0:f32{shapes[-1]}".replace(", ", ",").encode() in run("show", out).stdout
+
+
+def test_a_damaged_model_that_contradicts_itself_is_refused(tmp_path):
+    unknown = typed("y")
+    unknown.type.tensor_type.elem_type = 999
+    path = save(tmp_path, onnx_model(inputs=[typed("x"), typed("y")], outputs=[unknown]))
+    assert "damaged in a way that writing would change" in refusal("extract", path, "--node=0")

@@ -73,6 +73,17 @@ static bool write_text(nnvet_edit *edit, const Revision *revision, FILE *out) {
   return written || complain(&edit->complaint, "out of memory");
 }
 
+// A damaged source can contradict itself, and then no file says the same as its graph.
+static void complain_of_difference(nnvet_edit *edit, const char *difference) {
+  if (edit->model->reading.findings.counts[ERROR] > 0) {
+    complain(&edit->complaint, "the model is damaged in a way that writing would change its %s",
+             difference);
+  } else {
+    complain(&edit->complaint, "the file was read back with other %s; this is a bug in nnvet",
+             difference);
+  }
+}
+
 static nnvet_model *read_back(nnvet_edit *edit, const Revision *revision, FILE *stream,
                               bool as_text) {
   if (fflush(stream) != 0 || ferror(stream)) {
@@ -89,8 +100,7 @@ static nnvet_model *read_back(nnvet_edit *edit, const Revision *revision, FILE *
     complain_of_finding(edit, "the file could not be read back", &model->reading.model,
                         model->reading.findings.first);
   } else if (!as_text && (difference = find_difference(revision, &model->reading.model)) != NULL) {
-    complain(&edit->complaint, "the file was read back with other %s; this is a bug in nnvet",
-             difference);
+    complain_of_difference(edit, difference);
   } else {
     return model;
   }
