@@ -228,6 +228,7 @@ def test_a_text_form_with_no_weights_is_not_written_as_if_it_had_them(tmp_path):
         ("tosa\n%y:f32[2] = ABS %a:f32[2]{scale=0.5}", "has quantization parameters"),
         ("tosa\n%y:f32[2] = RESHAPE %a:f32[2], %s:shape[n]", "a vector of a known length"),
         ("tosa\n%y:f32[2] = RESHAPE %a:f32[2], %s:shape[1,1]", "a vector of a known length"),
+        ("tosa 0.80\n%y:i8[1,1,1,1] = AVG_POOL2D %a:i8[1,1,1,1] acc_type=i64", "has no type i64"),
         ("tosa 0.80\n%y:f8e4m3[2] = CAST %a:f32[2]", "this version of TOSA has no type f8e4m3"),
         ("tosa 1.0\n%y:shape[1]{variable data=[2]} = CONST_SHAPE", "which cannot be a variable"),
     ],

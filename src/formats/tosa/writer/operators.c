@@ -12,6 +12,14 @@ static const Layout operator_layout = {"an operator",
 
 enum { TYPE_SIZE = 4 };
 
+static void refuse_missing_types(TosaWriter *self, const Node *node) {
+  for (uint32_t i = 0; i < node->attribute_count; i++) {
+    if (node->attributes[i].field->kind == FIELD_TYPE) {
+      type_number_or_refusal(self, (Element)node->attributes[i].integer);
+    }
+  }
+}
+
 static Ref put_attributes(TosaWriter *self, const Node *node, const Node *before, Table old) {
   Table table = flat_u8(self->old, old, TOSA_OPERATOR_TAG, 0)
                     ? flat_table(self->old, old, TOSA_OPERATOR_ATTRIBUTES)
@@ -23,6 +31,7 @@ static Ref put_attributes(TosaWriter *self, const Node *node, const Node *before
         node->options == OPTIONS_FOREIGN ? NULL : node->opcode->fields, TYPE_SIZE);
     return flat_copy_table(self->copier, table, &layout);
   }
+  refuse_missing_types(self, node);
   OptionsJob job = {node, before, table, TYPE_SIZE, tosa_type_number};
   Record record = flat_options_record(self->copier, &job);
   for (uint32_t slot = 0; calls_graphs(node) && slot < node->attribute_count; slot++) {

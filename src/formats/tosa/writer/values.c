@@ -26,6 +26,15 @@ static Ref put_data(TosaWriter *self, ValueId id) {
              : 0;
 }
 
+int64_t type_number_or_refusal(TosaWriter *self, Element element) {
+  int64_t type = tosa_type_number(self->model, element);
+  if (type == 0 && element != ELEMENT_UNKNOWN) {
+    writing_refuse(self->writing, in_graph(self->index),
+                   SAY("this version of TOSA has no type {}", arg(element_name(element))));
+  }
+  return type;
+}
+
 static void record_type(TosaWriter *self, const Value *value, Record *record) {
   uint32_t sizes[MAX_RANK];
   for (int32_t axis = 0; axis < value->rank; axis++) {
@@ -34,12 +43,7 @@ static void record_type(TosaWriter *self, const Value *value, Record *record) {
   record_ref(record, TOSA_TENSOR_SHAPE,
              flat_put_words(self->out, sizes, value->rank > 0 ? (uint32_t)value->rank : 0));
   record_unless(record, TOSA_TENSOR_UNRANKED, value->rank == UNKNOWN_RANK, 1, 0);
-  int64_t type = tosa_type_number(self->model, value->element);
-  if (type == 0 && value->element != ELEMENT_UNKNOWN) {
-    writing_refuse(self->writing, in_graph(self->index),
-                   SAY("this version of TOSA has no type {}", arg(element_name(value->element))));
-  }
-  record_unless(record, TOSA_TENSOR_TYPE, type, 4, 0);
+  record_unless(record, TOSA_TENSOR_TYPE, type_number_or_refusal(self, value->element), 4, 0);
 }
 
 static void record_length(TosaWriter *self, ValueId id, Record *record) {

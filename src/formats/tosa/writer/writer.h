@@ -27,6 +27,7 @@ Ref put_names(TosaWriter *self, const ValueId *ids, uint32_t count, Tables befor
 bool has_names(TosaWriter *self, const ValueId *ids, uint32_t count, Tables before);
 
 // Set their slots of the block's record.
+int64_t type_number_or_refusal(TosaWriter *self, Element element);
 void record_values(TosaWriter *self, Record *block);
 void record_operators(TosaWriter *self, Record *block);
 
