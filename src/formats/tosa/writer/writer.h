@@ -26,8 +26,10 @@ Ref put_refs(TosaWriter *self, const Vector *refs);
 Ref put_names(TosaWriter *self, const ValueId *ids, uint32_t count, Tables before);
 bool has_names(TosaWriter *self, const ValueId *ids, uint32_t count, Tables before);
 
-// Set their slots of the block's record.
+// Refuses a type that the model's version of TOSA lacks.
 int64_t type_number_or_refusal(TosaWriter *self, Element element);
+
+// Set their slots of the block's record.
 void record_values(TosaWriter *self, Record *block);
 void record_operators(TosaWriter *self, Record *block);
 
