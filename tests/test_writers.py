@@ -221,6 +221,8 @@ def test_a_text_form_with_no_weights_is_not_written_as_if_it_had_them(tmp_path):
         ("onnx\n%t:? = Abs@13 %a:f32[2]\n%y:f32[2] = Neg@6 %t", "would import opset 13"),
         ('onnx\nimport "" 9\n%y:f32[2] = Abs@13 %a:f32[2]', "would import opset 9"),
         ("onnx\n%t:? = Abs@13 %a:f32[2]\n%y:f32[2] = Neg@260 %t", "would import opset 13"),
+        ("onnx\nvalue %a:?\n%y:f32[2] = Abs %a", "is read, but has no source"),
+        ("onnx\nvalue %a:f32[2]\n%y:f32[2] = Abs %a", "is read, but has no source"),
         ("onnx\n%y:f32[2] = Abs %a:f32[-4]", "a negative size is an unknown one"),
         ("onnx\n%y:f32[2] = Abs %a:f32[2]{variable}", "has state"),
         ("onnx\n%y:f32[2] = Abs %a:f32[2]{scale=0.5}", "has quantization parameters"),

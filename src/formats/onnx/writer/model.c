@@ -71,6 +71,37 @@ static void refuse_mixed_opsets(Writing *writing) {
   }
 }
 
+// The text form can declare a value and nothing more, but in a file only its source names it.
+static void refuse_sourceless_inputs(Writing *writing, uint32_t index) {
+  const Graph *graph = &writing->revision->model.graphs[index];
+  bool *has_source = arena_take_zeroed(writing->arena, graph->value_count, sizeof *has_source);
+  if (!has_source) {
+    return;
+  }
+  for (uint32_t i = 0; i < graph->input_count; i++) {
+    if (value_exists(graph->inputs[i])) {
+      has_source[graph->inputs[i]] = true;
+    }
+  }
+  for (const Node *node = graph->nodes; node && node < graph->nodes + graph->node_count; node++) {
+    for (uint32_t i = 0; i < node->result_count; i++) {
+      if (value_exists(node_results(node)[i])) {
+        has_source[node_results(node)[i]] = true;
+      }
+    }
+  }
+  for (const Node *node = graph->nodes; node && node < graph->nodes + graph->node_count; node++) {
+    for (uint32_t i = 0; i < node->input_count; i++) {
+      ValueId id = node->operands[i];
+      if (value_exists(id) && !has_source[id] && !graph->values[id].constant &&
+          !graph->values[id].captured) {
+        writing_refuse(writing, at_value(index, id),
+                       SAY("{} is read, but has no source", value_arg(id)));
+      }
+    }
+  }
+}
+
 static bool has_field(Span message, uint32_t tag, Span bytes) {
   bool found = false;
   for (ProtoField field; proto_step(&message, &field);) {
@@ -98,6 +129,9 @@ void write_onnx(Writing *writing) {
   OnnxWriter top = {writing, out, revision, writing_names(writing)};
   if (!revision->source) {
     refuse_mixed_opsets(writing);
+  }
+  for (uint32_t i = 0; !revision->source && i < model->graph_count; i++) {
+    refuse_sourceless_inputs(writing, i);
   }
   if (!writing_goes_on(writing)) {
     return;
