@@ -318,3 +318,14 @@ def test_the_example_pass_merges_relus(tmp_path):
     subprocess.run([NNVET.parent / "tests" / "unit" / "merge_relus", path, out], check=True)
     assert run("show", out).stdout.count(b"RELU") == 1
     assert_same_outputs(path, out)
+
+
+def test_what_tflm_runs_as_declared_is_not_made_empty(tmp_path):
+    text = """%b:f32[] %c:f32[1,3] %s:f32[1,3] %n:f32[] = custom "TFLite_Detection_PostProcess" \
+    %boxes:f32[1,2,4], %scores:f32[1,2,2], %anchors:f32[2,4]{const} max_detections=0 \
+    max_classes_per_detection=1 nms_iou_threshold=0.5 num_classes=1 \
+    y_scale=10 x_scale=10 h_scale=5 w_scale=5
+    output %b, %c, %s, %n"""
+    out, report = rewrite("fix", save(tmp_path, text), "--target=tflm", "--unsafe")
+    assert report["verdict"] == "valid"
+    assert b"[1,0" not in run("show", out).stdout
