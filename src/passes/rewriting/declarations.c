@@ -72,9 +72,7 @@ static void refresh_shape(const Refresher *self, ValueId id) {
   open = open.rank == stored.rank ? open : unknown_shape();
   bool stale = shapes_differ(stored, stored_shape(value));
   bool left_open = value->rank == 0 && self->has_stored_sizes && !known(element_count(stored));
-  // A target that runs the declared shape may refuse an empty one.
-  bool empties = strcmp(self->kind, "reshaped") == 0 && is(element_count(stored), 0);
-  if (value->constant || left_open || empties ||
+  if (value->constant || left_open ||
       !(stale || (self->settles_dynamic && has_newly_known_size(value_shape(value), open)))) {
     return;
   }
@@ -168,12 +166,8 @@ static const char *kind_of_refresh(Fixer *self) {
   return kind;
 }
 
-void refresh_declarations(Fixer *self) {
+static void refresh_graphs(Fixer *self, const char *kind) {
   const Dialect *dialect = self->document->header.dialect;
-  const char *kind = self->ties.sizes ? NULL : kind_of_refresh(self);
-  if (!kind) {
-    return;
-  }
   Refresher refresher = {self, .stored = analysis_under(self, STORED_SIZES),
                          .open = analysis_under(self, OPEN_SIZES), .kind = kind,
                          .has_stored_sizes = !dialect->infers_types && !dialect->judges_sizes};
@@ -188,5 +182,17 @@ void refresh_declarations(Fixer *self) {
         visits_of(refresher.open, refresher.graph) == 1) {
       refresh_graph(&refresher, follows_caller);
     }
+  }
+}
+
+static void reshape_graphs(Fixer *self) { refresh_graphs(self, "reshaped"); }
+
+void refresh_declarations(Fixer *self) {
+  const char *kind = self->ties.sizes ? NULL : kind_of_refresh(self);
+  if (kind && strcmp(kind, "reshaped") == 0) {
+    // The target runs the declared shapes, and may refuse the computed ones.
+    redeclare_on_trial(self, reshape_graphs);
+  } else if (kind) {
+    refresh_graphs(self, kind);
   }
 }

@@ -120,6 +120,50 @@ static void run_pass(Fixer *self, void (*pass)(Fixer *)) {
   }
 }
 
+static size_t count_errors(Fixer *self) {
+  return analysis_under(self, AS_DECLARED)->findings.counts[ERROR];
+}
+
+// NULL if memory runs out.
+static EditValue **copy_values(Document *document, Arena *arena) {
+  EditValue **copies = arena_take(arena, document->graphs.count, sizeof(EditValue *));
+  for (uint32_t i = 0; copies && i < document->graphs.count; i++) {
+    const Vector *values = &graph_of(document, i)->values;
+    copies[i] = arena_copy(arena, values->items, values->count, sizeof(EditValue));
+  }
+  document->arena->exhausted |= arena->exhausted;
+  return arena->exhausted ? NULL : copies;
+}
+
+static void restore_values(const Document *document, EditValue *const *copies) {
+  for (uint32_t i = 0; i < document->graphs.count; i++) {
+    const EditGraph *graph = graph_of(document, i);
+    for (ValueId id = 0; id < graph->values.count; id++) {
+      *value_of(graph, id) = copies[i][id];
+    }
+  }
+}
+
+void redeclare_on_trial(Fixer *self, void (*pass)(Fixer *)) {
+  HeapArena memory = heap_arena_new();
+  EditValue **copies = copy_values(self->document, &memory.arena);
+  size_t errors = count_errors(self);
+  size_t edits = self->edits;
+  Findings *kept = self->changes;
+  Findings tried = {kept->arena, .kept_elsewhere = kept->kept};
+  self->changes = &tried;
+  run_pass(self, pass);
+  self->changes = kept;
+  if (copies && count_errors(self) > errors) {
+    restore_values(self->document, copies);
+    self->edits = edits;
+    forget_analyses(self);
+  } else {
+    findings_join(kept, &tried);
+  }
+  heap_arena_free(&memory);
+}
+
 void fix_document(Fixer *self) {
   static void (*const safe[])(Fixer *) = {mend_quantized_dimensions,
                                           sort_graphs,

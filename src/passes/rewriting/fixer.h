@@ -45,6 +45,9 @@ void fix_document(Fixer *self);
 const Analysis *analysis_under(Fixer *self, Premise premise);
 // Counts an edit, and logs it unless its place is not in the source.
 void note_change(Fixer *self, const char *kind, Place place, Message message);
+// Runs a pass that only changes what values declare, and undoes it if the target then has more
+// errors.
+void redeclare_on_trial(Fixer *self, void (*pass)(Fixer *));
 // Whether an application can run the graph by itself.
 bool is_entry(const Document *document, const EditGraph *graph);
 // Whether the target has a finding with one of these rules, which end in NULL.
