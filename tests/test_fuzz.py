@@ -14,7 +14,7 @@ INPUTS = 600
 
 @pytest.mark.parametrize("target", TARGETS)
 def test_damaged_seeds_break_no_promise(target, tmp_path):
-    seeds = write_seeds(target, tmp_path / "seeds", PROGRAMS / "write_onnx", MOST_SEEDS)
+    seeds = write_seeds(target, tmp_path / "seeds", NNVET.parent / "rewrite", MOST_SEEDS)
     command = [PROGRAMS / "short_pass", f"--target={target}", str(INPUTS // len(seeds)), *seeds]
     process = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=600)
     assert process.returncode == 0, (

@@ -10,6 +10,3 @@ target_link_libraries(short_pass PRIVATE fuzz_targets nnvet_objects)
 add_executable(fuzz EXCLUDE_FROM_ALL $<TARGET_OBJECTS:fuzz_targets>)
 target_link_libraries(fuzz PRIVATE nnvet_objects)
 target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
-
-add_executable(write_onnx write_onnx.c)
-target_link_libraries(write_onnx PRIVATE nnvet_objects)

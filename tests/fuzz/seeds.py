@@ -1,6 +1,6 @@
 """Writes each fuzz target's seeds, from the examples and the golden cases.
 
-Usage: seeds.py WRITE_ONNX FOLDER, with tools/ and tests/ on PYTHONPATH.
+Usage: seeds.py REWRITE FOLDER, with tools/ and tests/ on PYTHONPATH.
 """
 
 import functools
@@ -83,15 +83,15 @@ def write(folder, contents):
     return paths
 
 
-def onnx_files(write_onnx, texts):
+def onnx_files(rewrite, texts):
     with tempfile.TemporaryDirectory() as name:
-        paths = write(Path(name), texts)
-        pairs = (f"{path}{end}" for path in paths for end in ("", ".onnx"))
-        subprocess.run([write_onnx, *pairs], check=True)
+        for path in write(Path(name), texts):
+            # Those that no file can hold are passed over.
+            subprocess.run([rewrite, path, f"{path}.onnx"], capture_output=True)
         return [path.read_bytes() for path in sorted(Path(name).glob("*.onnx"))]
 
 
-def write_seeds(target, folder, write_onnx, most=sys.maxsize):
+def write_seeds(target, folder, rewrite, most=sys.maxsize):
     """Writes at most that many seeds of each kind that the target takes, and lists them."""
 
     def texts(dialect=None):
@@ -101,7 +101,7 @@ def write_seeds(target, folder, write_onnx, most=sys.maxsize):
         return [binary(case) for case in sample(flat_cases(), most, dialect)]
 
     def onnx():
-        return [onnx_models.classifier(), *onnx_files(write_onnx, texts("onnx"))]
+        return [onnx_models.classifier(), *onnx_files(rewrite, texts("onnx"))]
 
     makers = {
         "onnx": onnx,
