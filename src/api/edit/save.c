@@ -73,11 +73,24 @@ static bool write_text(nnvet_edit *edit, const Revision *revision, FILE *out) {
   return written || complain(&edit->complaint, "out of memory");
 }
 
-// A damaged source can contradict itself, and then no file says the same as its graph.
-static void complain_of_difference(nnvet_edit *edit, const char *difference) {
+static const Finding *first_error(const Findings *findings) {
+  const Finding *finding = findings->first;
+  while (finding && finding->severity != ERROR) {
+    finding = finding->next;
+  }
+  return finding;
+}
+
+// A damaged source can contradict itself, and then no file says the same as its graph. Text can
+// name a value that nothing gives, which in a file is damage, and which the reader words best.
+static void complain_of_difference(nnvet_edit *edit, const Revision *revision,
+                                   const Reading *written, const char *difference) {
+  const Finding *damage = first_error(&written->findings);
   if (edit->model->reading.findings.counts[ERROR] > 0) {
     complain(&edit->complaint, "the model is damaged in a way that writing would change its %s",
              difference);
+  } else if (damage && !revision->source) {
+    complain_of_finding(edit, "as a file, the model would be damaged", &written->model, damage);
   } else {
     complain(&edit->complaint, "the file was read back with other %s; this is a bug in nnvet",
              difference);
@@ -100,7 +113,7 @@ static nnvet_model *read_back(nnvet_edit *edit, const Revision *revision, FILE *
     complain_of_finding(edit, "the file could not be read back", &model->reading.model,
                         model->reading.findings.first);
   } else if (!as_text && (difference = find_difference(revision, &model->reading.model)) != NULL) {
-    complain_of_difference(edit, difference);
+    complain_of_difference(edit, revision, &model->reading, difference);
   } else {
     return model;
   }

@@ -64,31 +64,12 @@ Text **writing_names(Writing *self) {
   return names;
 }
 
-// The text form and the editing API can give any value the properties of a TFLite tensor.
-static void refuse_foreign_properties(Writing *self) {
-  const Model *model = &self->revision->model;
-  for (uint32_t graph = 0; graph < model->graph_count; graph++) {
-    for (ValueId id = 0; id < model->graphs[graph].value_count; id++) {
-      const Value *value = &model->graphs[graph].values[id];
-      const char *property = value->sparsity ? "sparse levels" : NULL;
-      property = value->quantization ? "quantization parameters" : property;
-      property = value->variable && !model->dialect->variables_have_data ? "state" : property;
-      if (property) {
-        writing_refuse(self, at_value(graph, id),
-                       SAY("{} has {}, which a tensor of this format cannot have", value_arg(id),
-                           arg(property)));
-      }
-    }
-  }
-}
-
 Writing write_model(const Revision *revision, Arena *arena) {
   Writing self = {revision, arena, {arena}, {arena}};
+  refuse_unwritable_values(&self);
   if (revision->model.dialect == &onnx_dialect) {
-    refuse_foreign_properties(&self);
     write_onnx(&self);
   } else if (revision->model.dialect == &tosa_dialect) {
-    refuse_foreign_properties(&self);
     write_tosa(&self);
   } else {
     write_tflite(&self);

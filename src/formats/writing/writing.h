@@ -19,6 +19,8 @@ typedef struct {
 Writing write_model(const Revision *revision, Arena *arena);
 
 void writing_refuse(Writing *self, Place place, Message message);
+// Runs before each writer (unwritable.c).
+void refuse_unwritable_values(Writing *self);
 
 static inline bool writing_goes_on(const Writing *self) {
   return !self->refusal.first && !self->arena->exhausted;

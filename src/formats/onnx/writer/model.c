@@ -67,6 +67,29 @@ static void put_functions(const OnnxWriter *top) {
   }
 }
 
+// The text form gives each node an opset, but a file has one for each domain.
+static void refuse_mixed_opsets(Writing *writing) {
+  const Model *model = &writing->revision->model;
+  Names versions = {0};
+  for (uint32_t i = 0; i < model->import_count; i++) {
+    names_set(&versions, writing->arena, model->imports[i].domain,
+              (uint32_t)model->imports[i].version);
+  }
+  for (uint32_t i = 0; i < model->opcode_count; i++) {
+    const Opcode *opcode = &model->opcodes[i];
+    bool is_call = opcode->op && opcode->op->whole == &onnx_call_op;
+    bool is_imported = opcode->kind != OPCODE_BROKEN && !is_call;
+    uint32_t own = (uint32_t)opcode->version;
+    uint32_t imported =
+        is_imported ? names_claim(&versions, writing->arena, opcode->domain, own) : NO_INDEX;
+    if (imported != NO_INDEX && imported != own) {
+      writing_refuse(writing, in_file(),
+                     SAY("{} is of opset {}, but the file would import opset {}", arg(opcode->name),
+                         arg(own), arg(imported)));
+    }
+  }
+}
+
 void write_onnx(Writing *writing) {
   const Revision *revision = writing->revision;
   const Model *model = &revision->model;
@@ -74,7 +97,7 @@ void write_onnx(Writing *writing) {
   Span old = revision->source ? (Span){model->file, model->file + model->file_size} : (Span){0};
   OnnxWriter top = {writing, out, revision, writing_names(writing)};
   if (!revision->source) {
-    refuse_unwritable(writing);
+    refuse_mixed_opsets(writing);
   }
   if (!writing_goes_on(writing)) {
     return;

@@ -5,12 +5,6 @@ static void put_shape(OnnxWriter *self, const Value *value) {
   OpenMessage shape = proto_open(self->out, ONNX_TENSOR_TYPE_SHAPE);
   for (int32_t axis = 0; axis < value->rank; axis++) {
     Extent extent = value->extents[axis];
-    if (extent_known(extent) && extent < 0) {
-      writing_refuse(
-          self->writing, in_graph(self->index),
-          SAY("{} has the size {}, but in an ONNX file a negative size is an unknown one",
-              arg(value->name), arg(extent)));
-    }
     OpenMessage dimension = proto_open(self->out, ONNX_SHAPE_DIM);
     if (extent_known(extent)) {
       proto_put_number(self->out, ONNX_DIM_VALUE, (uint64_t)extent);

@@ -41,7 +41,4 @@ void put_type(OnnxWriter *self, uint32_t tag, const Value *value);
 // Whether the source's message for a constant still holds.
 bool keeps_constant(const OnnxWriter *self, ValueId id);
 
-// For a model that was not read from an ONNX file (refusals.c).
-void refuse_unwritable(Writing *writing);
-
 #endif
