@@ -1,5 +1,7 @@
 """Small files that describe very much, and large ones that are wrong throughout."""
 
+import itertools
+
 import numpy as np
 from ai_edge_litert import schema_py_generated as fb
 from onnx import TensorProto, helper
@@ -224,6 +226,17 @@ def deep_onnx_types():
     for _ in range(MANY):
         sequence = _field(4, _field(1, sequence))
     return _onnx(_field(2, b"g") + _field(11, _field(1, b"x") + _field(2, sequence)))
+
+
+def colliding_onnx_names():
+    """Under a hash that multiplies each word once, and folds its high half down, all are alike."""
+    plain = b"a" * 16
+    changed = (int.from_bytes(plain, "little") ^ (1 << 63 | 1 << 95 | 1 << 127)).to_bytes(
+        16, "little"
+    )
+    names = (b"".join(parts) + plain for parts in itertools.product([plain, changed], repeat=17))
+    scalar = _field(2, _field(1, b"\x08\x01" + _field(2, b"")))
+    return _onnx(_field(2, b"g") + b"".join(_field(11, _field(1, name) + scalar) for name in names))
 
 
 def _onnx_functions(depth, calls):

@@ -18,7 +18,8 @@ SECONDS = 60
 
 FIRST_RULES = {
     None: """shared_name shared_scales shared_indices shared_buffer_tables shared_signatures
-        shared_metadata shared_tosa_location shared_tosa_data doubling_tflite deep_onnx_types""",
+        shared_metadata shared_tosa_location shared_tosa_data doubling_tflite deep_onnx_types
+        colliding_onnx_names""",
     "file/limit": """shared_graphs shared_strings shared_option_list shared_operator_codes
         deep_tflite deep_tosa deep_tflite_from_inside deep_tosa_from_inside deep_onnx_graphs
         deep_onnx_functions doubling_onnx_functions""",

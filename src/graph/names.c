@@ -11,13 +11,15 @@ static uint64_t mix(uint64_t state, uint64_t word) {
   return state ^ state >> 32;
 }
 
-static uint32_t hash_of(Text name) {
+// Each word is multiplied twice. Once would let the next word cancel a change of the highest bit,
+// whatever the key.
+static uint32_t hash_of(const Names *self, Text name) {
   const uint8_t *bytes = (const uint8_t *)name.chars;
-  uint64_t state = name.length;
+  uint64_t state = self->key + name.length;
   uint64_t last = 0;
   if (name.length >= sizeof last) {
     for (size_t at = 0; at + sizeof last < name.length; at += sizeof last) {
-      state = mix(state, load_u64(bytes + at));
+      state = mix(state, mix(self->key, load_u64(bytes + at)));
     }
     last = load_u64(bytes + name.length - sizeof last);
   } else {
@@ -25,7 +27,7 @@ static uint32_t hash_of(Text name) {
       last = last << 8 | bytes[at];
     }
   }
-  return (uint32_t)mix(mix(state, last), 0) | UINT32_C(1) << 31;
+  return (uint32_t)mix(state, mix(self->key, last)) | UINT32_C(1) << 31;
 }
 
 static NameSlot *find(const Names *self, Text name, uint32_t hash) {
@@ -39,14 +41,14 @@ static NameSlot *find(const Names *self, Text name, uint32_t hash) {
 }
 
 uint32_t names_get(const Names *self, Text name) {
-  const NameSlot *slot = self->count > 0 ? find(self, name, hash_of(name)) : NULL;
+  const NameSlot *slot = self->count > 0 ? find(self, name, hash_of(self, name)) : NULL;
   return slot && slot->hash != 0 ? self->entries[slot->entry].index : NO_INDEX;
 }
 
 void names_foresee(const Names *self, Text name) {
   enum { MOST_SLOTS_IN_CACHE = 1 << 12 };
   if (self->capacity > MOST_SLOTS_IN_CACHE) {
-    PREFETCH(&self->slots[hash_of(name) & (self->capacity - 1)]);
+    PREFETCH(&self->slots[hash_of(self, name) & (self->capacity - 1)]);
   }
 }
 
@@ -60,6 +62,7 @@ static bool grow(Names *self, Arena *arena, size_t count) {
   if (!larger.slots || !larger.entries) {
     return false;
   }
+  larger.key = self->slots ? self->key : mix(0, (uintptr_t)larger.slots);
   for (size_t i = 0; i < self->capacity; i++) {
     NameSlot slot = self->slots[i];
     if (slot.hash != 0) {
@@ -80,7 +83,7 @@ static NameEntry *entry_for(Names *self, Arena *arena, Text name) {
   if (!names_reserve(self, arena, self->count + 1)) {
     return NULL;
   }
-  uint32_t hash = hash_of(name);
+  uint32_t hash = hash_of(self, name);
   NameSlot *slot = find(self, name, hash);
   if (slot->hash == 0) {
     *slot = (NameSlot){hash, (uint32_t)self->count};

@@ -21,6 +21,7 @@ typedef struct {
   NameEntry *entries; // in the order of arrival, with room for half as many as there are slots
   size_t capacity;
   size_t count;
+  uint64_t key; // from an address, so that a file cannot choose names that collide
 } Names;
 
 // Returns NO_INDEX for a name that was never set.
