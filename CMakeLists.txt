@@ -4,6 +4,7 @@ project(nnvet VERSION 0.1.0 LANGUAGES C
 
 option(NNVET_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(NNVET_WERROR "Treat warnings as errors" OFF)
+option(NNVET_STATIC_COMMAND "Link a release build's nnvet statically, if that is possible" ON)
 option(NNVET_TESTS "Build the C tests" OFF)
 set(NNVET_INSTRUMENT "" CACHE STRING "A list of flags for compiling and for final links")
 
@@ -67,6 +68,11 @@ endif()
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(nnvet ${command_sources})
 target_link_libraries(nnvet PRIVATE ${command_library} Threads::Threads)
+if(NNVET_STATIC_COMMAND AND CMAKE_BUILD_TYPE STREQUAL "Release"
+   AND NOT (SKBUILD OR NNVET_SANITIZE OR NNVET_INSTRUMENT))
+  include(cmake/static_command.cmake)
+  link_command_statically(nnvet)
+endif()
 if(NNVET_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
   # The tests start the command thousands of times, and this saves a third of each start.
   target_link_options(nnvet PRIVATE -no-pie -static-libasan -static-libubsan)

@@ -12,8 +12,6 @@ import pytest
 from command import NNVET, ROOT, run
 from rewriting import binary
 
-# A preloaded heap cannot stand in front of AddressSanitizer's.
-UNSANITIZED = ROOT / "build" / "nnvet"
 BLAMES_MEMORY = re.compile(rb"(out of|not enough|allocate|run/) ?memory")
 STALE = "%y:f32[3] = ABS %x:f32[2]\nvalue %dead:f32[1]\noutput %y"
 RUNNABLE = 'nnvet 1 tosa 1.0\n%y:i32[2] = ABS %x:i32[2]{name="x"}\noutput %y'
@@ -29,11 +27,15 @@ def folder(tmp_path):
 
 
 @pytest.fixture(scope="module")
-def failing_heap(tmp_path_factory):
-    library = tmp_path_factory.mktemp("heap") / "failing_heap.so"
-    source = ROOT / "tests" / "unit" / "failing_heap.c"
-    subprocess.run(["cc", "-shared", "-fPIC", "-fno-builtin", source, "-o", library], check=True)
-    return library
+def with_failing_heap(tmp_path_factory):
+    """The command, linked anew: the built ones have AddressSanitizer's heap, or a static one."""
+    program = tmp_path_factory.mktemp("heap") / "nnvet"
+    sources = [*(ROOT / "cli").glob("*.c"), ROOT / "tests" / "unit" / "failing_heap.c"]
+    library = ["-I", ROOT / "include", ROOT / "build" / "libnnvet.so", f"-Wl,-rpath,{ROOT}/build"]
+    subprocess.run(
+        ["cc", "-pthread", "-fno-builtin", *sources, *library, "-o", program], check=True
+    )
+    return program
 
 
 def taken_files(folder):
@@ -57,10 +59,10 @@ def taken_files(folder):
         "run models/b.nnvet --input x=x.npy --output-dir out",
     ],
 )
-def test_each_allocation_may_fail(line, folder, failing_heap):
+def test_each_allocation_may_fail(line, folder, with_failing_heap):
     def attempt(refused):
-        environment = {"LD_PRELOAD": failing_heap, "REFUSE_ALLOCATION": str(refused)}
-        command = [UNSANITIZED, *line.split()]
+        environment = {"REFUSE_ALLOCATION": str(refused)}
+        command = [with_failing_heap, *line.split()]
         process = subprocess.run(command, cwd=folder, env=environment, capture_output=True)
         return process, taken_files(folder / "out")
 

@@ -35,7 +35,6 @@ add_executable(merge_relus ${PROJECT_SOURCE_DIR}/examples/merge_relus.c)
 target_link_libraries(merge_relus PRIVATE nnvet_shared)
 add_dependencies(merge_relus rewrite)
 
-# The command's tests preload this, and test_allocations links it.
 add_library(failing_heap OBJECT failing_heap.c)
 target_compile_options(failing_heap PRIVATE -fno-sanitize=all -fno-builtin)
 add_executable(test_allocations test_allocations.c)

@@ -1,5 +1,5 @@
-// Link it, or preload it and name the allocation in REFUSE_ALLOCATION. It needs glibc, and must not
-// be instrumented, since the sanitizers allocate as they start.
+// A program that links it may name the allocation in REFUSE_ALLOCATION. It needs glibc, and must
+// not be instrumented, since the sanitizers allocate as they start.
 #include "failing_heap.h"
 
 #include <errno.h>
