@@ -329,3 +329,10 @@ def test_what_tflm_runs_as_declared_is_not_made_empty(tmp_path):
     out, report = rewrite("fix", save(tmp_path, text), "--target=tflm", "--unsafe")
     assert report["verdict"] == "valid"
     assert b"[1,0" not in run("show", out).stdout
+
+
+def test_the_type_inside_a_sequence_is_refreshed(tmp_path):
+    model = onnx_model("g (double[2] x) => (seq(float[2]) y) { y = SequenceConstruct(x) }")
+    out, report = rewrite("fix", save(tmp_path, model), "--unsafe")
+    assert (kinds(report), report["verdict"]) == (["output-type"], "valid")
+    assert b"sequence:f64[2]" in run("show", out).stdout

@@ -5,8 +5,7 @@ static void forget_declared_types(Graph *graph) {
     const Node *node = &graph->nodes[i];
     for (uint32_t j = 0; node->opcode->op && j < node->result_count; j++) {
       ValueId id = node_results(node)[j];
-      if (value_exists(id) && !graph->values[id].constant &&
-          graph->values[id].container == CONTAINER_TENSOR) {
+      if (value_exists(id) && !graph->values[id].constant) {
         graph->values[id].element = ELEMENT_UNKNOWN;
       }
     }
