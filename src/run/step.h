@@ -33,6 +33,7 @@ extern const Routine conversion_routines[];
 extern const Routine convolution_routines[];
 extern const Routine pooling_routines[];
 extern const Routine matrix_routines[];
+extern const Routine fourier_routines[];
 extern const Routine control_routines[];
 extern const Routine data_routines[];
 

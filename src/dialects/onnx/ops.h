@@ -140,6 +140,7 @@ extern const Op *const onnx_strings_ops[];
 extern const Op *const onnx_matrix_ops[];
 extern const Op *const onnx_einsum_ops[];
 extern const Op *const onnx_normalization_ops[];
+extern const Op *const onnx_losses_ops[];
 extern const Op *const onnx_recurrent_ops[];
 extern const Op *const onnx_attention_ops[];
 extern const Op *const onnx_control_ops[];

@@ -1,7 +1,6 @@
 // Arithmetic on two or more tensors, element by element. Sums and products are in rescaling.c.
 #include "dialects/tflite/binary.h"
 #include "dialects/tflite/ops.h"
-#include "dialects/tflite/rescaling.h"
 
 #define ZERO_DIVISOR_HELP "correct the constant, or the sizes that the divisor is computed from"
 
@@ -292,7 +291,6 @@ static const Op right_shift_op = {
 };
 
 const Op *const tfl_arithmetic_ops[] = {
-    &tfl_add,      &tfl_sub,  &tfl_mul,        &div_op,         &floor_div_op,
-    &floor_mod_op, &pow_op,   &maximum_op,     &minimum_op,     &tfl_squared_difference,
-    &atan2_op,     &add_n_op, &bitwise_xor_op, &right_shift_op, NULL,
+    &div_op,   &floor_div_op, &floor_mod_op,   &pow_op,         &maximum_op, &minimum_op,
+    &atan2_op, &add_n_op,     &bitwise_xor_op, &right_shift_op, NULL,
 };

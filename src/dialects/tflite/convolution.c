@@ -1,5 +1,4 @@
 // Convolutions in two and three dimensions.
-#include "dialects/tflite/transposed_convolution.h"
 #include "dialects/tflite/weights.h"
 #include "dialects/tflite/window.h"
 
@@ -247,9 +246,6 @@ static const Op conv_3d_op = {
     .check = conv_3d,
 };
 
-const Op *const tfl_convolution_ops[] = {&conv_2d_op,
-                                         &depthwise_conv_2d_op,
-                                         &conv_3d_op,
-                                         &tfl_transpose_conv_op,
-                                         &tfl_conv_3d_transpose_op,
+const Op *const tfl_convolution_ops[] = {&conv_2d_op, &depthwise_conv_2d_op, &conv_3d_op,
+
                                          NULL};

@@ -201,9 +201,45 @@ static const Op multinomial_op = {
     .check = multinomial,
 };
 
+enum { RNG_DEFAULT, RNG_PHILOX, RNG_THREEFRY };
+
+static void rng_bit_generator(Check *c) {
+  // Without a table, the runtime does not fall back on the default algorithm.
+  expect_options(c, "algorithm");
+  Shape state = input(c, "initial_state");
+  Dim words = dim(state, 0);
+  if (is(attr(c, "algorithm"), RNG_THREEFRY)) {
+    expect_equal(c, "state-size", words, number(2));
+  } else {
+    expect_between(c, "state-size", words, number(2), number(3));
+  }
+  if (!failed(c)) {
+    expect_shape(c, "next-state", declared_shape(tensor(c, "output_state")), state);
+  }
+  infer(c, "output_state", state);
+  infer(c, "output", declared_shape(tensor(c, "output")));
+}
+
+static const Op rng_bit_generator_op = {
+    .name = "STABLEHLO_RNG_BIT_GENERATOR",
+    .inputs = LIST(Operand, {"initial_state", .type = U64, .rank = EXACTLY(1)}),
+    .results =
+        LIST(Operand, {"output_state", .type = U64}, {"output", .type = I32 | I64 | U32 | U64}),
+    .attrs = LIST(Attr, {"algorithm", BETWEEN(RNG_DEFAULT, RNG_THREEFRY)}),
+    .rules = LIST(Rule,
+                  {"state-size",
+                   "The state has 2 words for THREEFRY, and 2 or 3 for PHILOX, the default.",
+                   REFUSED_AT_INVOKE, .help = "pass [key, counter]",
+                   .symptom = "SizeOfDimension(initial_state, 0) != 2; state_dim_0_size == 2"},
+                  {"next-state", "The new state is declared with the shape of the initial one.",
+                   REFUSED_AT_ALLOCATE,
+                   .help = "correct the declared shape, which this kernel does not infer",
+                   .symptom = "HaveSameShapes(output_key, initial_state) was not true"}),
+    .check = rng_bit_generator,
+};
+
 const Op *const tfl_generation_ops[] = {
-    &fill_op,           &zeros_like_op,
-    &range_op,          &one_hot_op,
-    &random_uniform_op, &random_standard_normal_op,
-    &multinomial_op,    NULL,
+    &fill_op,        &zeros_like_op,        &range_op,
+    &one_hot_op,     &random_uniform_op,    &random_standard_normal_op,
+    &multinomial_op, &rng_bit_generator_op, NULL,
 };

@@ -21,18 +21,23 @@ enum {
 
 // Each family's file lists its operators, ending in NULL.
 extern const Op *const tfl_activation_ops[];
+extern const Op *const tfl_rescaling_ops[];
 extern const Op *const tfl_arithmetic_ops[];
 extern const Op *const tfl_comparison_ops[];
 extern const Op *const tfl_unary_ops[];
 extern const Op *const tfl_conversion_ops[];
 extern const Op *const tfl_convolution_ops[];
+extern const Op *const tfl_transposed_convolution_ops[];
 extern const Op *const tfl_pooling_ops[];
+extern const Op *const tfl_normalization_ops[];
 extern const Op *const tfl_dense_ops[];
 extern const Op *const tfl_recurrent_ops[];
 extern const Op *const tfl_lstm_ops[];
+extern const Op *const tfl_reshape_ops[];
 extern const Op *const tfl_reshaping_ops[];
 extern const Op *const tfl_joining_ops[];
 extern const Op *const tfl_slicing_ops[];
+extern const Op *const tfl_strided_slice_ops[];
 extern const Op *const tfl_padding_ops[];
 extern const Op *const tfl_spatial_ops[];
 extern const Op *const tfl_gathering_ops[];
@@ -42,7 +47,9 @@ extern const Op *const tfl_searching_ops[];
 extern const Op *const tfl_generation_ops[];
 extern const Op *const tfl_signal_ops[];
 extern const Op *const tfl_detection_ops[];
-extern const Op *const tfl_stablehlo_ops[];
+extern const Op *const tfl_stablehlo_elementwise_ops[];
+extern const Op *const tfl_stablehlo_indexing_ops[];
+extern const Op *const tfl_stablehlo_window_ops[];
 extern const Op *const tfl_control_ops[];
 extern const Op *const tfl_resources_ops[];
 extern const Op *const tfl_onert_ops[];

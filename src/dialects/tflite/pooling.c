@@ -1,4 +1,4 @@
-// Pools, and the normalizations that sum over a neighbourhood of channels.
+// Pools.
 #include "dialects/tflite/window.h"
 
 static void pool_2d(Check *c) {
@@ -23,7 +23,6 @@ static void pool_2d(Check *c) {
 static const Operand image_input[] = {{"input", .type = T, .rank = EXACTLY(4)}, {0}};
 static const Operand like_input[] = {{"output", .type = T}, {0}};
 static const TypeRow float_or_quantized[] = {{.t = F32 | QUANTIZED_TYPES}, {0}};
-static const TypeRow float_only[] = {{.t = F32}, {0}};
 
 static const Attr pool_attrs[] = {
     {"padding", KNOWN_PADDING},    {"stride_w", AT_LEAST(1)},      {"stride_h", AT_LEAST(1)},
@@ -73,54 +72,10 @@ static const Op l2_pool_2d_op = {
     .inputs = image_input,
     .results = like_input,
     .attrs = pool_attrs,
-    .types = float_only,
+    .types = LIST(TypeRow, {.t = F32}),
     .rules = pool_rules,
     .shared_rules = pool_shared_rules,
     .check = pool_2d,
 };
 
-static void l2_normalization(Check *c) {
-  Tensor y = tensor(c, "output");
-  // The input's scale cancels out, so it needs none.
-  if (y.type & QUANTIZED_TYPES) {
-    expect_fixed_range(c, y, 1.0 / 128, 0, y.type == U8 ? 128 : 0);
-  }
-  // The runtime takes a number that is not in the schema for NONE.
-  Dim activation = attr(c, "fused_activation_function");
-  if (less(number(ACTIVATION_NONE), activation) && !less(number(ACTIVATION_SIGN_BIT), activation)) {
-    fail(c, "activation", SAY("{} is {}, expected NONE", name_of(activation), arg(activation)));
-  }
-  infer(c, "output", input(c, "input"));
-}
-
-static const Op l2_normalization_op = {
-    .name = "L2_NORMALIZATION",
-    .newest_version = 2,
-    .inputs = LIST(Operand, {"input", .type = T, .rank = AT_LEAST(1)}),
-    .results = like_input,
-    .types = LIST(TypeRow, {.t = F32 | I8 | U8}),
-    .rules = LIST(Rule, {"activation", "The node has no fused activation.", REFUSED_AT_ALLOCATE,
-                         .help = "write the activation as a node of its own",
-                         .symptom = "params->activation != kTfLiteActNone"}),
-    .check = l2_normalization,
-};
-
-static void local_response_normalization(Check *c) { infer(c, "output", input(c, "input")); }
-
-static const Op local_response_normalization_op = {
-    .name = "LOCAL_RESPONSE_NORMALIZATION",
-    .inputs = image_input,
-    .results = like_input,
-    .attrs = LIST(Attr, {"radius", AT_LEAST(0)}),
-    .types = float_only,
-    .check = local_response_normalization,
-};
-
-const Op *const tfl_pooling_ops[] = {
-    &average_pool_2d_op,
-    &max_pool_2d_op,
-    &l2_pool_2d_op,
-    &l2_normalization_op,
-    &local_response_normalization_op,
-    NULL,
-};
+const Op *const tfl_pooling_ops[] = {&average_pool_2d_op, &max_pool_2d_op, &l2_pool_2d_op, NULL};

@@ -1,6 +1,4 @@
 // Sums and products, whose kernels bring quantized numbers to the result's scale.
-#include "dialects/tflite/rescaling.h"
-
 #include "dialects/tflite/accuracy.h"
 #include "dialects/tflite/binary.h"
 #include "dialects/tflite/ops.h"
@@ -139,7 +137,7 @@ static void addition(Check *c) {
   }
 }
 
-const Op tfl_add = {
+static const Op add_op = {
     .name = "ADD",
     .newest_version = 6,
     .inputs = binary_inputs,
@@ -181,7 +179,7 @@ static void subtraction(Check *c) {
   expect_clamping_activation(c, node.result);
 }
 
-const Op tfl_sub = {
+static const Op sub_op = {
     .name = "SUB",
     .newest_version = 5,
     .inputs = binary_inputs,
@@ -234,7 +232,7 @@ static void multiplication(Check *c) {
   }
 }
 
-const Op tfl_mul = {
+static const Op mul_op = {
     .name = "MUL",
     .newest_version = 8,
     .inputs = binary_inputs,
@@ -269,7 +267,7 @@ static void squared_difference(Check *c) {
   expect_broadcast_rank(c, node, (Shortcuts){0});
 }
 
-const Op tfl_squared_difference = {
+static const Op squared_difference_op = {
     .name = "SQUARED_DIFFERENCE",
     .newest_version = 2,
     .inputs = binary_inputs,
@@ -278,3 +276,5 @@ const Op tfl_squared_difference = {
     .shared_rules = RULES(&zero_point_range_rule),
     .check = squared_difference,
 };
+
+const Op *const tfl_rescaling_ops[] = {&add_op, &sub_op, &mul_op, &squared_difference_op, NULL};

@@ -193,7 +193,7 @@ static void reshape(Check *c) {
   pass_contents(c, output, x);
 }
 
-const Op tfl_reshape_op = {
+static const Op reshape_op = {
     .name = "RESHAPE",
     .inputs = LIST(Operand, {"input", .type = T},
                    {"shape", .optional = true, .trailing = true, .may_lack_data = true}),
@@ -224,3 +224,5 @@ const Op tfl_reshape_op = {
     .shared_rules = RULES(&spare_bytes_copied_rule),
     .check = reshape,
 };
+
+const Op *const tfl_reshape_ops[] = {&reshape_op, NULL};

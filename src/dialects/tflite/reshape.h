@@ -3,8 +3,6 @@
 
 #include "check/check.h"
 
-extern const Op tfl_reshape_op;
-
 // For sizes that expect_sizes has passed. Fills in an open one, and reports `element-count`.
 Shape reshaped(Check *c, Shape x, Ints sizes);
 

@@ -1,7 +1,6 @@
 // Operators that read a tensor's shape, or give its elements another one.
 #include "dialects/tflite/copying.h"
 #include "dialects/tflite/ops.h"
-#include "dialects/tflite/reshape.h"
 #include "dialects/tflite/spare_bytes.h"
 
 enum { MOST_SQUEEZE_DIMS = 8 };
@@ -262,6 +261,6 @@ static const Op tile_op = {
 };
 
 const Op *const tfl_reshaping_ops[] = {
-    &tfl_reshape_op, &squeeze_op,      &expand_dims_op,    &transpose_op, &shape_op,
-    &rank_op,        &broadcast_to_op, &broadcast_args_op, &tile_op,      NULL,
+    &squeeze_op,      &expand_dims_op,    &transpose_op, &shape_op, &rank_op,
+    &broadcast_to_op, &broadcast_args_op, &tile_op,      NULL,
 };

@@ -1,7 +1,6 @@
 // Operators that take, replace or reverse a range of indices.
 #include "dialects/tflite/copying.h"
 #include "dialects/tflite/ops.h"
-#include "dialects/tflite/strided_slice.h"
 
 static Run slice_run(Check *c, Dim first, Dim size, Dim whole) {
   first = expect_between(c, "begin", first, number(0), whole);
@@ -216,6 +215,5 @@ static const Op reverse_sequence_op = {
 };
 
 const Op *const tfl_slicing_ops[] = {
-    &slice_op,   &tfl_strided_slice_op, &dynamic_update_slice_op,
-    &reverse_op, &reverse_sequence_op,  NULL,
+    &slice_op, &dynamic_update_slice_op, &reverse_op, &reverse_sequence_op, NULL,
 };

@@ -13,14 +13,4 @@ enum { LONGEST_OPTION_LIST = 8 };
 // is one node of `operators`, which ends in NULL. `expected` names them for the message.
 void expect_simple_body(Check *c, Callee body, const char *const *operators, const char *expected);
 
-// stablehlo_indexing.c
-extern const Op tfl_stablehlo_gather_op;
-extern const Op tfl_stablehlo_scatter_op;
-
-// stablehlo_windows.c
-extern const Op tfl_stablehlo_pad_op;
-extern const Op tfl_dilate_op;
-extern const Op tfl_stablehlo_reduce_window_op;
-extern const Op tfl_reduce_window_op;
-
 #endif

@@ -148,7 +148,7 @@ static const Rule index_ignored_rule = {"index-ignored",
                                         WRONG_RESULTS, WARNING,
                                         .help = "list one input axis for each coordinate"};
 
-const Op tfl_stablehlo_gather_op = {
+static const Op gather_op = {
     .name = "STABLEHLO_GATHER",
     .inputs = LIST(Operand, {"input", .type = T, .rank = AT_MOST(LONGEST_OPTION_LIST)},
                    {"indices", .type = I32 | I64, .rank = AT_LEAST(1)}),
@@ -264,7 +264,7 @@ static void stablehlo_scatter(Check *c) {
   }
 }
 
-const Op tfl_stablehlo_scatter_op = {
+static const Op scatter_op = {
     .name = "STABLEHLO_SCATTER",
     .inputs = LIST(Operand, {"input", .type = T},
                    {"indices", .type = I32 | I64, .rank = AT_LEAST(1)}, {"updates", .type = T}),
@@ -301,3 +301,5 @@ const Op tfl_stablehlo_scatter_op = {
         RULES(&vector_axis_rule, &implicit_vector_rule, &vector_size_rule, &index_ignored_rule),
     .check = stablehlo_scatter,
 };
+
+const Op *const tfl_stablehlo_indexing_ops[] = {&gather_op, &scatter_op, NULL};

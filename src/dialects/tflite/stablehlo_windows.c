@@ -91,7 +91,7 @@ static void stablehlo_pad(Check *c) {
   infer(c, "output", shape_of_list(c, &sizes));
 }
 
-const Op tfl_stablehlo_pad_op = {
+static const Op pad_op = {
     .name = "STABLEHLO_PAD",
     .inputs = LIST(Operand, {"input", .type = T, .rank = BETWEEN(1, LONGEST_OPTION_LIST)},
                    {"padding_value", .type = T}),
@@ -150,7 +150,7 @@ static const Rule empty_input_rule = {"empty-input", "An input that is dilated h
                                       .help = "check the node that makes the input empty",
                                       .symptom = "BytesRequired number of elements overflowed"};
 
-const Op tfl_dilate_op = {
+static const Op dilate_op = {
     .name = "DILATE",
     .inputs = LIST(Operand, {"input", .type = T, .rank = AT_LEAST(1)},
                    {"dilations", .type = I32, .rank = EXACTLY(1)}, {"padding_value", .type = T}),
@@ -276,7 +276,7 @@ static void stablehlo_reduce_window(Check *c) {
   infer(c, "output", y);
 }
 
-const Op tfl_stablehlo_reduce_window_op = {
+static const Op stablehlo_reduce_window_op = {
     .name = "STABLEHLO_REDUCE_WINDOW",
     .inputs = LIST(Operand, {"input", .type = T, .rank = BETWEEN(1, 6)}, {"init_value", .type = T}),
     .results = same_type_results,
@@ -339,7 +339,7 @@ static void reduce_window(Check *c) {
 
 enum { REDUCE_ADD = 1, REDUCE_ANY = 6 };
 
-const Op tfl_reduce_window_op = {
+static const Op reduce_window_op = {
     .name = "REDUCE_WINDOW",
     .inputs = LIST(Operand, {"input", .type = T, .rank = BETWEEN(1, 6)}, {"init_value", .type = T},
                    {"window_shape", .type = I64, .constant = true},
@@ -363,3 +363,6 @@ const Op tfl_reduce_window_op = {
     .shared_rules = RULES(&init_value_rule, &empty_window_rule, &unused_entries_rule),
     .check = reduce_window,
 };
+
+const Op *const tfl_stablehlo_window_ops[] = {&pad_op, &dilate_op, &stablehlo_reduce_window_op,
+                                              &reduce_window_op, NULL};

@@ -1,7 +1,5 @@
 // STRIDED_SLICE: Python's x[1:5:2, ..., None, 3], written as three lists and five masks. An entry
 // is one position in the lists, and has the bit of that number in each mask.
-#include "dialects/tflite/strided_slice.h"
-
 #include "dialects/tflite/copying.h"
 #include "dialects/tflite/ops.h"
 
@@ -252,7 +250,7 @@ static void strided_slice(Check *c) {
 
 #define ONE_ENTRY_EACH "give begin, end and strides one entry for each index of the slice"
 
-const Op tfl_strided_slice_op = {
+static const Op strided_slice_op = {
     .name = "STRIDED_SLICE",
     .newest_version = 8,
     .inputs = LIST(Operand, {"input", .type = T}, {"begin", .type = I32, .rank = EXACTLY(1)},
@@ -301,3 +299,5 @@ const Op tfl_strided_slice_op = {
          OUT_OF_BOUNDS, .help = "clear offset, and write positions in end"}),
     .check = strided_slice,
 };
+
+const Op *const tfl_strided_slice_ops[] = {&strided_slice_op, NULL};

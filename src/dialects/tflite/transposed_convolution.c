@@ -1,7 +1,5 @@
 // Transposed convolutions. An operand gives their result's shape, which the forward convolution
 // must turn into the input's.
-#include "dialects/tflite/transposed_convolution.h"
-
 #include "dialects/tflite/weights.h"
 #include "dialects/tflite/window.h"
 
@@ -82,7 +80,7 @@ static void transpose_conv(Check *c) {
   infer(c, "output", SHAPE(c, batch, height, width, channels));
 }
 
-const Op tfl_transpose_conv_op = {
+static const Op transpose_conv_op = {
     .name = "TRANSPOSE_CONV",
     .newest_version = 5,
     .inputs =
@@ -127,7 +125,7 @@ static void conv_3d_transpose(Check *c) {
   infer(c, "output", shape_of_list(c, &result));
 }
 
-const Op tfl_conv_3d_transpose_op = {
+static const Op conv_3d_transpose_op = {
     .name = "CONV_3D_TRANSPOSE",
     .inputs = LIST(Operand, {"output_shape", .type = I32, .rank = EXACTLY(1)},
                    {"filter", .type = F32, .rank = EXACTLY(5)},
@@ -144,3 +142,6 @@ const Op tfl_conv_3d_transpose_op = {
     .shared_rules = RULES(&output_shape_rule, &bias_length_rule, &padding_size_rule, &empty_rule),
     .check = conv_3d_transpose,
 };
+
+const Op *const tfl_transposed_convolution_ops[] = {&transpose_conv_op, &conv_3d_transpose_op,
+                                                    NULL};

@@ -6,19 +6,13 @@
 #define DRAFT_TYPES (I64 | MXINT8 | F8E8M0 | F6E2M3 | F6E3M2 | F4E2M1 | BLOCK_SCALED)
 
 static const Op *const *const families[] = {
-    tosa_convolution_ops,
-    tosa_pooling_ops,
-    tosa_matrix_ops,
-    tosa_binary_ops,
-    tosa_unary_ops,
-    tosa_reduction_ops,
-    tosa_layout_ops,
-    tosa_indexing_ops,
-    tosa_resize_ops,
-    tosa_conversion_ops,
-    tosa_control_ops,
-    tosa_data_ops,
-    NULL,
+    tosa_convolution_ops, tosa_pooling_ops,
+    tosa_matrix_ops,      tosa_fourier_ops,
+    tosa_binary_ops,      tosa_unary_ops,
+    tosa_reduction_ops,   tosa_layout_ops,
+    tosa_indexing_ops,    tosa_resize_ops,
+    tosa_conversion_ops,  tosa_control_ops,
+    tosa_data_ops,        NULL,
 };
 
 static const Rule rules[] = {

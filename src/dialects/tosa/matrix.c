@@ -1,4 +1,4 @@
-// Operators on batches of matrices: their product, and their Fourier transforms.
+// The product of batches of matrices.
 #include "dialects/tosa/ops.h"
 
 // The 1.1 draft has any number of batch dimensions, and broadcasts them from the right.
@@ -48,56 +48,4 @@ static const Op matmul_op = {
     .check = matmul,
 };
 
-static const Operand complex_results[] = {
-    {"output_real", T, EXACTLY(3)}, {"output_imag", T, EXACTLY(3)}, {0}};
-static const TypeRow fft_types[] = {{F32, .needs = PRO_FP | EXT_FFT}, {0}};
-
-static const Rule power_rule = {"power-of-two", "Height and width are powers of two.",
-                                .help = "PAD the input to the next power of two"};
-
-static void check_planes(Check *c, Shape x) {
-  for (int64_t axis = 1; axis < x.rank; axis++) {
-    Dim size = dim(x, axis);
-    expect_in_level(c, LIMIT_KERNEL, size);
-    if (known(size) && (size.value < 1 || (size.value & (size.value - 1)) != 0)) {
-      fail(c, "power-of-two", SAY("{} is {}, expected a power of two", name_of(size), arg(size)));
-    }
-  }
-}
-
-static void fft2d(Check *c) {
-  Shape x = expect_shape(c, "shapes", input(c, "input_imag"), input(c, "input_real"));
-  check_planes(c, ranked(x) ? input(c, "input_real") : x);
-  infer(c, "output_real", x);
-  infer(c, "output_imag", x);
-}
-
-static const Op fft2d_op = {
-    .name = "FFT2D",
-    .inputs = LIST(Operand, {"input_real", T, EXACTLY(3)}, {"input_imag", T, EXACTLY(3)}),
-    .results = complex_results,
-    .types = fft_types,
-    .rules = LIST(Rule, {"shapes", "The real and the imaginary part have one shape.",
-                         .help = "take both parts from the same tensor"}),
-    .shared_rules = RULES(&power_rule),
-    .check = fft2d,
-};
-
-static void rfft2d(Check *c) {
-  Shape x = input(c, "input_real");
-  check_planes(c, x);
-  Shape half = SHAPE(c, dim(x, 0), dim(x, 1), add(quotient(dim(x, 2), number(2)), number(1)));
-  infer(c, "output_real", half);
-  infer(c, "output_imag", half);
-}
-
-static const Op rfft2d_op = {
-    .name = "RFFT2D",
-    .inputs = LIST(Operand, {"input_real", T, EXACTLY(3)}),
-    .results = complex_results,
-    .types = fft_types,
-    .shared_rules = RULES(&power_rule),
-    .check = rfft2d,
-};
-
-const Op *const tosa_matrix_ops[] = {&matmul_op, &fft2d_op, &rfft2d_op, NULL};
+const Op *const tosa_matrix_ops[] = {&matmul_op, NULL};

@@ -31,7 +31,7 @@ enum {
 #define NAN_MODE {"nan_mode", BETWEEN(1, 2), .since = TOSA_1_0}
 // clang-format on
 
-// Rows that several families share (parameters.c).
+// Rows that several families share (rows.c).
 extern const Operand tosa_input[];
 extern const Operand tosa_output[];
 extern const Attr tosa_nan_attrs[];
@@ -41,7 +41,7 @@ extern const TypeRow tosa_logical_types[];
 // The types that a constant can have (data.c).
 extern const TypeRow tosa_held_types[];
 
-// Each of these reads an attribute in 0.80, and an operand since 1.0.
+// Each of these reads an attribute in 0.80, and an operand since 1.0 (parameters.c).
 Ints parameter_list(Check *c, const char *name);
 // Reports `parameter-length` unless it has so many items. Returns an unknown list after that.
 Ints parameter_list_of(Check *c, const char *name, Dim count);
@@ -61,6 +61,7 @@ Dim tosa_axis(Check *c, Dim count);
 extern const Op *const tosa_convolution_ops[];
 extern const Op *const tosa_pooling_ops[];
 extern const Op *const tosa_matrix_ops[];
+extern const Op *const tosa_fourier_ops[];
 extern const Op *const tosa_binary_ops[];
 extern const Op *const tosa_unary_ops[];
 extern const Op *const tosa_reduction_ops[];

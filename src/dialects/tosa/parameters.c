@@ -1,11 +1,5 @@
-// Rows that families share, and the numbers that moved from attributes to operands in 1.0.
+// The numbers that moved from attributes to operands in 1.0.
 #include "dialects/tosa/ops.h"
-
-const Operand tosa_input[] = {{"input", T}, {0}};
-const Operand tosa_output[] = {{"output", T}, {0}};
-const Attr tosa_nan_attrs[] = {NAN_MODE, {0}};
-const TypeRow tosa_float_types[] = {FLOAT_ROWS, {0}};
-const TypeRow tosa_logical_types[] = {{BOOL, .needs = TOSA_PROFILES}, {0}};
 
 Ints parameter_list(Check *c, const char *name) {
   return is_0_80(c) ? attr_ints(c, name) : peek_ints(c, tensor(c, name));
