@@ -51,11 +51,30 @@ Shape with_dim(Check *c, Shape shape, Dim axis, Dim size) {
   return splice(c, shape, axis, 1, &size);
 }
 
+Shape with_last_dim(Check *c, Shape shape, Dim size) {
+  return with_dim(c, shape, sub(rank(shape), number(1)), size);
+}
+
 Shape with_axis_inserted(Check *c, Shape shape, Dim axis, Dim size) {
   return splice(c, shape, axis, 0, &size);
 }
 
 Shape with_axis_removed(Check *c, Shape shape, Dim axis) { return splice(c, shape, axis, 1, NULL); }
+
+Shape gathered_shape(Check *c, Shape data, Dim axis, Shape indices, Dim batch_axes) {
+  DimList list = {0};
+  append_dims(&list, data, 0, axis.value);
+  append_dims(&list, indices, batch_axes.value, MAX_RANK);
+  append_dims(&list, data, add(axis, number(1)).value, MAX_RANK);
+  return shape_of_list(c, &list);
+}
+
+Shape addressed_shape(Check *c, Shape data, Shape indices, Dim fixed_axes) {
+  DimList list = {0};
+  append_dims(&list, indices, 0, indices.rank - 1);
+  append_dims(&list, data, fixed_axes.value, MAX_RANK);
+  return shape_of_list(c, &list);
+}
 
 Shape common_shape(Check *c, Shape a, Shape b) {
   if (!equal(rank(a), rank(b))) {
@@ -66,6 +85,19 @@ Shape common_shape(Check *c, Shape a, Shape b) {
     append(&list, equal(dim(a, axis), dim(b, axis)) ? dim(a, axis) : unknown());
   }
   return shape_of_list(c, &list);
+}
+
+Dim dim_from_end(Shape shape, int32_t place) {
+  return ranked(shape) && place > shape.rank ? number(1) : dim(shape, -place);
+}
+
+bool cannot_broadcast_to(Shape from, Shape to) {
+  for (int32_t place = 1; place <= from.rank; place++) {
+    if (!is(dim(from, -place), 1) && differ(dim(from, -place), dim(to, -place))) {
+      return true;
+    }
+  }
+  return less(rank(to), rank(from));
 }
 
 static Dim broadcast_dim(Dim a, Dim b) {
@@ -95,8 +127,8 @@ Shape broadcast(Check *c, Shape a, Shape b) {
   }
   DimList list = {0};
   for (int32_t from_end = a.rank > b.rank ? a.rank : b.rank; from_end > 0; from_end--) {
-    Dim left = from_end <= a.rank ? dim(a, -from_end) : number(1);
-    Dim right = from_end <= b.rank ? dim(b, -from_end) : number(1);
+    Dim left = dim_from_end(a, from_end);
+    Dim right = dim_from_end(b, from_end);
     if (differ(left, right) && !is(left, 1) && !is(right, 1)) {
       report_broadcast(c, a, b, left, right);
       return unknown_shape();
@@ -104,6 +136,16 @@ Shape broadcast(Check *c, Shape a, Shape b) {
     append(&list, broadcast_dim(left, right));
   }
   return shape_of_list(c, &list);
+}
+
+void repeat_items(DimList *items, Shape from, Shape to) {
+  items->unknown_length |= to.rank < from.rank;
+  for (int32_t axis = 0; axis < from.rank; axis++) {
+    take_along(items, from, number(axis), run_of(number(0), dim(to, axis - from.rank)));
+  }
+  // The new leading axes repeat the whole.
+  Extent count = items->count;
+  take_along(items, (Shape){&count, 1, NO_OWNER}, number(0), run_of(number(0), element_count(to)));
 }
 
 static Shape batch_dims(Shape matrices) {

@@ -70,6 +70,10 @@ Dim attr(Check *c, const char *name);
 double attr_real(Check *c, const char *name); // NaN if it is not known
 TypeSet attr_type(Check *c, const char *name);
 Ints attr_ints(Check *c, const char *name);
+// An item of a list that stands for `preset` throughout if it is empty.
+static inline Dim item_or(Ints list, int64_t index, int64_t preset) {
+  return is(length(list), 0) ? number(preset) : item(list, index);
+}
 // A list of floats, a string or bytes. Empty if it is not known.
 Array attr_array(Check *c, const char *name);
 // Whether the node sets it, in a format whose nodes list only the attributes that they set.
@@ -122,15 +126,26 @@ Shape shape_of_ints(Check *c, Ints sizes);
 Shape shape_of_rank(Check *c, Dim count);
 // The axis is not negative. If it is unknown, so is every dimension of the result.
 Shape with_dim(Check *c, Shape shape, Dim axis, Dim size);
+Shape with_last_dim(Check *c, Shape shape, Dim size);
 Shape with_axis_inserted(Check *c, Shape shape, Dim axis, Dim size);
 Shape with_axis_removed(Check *c, Shape shape, Dim axis);
+// The slices that indices pick along one axis. Both shapes start with the same batch axes.
+Shape gathered_shape(Check *c, Shape data, Dim axis, Shape indices, Dim batch_axes);
+// The slices that are left when each row of indices fixes so many of the first axes.
+Shape addressed_shape(Check *c, Shape data, Shape indices, Dim fixed_axes);
 // What two shapes have in common.
 Shape common_shape(Check *c, Shape a, Shape b);
 
+// The size that broadcasting lines up at a place, of which the last is 1. Missing sizes are 1.
+Dim dim_from_end(Shape shape, int32_t place);
+// Whether it is proved that repeating `from` does not give `to`.
+bool cannot_broadcast_to(Shape from, Shape to);
 // NumPy's broadcasting. Reports `broadcast`.
 Shape broadcast(Check *c, Shape a, Shape b);
 // The same for all but the last two dimensions, which both must have.
 Shape broadcast_batches(Check *c, Shape a, Shape b);
+// Repeats the elements of a small tensor along each axis until they fill `to`.
+void repeat_items(DimList *items, Shape from, Shape to);
 // The rank that all operands of a variadic row have. Reports `rank`.
 Dim common_rank(Check *c, const char *name);
 enum { NO_AXIS = -1 };
@@ -168,6 +183,20 @@ Shape permute(Check *c, Shape shape, Ints axes);
 Dim index_within(Dim index, Dim size, Dim least, Dim most);
 // How many of first, first + step and so on come before `stop`. The step has either sign.
 Dim step_count(Dim first, Dim stop, Dim step);
+
+// The indices that are taken along one axis.
+typedef struct {
+  Dim first;
+  Dim step;
+  Dim count;
+} Run;
+
+static inline Run run_of(Dim first, Dim count) { return (Run){first, number(1), count}; }
+
+// Keeps the elements that a run takes along an axis, going round again after the last. `items` have
+// the shape `source`, apart from earlier axes, so work from the first axis to the last.
+void take_along(DimList *items, Shape source, Dim axis, Run run);
+
 // The extent that a dilated window covers.
 Dim window_span(Dim size, Dim dilation);
 // How many times a window fits in an input that is already padded. Zero or less if it never does.

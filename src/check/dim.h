@@ -101,6 +101,23 @@ static inline Dim from_front(Dim index, Dim size) {
   return less(index, number(0)) ? add(index, size) : index;
 }
 
+// 1 or 0, whichever is proved.
+static inline Dim as_flag(bool holds, bool fails) {
+  return holds || fails ? number(holds) : unknown();
+}
+
+static inline Dim is_less(Dim a, Dim b) { return as_flag(less(a, b), less(b, a) || equal(a, b)); }
+static inline Dim is_at_most(Dim a, Dim b) {
+  return as_flag(less(a, b) || equal(a, b), less(b, a));
+}
+static inline Dim is_greater(Dim a, Dim b) { return is_less(b, a); }
+static inline Dim is_at_least(Dim a, Dim b) { return is_at_most(b, a); }
+
+// Unknown if it was saturated on the way, since a runtime has the true number.
+static inline Dim exact(Dim a) {
+  return is(a, LARGEST_EXTENT) || is(a, -LARGEST_EXTENT) ? unknown() : a;
+}
+
 // False if the mask is unknown.
 static inline bool has_bit(Dim mask, int64_t bit) {
   return known(mask) && ((uint64_t)mask.value >> bit & 1);

@@ -30,3 +30,26 @@ Dim window_positions(Dim padded_input, Dim span, Dim stride) {
 Dim window_cover(Dim positions, Dim span, Dim stride) {
   return add(mul(sub(positions, number(1)), stride), span);
 }
+
+void take_along(DimList *items, Shape source, Dim axis, Run run) {
+  if (items->unknown_length || items->count == 0) {
+    return;
+  }
+  Dim size = dim(source, axis.value);
+  Dim inner = elements_after(source, axis.value);
+  Dim block = less(number(0), size) ? mul(size, inner) : unknown();
+  DimList taken = {0};
+  taken.unknown_length =
+      !less(number(0), block) || !known(run.count) || !is(modulo(number(items->count), block), 0);
+  for (int64_t start = 0; start < items->count && !taken.unknown_length; start += block.value) {
+    for (int64_t i = 0; i < run.count.value && !taken.unknown_length; i++) {
+      Dim index = modulo(add(run.first, mul(run.step, number(i))), size);
+      for (int64_t j = 0; j < inner.value; j++) {
+        bool found = index.value >= 0;
+        append(&taken,
+               found ? (Dim){items->extents[start + index.value * inner.value + j]} : unknown());
+      }
+    }
+  }
+  *items = taken;
+}

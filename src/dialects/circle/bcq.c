@@ -90,11 +90,7 @@ static void bcq_gather(Check *c) {
     expect_between(c, "index", item(indices, i), number(0),
                    sub(dim(matrix, axis.value), number(1)));
   }
-  DimList result = {0};
-  append_dims(&result, matrix, 0, axis.value);
-  append_dims(&result, input(c, "indices"), 0, MAX_RANK);
-  append_dims(&result, matrix, axis.value + 1, MAX_RANK);
-  infer(c, "output", shape_of_list(c, &result));
+  infer(c, "output", gathered_shape(c, matrix, axis, input(c, "indices"), number(0)));
 }
 
 static const Op bcq_gather_op = {

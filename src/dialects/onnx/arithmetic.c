@@ -59,7 +59,7 @@ static void fold(Check *c, Shape shape, Tensor a, Tensor b, Dim (*combine)(Dim, 
   DimList right = broadcast_contents(c, b, shape);
   left.unknown_length |= right.unknown_length;
   for (int32_t i = 0; !left.unknown_length && i < left.count; i++) {
-    left.extents[i] = combine(exact(left.extents[i]), exact(right.extents[i])).value;
+    left.extents[i] = combine(exact((Dim){left.extents[i]}), exact((Dim){right.extents[i]})).value;
   }
   infer_contents(c, tensor(c, "C"), &left);
 }
@@ -75,11 +75,6 @@ static Dim are_equal(Dim a, Dim b) {
   }
   return equal(a, b) ? number(1) : unknown();
 }
-
-static Dim is_less(Dim a, Dim b) { return known(a) && known(b) ? number(less(a, b)) : unknown(); }
-static Dim is_greater(Dim a, Dim b) { return is_less(b, a); }
-static Dim is_at_most(Dim a, Dim b) { return sub(number(1), is_less(b, a)); }
-static Dim is_at_least(Dim a, Dim b) { return sub(number(1), is_less(a, b)); }
 
 // The two kinds of remainder differ only on negative numbers.
 static Dim plain_remainder(Dim a, Dim b) {

@@ -57,11 +57,7 @@ Dim scalar_input(Check *c, const char *name, Dim absent) {
 }
 
 void expect_broadcasts_to(Check *c, Shape b, Shape a) {
-  bool fits = !less(rank(a), rank(b));
-  for (int32_t from_end = 1; fits && from_end <= b.rank; from_end++) {
-    fits = is(dim(b, -from_end), 1) || !differ(dim(b, -from_end), dim(a, -from_end));
-  }
-  if (!fits) {
+  if (cannot_broadcast_to(b, a)) {
     fail(c, "broadcast",
          SAY("{} is {}, which does not broadcast to {}", owner_of(b), arg(b), arg(a)));
   }

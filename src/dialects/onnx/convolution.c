@@ -75,8 +75,8 @@ static void quantized_convolution(Check *c) {
 }
 
 static Dim transposed_size(Check *c, const Window *window, int32_t axis, Dim size, Dim extra) {
-  Dim stride = entry_or(window->strides, axis, 1);
-  Dim bound = maximum(stride, entry_or(window->dilations, axis, 1));
+  Dim stride = item_or(window->strides, axis, 1);
+  Dim bound = maximum(stride, item_or(window->dilations, axis, 1));
   extra = expect_at_most(c, "attr", extra, sub(bound, number(1)));
   Dim full = add(window_cover(size, window_extent(window, axis), stride), extra);
   if (is(window->auto_pad, PAD_SAME_UPPER) || is(window->auto_pad, PAD_SAME_LOWER)) {
@@ -110,7 +110,7 @@ static void transposed_convolution(Check *c) {
   append(&sizes, mul(dim(w, 1), groups));
   for (int32_t axis = 0; axis < window.axes.value && !failed(c); axis++) {
     append(&sizes, is(length(stated), 0) ? transposed_size(c, &window, axis, dim(x, 2 + axis),
-                                                           entry_or(extra, axis, 0))
+                                                           item_or(extra, axis, 0))
                                          : item(stated, whole ? 2 + axis : axis));
   }
   infer(c, "Y", failed(c) ? unknown_shape() : shape_of_list(c, &sizes));

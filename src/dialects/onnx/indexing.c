@@ -17,11 +17,7 @@ static void gather(Check *c) {
   Tensor indices = tensor(c, "indices");
   Dim axis = expect_axis(c, attr(c, "axis"), rank(data.shape));
   expect_indices(c, indices, dim(data.shape, axis.value));
-  DimList sizes = {0};
-  append_dims(&sizes, data.shape, 0, axis.value);
-  append_dims(&sizes, indices.shape, 0, MAX_RANK);
-  append_dims(&sizes, data.shape, add(axis, number(1)).value, MAX_RANK);
-  infer(c, "output", shape_of_list(c, &sizes));
+  infer(c, "output", gathered_shape(c, data.shape, axis, indices.shape, number(0)));
   Ints items = data.shape.rank == 1 && !failed(c) ? small_ints(c, data) : unknown_ints();
   Ints places = items.count > 0 ? small_ints(c, indices) : unknown_ints();
   DimList contents = {.unknown_length = places.count == 0};
@@ -70,10 +66,7 @@ static Shape selected_slices(Check *c, Dim batches) {
   for (int64_t i = 0; i < items.count && !failed(c); i++) {
     expect_index(c, item(items, i), dim(data, batches.value + i % depth.value));
   }
-  DimList sizes = {0};
-  append_dims(&sizes, indices.shape, 0, sub(rank(indices.shape), number(1)).value);
-  append_dims(&sizes, data, add(batches, depth).value, MAX_RANK);
-  return shape_of_list(c, &sizes);
+  return addressed_shape(c, data, indices.shape, add(batches, depth));
 }
 
 static void gather_nd(Check *c) {

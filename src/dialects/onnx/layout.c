@@ -1,6 +1,20 @@
 // Operators that reorder, repeat, join or split.
 #include "dialects/onnx/ops.h"
 
+static DimList transposed_contents(Check *c, Tensor x, Ints order, Shape shape) {
+  Ints items = small_ints(c, x);
+  DimList contents = {.unknown_length = items.count == 0 || !is(element_count(shape), items.count)};
+  for (int64_t i = 0; !contents.unknown_length && i < items.count; i++) {
+    Dim place = number(0);
+    for (int32_t axis = 0; axis < shape.rank; axis++) {
+      Dim position = modulo(quotient(number(i), elements_after(shape, axis)), dim(shape, axis));
+      place = add(place, mul(position, elements_after(x.shape, item(order, axis).value)));
+    }
+    append(&contents, item(items, place.value));
+  }
+  return contents;
+}
+
 static void transpose(Check *c) {
   Shape x = input(c, "data");
   Ints order = attr_ints(c, "perm");
@@ -15,11 +29,7 @@ static void transpose(Check *c) {
                    .owner = NO_OWNER};
   }
   Shape shape = permute(c, x, order);
-  View view = {.first = number(0)};
-  for (int32_t axis = 0; axis < shape.rank; axis++) {
-    append(&view.steps, elements_after(x, item(order, axis).value));
-  }
-  DimList contents = viewed_contents(c, tensor(c, "data"), shape, &view);
+  DimList contents = transposed_contents(c, tensor(c, "data"), order, shape);
   infer(c, "output", shape);
   infer_contents(c, tensor(c, "output"), &contents);
 }

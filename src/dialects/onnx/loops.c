@@ -96,7 +96,7 @@ static Dim scan_arguments(Check *c, Tensor *arguments, uint32_t carried, uint32_
         i < carried ? given.shape : expect_rank(c, given.shape, has_batch(c) ? 2 : 1, INT32_MAX);
     if (i >= carried) {
       Dim axis =
-          has_batch(c) ? number(1) : expect_axis(c, entry_or(axes, i - carried, 0), rank(shape));
+          has_batch(c) ? number(1) : expect_axis(c, item_or(axes, i - carried, 0), rank(shape));
       steps = expect_equal(c, "operand-shape", dim(shape, axis.value), steps);
       shape = with_axis_removed(c, shape, axis);
     }
@@ -143,7 +143,7 @@ static void scan(Check *c) {
       each.shape = with_axis_inserted(c, each.shape, number(0), steps);
       stack_output(c, i, each, number(0), dim(input(c, "inputs"), 0));
     } else {
-      stack_output(c, i, each, entry_or(axes, i - carried, 0), steps);
+      stack_output(c, i, each, item_or(axes, i - carried, 0), steps);
     }
   }
 }

@@ -22,7 +22,7 @@ static void extract_features(Check *c) {
   expect_items_between(c, "index", ints(c, indices), number(0), sub(dim(x, -1), number(1)));
   // Implementations disagree on whether a vector becomes one row.
   if (x.rank > 1) {
-    infer(c, "Z", with_dim(c, x, number(x.rank - 1), element_count(indices.shape)));
+    infer(c, "Z", with_last_dim(c, x, element_count(indices.shape)));
   }
 }
 

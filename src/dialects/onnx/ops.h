@@ -100,21 +100,10 @@ DimList sizes_to_change(Shape x, const AxisList *axes);
 
 // Small integer tensors (contents.c).
 
-// Where the elements of a result lie in another tensor.
-typedef struct {
-  Dim first;
-  DimList steps; // for each axis of the result
-} View;
-
-// Unknown if it was saturated on the way.
-static inline Dim exact(Extent value) {
-  return value == LARGEST_EXTENT || value == -LARGEST_EXTENT ? unknown() : (Dim){value};
-}
 // Unknown for a large tensor, which is not read.
 Ints small_ints(Check *c, Tensor t);
-void copy_contents(Check *c, Tensor result, Tensor source);
-View broadcast_view(Shape from, Shape to);
-DimList viewed_contents(Check *c, Tensor source, Shape shape, const View *view);
+// The same as a list, whose length is unknown if they are.
+DimList contents_of(Check *c, Tensor t);
 DimList broadcast_contents(Check *c, Tensor source, Shape shape);
 
 // The attribute that a Constant node sets. NULL if there is none, or if several break the rule.

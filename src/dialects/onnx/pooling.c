@@ -50,9 +50,9 @@ static void max_unpool(Check *c) {
   DimList sizes = {0};
   append_dims(&sizes, both, 0, 2);
   for (int32_t axis = 0; known(window.axes) && axis + 2 < x.rank; axis++) {
-    Dim last_start = mul(sub(dim(x, 2 + axis), number(1)), entry_or(window.strides, axis, 1));
-    append(&sizes,
-           sub(add(last_start, window_extent(&window, axis)), window_padding(&window, axis)));
+    Dim stride = item_or(window.strides, axis, 1);
+    Dim covered = window_cover(dim(x, 2 + axis), window_extent(&window, axis), stride);
+    append(&sizes, sub(covered, window_padding(&window, axis)));
   }
   infer(c, "output", known(window.axes) ? shape_of_list(c, &sizes) : unknown_shape());
 }

@@ -3,7 +3,8 @@
 
 static void reshaped(Check *c, Shape shape) {
   infer(c, "output", shape);
-  copy_contents(c, tensor(c, "output"), tensor(c, "data"));
+  DimList contents = contents_of(c, tensor(c, "data"));
+  infer_contents(c, tensor(c, "output"), &contents);
 }
 
 // The elements of `whole` over those of `part`, where sizes of one name cancel.

@@ -1,29 +1,24 @@
 // Operators that cut or pad along some axes.
 #include "dialects/onnx/ops.h"
 
-typedef struct {
-  Dim first;
-  Dim count;
-} Cut;
-
-static Cut cut_axis(Dim size, Dim start, Dim end, Dim step) {
+static Run cut_axis(Dim size, Dim start, Dim end, Dim step) {
   // Exporters write a huge end for "the rest".
   bool endless = less(number(INT32_MAX - 1), end);
   if (is(start, 0) && is(step, 1) && (equal(end, size) || (endless && !known(size)))) {
-    return (Cut){start, size};
+    return run_of(start, size);
   }
   if (is(size, 0)) {
-    return (Cut){size, size};
+    return run_of(size, size);
   }
   if (less(number(0), step)) {
     Dim first = index_within(start, size, number(0), size);
-    return (Cut){first, step_count(first, index_within(end, size, number(0), size), step)};
+    return (Run){first, step, step_count(first, index_within(end, size, number(0), size), step)};
   }
   Dim last = sub(size, number(1));
   Dim first = index_within(start, size, number(0), last);
   // Going backwards, ONNX Runtime takes such an end for the far one, and the standard does not.
   Dim stop = endless ? unknown() : index_within(end, size, number(-1), last);
-  return (Cut){first, step_count(first, stop, step)};
+  return (Run){first, step, step_count(first, stop, step)};
 }
 
 static void slice(Check *c) {
@@ -41,21 +36,19 @@ static void slice(Check *c) {
   }
   AxisList axes = listed_axes(c, has_attr_or_input(c, "axes") ? &listed : NULL, count, rank(x));
   DimList sizes = sizes_to_change(x, &axes);
-  View view = broadcast_view(x, x);
+  DimList contents = contents_of(c, tensor(c, "data"));
+  contents.unknown_length |= !axes.known;
   for (int32_t i = 0; i < axes.count; i++) {
     int32_t axis = axes.items[i];
     Dim step = tensor(c, "steps").present ? item(steps, i) : number(1);
     if (is(step, 0)) {
       fail(c, "value", SAY("{} is 0, expected any other step", name_of(step)));
     }
-    Cut cut = cut_axis(dim(x, axis), item(starts, i), item(ends, i), step);
-    sizes.extents[axis] = cut.count.value;
-    view.first = add(view.first, mul(cut.first, elements_after(x, axis)));
-    view.steps.extents[axis] = mul(step, elements_after(x, axis)).value;
+    Run run = cut_axis(dim(x, axis), item(starts, i), item(ends, i), step);
+    take_along(&contents, (Shape){sizes.extents, x.rank, NO_OWNER}, number(axis), run);
+    sizes.extents[axis] = run.count.value;
   }
-  Shape shape = shape_of_list(c, &sizes);
-  DimList contents = viewed_contents(c, tensor(c, "data"), shape, &view);
-  infer(c, "output", shape);
+  infer(c, "output", shape_of_list(c, &sizes));
   infer_contents(c, tensor(c, "output"), &contents);
 }
 

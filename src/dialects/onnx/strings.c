@@ -6,7 +6,7 @@ static void normalize_strings(Check *c) {
   if (x.rank == 2) {
     expect_equal(c, "operand-shape", dim(x, 0), number(1));
   }
-  infer(c, "Y", with_dim(c, x, sub(rank(x), number(1)), unknown()));
+  infer(c, "Y", with_last_dim(c, x, unknown()));
 }
 
 static void split_strings(Check *c) {
@@ -49,7 +49,7 @@ static void tf_idf(Check *c) {
   for (int64_t i = 0; i < places.count; i++) {
     last = maximum(last, item(places, i));
   }
-  infer(c, "Y", with_dim(c, x.shape, sub(rank(x.shape), number(1)), add(last, number(1))));
+  infer(c, "Y", with_last_dim(c, x.shape, add(last, number(1))));
 }
 
 static const Op string_normalizer_op = {

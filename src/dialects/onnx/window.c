@@ -11,10 +11,6 @@ Ints window_list(Check *c, const char *name, Dim entries) {
   return list;
 }
 
-Dim entry_or(Ints list, int64_t index, int64_t preset) {
-  return is(length(list), 0) ? number(preset) : item(list, index);
-}
-
 Window plain_window(Check *c, Dim axes, Shape kernel) {
   Window window = {axes, kernel, .dilations = {.owner = NO_OWNER}};
   window.strides = window_list(c, "strides", axes);
@@ -23,29 +19,29 @@ Window plain_window(Check *c, Dim axes, Shape kernel) {
 }
 
 Dim window_padding(const Window *window, int32_t axis) {
-  return add(entry_or(window->pads, axis, 0), entry_or(window->pads, window->axes.value + axis, 0));
+  return add(item_or(window->pads, axis, 0), item_or(window->pads, window->axes.value + axis, 0));
 }
 
 Dim window_extent(const Window *window, int32_t axis) {
-  return window_span(dim(window->kernel, axis), entry_or(window->dilations, axis, 1));
+  return window_span(dim(window->kernel, axis), item_or(window->dilations, axis, 1));
 }
 
 // A last window that would start in the padding is dropped. The standard says so since opset 22,
 // and runtimes did so before.
 static Dim rounded_up_count(Check *c, const Window *window, int32_t axis, Dim size, Dim padded) {
   enum { FIRST_DROPPING_OPSET = 22 };
-  Dim stride = entry_or(window->strides, axis, 1);
+  Dim stride = item_or(window->strides, axis, 1);
   Dim count =
       window_positions(add(padded, sub(stride, number(1))), window_extent(window, axis), stride);
   Dim last_start = mul(sub(count, number(1)), stride);
-  if (less(last_start, add(size, entry_or(window->pads, axis, 0)))) {
+  if (less(last_start, add(size, item_or(window->pads, axis, 0)))) {
     return count;
   }
   return opset(c) >= FIRST_DROPPING_OPSET ? sub(count, number(1)) : unknown();
 }
 
 Dim window_count(Check *c, const Window *window, int32_t axis, Dim size) {
-  Dim stride = entry_or(window->strides, axis, 1);
+  Dim stride = item_or(window->strides, axis, 1);
   Dim padding = window_padding(window, axis);
   Dim extent = window_extent(window, axis);
   if (!known(window->rounds_up) || (!is(window->auto_pad, PAD_NOTSET) && !is(padding, 0))) {

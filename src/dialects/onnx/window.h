@@ -20,8 +20,6 @@ typedef struct {
 
 // A list with so many entries, or with none if it is not set. Reports `list-length`.
 Ints window_list(Check *c, const char *name, Dim entries);
-// Its entry, or `preset` if it has none.
-Dim entry_or(Ints list, int64_t index, int64_t preset);
 // Reads `strides` and `pads`. The window has no dilation, automatic padding or rounding up.
 Window plain_window(Check *c, Dim axes, Shape kernel);
 Dim window_padding(const Window *window, int32_t axis);

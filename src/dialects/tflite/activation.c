@@ -66,19 +66,10 @@ static const Op gelu_op = {
     .check = keep_shape_and_rescale,
 };
 
-static bool alpha_fits(Shape alpha, Shape x) {
-  for (int32_t back = 1; back <= alpha.rank; back++) {
-    if (!is(dim(alpha, -back), 1) && differ(dim(alpha, -back), dim(x, -back))) {
-      return false;
-    }
-  }
-  return !less(rank(x), rank(alpha));
-}
-
 static void prelu(Check *c) {
   Tensor x = tensor(c, "input");
   Tensor alpha = tensor(c, "alpha");
-  if (!alpha_fits(alpha.shape, x.shape)) {
+  if (cannot_broadcast_to(alpha.shape, x.shape)) {
     fail(c, "alpha-shape",
          SAY("{} is {}, which does not broadcast to {}, the shape of {}", arg(alpha),
              arg(alpha.shape), arg(x.shape), arg(x)));

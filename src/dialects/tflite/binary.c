@@ -16,17 +16,13 @@ Binary binary(Check *c) {
 
 typedef enum { NEITHER_REPEATED, FIRST_REPEATED, SECOND_REPEATED } Repeated;
 
-static Dim padded_dim(Shape shape, int32_t from_end) {
-  return from_end <= shape.rank ? dim(shape, -from_end) : number(1);
-}
-
 // The most runs of adjacent axes along which one input is proved to be repeated.
 static int repeated_runs(Binary node) {
   int runs[] = {[NEITHER_REPEATED] = 0, [FIRST_REPEATED] = 0, [SECOND_REPEATED] = 0};
   Repeated previous = NEITHER_REPEATED;
   for (int32_t from_end = 1; from_end <= node.result.shape.rank; from_end++) {
-    Dim first = padded_dim(node.first.shape, from_end);
-    Dim second = padded_dim(node.second.shape, from_end);
+    Dim first = dim_from_end(node.first.shape, from_end);
+    Dim second = dim_from_end(node.second.shape, from_end);
     if (differ(first, second)) {
       Repeated current = is(first, 1) ? FIRST_REPEATED : SECOND_REPEATED;
       runs[current] += current != previous;
@@ -68,11 +64,7 @@ void expect_plain_integers(Check *c, Tensor t) {
   }
 }
 
-static bool saturated(Dim a) { return is(a, LARGEST_EXTENT) || is(a, -LARGEST_EXTENT); }
-
-Dim combine_exactly(Combine *combine, Dim a, Dim b) {
-  return saturated(a) || saturated(b) ? unknown() : combine(a, b);
-}
+Dim combine_exactly(Combine *combine, Dim a, Dim b) { return combine(exact(a), exact(b)); }
 
 int64_t flowing_count(Tensor result) {
   Dim count = result.type & SHAPE_TYPES ? element_count(result.shape) : unknown();

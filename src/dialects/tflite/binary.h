@@ -39,20 +39,15 @@ extern const Rule scale_ignored_rule;
 
 typedef Dim Combine(Dim a, Dim b);
 
-// 1 or 0, whichever is proved.
-static inline Dim truth(bool holds, bool fails) {
-  return holds || fails ? number(holds) : unknown();
-}
-
 static inline Dim both_true(Dim a, Dim b) {
-  return truth(is_set(a) && is_set(b), is(a, 0) || is(b, 0));
+  return as_flag(is_set(a) && is_set(b), is(a, 0) || is(b, 0));
 }
 
 static inline Dim either_true(Dim a, Dim b) {
-  return truth(is_set(a) || is_set(b), is(a, 0) && is(b, 0));
+  return as_flag(is_set(a) || is_set(b), is(a, 0) && is(b, 0));
 }
 
-// Gives an unknown if either number is saturated, since the kernel has the exact one.
+// Takes a saturated number as unknown.
 Dim combine_exactly(Combine *combine, Dim a, Dim b);
 // The number of elements of a result whose contents can flow, or 0.
 int64_t flowing_count(Tensor result);

@@ -31,11 +31,7 @@ static void expect_parameters(Check *c, Tensor t, Shape grid, const char *what, 
          SAY("the {} of {} are {}, expected {}", arg(what), arg(t), types(type), types(allowed)));
   }
   Shape shape = {value->extents, value->rank, NO_OWNER};
-  bool misfit = differ(rank(shape), rank(grid));
-  for (int32_t axis = 0; axis < shape.rank; axis++) {
-    misfit |= differ(dim(shape, axis), dim(grid, axis)) && !is(dim(shape, axis), 1);
-  }
-  if (misfit) {
+  if (differ(rank(shape), rank(grid)) || cannot_broadcast_to(shape, grid)) {
     fail(c, "block-grid",
          SAY("the {} of {} are {}, expected its grid of blocks, {}, or 1 for any of those sizes",
              arg(what), arg(t), arg(shape), arg(grid)));

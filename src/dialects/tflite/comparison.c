@@ -16,13 +16,8 @@ static const TypeRow equality_types[] = {{.t = ORDERED_TYPES | BOOL | STRING}, {
 static const TypeRow strict_order_types[] = {{.t = ORDERED_TYPES | BF16}, {0}};
 static const TypeRow weak_order_types[] = {{.t = ORDERED_TYPES}, {0}};
 
-static Dim is_equal(Dim a, Dim b) { return truth(equal(a, b), differ(a, b)); }
-static Dim is_not_equal(Dim a, Dim b) { return truth(differ(a, b), equal(a, b)); }
-static Dim is_less(Dim a, Dim b) { return truth(less(a, b), less(b, a) || equal(a, b)); }
-static Dim is_less_equal(Dim a, Dim b) { return truth(less(a, b) || equal(a, b), less(b, a)); }
-static Dim is_greater(Dim a, Dim b) { return is_less(b, a); }
-static Dim is_greater_equal(Dim a, Dim b) { return is_less_equal(b, a); }
-
+static Dim is_equal(Dim a, Dim b) { return as_flag(equal(a, b), differ(a, b)); }
+static Dim is_not_equal(Dim a, Dim b) { return as_flag(differ(a, b), equal(a, b)); }
 static void expect_comparable_scale(Check *c, Tensor t) {
   if (expect_quantized(c, t) == 1) {
     fail(c, "unit-scale", SAY("scale of {} is exactly 1, which the kernel cannot take", arg(t)));
@@ -100,9 +95,9 @@ static void order(Check *c, Combine *relation) {
 }
 
 static void below(Check *c) { order(c, is_less); }
-static void at_most(Check *c) { order(c, is_less_equal); }
+static void at_most(Check *c) { order(c, is_at_most); }
 static void above(Check *c) { order(c, is_greater); }
-static void at_least(Check *c) { order(c, is_greater_equal); }
+static void at_least(Check *c) { order(c, is_at_least); }
 
 static const Op less_op = {
     .name = "LESS",

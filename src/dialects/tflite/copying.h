@@ -27,21 +27,8 @@ static inline DimList list_for(Dim count) {
   return (DimList){.unknown_length = !known(count) || count.value > MAX_RANK};
 }
 
-// The indices that are taken along one axis.
-typedef struct {
-  Dim first;
-  Dim step;
-  Dim count;
-} Run;
-
-static inline Run run_of(Dim first, Dim count) { return (Run){first, number(1), count}; }
-
 // The elements of a small tensor of a followed type. Otherwise a list of unknown length.
 DimList small_contents(Check *c, Tensor t);
-
-// Keeps the elements that a run takes along an axis, going round again after the last. `items` have
-// the shape `source`, apart from earlier axes, so work from the first axis to the last.
-void take_along(DimList *items, Shape source, Dim axis, Run run);
 
 // Gives a result the elements of an input, in the same order.
 void pass_contents(Check *c, Tensor result, Tensor source);

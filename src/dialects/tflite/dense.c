@@ -100,7 +100,7 @@ static void fully_connected(Check *c) {
 
   Shape x = layer.input.shape;
   if (is_set(keeps_dims)) {
-    infer(c, "output", with_dim(c, x, sub(rank(x), number(1)), output_channels(&layer)));
+    infer(c, "output", with_last_dim(c, x, output_channels(&layer)));
   } else if (known(keeps_dims)) {
     infer(c, "output", SHAPE(c, rows, output_channels(&layer)));
   }

@@ -12,9 +12,7 @@
 static Dim expect_batch_dims(Check *c, Shape params, Shape indices, Dim axis) {
   Dim given = attr(c, "batch_dims");
   Dim count = expect_between(c, "batch-dims", given, negated(rank(indices)), rank(indices));
-  if (less(count, number(0))) {
-    count = add(count, rank(indices));
-  }
+  count = from_front(count, rank(indices));
   if (less(axis, count)) {
     fail(c, "batch-dims",
          SAY("{} is {}, which makes the gathered axis {} a batch dimension", name_of(given),
@@ -62,11 +60,7 @@ static void gather(Check *c) {
   expect_whole_bytes(c, params, "slices", product_of_dims(x, after_axis.value, MAX_RANK));
   expect_rescale_unneeded(c, tensor(c, "output"), params);
 
-  DimList sizes = {0};
-  append_dims(&sizes, x, 0, axis.value);
-  append_dims(&sizes, indices.shape, batch_dims.value, MAX_RANK);
-  append_dims(&sizes, x, after_axis.value, MAX_RANK);
-  Shape output = shape_of_list(c, &sizes);
+  Shape output = gathered_shape(c, x, axis, indices.shape, batch_dims);
   infer(c, "output", output);
   if (is(batch_dims, 0) && (params.type & INTEGER_TYPES)) {
     gather_contents(c, params, indices, axis, output);
@@ -114,10 +108,7 @@ static void gather_nd(Check *c) {
   }
   expect_rescale_unneeded(c, tensor(c, "output"), params);
 
-  DimList sizes = {0};
-  append_dims(&sizes, indices.shape, 0, outer_rank.value);
-  append_dims(&sizes, params.shape, width.value, MAX_RANK);
-  infer(c, "output", shape_of_list(c, &sizes));
+  infer(c, "output", addressed_shape(c, params.shape, indices.shape, width));
 }
 
 static const Op gather_nd_op = {

@@ -65,8 +65,6 @@ bool check_cell_types(Check *c, const Cell *cell, CellTypes expected);
 
 // The integer kernels (lstm_integer.c). Only LSTM has the one with 12 intermediates.
 void check_integer_cell(Check *c, const Cell *cell, bool has_8_bit_kernel);
-// Whether the runtime takes the scale for a power of two, and if so for which.
-bool scale_exponent(double step, int *exponent);
 // For kernels that have TANH built in: warns of `activation-ignored`.
 void expect_tanh_activation(Check *c);
 

@@ -8,13 +8,6 @@ enum { WIDE_INTERMEDIATES = GATE_COUNT + 1, NARROW_INTERMEDIATES = 3 * GATE_COUN
 // The cell scales for which there is a fixed-point tanh.
 enum { LEAST_CELL_EXPONENT = -15, GREATEST_CELL_EXPONENT = -9 };
 
-bool scale_exponent(double step, int *exponent) {
-  // The runtime allows the logarithm to be off by 0.001.
-  const double slack = 1.000693;
-  *exponent = real_exponent(step * slack);
-  return step < power_of_two(*exponent) * slack;
-}
-
 void expect_tanh_activation(Check *c) {
   Dim activation = attr(c, "fused_activation_function");
   if (differ(activation, number(ACTIVATION_TANH))) {

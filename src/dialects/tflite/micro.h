@@ -9,6 +9,5 @@ extern const Rule type_option_rule;
 
 // Reports `type-option` unless the option T names the input's type.
 void expect_type_option(Check *c);
-Shape with_last_dim(Check *c, Shape shape, Dim size);
 
 #endif

@@ -22,10 +22,6 @@ void expect_type_option(Check *c) {
   }
 }
 
-Shape with_last_dim(Check *c, Shape shape, Dim size) {
-  return with_dim(c, shape, sub(rank(shape), number(1)), size);
-}
-
 static const Operand samples[] = {{"input", .type = I16, .rank = AT_LEAST(1)}, {0}};
 static const Operand samples_and_flag[] = {{"output", .type = I16}, {"valid", .type = BOOL}, {0}};
 

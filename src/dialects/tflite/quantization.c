@@ -2,6 +2,9 @@
 
 #include "dialects/tflite/ops.h"
 
+// 2^0.001: the runtime takes a scale for a power of two if it is within this factor of one.
+#define POWER_OF_TWO_TOLERANCE 1.000693387
+
 // A relative difference of scales that cannot move an 8-bit number by a whole step.
 #define HARMLESS_DIFFERENCE 1e-3
 
@@ -24,6 +27,23 @@ Dim zero_point(Tensor t) {
   // The file has 64 bits, of which the runtime keeps 32.
   int32_t value = per_tensor(t) ? (int32_t)array_integer(per_tensor(t)->zero_points, 0) : 0;
   return read_at(value, origin_at(FROM_ZERO_POINT, t.shape.owner, 0));
+}
+
+bool scale_exponent(double step, int *exponent) {
+  *exponent = real_exponent(step * POWER_OF_TWO_TOLERANCE);
+  return step < power_of_two(*exponent) * POWER_OF_TWO_TOLERANCE;
+}
+
+bool channels_differ(Tensor t) {
+  for (uint32_t i = 1; i < scale_count(t); i++) {
+    Array scales = quantization(t)->scales;
+    Array zeros = quantization(t)->zero_points;
+    if (reals_differ(array_real(scales, i), array_real(scales, 0)) ||
+        array_integer(zeros, i) != array_integer(zeros, 0)) {
+      return true;
+    }
+  }
+  return false;
 }
 
 static void expect_representable_zero(Check *c, Tensor t) {

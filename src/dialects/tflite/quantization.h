@@ -26,6 +26,11 @@ static inline bool has_channel_scales(Tensor t) { return scale_count(t) > 1; }
 double scale(Tensor t);
 Dim zero_point(Tensor t);
 
+// Whether the runtime takes the scale for a power of two, and if so for which.
+bool scale_exponent(double step, int *exponent);
+// Whether its scales or zero points vary from channel to channel.
+bool channels_differ(Tensor t);
+
 // Returns the scale. Reports `quantization`, and returns NaN, unless there is one usable scale.
 // Also warns of `zero-point-range`.
 double expect_quantized(Check *c, Tensor t);

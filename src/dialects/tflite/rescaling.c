@@ -3,9 +3,6 @@
 #include "dialects/tflite/binary.h"
 #include "dialects/tflite/ops.h"
 
-// 2^0.001: the runtime takes a scale for a power of two if it is within this factor of one.
-#define POWER_OF_TWO_TOLERANCE 1.000693387
-
 static const Rule power_of_two_rule = {
     "power-of-two",
     "If pot_scale_int16 is set and all three int16 scales are powers of two, the output has the "
@@ -71,11 +68,9 @@ static void expect_no_broadcast(Check *c, Binary node, const char *kernel) {
 
 // The power of two that the runtime takes a scale for, or NaN.
 static double as_power_of_two(double step) {
-  if (!real_known(step)) {
-    return step;
-  }
-  double power = power_of_two(real_exponent(step * POWER_OF_TWO_TOLERANCE));
-  return step < power * POWER_OF_TWO_TOLERANCE ? power : unknown_real();
+  int exponent = 0;
+  return real_known(step) && scale_exponent(step, &exponent) ? power_of_two(exponent)
+                                                             : unknown_real();
 }
 
 // Returns whether ADD or SUB takes its int16 kernel that only shifts one input to the right.

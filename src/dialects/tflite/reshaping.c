@@ -154,15 +154,7 @@ static void infer_repeated(Check *c, Tensor x, Shape shape) {
   expect_rescale_unneeded(c, output, x);
   infer(c, "output", shape);
   DimList items = small_contents(c, x);
-  if (items.unknown_length || shape.rank < x.shape.rank) {
-    return;
-  }
-  for (int32_t axis = 0; axis < x.shape.rank; axis++) {
-    take_along(&items, x.shape, number(axis), run_of(number(0), dim(shape, axis - x.shape.rank)));
-  }
-  // The new leading axes repeat the whole.
-  take_along(&items, SHAPE(c, number(items.count)), number(0),
-             run_of(number(0), element_count(shape)));
+  repeat_items(&items, x.shape, shape);
   infer_contents(c, output, &items);
 }
 

@@ -15,10 +15,7 @@ static void expect_plain_zero(Check *c, Tensor result) {
 
 static void expect_update_shape(Check *c, Shape indices, Dim width, Shape output) {
   Shape updates = input(c, "updates");
-  DimList sizes = {0};
-  append_dims(&sizes, indices, 0, indices.rank - 1);
-  append_dims(&sizes, output, width.value, MAX_RANK);
-  Shape expected = shape_of_list(c, &sizes);
+  Shape expected = addressed_shape(c, output, indices, width);
   if (shapes_differ(updates, expected)) {
     fail(c, "updates",
          SAY("{} is {}, expected {} for indices of {} and an output of {}", owner_of(updates),

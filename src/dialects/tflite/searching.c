@@ -18,7 +18,7 @@ static void topk_v2(Check *c) {
              name_of(row), arg(row)));
   }
   expect_rescale_unneeded(c, tensor(c, "values"), x);
-  Shape top = with_dim(c, x.shape, sub(rank(x.shape), number(1)), k);
+  Shape top = with_last_dim(c, x.shape, k);
   infer(c, "values", top);
   infer(c, "indices", top);
 }

@@ -31,11 +31,6 @@ static void report_empty_input(Check *c, Shape x) {
   fail(c, "empty-input", SAY("{} is {}, which has no element to spread", owner_of(x), arg(x)));
 }
 
-// A list that is empty or left out stands for `fill` on every axis.
-static Dim item_or(Ints list, int64_t index, int64_t fill) {
-  return is(length(list), 0) ? number(fill) : item(list, index);
-}
-
 // The runtime refuses a list that is left out, but takes an empty one.
 static Ints required_list(Check *c, const char *name) {
   Ints list = attr_ints(c, name);

@@ -17,11 +17,7 @@ static void gemm(Check *c) {
 }
 
 static Dim matrix_count(Shape shape) {
-  Dim count = ranked(shape) ? number(1) : unknown();
-  for (int32_t axis = 0; axis < shape.rank - 2; axis++) {
-    count = mul(count, dim(shape, axis));
-  }
-  return count;
+  return product_of_dims(shape, 0, shape.rank > 2 ? shape.rank - 2 : 0);
 }
 
 // B is one matrix, or has one for each of A's. The loader goes by the rank of A.

@@ -13,7 +13,7 @@ static bool pads_to_same(Check *c) {
 // Glow works out the padding in unsigned numbers, and does not clamp it to 0.
 static void expect_same_padding(Check *c, int32_t axis, Dim kernel) {
   Dim size = dim(input(c, "X"), FIRST_SPATIAL_AXIS + axis);
-  Dim stride = entry_or(attr_ints(c, "strides"), axis, 1);
+  Dim stride = item_or(attr_ints(c, "strides"), axis, 1);
   Dim covered = window_cover(ceil_quotient(size, stride), kernel, stride);
   if (pads_to_same(c) && less(covered, size)) {
     Dim mode = attr(c, "auto_pad");
@@ -30,7 +30,7 @@ static void convolution(Check *c) {
   expect_no_gap(c, "B", BIAS_POSITION);
   for (int32_t axis = 0; axis < filter.rank - FIRST_SPATIAL_AXIS && !failed(c); axis++) {
     Dim kernel = dim(filter, FIRST_SPATIAL_AXIS + axis);
-    bool dilated = less(number(1), entry_or(dilations, axis, 1));
+    bool dilated = less(number(1), item_or(dilations, axis, 1));
     if (dilated && filter.rank == VOLUME_RANK) {
       fail(c, "unsupported-option",
            SAY("{} is {}, but a 3D convolution takes only 1", owner_of_ints(dilations),
@@ -77,7 +77,7 @@ static void transposed_convolution(Check *c) {
 static void expect_rounding_down(Check *c, const Window *window, int32_t axis, Dim kernel) {
   Dim rounds_up = attr(c, "ceil_mode");
   Dim padded = add(dim(input(c, "X"), FIRST_SPATIAL_AXIS + axis), window_padding(window, axis));
-  Dim made = window_positions(padded, kernel, entry_or(window->strides, axis, 1));
+  Dim made = window_positions(padded, kernel, item_or(window->strides, axis, 1));
   Dim wanted = dim(tensor(c, "Y").shape, FIRST_SPATIAL_AXIS + axis);
   if (is_set(rounds_up) && !pads_to_same(c) && differ(made, wanted)) {
     fail(c, "ignored-option",

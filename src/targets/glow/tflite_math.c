@@ -54,7 +54,7 @@ static void mean(Check *c) {
   Dim previous = unknown();
   bool pools = is(count, 4) && axes.count == 2;
   for (int64_t i = 0; i < axes.count && !failed(c); i++) {
-    Dim axis = less(item(axes, i), number(0)) ? add(item(axes, i), count) : item(axes, i);
+    Dim axis = from_front(item(axes, i), count);
     pools &= is(axis, i + 1);
     if (is(attr(c, "keep_dims"), 0) && less(axis, add(previous, number(1)))) {
       fail(c, "unhandled",

@@ -1,7 +1,6 @@
 #include "targets/litert/usages.h"
 
 #include "check/checker.h"
-#include "dialects/tflite/lstm_cell.h"
 #include "dialects/tflite/quantization.h"
 
 static bool some_operand(Check *c, bool (*test)(Tensor t)) {
@@ -13,20 +12,15 @@ static bool some_operand(Check *c, bool (*test)(Tensor t)) {
   return false;
 }
 
-// Counted from the last axis.
-static Dim size_behind(Shape shape, int32_t back) {
-  return back < shape.rank || !ranked(shape) ? dim(shape, -1 - back) : number(1);
-}
-
 static int32_t skip_equal(Shape a, Shape b, int32_t back) {
-  while (back < MAX_RANK && !differ(size_behind(a, back), size_behind(b, back))) {
+  while (back < MAX_RANK && !differ(dim_from_end(a, back + 1), dim_from_end(b, back + 1))) {
     back++;
   }
   return back;
 }
 
 static int32_t skip_ones(Shape shape, int32_t back) {
-  while (back < MAX_RANK && is(size_behind(shape, back), 1)) {
+  while (back < MAX_RANK && is(dim_from_end(shape, back + 1), 1)) {
     back++;
   }
   return back;

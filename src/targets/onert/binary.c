@@ -10,8 +10,8 @@ static Shape longer(Shape a, Shape b) { return b.rank > a.rank ? b : a; }
 // Its shape inference takes the larger of two sizes, even where the smaller is 0.
 static void expect_no_empty_broadcast(Check *c, Tensor empty, Shape other) {
   Shape shape = empty.shape;
-  for (int32_t back = 1; back <= shape.rank && ranked(other); back++) {
-    if (is(dim(shape, -back), 0) && (back > other.rank || is(dim(other, -back), 1))) {
+  for (int32_t back = 1; back <= shape.rank; back++) {
+    if (is(dim(shape, -back), 0) && is(dim_from_end(other, back), 1)) {
       expect_elements(c, empty);
     }
   }

@@ -167,7 +167,7 @@ static void infer_dense_result(Check *c, Layer *layer) {
   Dim depth = dim(layer->filter.shape, 1);
   if (is_set(keeps_dims)) {
     expect_input_channels(c, layer, 1);
-    infer(c, "output", with_dim(c, x, sub(rank(x), number(1)), output_channels(layer)));
+    infer(c, "output", with_last_dim(c, x, output_channels(layer)));
   } else if (known(keeps_dims)) {
     bool whole_rows = x.rank == 2 && equal(dim(x, 1), depth);
     Dim rows = whole_rows ? dim(x, 0) : expect_divisible(c, "partial-row", element_count(x), depth);

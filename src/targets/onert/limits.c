@@ -54,16 +54,10 @@ void expect_equal_parameters(Check *c, Tensor t, Tensor like) {
 }
 
 void expect_one_scale(Check *c, Tensor t) {
-  uint32_t count = t.type & QUANTIZED_TYPES ? scale_count(refreshed(c, t)) : 0;
-  for (uint32_t i = 1; i < count; i++) {
-    const Quantization *found = quantization(t);
-    if (reals_differ(array_real(found->scales, i), array_real(found->scales, 0)) ||
-        array_integer(found->zero_points, i) != array_integer(found->zero_points, 0)) {
-      fail(c, "first-scale",
-           SAY("{} has a scale for each of {} channels, expected one for the whole tensor", arg(t),
-               arg(count)));
-      return;
-    }
+  if ((t.type & QUANTIZED_TYPES) && channels_differ(refreshed(c, t))) {
+    fail(c, "first-scale",
+         SAY("{} has a scale for each of {} channels, expected one for the whole tensor", arg(t),
+             arg(scale_count(t))));
   }
 }
 

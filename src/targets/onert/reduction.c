@@ -22,13 +22,12 @@ static bool may_keep_usual_axes(Shape x, Shape y) {
 static void expect_all_axes_read(Check *c, Shape x) {
   Tensor list = tensor(c, "axis");
   Ints axes = ints(c, list);
-  uint64_t seen = 0;
+  AxisSet seen = {0};
   for (int64_t i = 0; i < axes.count && x.rank > 0 && known(item(axes, i)) && !failed(c); i++) {
-    uint64_t bit = UINT64_C(1) << (item(axes, i).value % x.rank + x.rank) % x.rank;
-    if (!(seen & bit) && less(dim(list.shape, 0), number(i + 1))) {
+    bool repeated = add_axis(&seen, from_front(item(axes, i), rank(x)));
+    if (!repeated && less(dim(list.shape, 0), number(i + 1))) {
       expect_rank(c, list.shape, 0, 1);
     }
-    seen |= bit;
   }
 }
 

@@ -59,8 +59,8 @@ static Dim spread_size(Check *c, int32_t axis, const char *stride) {
   if (!differ(count_positions(c, declared, window), given)) {
     return either(dim(tensor(c, "output").shape, axis), declared);
   }
-  Dim last_start = mul(sub(given, number(1)), window.stride);
-  return add(last_start, is(window.padding, PADDING_VALID) ? window.size : window.stride);
+  Dim span = is(window.padding, PADDING_VALID) ? window.size : window.stride;
+  return window_cover(given, span, window.stride);
 }
 
 // The kernel takes the result's shape from its declaration, and never reads output_shape.
@@ -95,7 +95,7 @@ static void fully_connected(Check *c) {
   }
   expect_clamping_activation(c, layer.output);
   if (is_set(attr(c, "keep_num_dims")) && x.rank > 0 && !differ(dim(x, -1), depth)) {
-    infer(c, "output", with_dim(c, x, number(x.rank - 1), output_channels(&layer)));
+    infer(c, "output", with_last_dim(c, x, output_channels(&layer)));
   } else {
     infer(c, "output", SHAPE(c, rows, output_channels(&layer)));
   }

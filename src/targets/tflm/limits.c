@@ -40,16 +40,10 @@ void expect_zero_padding(Check *c, TypeSet affected) {
 }
 
 void expect_uniform_scale(Check *c, Tensor t) {
-  for (uint32_t i = 1; i < scale_count(t); i++) {
-    Array scales = quantization(t)->scales;
-    Array zeros = quantization(t)->zero_points;
-    if (reals_differ(array_real(scales, i), array_real(scales, 0)) ||
-        array_integer(zeros, i) != array_integer(zeros, 0)) {
-      fail(c, "first-scale",
-           SAY("{} has {} scales and zero points that differ, but the kernel uses only the first",
-               arg(t), arg(scales.count)));
-      return;
-    }
+  if (channels_differ(t)) {
+    fail(c, "first-scale",
+         SAY("{} has {} scales and zero points that differ, but the kernel uses only the first",
+             arg(t), arg(scale_count(t))));
   }
 }
 
