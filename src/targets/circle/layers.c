@@ -96,9 +96,10 @@ static const Operand convolution_inputs[] = {
 // ONE's converter drops a node's intermediates, and its interpreter copies a state that is no
 // variable.
 static const Override recurrent_overrides[] = {
-    {"intermediates", .waived = true}, {"state", .waived = true},
-    {"activation", .waived = true},    {"directions", .waived = true},
-    {"merged-batch", .waived = true},  {0},
+    {"intermediates", .waived = true},
+    {"state", .waived = true},
+    {"directions", .waived = true},
+    {0},
 };
 
 static const Override any_activation[] = {{"activation", .waived = true}, {0}};
