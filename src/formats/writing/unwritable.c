@@ -1,5 +1,4 @@
-// Refuses what the text form or the editing API can say about a value, but its format cannot. What
-// is unchanged from a binary file needs no such check.
+// Refuses what the text form or the editing API can say, but the model's format cannot.
 #include "dialects/onnx/dialect.h"
 #include "dialects/tosa/dialect.h"
 #include "formats/writing/writing.h"
@@ -54,11 +53,48 @@ static void refuse_value(Writing *self, uint32_t graph, ValueId id) {
   }
 }
 
-void refuse_unwritable_values(Writing *self) {
+// In a file, a value is captured if no node of its graph writes it, and a TOSA value is a constant
+// if a CONST writes it.
+static void refuse_second_sources(Writing *self, uint32_t index) {
+  const Graph *graph = &self->revision->model.graphs[index];
+  bool is_tosa = self->revision->model.dialect == &tosa_dialect;
+  for (uint32_t i = 0; i < graph->node_count; i++) {
+    const Node *node = &graph->nodes[i];
+    bool defines_constant = node->opcode->op && node->opcode->op->defines_constant;
+    for (uint32_t j = 0; j < node->result_count; j++) {
+      ValueId id = node_results(node)[j];
+      const Value *value = value_exists(id) ? &graph->values[id] : &(Value){0};
+      if ((value->captured && !value->variable) ||
+          (is_tosa && value->constant && !defines_constant)) {
+        writing_refuse(self, at_value(index, id),
+                       SAY("{} is {}, but node {} writes it", value_arg(id),
+                           arg(value->captured ? "captured" : "a constant"), arg(i)));
+      }
+    }
+  }
+  for (uint32_t i = 0; i < graph->input_count; i++) {
+    ValueId id = graph->inputs[i];
+    const Value *value = value_exists(id) ? &graph->values[id] : &(Value){0};
+    if (value->captured || (is_tosa && value->constant)) {
+      writing_refuse(self, at_value(index, id),
+                     SAY("{} is {}, but also an input", value_arg(id),
+                         arg(value->captured ? "captured" : "a constant")));
+    }
+  }
+}
+
+void refuse_unwritable(Writing *self) {
   const Model *model = &self->revision->model;
+  bool links_by_name = !is_tflite_family(model->dialect);
+  if (links_by_name && model->signature_count > 0) {
+    writing_refuse(self, in_file(), SAY("this format has no signatures"));
+  }
   for (uint32_t graph = 0; graph < model->graph_count; graph++) {
     for (ValueId id = 0; id < model->graphs[graph].value_count; id++) {
       refuse_value(self, graph, id);
+    }
+    if (links_by_name && !self->revision->source) {
+      refuse_second_sources(self, graph);
     }
   }
 }

@@ -66,7 +66,7 @@ Text **writing_names(Writing *self) {
 
 Writing write_model(const Revision *revision, Arena *arena) {
   Writing self = {revision, arena, {arena}, {arena}};
-  refuse_unwritable_values(&self);
+  refuse_unwritable(&self);
   if (revision->model.dialect == &onnx_dialect) {
     write_onnx(&self);
   } else if (revision->model.dialect == &tosa_dialect) {

@@ -20,7 +20,7 @@ Writing write_model(const Revision *revision, Arena *arena);
 
 void writing_refuse(Writing *self, Place place, Message message);
 // Runs before each writer (unwritable.c).
-void refuse_unwritable_values(Writing *self);
+void refuse_unwritable(Writing *self);
 
 static inline bool writing_goes_on(const Writing *self) {
   return !self->refusal.first && !self->arena->exhausted;
