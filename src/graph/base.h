@@ -21,7 +21,8 @@ typedef struct {
 static inline Text text_of(const char *string) { return (Text){string, strlen(string)}; }
 
 static inline bool text_equal(Text a, Text b) {
-  return a.length == b.length && (a.length == 0 || memcmp(a.chars, b.chars, a.length) == 0);
+  return a.length == b.length &&
+         (a.length == 0 || a.chars == b.chars || memcmp(a.chars, b.chars, a.length) == 0);
 }
 
 static inline bool text_is(Text text, const char *string) {

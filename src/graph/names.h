@@ -30,6 +30,12 @@ uint32_t names_get(const Names *self, Text name);
 uint32_t names_set(Names *self, Arena *arena, Text name, uint32_t index);
 // The same, but a name that has an index keeps it.
 uint32_t names_claim(Names *self, Arena *arena, Text name, uint32_t index);
+// The same for a key of numbers, such as the address and length of something that may be shared.
+typedef struct {
+  uint64_t numbers[4];
+} NumberKey;
+
+uint32_t names_claim_key(Names *self, Arena *arena, NumberKey key, uint32_t index);
 // Starts to fetch the name's slot, for a call that comes a few names later. A large table is
 // otherwise slowed by a cache miss for each name.
 void names_foresee(const Names *self, Text name);
