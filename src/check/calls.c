@@ -1,6 +1,9 @@
 // Follows a node into the graph that it calls.
 #include "check/checker.h"
 
+// A runtime puts a copy of a function in the place of each call.
+enum { MOST_INLINED_ENTRIES = 1 << 27 };
+
 Callee callee(Check *c, Dim index) {
   const Model *model = c->checker->model;
   index = expect_between(c, "subgraph-index", index, number(0), number(model->graph_count - 1));
@@ -54,7 +57,7 @@ static bool may_visit(Checker *checker, const GraphState *state) {
     checker->outcome.limit = "its graphs are called with too many different shapes";
     return false;
   }
-  if (checker->depth == MAX_CALL_DEPTH) {
+  if (checker->depth > MAX_CALL_DEPTH) {
     stop_for_depth(checker);
     return false;
   }
@@ -75,6 +78,16 @@ static void leave_call(Check *c, Caveat outer) {
   c->checker->caveat = outer;
 }
 
+// A graph that was visited before may stand on top of many more.
+static void note_nesting(Check *c, Callee f) {
+  if (callee_nesting(c, f) > c->state->nesting) {
+    c->state->nesting = callee_nesting(c, f);
+  }
+  if (c->state->nesting > MAX_CALL_DEPTH) {
+    stop_for_depth(c->checker);
+  }
+}
+
 bool call(Check *c, Callee f, const char *arguments) {
   Checker *checker = c->checker;
   if (!f.graph) {
@@ -83,31 +96,37 @@ bool call(Check *c, Callee f, const char *arguments) {
     return false;
   }
   const GraphState *state = &checker->graphs[f.index.value];
-  if ((state->visits == 0 || !same_arguments(c, f, arguments)) && may_visit(checker, state)) {
-    Caveat outer = enter_call(c);
+  Caveat outer = enter_call(c);
+  bool is_new =
+      state->visits == 0 || awaits_live_visit(checker, state) || !same_arguments(c, f, arguments);
+  if (is_new && may_visit(checker, state)) {
     visit_graph(checker, (uint32_t)f.index.value, c, arguments);
-    leave_call(c, outer);
   }
-  if (callee_nesting(c, f) > c->state->nesting) {
-    c->state->nesting = callee_nesting(c, f);
-  }
-  // A graph that was visited before may stand on top of many more.
-  if (c->state->nesting > MAX_CALL_DEPTH) {
-    stop_for_depth(checker);
-  }
+  leave_call(c, outer);
+  note_nesting(c, f);
   c->failed |= state->failed;
   return !state->failed;
 }
 
 bool call_with(Check *c, Callee f, const Tensor *arguments) {
   Checker *checker = c->checker;
-  if (!f.graph || !arguments || !may_visit(checker, &checker->graphs[f.index.value])) {
+  if (!f.graph || !arguments) {
     return false;
   }
+  uint32_t index = (uint32_t)f.index.value;
+  const GraphState *state = &checker->graphs[index];
   Caveat outer = enter_call(c);
-  visit_graph_with(checker, (uint32_t)f.index.value, c, arguments);
+  if (!repeats_visit(checker, index, c, arguments) && may_visit(checker, state)) {
+    visit_graph_with(checker, index, c, arguments);
+  }
   leave_call(c, outer);
-  return !checker->graphs[f.index.value].failed;
+  note_nesting(c, f);
+  c->state->inlined += state->inlined;
+  if (c->state->inlined > c->state->size + MOST_INLINED_ENTRIES && !checker->outcome.limit) {
+    checker->outcome.limit =
+        "its functions call each other so often that no runtime could inline them";
+  }
+  return !state->failed && !checker->outcome.limit;
 }
 
 Tensor *make_arguments(Check *c, uint32_t count) {

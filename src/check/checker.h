@@ -46,6 +46,8 @@ struct GraphState {
   bool called;
   bool inputs_missing; // a caller has reported that, which explains reads with no source
   uint64_t size;       // values, nodes and operands: the cost of a visit
+  uint64_t inlined;    // its size with those of all that it calls, in a dialect that infers types
+  Caveat caveat;       // of the latest visit
   bool active;         // a visit has begun and not ended
   bool failed;         // some node has an error
 };
@@ -62,7 +64,7 @@ struct Checker {
   Findings *findings;
   GraphState *graphs;
   Outcome outcome;
-  uint64_t items_left;    // bounds the reading of constants that many nodes share
+  uint64_t items_allowed; // bounds the reading of constants that many nodes share
   uint64_t revisits_left; // bounds the checking of graphs that many nodes call
   Memos *memos;           // what is known about long constants, or NULL
   ResourceNode *resources;
@@ -151,6 +153,10 @@ void visit_graph(Checker *checker, uint32_t graph_index, Check *caller, const ch
 // The same with a type and a shape for each input, which add to what the graph declares.
 void visit_graph_with(Checker *checker, uint32_t graph_index, Check *caller,
                       const Tensor *arguments);
+// Whether the graph's faults were forgiven in a branch that cannot run, and now it can.
+bool awaits_live_visit(const Checker *checker, const GraphState *state);
+// Whether `visit_graph_with` would only repeat the latest visit.
+bool repeats_visit(Checker *checker, uint32_t graph_index, Check *caller, const Tensor *arguments);
 void check_node(Check *c);
 // Notes that the model needs a release. Returns whether the policy names an older one.
 bool require_release(Checker *checker, Need need);

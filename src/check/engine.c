@@ -22,12 +22,12 @@ bool report(Checker *checker, const char *rule, Place place, Message message) {
 }
 
 bool may_read(Checker *checker, uint64_t items) {
-  if (items > checker->items_left) {
-    checker->items_left = 0;
+  if (items > checker->items_allowed - checker->outcome.items_read) {
+    checker->outcome.items_read = checker->items_allowed;
     checker->outcome.limit = "its nodes share constants so often that checking would take too long";
     return false;
   }
-  checker->items_left -= items;
+  checker->outcome.items_read += items;
   return true;
 }
 
@@ -153,13 +153,24 @@ static Caveat uncalled_caveat(const Target *target) {
   return target->prepares_uncalled_graphs ? CAVEAT_NEVER_INVOKED : CAVEAT_NONE;
 }
 
+bool awaits_live_visit(const Checker *checker, const GraphState *state) {
+  return state->failed && state->caveat != CAVEAT_NONE && checker->caveat == CAVEAT_NONE &&
+         checker->findings->counts[ERROR] == 0;
+}
+
 static void start_visit(Checker *checker, uint32_t graph_index) {
   const Graph *graph = &checker->model->graphs[graph_index];
   GraphState *state = &checker->graphs[graph_index];
+  if (awaits_live_visit(checker, state)) {
+    state->failed = false;
+    memset(state->node_failed, 0, graph->node_count * sizeof(bool));
+  }
   state->visits++;
   state->called |=
       checker->caveat != CAVEAT_NEVER_CALLED && checker->caveat != CAVEAT_NEVER_INVOKED;
   state->active = true;
+  state->caveat = checker->caveat;
+  state->inlined = state->size;
   for (ValueId id = 0; id < graph->value_count; id++) {
     start_value(checker, &graph->values[id], &state->values[id]);
   }
@@ -189,6 +200,30 @@ void visit_graph_with(Checker *checker, uint32_t graph_index, Check *caller,
   bind_given(&checker->model->graphs[graph_index], &checker->graphs[graph_index], caller,
              arguments);
   finish_visit(checker, graph_index);
+}
+
+static bool same_knowledge(const Inferred *a, const Inferred *b) {
+  return a->element == b->element && a->container == b->container && a->alias == b->alias &&
+         shapes_identical(inferred_shape(a), inferred_shape(b)) && a->contents == b->contents &&
+         a->content_count == b->content_count && a->doubtful == b->doubtful &&
+         a->from_contents == b->from_contents && a->varying == b->varying;
+}
+
+bool repeats_visit(Checker *checker, uint32_t graph_index, Check *caller, const Tensor *arguments) {
+  const Graph *graph = &checker->model->graphs[graph_index];
+  const GraphState *state = &checker->graphs[graph_index];
+  bool repeats =
+      state->visits > 0 && state->caveat == checker->caveat && intermediate_count(caller) == 0;
+  for (uint32_t i = 0; repeats && i < graph->input_count; i++) {
+    ValueId id = graph->inputs[i];
+    if (value_exists(id) && !graph->values[id].constant) {
+      Inferred next = state->values[id];
+      start_value(checker, &graph->values[id], &next);
+      add_knowledge(&next, arguments[i], inferred_operand(caller, arguments[i]));
+      repeats = same_knowledge(&next, &state->values[id]);
+    }
+  }
+  return repeats;
 }
 
 static void visit_once(Checker *checker, uint32_t graph) {
@@ -300,7 +335,7 @@ Outcome check_model(const Model *model, Findings *findings) {
       .target = findings->policy->target,
       .arena = findings->arena,
       .findings = findings,
-      .items_left = ITEMS_ALWAYS_ALLOWED + (uint64_t)ITEMS_PER_FILE_BYTE * model->file_size,
+      .items_allowed = ITEMS_ALWAYS_ALLOWED + (uint64_t)ITEMS_PER_FILE_BYTE * model->file_size,
   };
   if (model->graph_count == 0 || !allocate_states(&checker)) {
     return checker.outcome;

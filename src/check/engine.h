@@ -25,6 +25,7 @@ typedef struct {
   Features features;             // that the model uses
   Place forced_by[MAX_FEATURES]; // the first node that uses each
   size_t unchecked;              // nodes whose operator has no rules
+  uint64_t items_read;           // of constants and lists
   const char *limit;             // the limit that stopped the check, or NULL
   const GraphState *graphs;      // for `settled_shape`
 } Outcome;

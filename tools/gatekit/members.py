@@ -16,6 +16,7 @@ ABSENT = {
     "circle": ("Reader", "false"),
     "evidence": ("Target", NO_TEXT),
     "help": ("Rule Milestone Override Finding", NO_TEXT),
+    "inlined": ("GraphState", "0"),
     "lenient": ("Override Policy", "false"),
     "line": ("SourceMap Place Token Lexer", "0"),
     "of_release": ("Finding", "false"),
