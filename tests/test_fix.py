@@ -336,3 +336,9 @@ def test_the_type_inside_a_sequence_is_refreshed(tmp_path):
     out, report = rewrite("fix", save(tmp_path, model), "--unsafe")
     assert (kinds(report), report["verdict"]) == (["output-type"], "valid")
     assert b"sequence:f64[2]" in run("show", out).stdout
+
+
+def test_a_refresh_that_would_add_the_first_error_is_undone(tmp_path):
+    text = "%y:f32[2] = ABS %x:f32[2147483647,2147483647,?]\noutput %y"
+    _, report = rewrite("fix", save(tmp_path, text.encode()), "--target=onert", name="out.nnvet")
+    assert (kinds(report), report["verdict"]) == ([], "valid")

@@ -166,10 +166,10 @@ static const char *kind_of_refresh(Fixer *self) {
   return kind;
 }
 
-static void refresh_graphs(Fixer *self, const char *kind) {
+static void refresh_graphs(Fixer *self) {
   const Dialect *dialect = self->document->header.dialect;
   Refresher refresher = {self, .stored = analysis_under(self, STORED_SIZES),
-                         .open = analysis_under(self, OPEN_SIZES), .kind = kind,
+                         .open = analysis_under(self, OPEN_SIZES), .kind = kind_of_refresh(self),
                          .has_stored_sizes = !dialect->infers_types && !dialect->judges_sizes};
   for (uint32_t i = 0; i < self->document->graphs.count; i++) {
     refresher.graph = graph_of(self->document, i);
@@ -185,14 +185,17 @@ static void refresh_graphs(Fixer *self, const char *kind) {
   }
 }
 
-static void reshape_graphs(Fixer *self) { refresh_graphs(self, "reshaped"); }
-
 void refresh_declarations(Fixer *self) {
   const char *kind = self->ties.sizes ? NULL : kind_of_refresh(self);
-  if (kind && strcmp(kind, "reshaped") == 0) {
-    // The target runs the declared shapes, and may refuse the computed ones.
-    redeclare_on_trial(self, reshape_graphs);
-  } else if (kind) {
-    refresh_graphs(self, kind);
+  if (!kind) {
+    return;
+  }
+  // A target that runs the declared shapes may refuse the computed ones. Where it does not run
+  // them, or the inputs are new, the errors that come to light are wanted.
+  bool runs = !self->made_static && count_errors(self) == 0;
+  if (runs || strcmp(kind, "reshaped") == 0) {
+    redeclare_on_trial(self, refresh_graphs);
+  } else {
+    refresh_graphs(self);
   }
 }

@@ -120,7 +120,7 @@ static void run_pass(Fixer *self, void (*pass)(Fixer *)) {
   }
 }
 
-static size_t count_errors(Fixer *self) {
+size_t count_errors(Fixer *self) {
   return analysis_under(self, AS_DECLARED)->findings.counts[ERROR];
 }
 

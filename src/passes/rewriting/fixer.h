@@ -45,6 +45,8 @@ void fix_document(Fixer *self);
 const Analysis *analysis_under(Fixer *self, Premise premise);
 // Counts an edit, and logs it unless its place is not in the source.
 void note_change(Fixer *self, const char *kind, Place place, Message message);
+// Those of the target.
+size_t count_errors(Fixer *self);
 // Runs a pass that only changes what values declare, and undoes it if the target then has more
 // errors.
 void redeclare_on_trial(Fixer *self, void (*pass)(Fixer *));
