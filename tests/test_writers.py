@@ -226,6 +226,7 @@ def test_a_text_form_with_no_weights_is_not_written_as_if_it_had_them(tmp_path):
         ("tosa\n%y:f32[2] = ABS %a:f32[2]{captured}", 'damaged: input 0 is "a"'),
         ("onnx\n%y:f32[2]{captured=1} = Abs %a:f32[2]", "is captured, but node 0 writes it"),
         ("tosa\n%y:f32[2]{data=[1,2]} = ABS %a:f32[2]", "is a constant, but node 0 writes it"),
+        ("tosa 1.1\n%y:f32[2] = ABS %a:f32[2] no_options", "would mean an older layout"),
         ("tosa\ninput %y:f32[2]{data=[]}", "is a constant, but also an input"),
         ('tosa\ninput %y:f32[2]\nsignature "s" output "o"=%y', "has no signatures"),
         ('onnx\ninput %y:f32[2]\nsignature "s" output "o"=%y', "has no signatures"),

@@ -1,11 +1,6 @@
 #include "formats/tosa/schema.h"
 
-enum {
-  CODE_IDENTITY = 68,
-  CODE_VARIABLE_WRITE = 73,
-  CODE_VARIABLE_READ = 74,
-  LAST_CODE_OF_1_0 = 75
-};
+enum { CODE_IDENTITY = 68, CODE_VARIABLE_WRITE = 73, CODE_VARIABLE_READ = 74 };
 
 uint32_t tosa_code_named(uint8_t edition, Text name) {
   for (uint32_t code = 1; code < TOSA_CODE_COUNT; code++) {
@@ -61,7 +56,7 @@ Opcode tosa_opcode(Arena *arena, uint8_t edition, uint32_t code) {
   opcode.name = text_of(entry->name);
   opcode.fields = entry->fields;
   // The draft's DIM is not that of 0.80.
-  if (edition == TOSA_0_80 || code <= LAST_CODE_OF_1_0) {
+  if (edition == TOSA_0_80 || !text_is(opcode.name, "DIM")) {
     opcode.op = op_in_edition(arena, dialect_op(&tosa_dialect, opcode.name), edition);
   }
   return opcode;

@@ -47,6 +47,11 @@ static void record_new_operator(TosaWriter *self, const Node *node, Text locatio
   const TosaOperator *entry = tosa_operator(self->model->edition, code);
   uint32_t tag = self->model->edition == TOSA_0_80 && entry ? entry->tag : code;
   record_number(record, TOSA_OPERATOR_CODE, code, 4);
+  if (node->options != OPTIONS_PRESENT && self->model->edition == TOSA_1_1) {
+    writing_refuse(self->writing, in_graph(self->index),
+                   SAY("{} lacks its own options, which in a draft would mean an older layout",
+                       arg(node->opcode->name)));
+  }
   if (node->options == OPTIONS_PRESENT && tag != 0) {
     record_number(record, TOSA_OPERATOR_TAG, tag, 1);
     record_ref(record, TOSA_OPERATOR_ATTRIBUTES, put_attributes(self, node, NULL, (Table){0}));
