@@ -17,6 +17,9 @@ static int describe(const Command *command) {
     status = report_no_graph(model, path, json);
   } else if (command->action == SHOW ? !nnvet_model_write_text(model, stdout)
                                      : !nnvet_model_write_needs(model, path, format, stdout)) {
+    if (errno == E2BIG && command->action != SHOW) {
+      die("cannot tell the needs of", path, "it passes a limit, which `nnvet check` names");
+    }
     if (errno == E2BIG) {
       die("cannot show", path,
           "it shares names or lists so often that its text would pass nnvet's limit");

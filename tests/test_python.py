@@ -15,6 +15,7 @@ import numpy as np
 import pytest
 
 import nnvet
+import outsized
 from command import ROOT, run
 from firmware import code_of
 from modelkit import onnx_models
@@ -355,3 +356,10 @@ def test_the_prototypes_have_as_many_parameters_as_the_headers():
         if name.startswith("nnvet_"):
             count = 0 if declared[name] == "void" else declared[name].count(",") + 1
             assert len(parameters) == count, name
+
+
+def test_a_limit_is_not_taken_for_want_of_memory():
+    with pytest.raises(nnvet.Error, match="limits"):
+        nnvet.needs(outsized.doubling_onnx_functions())
+    with pytest.raises(nnvet.Error, match="limits"):
+        nnvet.show(outsized.shared_name())

@@ -172,7 +172,8 @@ bool nnvet_sarif_finish(nnvet_sarif *sarif);
 void nnvet_sarif_free(nnvet_sarif *sarif);
 
 // Prints the operators, oldest release, resolver, TOSA profile and memory that a model needs.
-// Returns false if it has no graph, or if writing failed.
+// Returns false if it has no graph, or if writing failed. errno is E2BIG if checking it would pass
+// a limit.
 bool nnvet_model_write_needs(const nnvet_model *model, const char *file, nnvet_format format,
                              FILE *out);
 

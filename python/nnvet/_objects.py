@@ -1,6 +1,7 @@
 """Owns the library's objects, and captures what they print."""
 
 import ctypes
+import errno
 import json
 import os
 from collections.abc import Callable, Iterator
@@ -9,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from ._arguments import PathLike, c_path
-from ._errors import ModelError, OptionError
+from ._errors import Error, ModelError, OptionError
 from ._library import FORMAT_JSON, FORMAT_TEXT, library
 from ._reports import Report
 
@@ -87,8 +88,11 @@ def capture(write: Callable[..., bool], *arguments: object) -> str | None:
 
 
 def printed(write: Callable[..., bool], *arguments: object) -> str:
-    """For the functions that fail only for want of memory."""
+    """For the functions that fail only at a limit, or for want of memory."""
+    ctypes.set_errno(0)
     text = capture(write, *arguments)
+    if text is None and ctypes.get_errno() == errno.E2BIG:
+        raise Error("the model passes one of nnvet's limits")
     if text is None:
         raise MemoryError
     return text

@@ -1,4 +1,5 @@
 // Works out what a model needs of a runtime.
+#include <errno.h>
 #include <stdlib.h>
 
 #include "api/objects.h"
@@ -83,15 +84,14 @@ static void find_oldest(Needs *needs, const Reading *reading, const Target *targ
     findings_add(&findings, *finding);
   }
   needs->outcome = check_model(&reading->model, &findings);
-  bool runs = findings.counts[ERROR] == 0 && !needs->outcome.limit;
+  bool runs = findings.counts[ERROR] == 0;
   needs->oldest = runs ? needs->outcome.oldest : (Need){NO_RELEASE};
 }
 
 static void find_features(Needs *needs, const Reading *reading, Arena *arena) {
   Findings findings = {arena, &(Policy){&tosa_target}};
   needs->outcome = check_model(&reading->model, &findings);
-  needs->faulty =
-      findings.counts[ERROR] + reading->findings.counts[ERROR] > 0 || needs->outcome.limit;
+  needs->faulty = findings.counts[ERROR] + reading->findings.counts[ERROR] > 0;
 }
 
 // The figure is for TFLite Micro, some of whose kernels replace a stored shape, or for ONNX, whose
@@ -126,7 +126,7 @@ bool nnvet_model_write_needs(const nnvet_model *model, const char *file, nnvet_f
   }
   list_operators(&needs, &memory.arena);
   needs.peak = find_settled_peak(&needs, &memory.arena);
-  bool written = !memory.arena.exhausted;
+  bool written = !memory.arena.exhausted && !needs.outcome.limit;
   locale_t previous = enter_plain_locale();
   if (written && format == NNVET_FORMAT_JSON) {
     written = write_needs_json(out, &needs, file);
@@ -135,5 +135,6 @@ bool nnvet_model_write_needs(const nnvet_model *model, const char *file, nnvet_f
   }
   leave_plain_locale(previous);
   heap_arena_free(&memory);
+  errno = needs.outcome.limit ? E2BIG : errno;
   return written && !ferror(out);
 }
