@@ -73,6 +73,7 @@ static void write_reports(const Batch *batch, const char *path, Result *result) 
     written &= nnvet_report_write(result->reports.items[i], path, batch->format, out);
   }
   if (requests->implied && batch->paths.count == 1 && batch->command->output == AS_TEXT &&
+      result->verdict != NNVET_UNREADABLE &&
       (nnvet_model_has_graph(model) || nnvet_model_is_package(model))) {
     mention_other_targets(requests, model, out);
   }

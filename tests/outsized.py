@@ -200,7 +200,7 @@ def doubling_tflite():
     return _calls(60, TFLITE_IF, calls=2)
 
 
-def _field(number, content):
+def field(number, content):
     length = len(content)
     prefix = bytearray([number << 3 | 2])
     while length > 127:
@@ -209,23 +209,23 @@ def _field(number, content):
     return bytes([*prefix, length]) + content
 
 
-def _onnx(graph):
-    return b"\x08\x08" + _field(8, b"\x10\x11") + _field(7, graph)
+def onnx_file(graph):
+    return b"\x08\x08" + field(8, b"\x10\x11") + field(7, graph)
 
 
 def deep_onnx_graphs():
     graph = b""
     for _ in range(MANY // 4):
-        attribute = _field(1, b"then_branch") + b"\xa0\x01\x05" + _field(6, graph)
-        graph = _field(1, _field(4, b"If") + _field(5, attribute))
-    return _onnx(graph)
+        attribute = field(1, b"then_branch") + b"\xa0\x01\x05" + field(6, graph)
+        graph = field(1, field(4, b"If") + field(5, attribute))
+    return onnx_file(graph)
 
 
 def deep_onnx_types():
     sequence = b""
     for _ in range(MANY):
-        sequence = _field(4, _field(1, sequence))
-    return _onnx(_field(2, b"g") + _field(11, _field(1, b"x") + _field(2, sequence)))
+        sequence = field(4, field(1, sequence))
+    return onnx_file(field(2, b"g") + field(11, field(1, b"x") + field(2, sequence)))
 
 
 def colliding_onnx_names():
@@ -235,8 +235,10 @@ def colliding_onnx_names():
         16, "little"
     )
     names = (b"".join(parts) + plain for parts in itertools.product([plain, changed], repeat=17))
-    scalar = _field(2, _field(1, b"\x08\x01" + _field(2, b"")))
-    return _onnx(_field(2, b"g") + b"".join(_field(11, _field(1, name) + scalar) for name in names))
+    scalar = field(2, field(1, b"\x08\x01" + field(2, b"")))
+    return onnx_file(
+        field(2, b"g") + b"".join(field(11, field(1, name) + scalar) for name in names)
+    )
 
 
 def _onnx_functions(depth, calls):
@@ -305,4 +307,4 @@ def million_faults_in_many_graphs():
 
 
 def million_unknown_onnx_nodes():
-    return _onnx(_field(2, b"g") + _field(1, _field(4, b"Nope")) * 1_000_000)
+    return onnx_file(field(2, b"g") + field(1, field(4, b"Nope")) * 1_000_000)

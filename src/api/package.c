@@ -168,8 +168,15 @@ bool add_member_reports(nnvet_report *self, const nnvet_model *model,
     if (!self->members[i]) {
       return false;
     }
+    nnvet_verdict before = self->report.verdict;
     add_totals(&self->report, model->members[i], &self->members[i]->report);
-    total += self->members[i]->report.entry_count;
+    // Past the limit, a model's findings are only counted, unless the verdict needs them.
+    if (total >= MAX_FINDINGS && self->report.verdict == before) {
+      nnvet_report_free(self->members[i]);
+      self->members[i] = NULL;
+    } else {
+      total += self->members[i]->report.entry_count;
+    }
   }
   self->report.failed_by_strictness &= self->report.counts[ERROR] == 0;
   return join_entries(self, package, total);

@@ -237,18 +237,22 @@ static bool is_as_stored(const Inferred *inferred, const Value *value) {
   return count > 0 && count <= INT32_MAX && shapes_identical(inferred_shape(inferred), stored);
 }
 
-static ValueId first_stale_value(Check *c, ValueId result) {
-  Shape stored = stored_shape(&c->graph->values[result]);
-  if (stored.rank == 0 || !shapes_differ(inferred_shape(&c->state->values[result]), stored)) {
-    return ABSENT_VALUE;
-  }
+static ValueId stale_source_of_inputs(Check *c) {
   for (uint32_t i = 0; i < c->node->input_count; i++) {
     ValueId id = c->node->operands[i];
     if (value_exists(id) && value_exists(c->state->values[id].stale_source)) {
       return c->state->values[id].stale_source;
     }
   }
-  return result;
+  return ABSENT_VALUE;
+}
+
+static ValueId first_stale_value(Check *c, ValueId result, ValueId upstream) {
+  Shape stored = stored_shape(&c->graph->values[result]);
+  if (stored.rank == 0 || !shapes_differ(inferred_shape(&c->state->values[result]), stored)) {
+    return ABSENT_VALUE;
+  }
+  return value_exists(upstream) ? upstream : result;
 }
 
 // Only where declarations bind do they stand in for what cannot be inferred.
@@ -268,6 +272,7 @@ static void settle_inferred_result(Check *c, Tensor result, Inferred *inferred) 
 
 void settle_results(Check *c) {
   bool explained = has_doubtful_input(c);
+  ValueId upstream = stale_source_of_inputs(c);
   // Only where types are inferred do other tools, and so the file's writer, not compute contents.
   c->from_contents = c->checker->model->dialect->infers_types && follows_from_contents(c);
   for (uint32_t i = 0; i < c->node->result_count; i++) {
@@ -291,7 +296,7 @@ void settle_results(Check *c) {
       settle_binding_result(c, tensor_in_position(c, position), inferred, explained);
     } else {
       settle_result(c, tensor_in_position(c, position), inferred, explained);
-      inferred->stale_source = first_stale_value(c, c->node->operands[position]);
+      inferred->stale_source = first_stale_value(c, c->node->operands[position], upstream);
     }
   }
 }

@@ -27,6 +27,12 @@ void move_link(EditGraph *graph, LinkId id, ValueId value) {
   link->next = NO_INDEX;
   if (value_exists(value)) {
     LinkId *head = list_head(graph, value, link->kind);
+    // A producer stays in front, where it is found at once.
+    if (link->kind != LINK_RESULT && *head != NO_INDEX &&
+        link_of(graph, *head)->kind == LINK_RESULT) {
+      link->previous = *head;
+      head = &link_of(graph, *head)->next;
+    }
     if (*head != NO_INDEX) {
       link_of(graph, *head)->previous = id;
     }

@@ -98,9 +98,10 @@ void reading_stop(Reading *self, ReadStatus status, const char *rule, Place plac
 
 bool reading_may_visit(Reading *self, uint64_t count) {
   if (count > self->entries_left) {
-    reading_stop(self, READ_REFUSED, "file/limit", in_file(),
-                 SAY("the file shares tables to describe more entries than its {} byte{s} can hold",
-                     arg(self->model.file_size)));
+    reading_stop(
+        self, READ_REFUSED, "file/limit", in_file(),
+        SAY("the file shares its parts to describe more entries than its {} byte{s} can hold",
+            arg(self->model.file_size)));
     return false;
   }
   self->entries_left -= count;

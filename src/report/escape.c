@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-enum { LONGEST_NAME = 120 };
-
 static bool is_printable(uint32_t code) {
   bool control = code < 0x20 || (code >= 0x7F && code < 0xA0);
   bool surrogate = code >= 0xD800 && code < 0xE000;

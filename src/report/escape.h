@@ -6,6 +6,8 @@
 
 #include "graph/arena.h"
 
+enum { LONGEST_NAME = 120 };
+
 // Any other byte is written as \xNN.
 void write_escaped(FILE *out, Text text);
 // The same as a string, which the caller frees, or which is in the arena. NULL if memory ran out.

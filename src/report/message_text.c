@@ -95,7 +95,7 @@ static void write_number(const Context *context, const Arg *arg) {
 
 static void write_ints(const Context *context, Ints ints) {
   if (ints.computed) {
-    write_extents(context->out, context->model, ints.computed, NULL, (int32_t)ints.count);
+    write_extents(context->out, context->model, ints.computed, (int32_t)ints.count);
   } else if (ints.count == ints.length) {
     write_array(context->out, ints.stored, MOST_ITEMS_QUOTED);
   } else {
@@ -147,7 +147,7 @@ static void write_arg(const Context *context, const Arg *arg) {
     write_origin(context, arg->origin);
     break;
   case ARG_SHAPE:
-    write_extents(out, context->model, arg->shape.extents, NULL, arg->shape.rank);
+    write_extents(out, context->model, arg->shape.extents, arg->shape.rank);
     break;
   case ARG_INTS:
     write_ints(context, arg->ints);

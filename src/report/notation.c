@@ -20,42 +20,55 @@ void write_real(FILE *out, double value, bool single) {
   fputs(digits, out);
 }
 
-// A name that is not a plain word, such as "batch*2", is quoted.
-static void write_symbol(FILE *out, Text name) {
+static bool is_plain_word(Text name) {
   bool plain = name.length > 0;
   for (size_t i = 0; i < name.length && plain; i++) {
     char c = name.chars[i];
     bool is_letter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
     plain = is_letter || (i > 0 && (c == '_' || c == '.' || (c >= '0' && c <= '9')));
   }
-  if (plain) {
+  return plain;
+}
+
+// A name that is not a plain word, such as "batch*2", is quoted.
+static void write_symbol(FILE *out, Text name, bool whole) {
+  if (!whole && name.length > LONGEST_NAME) {
+    write_brief_quoted(out, name);
+  } else if (is_plain_word(name)) {
     write_escaped(out, name);
   } else {
     write_quoted(out, name);
   }
 }
 
-void write_extent(FILE *out, const Model *model, Extent extent) {
+static void write_size(FILE *out, const Model *model, Extent extent, bool whole) {
   if (extent_known(extent)) {
     fprintf(out, "%" PRId64, extent);
   } else if (extent_named(extent) && extent_symbol(extent) < model->symbol_count) {
-    write_symbol(out, model->symbols[extent_symbol(extent)]);
+    write_symbol(out, model->symbols[extent_symbol(extent)], whole);
   } else {
     fputc('?', out);
   }
 }
 
-void write_extents(FILE *out, const Model *model, const Extent *extents, const Extent *defaults,
-                   int32_t rank) {
-  fputs(rank == UNKNOWN_RANK ? "[*" : "[", out);
-  for (int32_t axis = 0; axis < rank; axis++) {
+static void write_sizes(FILE *out, const Model *model, const Value *value, bool whole) {
+  fputs(value->rank == UNKNOWN_RANK ? "[*" : "[", out);
+  for (int32_t axis = 0; axis < value->rank; axis++) {
     fputs(axis > 0 ? "," : "", out);
-    write_extent(out, model, extents[axis]);
-    if (defaults && defaults[axis] != extents[axis]) {
-      fprintf(out, "=%" PRId64, defaults[axis]);
+    write_size(out, model, value->extents[axis], whole);
+    if (value->defaults && value->defaults[axis] != value->extents[axis]) {
+      fprintf(out, "=%" PRId64, value->defaults[axis]);
     }
   }
   fputc(']', out);
+}
+
+void write_extent(FILE *out, const Model *model, Extent extent) {
+  write_size(out, model, extent, false);
+}
+
+void write_extents(FILE *out, const Model *model, const Extent *extents, int32_t rank) {
+  write_sizes(out, model, &(Value){.extents = extents, .rank = rank}, false);
 }
 
 void write_types(FILE *out, TypeSet set) {
@@ -108,15 +121,23 @@ void write_label(FILE *out, const Graph *graph, ValueId id) {
   }
 }
 
-void write_type(FILE *out, const Model *model, const Value *value) {
+static void write_type_of(FILE *out, const Model *model, const Value *value, bool whole) {
   bool inferred = value->element == ELEMENT_UNKNOWN && !value->damaged;
   if (value->container != CONTAINER_TENSOR && !inferred) {
     fprintf(out, "%s:", container_name(value->container));
   }
   fputs(inferred ? "?" : element_name(value->element), out);
   if (!inferred || value->rank != UNKNOWN_RANK) {
-    write_extents(out, model, value->extents, value->defaults, value->rank);
+    write_sizes(out, model, value, whole);
   }
+}
+
+void write_type(FILE *out, const Model *model, const Value *value) {
+  write_type_of(out, model, value, false);
+}
+
+void write_whole_type(FILE *out, const Model *model, const Value *value) {
+  write_type_of(out, model, value, true);
 }
 
 void write_typed_label(FILE *out, const Model *model, const Graph *graph, ValueId id) {

@@ -9,13 +9,13 @@
 // The fewest digits that read back as the same number.
 void write_real(FILE *out, double value, bool single);
 void write_extent(FILE *out, const Model *model, Extent extent);
-// `defaults` may be NULL.
-void write_extents(FILE *out, const Model *model, const Extent *extents, const Extent *defaults,
-                   int32_t rank);
+void write_extents(FILE *out, const Model *model, const Extent *extents, int32_t rank);
 void write_types(FILE *out, TypeSet set);
 void write_containers(FILE *out, Containers set);
 // "f32[1,8]", "sequence:f32[*]", or "?" for a type that is left to inference.
 void write_type(FILE *out, const Model *model, const Value *value);
+// The others cut the long name of a size. This does not, so that it can be read back.
+void write_whole_type(FILE *out, const Model *model, const Value *value);
 // Writes at most `most` items.
 void write_array(FILE *out, Array array, size_t most);
 void write_label(FILE *out, const Graph *graph, ValueId id);

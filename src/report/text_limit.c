@@ -3,8 +3,13 @@
 
 enum { ITEMS_ALWAYS_SHOWN = 1 << 26, ITEMS_PER_FILE_BYTE = 16 };
 
-static uint64_t value_items(const Value *value) {
+static uint64_t value_items(const Model *model, const Value *value) {
   uint64_t items = value->name.length + shown_data_size(value);
+  for (int32_t axis = 0; axis < value->rank; axis++) {
+    Extent size = value->extents[axis];
+    bool named = extent_named(size) && extent_symbol(size) < model->symbol_count;
+    items += named ? model->symbols[extent_symbol(size)].length : 0;
+  }
   const Quantization *quantization = value->quantization;
   if (quantization) {
     items += (uint64_t)quantization->scales.count + quantization->zero_points.count +
@@ -28,10 +33,10 @@ static uint64_t node_items(const Graph *graph, const Node *node) {
   return items;
 }
 
-static uint64_t graph_items(const Graph *graph) {
+static uint64_t graph_items(const Model *model, const Graph *graph) {
   uint64_t items = graph->name.length;
   for (ValueId id = 0; id < graph->value_count; id++) {
-    items += value_items(&graph->values[id]);
+    items += value_items(model, &graph->values[id]);
   }
   for (uint32_t i = 0; i < graph->node_count; i++) {
     items += node_items(graph, &graph->nodes[i]);
@@ -50,7 +55,7 @@ static uint64_t signature_items(const Signature *signature) {
 bool graph_fits_text(const Model *model) {
   uint64_t items = 0;
   for (uint32_t i = 0; i < model->graph_count; i++) {
-    items += graph_items(&model->graphs[i]);
+    items += graph_items(model, &model->graphs[i]);
   }
   for (uint32_t i = 0; i < model->signature_count; i++) {
     items += signature_items(&model->signatures[i]);

@@ -160,7 +160,9 @@ static void write_sparsity(Braces *braces, const Sparsity *sparsity) {
 void write_declaration(FILE *out, const Model *model, const Graph *graph, ValueId id) {
   const Value *value = &graph->values[id];
   Braces braces = {out};
-  write_typed_label(out, model, graph, id);
+  write_label(out, graph, id);
+  fputc(':', out);
+  write_whole_type(out, model, value);
   if (value->name.length > 0) {
     write_quoted(property(&braces, "name="), value->name);
   }

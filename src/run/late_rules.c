@@ -56,6 +56,8 @@ static Findings check_alone(const Step *s, Arena *arena) {
   Model model = *s->machine->model;
   model.graphs = &graph;
   model.graph_count = 1;
+  model.opcodes = node.opcode;
+  model.opcode_count = 1;
   Findings findings = {arena, s->machine->findings->policy};
   if (!arena->exhausted) {
     check_model(&model, &findings);

@@ -93,12 +93,10 @@ static void compute(Step *s, const Routine *routine) {
 
 // Nobody knows what a branch or a loop would have written, had it been able to run.
 static void spoil_inner_variables(Machine *self) {
-  for (size_t i = 0; i < self->ports.count; i++) {
-    RunPort *port = machine_port(self, i);
-    if (port->written_inside) {
-      cells_release(&port->cells, &self->budget);
-      port->spoiled = true;
-    }
+  for (size_t i = 0; i < self->inner_variables.count; i++) {
+    RunPort *port = machine_port(self, ((const uint32_t *)self->inner_variables.items)[i]);
+    cells_release(&port->cells, &self->budget);
+    port->spoiled = true;
   }
 }
 

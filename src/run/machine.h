@@ -18,7 +18,7 @@ typedef struct {
   bool required; // the file gives it no contents
   bool spoiled;  // a variable that a failed node should have written
   Cells cells;
-  bool written_inside; // a variable that a branch or a loop writes
+  bool written_inside; // listed in `inner_variables`
 } RunPort;
 
 typedef struct {
@@ -52,6 +52,7 @@ typedef struct {
   Settings settings;
   Budget budget;
   Vector ports;
+  Vector inner_variables; // uint32_t: the ports that a branch or a loop writes
   Plan *plans;
   const Routine **routines; // for each operator code
   TunedPath *tuned_paths;   // likewise

@@ -80,8 +80,10 @@ static void note_inner_writes(Machine *machine, const Plan *plan) {
     const Node *node = &graph->nodes[index];
     for (uint32_t i = 0; i < node->result_count; i++) {
       ValueId id = node_results(node)[i];
-      if (graph->values[id].variable && plan->ports[id] != NO_INDEX) {
-        machine_port(machine, plan->ports[id])->written_inside = true;
+      uint32_t port = graph->values[id].variable ? plan->ports[id] : NO_INDEX;
+      if (port != NO_INDEX && !machine_port(machine, port)->written_inside) {
+        machine_port(machine, port)->written_inside = true;
+        vector_push(&machine->inner_variables, machine->arena, &port, 1, sizeof port);
       }
     }
   }

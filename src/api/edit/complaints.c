@@ -43,7 +43,7 @@ void write_full_type(FILE *out, const Document *document, const Value *value) {
   Model model = {document->header.dialect, .symbols = document->symbols.items,
                  .symbol_count = (uint32_t)document->symbols.count};
   locale_t previous = enter_plain_locale();
-  write_type(out, &model, value);
+  write_whole_type(out, &model, value);
   write_quantization_in_braces(out, value->quantization);
   leave_plain_locale(previous);
 }

@@ -11,43 +11,69 @@ static bool same_sizes(const Value *a, const Value *b) {
   return same;
 }
 
-static bool same_value(const Graph *ours, ValueId id, const Graph *theirs, ValueId their_id) {
+typedef struct {
+  Arena *arena;
+  Names equal; // pairs of long blocks, which many values may share
+  const Graph *ours;
+  const Graph *theirs;
+} Comparison;
+
+static bool same_bytes(Comparison *self, const void *a, const void *b, uint64_t size) {
+  enum { SHORTEST_REMEMBERED = 256 };
+  NumberKey key = {{(uintptr_t)a, (uintptr_t)b, size}};
+  // A pair that differs ends the comparison, so one that was met before is equal.
+  return size == 0 || a == b ||
+         (size >= SHORTEST_REMEMBERED &&
+          names_claim_key(&self->equal, self->arena, key, 0) != NO_INDEX) ||
+         memcmp(a, b, (size_t)size) == 0;
+}
+
+static bool same_name(Comparison *self, Text a, Text b) {
+  return a.length == b.length && same_bytes(self, a.chars, b.chars, a.length);
+}
+
+// Ours if they are equal, which spares the next comparison its work.
+static Array merged(Comparison *self, Array ours, Array theirs) {
+  bool equal = ours.count == theirs.count && ours.element == theirs.element &&
+               same_bytes(self, ours.bytes, theirs.bytes,
+                          (uint64_t)ours.count * element_bits(ours.element) / 8);
+  return equal ? ours : theirs;
+}
+
+static bool same_parameters(Comparison *self, const Quantization *a, const Quantization *b) {
+  if (!a || !b || a->kind != QUANTIZATION_AFFINE) {
+    return same_quantization(a, b);
+  }
+  Quantization theirs = *b;
+  theirs.scales = merged(self, a->scales, b->scales);
+  theirs.zero_points = merged(self, a->zero_points, b->zero_points);
+  return same_quantization(a, &theirs);
+}
+
+static bool same_value(Comparison *self, ValueId id, ValueId their_id) {
   if (!value_exists(id) || !value_exists(their_id)) {
     return id == their_id || id == BROKEN_VALUE;
   }
-  const Value *a = &ours->values[id];
-  const Value *b = &theirs->values[their_id];
-  if (a->damaged || a->captured || (a->constant && !b->constant && theirs->message)) {
+  const Value *a = &self->ours->values[id];
+  const Value *b = &self->theirs->values[their_id];
+  if (a->damaged || a->captured || (a->constant && !b->constant && self->theirs->message)) {
     return true;
   }
   bool same_contents =
-      !a->constant || !a->data || !b->data || a->data == b->data ||
-      (a->data_size == b->data_size && memcmp(a->data, b->data, (size_t)a->data_size) == 0);
+      !a->constant || !a->data || !b->data ||
+      (a->data_size == b->data_size && same_bytes(self, a->data, b->data, a->data_size));
   return a->element == b->element && same_sizes(a, b) && a->variable == b->variable &&
          (!a->constant || b->constant) && same_contents &&
-         same_quantization(a->quantization, b->quantization);
+         same_parameters(self, a->quantization, b->quantization);
 }
 
-// Long constants are compared once, though many nodes may read them.
-typedef struct {
-  const Graph *ours;
-  const Graph *theirs;
-  ValueId *matches; // for each of our values, or NULL for want of memory
-} Comparison;
-
-static bool same_values(const Comparison *self, const ValueId *ids, const ValueId *their_ids,
+static bool same_values(Comparison *self, const ValueId *ids, const ValueId *their_ids,
                         uint32_t count) {
-  for (uint32_t i = 0; i < count; i++) {
-    bool matched =
-        self->matches && value_exists(ids[i]) && self->matches[ids[i]] == their_ids[i] + 1;
-    if (!matched && !same_value(self->ours, ids[i], self->theirs, their_ids[i])) {
-      return false;
-    }
-    if (self->matches && value_exists(ids[i])) {
-      self->matches[ids[i]] = their_ids[i] + 1;
-    }
+  bool same = true;
+  for (uint32_t i = 0; same && i < count; i++) {
+    same = same_value(self, ids[i], their_ids[i]);
   }
-  return true;
+  return same;
 }
 
 static bool same_settings(const Node *a, const Node *b) {
@@ -62,7 +88,7 @@ static bool same_settings(const Node *a, const Node *b) {
   return same;
 }
 
-static const char *compare_graphs(const Comparison *self) {
+static const char *compare_graphs(Comparison *self) {
   const Graph *ours = self->ours;
   const Graph *theirs = self->theirs;
   // A writer may put nodes that give constants first, and list constants last among the inputs.
@@ -74,7 +100,7 @@ static const char *compare_graphs(const Comparison *self) {
   for (uint32_t i = 0; i < ours->node_count; i++) {
     const Node *a = &ours->nodes[i];
     const Node *b = &their_nodes[i];
-    if (!text_equal(a->opcode->name, b->opcode->name) || a->input_count != b->input_count ||
+    if (!same_name(self, a->opcode->name, b->opcode->name) || a->input_count != b->input_count ||
         a->result_count != b->result_count || !same_settings(a, b)) {
       return "operators or options";
     }
@@ -97,12 +123,12 @@ const char *find_difference(const Revision *revision, const Model *written) {
     return "graphs or signatures";
   }
   HeapArena memory = heap_arena_new();
+  Comparison comparison = {&memory.arena};
   const char *difference = NULL;
   for (uint32_t i = 0; i < count && !difference; i++) {
-    const Graph *ours = &model->graphs[i];
-    difference = compare_graphs(
-        &(Comparison){ours, &written->graphs[i],
-                      arena_take_zeroed(&memory.arena, ours->value_count, sizeof(ValueId))});
+    comparison.ours = &model->graphs[i];
+    comparison.theirs = &written->graphs[i];
+    difference = compare_graphs(&comparison);
   }
   heap_arena_free(&memory);
   return difference;

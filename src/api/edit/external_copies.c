@@ -35,8 +35,13 @@ static int write_copy(const Source *data, const char *path) {
   return error ? error : output_commit(&file);
 }
 
-static bool copy_file(nnvet_edit *edit, const char *from, const char *to) {
-  if (same_file(file_identity(from), file_identity(to))) {
+// A model may spell one path in many ways, so `compared` remembers the pairs of files.
+static bool copy_file(nnvet_edit *edit, Names *compared, const char *from, const char *to) {
+  FileIdentity source = file_identity(from);
+  FileIdentity copy = file_identity(to);
+  NumberKey pair = {{source.device, source.inode, copy.device, copy.inode}};
+  if (same_file(source, copy) ||
+      (copy.known && names_claim_key(compared, &edit->memory.arena, pair, 0) != NO_INDEX)) {
     return true;
   }
   Source data = source_open_regular(from);
@@ -56,6 +61,7 @@ bool copy_external_data(nnvet_edit *edit, const Model *model, const char *path) 
   const char *slash = strrchr(path, '/');
   const char *folder = arena_string(arena, (Text){path, slash ? (size_t)(slash - path) + 1 : 0});
   Names copied = {0};
+  Names compared = {0};
   bool sound = edit_is_usable(edit);
   for (uint32_t i = 0; sound && i < model->external_count; i++) {
     const ExternalData *external = &model->externals[i];
@@ -69,7 +75,7 @@ bool copy_external_data(nnvet_edit *edit, const Model *model, const char *path) 
       sound = complain_of_copy(edit, to, ", which is the model's own path", 0);
     } else if (to && external->path) {
       make_subfolders(to, strlen(folder));
-      sound = copy_file(edit, external->path, to);
+      sound = copy_file(edit, &compared, external->path, to);
     }
     sound = sound && edit_is_usable(edit);
     free(to);

@@ -61,9 +61,9 @@ static bool complain_of_shape(nnvet_edit *edit, InputShape shape, ShapeOutcome o
     fputs("the input ", out);
     write_brief_quoted(out, input->name);
     fputs(" is ", out);
-    write_extents(out, edit->document.source, input->extents, NULL, input->rank);
+    write_extents(out, edit->document.source, input->extents, input->rank);
     fputs(", which does not allow ", out);
-    write_extents(out, edit->document.source, shape.extents, NULL, shape.rank);
+    write_extents(out, edit->document.source, shape.extents, shape.rank);
     fputs(outcome == SHAPE_OTHER_SIZE ? "; to change a fixed size is unsafe" : "", out);
   }
   return out && end_complaint(out);

@@ -126,6 +126,7 @@ void read_onnx(Reading *reading, const uint8_t *bytes, size_t size) {
   OnnxReader reader = {reading, reading->findings.arena, bytes};
   reading->format = onnx_dialect.name;
   reading->model = (Model){&onnx_dialect, .file = bytes, .file_size = size};
+  reading->entries_left = ENTRIES_ALWAYS_ALLOWED + (uint64_t)size / 2;
   if (size > INT32_MAX) {
     reading_stop(reading, READ_DAMAGED, "file/damaged", in_file(),
                  SAY("the file has {} bytes, but a protobuf has less than 2 GiB; save the weights "

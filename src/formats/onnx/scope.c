@@ -54,6 +54,7 @@ static uint32_t find_or_capture(Scope *scope, Text name) { // NOLINT(misc-no-rec
   if (!value_exists(outer)) {
     return id;
   }
+  reading_may_visit(scope->reader->reading, 1);
   return add_named(scope,
                    (Value){name, .rank = UNKNOWN_RANK,
                            .capture = capture_ordinal(scope->parent, outer), .captured = true});

@@ -18,14 +18,15 @@ static void meet_unknown_field(FlatCopier *self, const Layout *layout, uint32_t 
 
 // Returns where to note the copy of something that may be shared, or NULL. It holds 0 at first.
 static uint64_t *memo_for(FlatCopier *self, uint64_t position, uint64_t size) {
-  const uint64_t key[] = {position, size};
   Arena *arena = self->writing->arena;
-  const char *kept = arena_copy(arena, key, 1, sizeof key);
-  if (!kept || !vector_push(&self->copied, arena, &(Ref){0}, 1, sizeof(Ref))) {
+  uint32_t last = (uint32_t)self->copied.count;
+  uint32_t index = names_claim_key(&self->copies, arena, (NumberKey){{position, size}}, last);
+  if (index == NO_INDEX) {
+    vector_push(&self->copied, arena, &(Ref){0}, 1, sizeof(Ref));
+  }
+  if (arena->exhausted) {
     return NULL;
   }
-  uint32_t last = (uint32_t)self->copied.count - 1;
-  uint32_t index = names_claim(&self->copies, arena, (Text){kept, sizeof key}, last);
   return (Ref *)self->copied.items + (index == NO_INDEX ? last : index);
 }
 
@@ -101,6 +102,20 @@ static RecordField copy_number(FlatCopier *self, Table table, uint32_t slot, uin
   return (RecordField){load_u64(bytes), at ? size : 0};
 }
 
+// All tables may share a list of thousands of empty slots, which is then searched only once.
+static uint64_t count_used_slots(FlatCopier *self, Table table) {
+  uint64_t *memo = table.slot_count > MOST_SLOTS
+                       ? memo_for(self, table.vtable, UINT64_MAX - SLOT_UNKNOWN)
+                       : NULL;
+  if (!memo) {
+    return table.slot_count;
+  }
+  for (uint32_t slot = (uint32_t)table.slot_count - 1; *memo == 0; slot--) {
+    *memo = slot == 0 || flat_field(&self->old, table, slot, 1) ? slot + 1 : 0;
+  }
+  return *memo;
+}
+
 static Record copy_fields(FlatCopier *self, Table table, const Layout *layout, uint32_t replaced,
                           bool changes) {
   static const uint8_t sizes[] = {[SLOT_BYTE] = 1, [SLOT_WORD] = 4, [SLOT_LONG] = 8};
@@ -109,10 +124,11 @@ static Record copy_fields(FlatCopier *self, Table table, const Layout *layout, u
   if (self->builder.rope.size > INT32_MAX) {
     return record;
   }
-  for (uint32_t slot = 0; slot < table.slot_count; slot++) {
-    SlotKind kind = slot < MOST_SLOTS ? layout->slots[slot].kind : SLOT_UNKNOWN;
+  uint64_t count = count_used_slots(self, table);
+  for (uint32_t slot = 0; slot < count && slot < MOST_SLOTS; slot++) {
+    SlotKind kind = layout->slots[slot].kind;
     if (!flat_field(&self->old, table, slot, 1) || kind == SLOT_WRITTEN ||
-        (slot < MOST_SLOTS && (replaced & slot_bit(slot)))) {
+        (replaced & slot_bit(slot))) {
       continue;
     }
     if (kind == SLOT_UNKNOWN) {
@@ -122,6 +138,9 @@ static Record copy_fields(FlatCopier *self, Table table, const Layout *layout, u
     } else {
       record_ref(&record, slot, copy_slot(self, table, slot, layout));
     }
+  }
+  if (count > MOST_SLOTS) {
+    meet_unknown_field(self, layout, (uint32_t)count - 1, changes);
   }
   return record;
 }

@@ -141,6 +141,15 @@ bool node_is_sound(const Analysis *self, const EditGraph *graph, NodeId id) {
   return place != NO_INDEX && !state->node_failed[place] && node_of(graph, id)->node.opcode->op;
 }
 
+NodeId visited_node(const Analysis *self, const EditGraph *graph, uint32_t place) {
+  const GraphState *state = state_of(self, graph);
+  uint32_t index = state ? self->graph_places[graph->index] : 0;
+  if (!state || place >= self->revision.model.graphs[index].node_count) {
+    return NO_INDEX;
+  }
+  return self->revision.lineages[index].nodes[state->order ? state->order[place] : place];
+}
+
 uint32_t visits_of(const Analysis *self, const EditGraph *graph) {
   const GraphState *state = state_of(self, graph);
   return state ? state->visits : 0;

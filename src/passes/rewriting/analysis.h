@@ -33,6 +33,9 @@ void analysis_free(Analysis *self);
 // Nothing is known of what has been added since.
 const Inferred *inferred_of(const Analysis *self, const EditGraph *graph, ValueId id);
 bool node_is_sound(const Analysis *self, const EditGraph *graph, NodeId id);
+// The graph's nodes, each after its producers where the format allows any order. NO_INDEX past the
+// last.
+NodeId visited_node(const Analysis *self, const EditGraph *graph, uint32_t place);
 // How many different calls of the graph the check has followed.
 uint32_t visits_of(const Analysis *self, const EditGraph *graph);
 // A finding's place under the editor's numbers.

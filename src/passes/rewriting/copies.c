@@ -1,6 +1,9 @@
 // Lets the readers of a reshape or a cast that changes nothing read its input.
 #include "passes/rewriting/fixer.h"
 
+// A format that links by name spells it out for each reader.
+enum { LONGEST_REPEATED_NAME = 1024 };
+
 static const char *const reshapes[] = {"RESHAPE", "SQUEEZE", "Reshape", "Squeeze", "Flatten", NULL};
 static const char *const casts[] = {"CAST", "IDENTITY", "Cast", "Identity", NULL};
 
@@ -51,7 +54,7 @@ static bool may_stand_in(const Analysis *analysis, const EditGraph *graph, Value
                          ValueId to) {
   const Value *source = &value_of(graph, from)->declared;
   if (source->constant || inferred_of(analysis, graph, from)->alias ||
-      has_link(graph, to, LINK_BY_NAME)) {
+      has_link(graph, to, LINK_BY_NAME) || source->name.length > LONGEST_REPEATED_NAME) {
     return false;
   }
   return !has_link(graph, to, LINK_GRAPH_OUTPUT) || !has_fixed_name(graph, from);
@@ -84,9 +87,8 @@ void bypass_copies(Fixer *self) {
     EditGraph *graph = graph_of(self->document, i);
     bool settled = is_entry(self->document, graph) && visits_of(analysis, graph) == 1;
     // From the front, so that each use moves once.
-    for (NodeId id = graph->first, next = 0; settled && id != NO_INDEX; id = next) {
-      next = node_of(graph, id)->next;
-      bypass(self, analysis, graph, id);
+    for (uint32_t place = 0; settled && visited_node(analysis, graph, place) != NO_INDEX; place++) {
+      bypass(self, analysis, graph, visited_node(analysis, graph, place));
     }
   }
 }

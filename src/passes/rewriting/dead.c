@@ -1,17 +1,22 @@
 // Drops the nodes, tensors and operator codes that no output depends on.
 #include "passes/rewriting/fixer.h"
 
-static bool is_dead(const EditGraph *graph, NodeId id) {
-  const Node *node = &node_of(graph, id)->node;
-  bool dead = !node_of(graph, id)->erased;
-  for (uint32_t i = 0; dead && i < node->result_count; i++) {
-    ValueId result = result_of(graph, id, i);
-    const EditValue *value = value_exists(result) ? value_of(graph, result) : NULL;
-    // A TOSA constant with no data is fed from a side file, so it is part of the interface.
-    dead =
-        !value || (value->uses == NO_INDEX && !(value->declared.constant && !value->declared.data));
+// A TOSA constant with no data is fed from a side file, so it is part of the interface.
+static bool is_needed(const EditGraph *graph, ValueId id) {
+  const EditValue *value = value_exists(id) ? value_of(graph, id) : NULL;
+  return value && (value->uses != NO_INDEX || (value->declared.constant && !value->declared.data));
+}
+
+// `unneeded` counts the results that earlier calls have passed, so that each is passed once.
+static bool has_just_died(const EditGraph *graph, NodeId id, uint32_t *unneeded) {
+  uint32_t count = node_of(graph, id)->node.result_count;
+  if (*unneeded == count) {
+    return false;
   }
-  return dead && is_pure(graph, id);
+  while (*unneeded < count && !is_needed(graph, result_of(graph, id, *unneeded))) {
+    ++*unneeded;
+  }
+  return *unneeded == count && is_pure(graph, id);
 }
 
 // With no outputs, nothing says what a graph is for. What one captures is held by its callers.
@@ -26,13 +31,14 @@ static bool has_evident_purpose(const EditGraph *graph) {
 
 static void drop_nodes(Fixer *self, EditGraph *graph) {
   Arena *arena = self->document->arena;
+  uint32_t *unneeded = arena_take_zeroed(arena, graph->nodes.count, sizeof *unneeded);
   Vector pending = {0};
   for (NodeId id = graph->first; id != NO_INDEX; id = node_of(graph, id)->next) {
     vector_push(&pending, arena, &id, 1, sizeof id);
   }
-  while (pending.count > 0) {
+  while (unneeded && pending.count > 0) {
     NodeId id = ((const NodeId *)pending.items)[--pending.count];
-    if (!is_dead(graph, id)) {
+    if (!has_just_died(graph, id, &unneeded[id])) {
       continue;
     }
     for (uint32_t i = 0; i < node_of(graph, id)->node.input_count; i++) {

@@ -72,10 +72,14 @@ static size_t count_fed_inputs(const EditGraph *graph) {
 static ShapeOutcome set_in_graph(Fixer *self, const EditGraph *graph, InputShape shape, bool apply,
                                  const Value **culprit) {
   bool is_only = shape.name.length == 0 && graph->index == 0 && count_fed_inputs(graph) == 1;
-  for (size_t i = 0; i < graph->inputs.count; i++) {
+  bool *tried = arena_take_zeroed(self->document->arena, graph->values.count, sizeof *tried);
+  for (size_t i = 0; tried && i < graph->inputs.count; i++) {
     ValueId id = fed_input(graph, i);
-    if (!value_exists(id) ||
-        !(is_only || (shape.name.length > 0 && is_called_so(graph, id, shape.name)))) {
+    if (!value_exists(id) || tried[id]) {
+      continue;
+    }
+    tried[id] = true;
+    if (!is_only && (shape.name.length == 0 || !is_called_so(graph, id, shape.name))) {
       continue;
     }
     *culprit = &value_of(graph, id)->declared;

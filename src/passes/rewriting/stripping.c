@@ -1,8 +1,14 @@
 // Takes from an excerpt what its owner may not want to publish.
 #include "passes/rewriting/extraction.h"
 
-// Trials stop after this many values and nodes have been checked in all.
-enum { WORK_ALLOWED = 1 << 22, LONGEST_PARAMETER = 2 * MAX_RANK, FEW_ELEMENTS = 4 };
+// Trials stop after this many values, nodes and operands have been checked in all. A few items of a
+// constant count as one.
+enum {
+  WORK_ALLOWED = 1 << 23,
+  ITEMS_PER_ENTRY = 16,
+  LONGEST_PARAMETER = 2 * MAX_RANK,
+  FEW_ELEMENTS = 4
+};
 
 typedef struct {
   Value *value; // in the snapshot
@@ -31,6 +37,7 @@ static uint64_t fingerprint(Stripper *self) {
   Findings findings = {&memory.arena, self->policy};
   Outcome outcome = check_model(model, &findings);
   self->document->arena->exhausted |= memory.arena.exhausted;
+  self->work += outcome.items_read / ITEMS_PER_ENTRY;
   uint64_t hash = 0;
   for (const Finding *finding = findings.first; finding; finding = finding->next) {
     hash = finding->severity < WARNING
@@ -38,7 +45,8 @@ static uint64_t fingerprint(Stripper *self) {
                : hash;
   }
   for (uint32_t graph = 0; graph < model->graph_count && !memory.arena.exhausted; graph++) {
-    self->work += 1 + (uint64_t)model->graphs[graph].value_count + model->graphs[graph].node_count;
+    self->work +=
+        outcome.graphs ? outcome.graphs[graph].size * outcome.graphs[graph].visits : WORK_ALLOWED;
     for (ValueId id = 0; id < model->graphs[graph].value_count; id++) {
       Shape shape = settled_shape(&outcome, graph, id);
       hash = mix(hash, (uint64_t)shape.rank);
@@ -173,6 +181,7 @@ void strip_weights(Document *document, const Policy *policy, Findings *changes) 
 typedef struct {
   Arena *arena;
   Names numbers;
+  Names addresses; // of names that have been numbered, which many values may share
 } Renamer;
 
 // Equal names stay equal, since formats link by them.
@@ -180,9 +189,15 @@ static Text new_name(Renamer *self, Text name) {
   if (name.length == 0) {
     return name;
   }
-  uint32_t next = (uint32_t)self->numbers.count;
-  uint32_t number = names_claim(&self->numbers, self->arena, name, next);
-  return numbered_name(self->arena, "t", number == NO_INDEX ? next : number);
+  NumberKey key = {{(uintptr_t)name.chars, name.length}};
+  uint32_t number = names_claim_key(&self->addresses, self->arena, key, NO_INDEX);
+  if (number == NO_INDEX) {
+    uint32_t next = (uint32_t)self->numbers.count;
+    number = names_claim(&self->numbers, self->arena, name, next);
+    number = number == NO_INDEX ? next : number;
+    names_claim_key(&self->addresses, self->arena, key, number);
+  }
+  return numbered_name(self->arena, "t", number);
 }
 
 static void rename_resources(Renamer *self, Node *node) {

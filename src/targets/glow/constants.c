@@ -2,7 +2,8 @@
 #include "check/checker.h"
 #include "targets/glow/glow.h"
 
-enum { LONGEST_CHAIN = 8 };
+// Many findings may lead back to one wide node.
+enum { LONGEST_CHAIN = 8, WIDEST_LINK = 256 };
 
 void mark_varying_inputs(Checker *checker) {
   const Graph *graph = &checker->model->graphs[0];
@@ -45,7 +46,7 @@ static Chain chain_to(Check *c, ValueId id) {
   while (chain.count < LONGEST_CHAIN && c->state->values[chain.start].varying) {
     uint32_t producer = c->state->values[chain.start].producer;
     const Node *node = producer == NO_INDEX ? NULL : &c->graph->nodes[producer];
-    if (!node || !node->opcode->op || node->input_count == 0) {
+    if (!node || !node->opcode->op || node->input_count == 0 || node->input_count > WIDEST_LINK) {
       break;
     }
     ValueId earlier = varying_input(c, node);

@@ -48,12 +48,21 @@ static void put_new_imports(Writing *writing) {
   }
 }
 
-static bool has_field(Span message, uint32_t tag, Span bytes) {
-  bool found = false;
-  for (ProtoField field; proto_step(&message, &field);) {
-    found |= field.tag == tag && text_equal(span_text(field.bytes), span_text(bytes));
+// A function that has become the main graph has its own opsets, and of two imports the later
+// counts.
+static void put_imports_of_function(Writing *writing, Span model, Span function) {
+  Names written = {0};
+  for (ProtoField field; proto_step(&model, &field);) {
+    if (field.tag == ONNX_MODEL_IMPORT) {
+      names_set(&written, writing->arena, span_text(field.bytes), 0);
+    }
   }
-  return found;
+  for (ProtoField field; proto_step(&function, &field);) {
+    if (field.tag == ONNX_FUNCTION_IMPORT &&
+        names_get(&written, span_text(field.bytes)) == NO_INDEX) {
+      proto_put_bytes(&writing->file, ONNX_MODEL_IMPORT, field.bytes.next, span_size(field.bytes));
+    }
+  }
 }
 
 static void put_functions(const OnnxWriter *top) {
@@ -117,13 +126,8 @@ void write_onnx(Writing *writing) {
       proto_put_field(out, &field);
     }
   }
-  // A function that has become the main graph has its own opsets, and of two imports the later
-  // counts.
-  rest = main_graph.is_function ? main_graph.old : (Span){0};
-  for (ProtoField field; proto_step(&rest, &field);) {
-    if (field.tag == ONNX_FUNCTION_IMPORT && !has_field(old, ONNX_MODEL_IMPORT, field.bytes)) {
-      proto_put_bytes(out, ONNX_MODEL_IMPORT, field.bytes.next, span_size(field.bytes));
-    }
+  if (main_graph.is_function) {
+    put_imports_of_function(writing, old, main_graph.old);
   }
   put_new_imports(writing);
   put_functions(&top);
