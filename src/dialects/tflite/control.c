@@ -51,15 +51,18 @@ static void if_else(Check *c) {
   Callee then_branch = callee(c, attr(c, "then_subgraph_index"));
   Callee else_branch = callee(c, attr(c, "else_subgraph_index"));
   Dim condition = item(ints(c, tensor(c, "condition")), 0);
-  set_not_taken(c, is(condition, 0));
-  then_branch = run(c, then_branch, results);
-  set_not_taken(c, is_set(condition));
+  // The branch that runs comes first, so that a fault forgiven in the other hides nothing.
+  Callee *first = is(condition, 0) ? &else_branch : &then_branch;
+  Callee *second = is(condition, 0) ? &then_branch : &else_branch;
+  *first = run(c, *first, results);
+  set_not_taken(c, known(condition));
   // Arguments that one branch cannot take would be reported again in the other.
   if (failed(c)) {
-    call(c, else_branch, NULL);
+    call(c, *second, NULL);
     return;
   }
-  infer_from_branches(c, then_branch, run(c, else_branch, results));
+  *second = run(c, *second, results);
+  infer_from_branches(c, then_branch, else_branch);
 }
 
 static const Operand any_results[] = {{"result", .variadic = true, .trailing = true}, {0}};
