@@ -55,9 +55,10 @@ Opcode tosa_opcode(Arena *arena, uint8_t edition, uint32_t code) {
   opcode.kind = OPCODE_BUILTIN;
   opcode.name = text_of(entry->name);
   opcode.fields = entry->fields;
+  const Op *op = dialect_op(&tosa_dialect, opcode.name);
   // The draft's DIM is not that of 0.80.
-  if (edition == TOSA_0_80 || !text_is(opcode.name, "DIM")) {
-    opcode.op = op_in_edition(arena, dialect_op(&tosa_dialect, opcode.name), edition);
+  if (op && (edition == TOSA_0_80 || !text_is(opcode.name, "DIM"))) {
+    opcode.op = op_in_edition(arena, op, edition);
   }
   return opcode;
 }
