@@ -53,6 +53,7 @@ def folder(tmp_path):
     (tmp_path / "models").mkdir()
     for name, content in (models | others).items():
         (tmp_path / name).write_bytes(content)
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
     np.save(tmp_path / "x.npy", np.zeros((1, 9, 9, 3), np.int8))
     return tmp_path
 
