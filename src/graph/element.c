@@ -47,7 +47,8 @@ static const struct {
 };
 
 Element element_of_type(TypeSet type) {
-  for (Element element = ELEMENT_F32; element < ELEMENT_COUNT; element++) {
+  // The gate's sets are narrower, so there the last elements have no bit and would match no type.
+  for (Element element = ELEMENT_F32; type != 0 && element < ELEMENT_COUNT; element++) {
     if (type == TYPE_BIT(element)) {
       return element;
     }
