@@ -320,6 +320,19 @@ static void release_dataflow_findings(const GraphState *state, Findings *finding
   }
 }
 
+// What can be judged before any node is visited.
+static void check_structure(Checker *checker) {
+  size_t held = 0;
+  for (uint32_t graph = 0; graph < checker->model->graph_count; graph++) {
+    check_values(checker, graph);
+    held += hold_dataflow_findings(checker, graph, held);
+  }
+  check_signatures(checker);
+  if (checker->target->check_model) {
+    checker->target->check_model(checker);
+  }
+}
+
 static bool has_single_entry(const Model *model) {
   for (uint32_t i = 0; i < model->signature_count; i++) {
     if (model->signatures[i].graph != 0) {
@@ -346,15 +359,7 @@ Outcome check_model(const Model *model, Findings *findings) {
   if (checker.arena->exhausted) {
     return checker.outcome;
   }
-  size_t held = 0;
-  for (uint32_t graph = 0; graph < model->graph_count; graph++) {
-    check_values(&checker, graph);
-    held += hold_dataflow_findings(&checker, graph, held);
-  }
-  check_signatures(&checker);
-  if (checker.target->check_model) {
-    checker.target->check_model(&checker);
-  }
+  check_structure(&checker);
   checker.single_entry = has_single_entry(model);
   Findings of_nodes = {findings->arena, findings->policy};
   visit_nodes(&checker, &of_nodes);
