@@ -62,7 +62,7 @@ static bool grow(Names *self, Arena *arena, size_t count) {
   if (!larger.slots || !larger.entries) {
     return false;
   }
-  larger.key = self->slots ? self->key : mix(0, (uintptr_t)larger.slots);
+  larger.key = self->capacity > 0 ? self->key : mix(0, (uintptr_t)larger.slots);
   for (size_t i = 0; i < self->capacity; i++) {
     NameSlot slot = self->slots[i];
     if (slot.hash != 0) {
