@@ -55,7 +55,7 @@ static void refuse_value(Writing *self, uint32_t graph, ValueId id) {
 
 // In a file, a value is captured if no node of its graph writes it, and a TOSA value is a constant
 // if a CONST writes it.
-static void refuse_second_sources(Writing *self, uint32_t index) {
+static void refuse_results_with_sources(Writing *self, uint32_t index) {
   const Graph *graph = &self->revision->model.graphs[index];
   bool is_tosa = self->revision->model.dialect == &tosa_dialect;
   for (uint32_t i = 0; i < graph->node_count; i++) {
@@ -72,6 +72,11 @@ static void refuse_second_sources(Writing *self, uint32_t index) {
       }
     }
   }
+}
+
+static void refuse_inputs_with_sources(Writing *self, uint32_t index) {
+  const Graph *graph = &self->revision->model.graphs[index];
+  bool is_tosa = self->revision->model.dialect == &tosa_dialect;
   for (uint32_t i = 0; i < graph->input_count; i++) {
     ValueId id = graph->inputs[i];
     const Value *value = value_exists(id) ? &graph->values[id] : &(Value){0};
@@ -94,7 +99,8 @@ void refuse_unwritable(Writing *self) {
       refuse_value(self, graph, id);
     }
     if (links_by_name && !self->revision->source) {
-      refuse_second_sources(self, graph);
+      refuse_results_with_sources(self, graph);
+      refuse_inputs_with_sources(self, graph);
     }
   }
 }
