@@ -342,3 +342,16 @@ def test_a_refresh_that_would_add_the_first_error_is_undone(tmp_path):
     text = "%y:f32[2] = ABS %x:f32[2147483647,2147483647,?]\noutput %y"
     _, report = rewrite("fix", save(tmp_path, text.encode()), "--target=onert", name="out.nnvet")
     assert (kinds(report), report["verdict"]) == ([], "valid")
+
+
+@pytest.mark.parametrize("name", ["out.nnvet", "out.circle"])
+def test_no_shape_is_made_of_sizes_that_contradict_each_other(tmp_path, name):
+    # The padded tensor is too large with the stored batch, and of unknown size with an open one.
+    text = """nnvet 1 circle
+        %a:f32[0,6,3] = PAD %x:f32[?=1,4,3], %p:i32[3,2]{data=[0,0,1,20000000,0,20000000]}
+        %b:f32[0,6,3] = RELU %a
+        %y:f32[0,7,3] = ABS %b
+        output %y"""
+    out, report = rewrite("fix", save(tmp_path, text.encode(), "in.nnvet"), name=name)
+    assert kinds(report) == []
+    assert "f32[0,7,3]" in run("show", out).stdout.decode()

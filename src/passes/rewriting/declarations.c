@@ -72,7 +72,9 @@ static void refresh_shape(const Refresher *self, ValueId id) {
   open = open.rank == stored.rank ? open : unknown_shape();
   bool stale = shapes_differ(stored, stored_shape(value));
   bool left_open = value->rank == 0 && self->has_stored_sizes && !known(element_count(stored));
-  if (value->constant || left_open ||
+  // They differ if an earlier node failed in only one analysis, which then took the file's word.
+  bool disputed = shapes_differ(stored, open);
+  if (value->constant || left_open || disputed ||
       !(stale || (self->settles_dynamic && has_newly_known_size(value_shape(value), open)))) {
     return;
   }
