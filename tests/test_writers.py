@@ -148,6 +148,18 @@ def test_onnx_keeps_unknown_fields_and_prose(tmp_path):
     assert content_of(through_writer(path)) == content_of(path)
 
 
+@pytest.mark.parametrize("kind", ["GRAPH", "GRAPHS", "TENSOR", "SPARSE_TENSOR", "TYPE_PROTO"])
+def test_an_onnx_attribute_that_has_a_type_and_no_value_is_kept(tmp_path, kind):
+    model = onnx.load_from_string(onnx_models.classifier())
+    model.graph.node[0].op_type = "If"
+    model.graph.node[0].attribute.add(name="then_branch", type=kind)
+    written = onnx.load(through_writer(save(tmp_path, model))).graph.node[0]
+    # A graph that is left out is read, and so written, as an empty one.
+    assert not written.attribute[-1].g.node
+    written.attribute[-1].ClearField("g")
+    assert written == model.graph.node[0]
+
+
 def external_model(folder):
     model = onnx.parser.parse_model("""<ir_version: 8, opset_import: ["": 13]>
         g (float[200] x) => (float[9] y) { y = Add(x, w) }""")
