@@ -242,6 +242,7 @@ def test_a_text_form_with_no_weights_is_not_written_as_if_it_had_them(tmp_path):
         ("tosa\ninput %y:f32[2]{data=[]}", "is a constant, but also an input"),
         ('tosa\ninput %y:f32[2]\nsignature "s" output "o"=%y', "has no signatures"),
         ('onnx\ninput %y:f32[2]\nsignature "s" output "o"=%y', "has no signatures"),
+        ("onnx\nir 2\n%y:f32[2] = Abs %a:f32[2]", "has IR version 2; nnvet writes 3 and later"),
         ("onnx\n%y:f32[2] = Abs %a:f32[-4]", "would mean an unknown one"),
         ("tflite\n%y:f32[-1,r] = RESHAPE %x:f32[6]", "would mean an unknown one"),
         ("circle\n%y:string[-2] = RESHAPE %x:string[6]", "would mean an unknown one"),

@@ -108,6 +108,11 @@ void write_onnx(Writing *writing) {
   if (!revision->source) {
     refuse_mixed_opsets(writing);
   }
+  if (model->ir_version != 0 && model->ir_version < ONNX_OLDEST_IR) {
+    writing_refuse(writing, in_file(),
+                   SAY("the model has IR version {}; nnvet writes {} and later",
+                       arg(model->ir_version), arg(ONNX_OLDEST_IR)));
+  }
   if (!writing_goes_on(writing)) {
     return;
   }
