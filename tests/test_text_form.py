@@ -46,6 +46,21 @@ def test_editors_do_not_change_the_result(saved):
     assert check(saved) == check(FAULTY)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "tosa\ninput _\n%y:f32[2] = ABS %x:f32[2]\noutput %y",
+        "tosa\n%y:f32[2] = ABS %x:f32[2]\noutput _, %y",
+        "tosa\n%y:f32[2] = ABS %x:f32[2] intermediates _\noutput %y",
+        "onnx\ninput _\n%y:f32[2] = Abs %x:f32[2]\noutput %y",
+        "onnx\n%y:f32[2] = Abs %x:f32[2]\noutput %y, _",
+    ],
+)
+def test_a_format_that_links_by_name_has_no_gap_in_a_list(text):
+    (finding,) = check(f"nnvet 1 {text}")["diagnostics"]
+    assert (finding["rule"], finding["severity"]) == ("file/index", "error")
+
+
 def test_labels_that_repeat_are_shown_apart():
     text = shown(b"%y:f32[2] = ABS %x:f32[2]\n%y:f32[3] = ABS %x:f32[3]\n%z:f32[3] = NEG %y\n")
     assert b"%4:f32[3] = NEG %2" in text

@@ -186,7 +186,8 @@ static OptionsState parse_options_state(Scanner *scanner) {
 
 static void parse_attributes(Parser *parser, Node *node, const Opcode *opcode, Place place) {
   const Field *fields = opcode->fields;
-  node->stray_options = scan_keyword(&parser->scanner, "stray_options");
+  node->stray_options =
+      scan_keyword(&parser->scanner, "stray_options") && opcode->kind == OPCODE_BUILTIN;
   node->options = parse_options_state(&parser->scanner);
   // A custom kernel parses its options whether they are there or not.
   if (fields && opcode->kind == OPCODE_CUSTOM && node->options != OPTIONS_PRESENT) {
@@ -235,7 +236,7 @@ void parse_node(Parser *parser) {
   add_graph_inputs(parser, first_new);
   scan_push(scanner, &operands, results.items, results.count, sizeof(ValueId));
   if (scan_keyword(scanner, intermediates_keyword(scanner->reading->model.dialect))) {
-    node.intermediate_count = parse_operands(parser, &operands, place);
+    node.intermediate_count = parse_listed_values(parser, &operands, place);
   }
   static const ValueId no_operands[1] = {ABSENT_VALUE};
   node.operands = operands.items ? operands.items : no_operands;

@@ -156,3 +156,20 @@ uint32_t parse_operands(Parser *parser, Vector *ids, Place place) {
   }
   return (uint32_t)(ids->count - before);
 }
+
+uint32_t parse_listed_values(Parser *parser, Vector *ids, Place place) {
+  Reading *reading = parser->scanner.reading;
+  bool links_by_name =
+      reading->model.dialect == &tosa_dialect || reading->model.dialect == &onnx_dialect;
+  uint32_t count = parse_operands(parser, ids, place);
+  for (size_t i = ids->count - count; links_by_name && i < ids->count; i++) {
+    ValueId *id = (ValueId *)ids->items + i;
+    if (*id == ABSENT_VALUE) {
+      reading_report(reading, "file/index", place,
+                     SAY("this list has _, but in {} each of its entries names a tensor",
+                         arg(reading->model.dialect->name)));
+      *id = BROKEN_VALUE;
+    }
+  }
+  return count;
+}

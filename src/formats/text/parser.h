@@ -57,6 +57,8 @@ ValueId find_label(Parser *parser, Text label);
 ValueId parse_operand(Parser *parser, Place place);
 // Appends as many as follow, and returns their number.
 uint32_t parse_operands(Parser *parser, Vector *ids, Place place);
+// The same for a graph's interface or a node's intermediates, where only TFLite can leave one out.
+uint32_t parse_listed_values(Parser *parser, Vector *ids, Place place);
 void parse_properties(Parser *parser, Value *value);
 Opcode parse_opcode(Parser *parser);
 void parse_node(Parser *parser);

@@ -113,9 +113,9 @@ static void parse_graph_statement(Parser *parser) {
   Scanner *scanner = &parser->scanner;
   Place place = in_graph(current_graph(parser));
   if (scan_keyword(scanner, "input")) {
-    parse_operands(parser, &parser->draft.inputs, place);
+    parse_listed_values(parser, &parser->draft.inputs, place);
   } else if (scan_keyword(scanner, "output")) {
-    parse_operands(parser, &parser->draft.outputs, place);
+    parse_listed_values(parser, &parser->draft.outputs, place);
   } else if (scan_keyword(scanner, "value")) {
     parse_operand(parser, place);
   } else if (scan_keyword(scanner, "signature")) {
