@@ -49,8 +49,9 @@ add_library(nnvet_objects OBJECT ${library_sources})
 target_include_directories(nnvet_objects PUBLIC include PRIVATE src)
 target_compile_definitions(nnvet_objects PRIVATE NNVET_VERSION="${PROJECT_VERSION}")
 # glibc declares realpath only for X/Open.
-set_source_files_properties(src/api/external_data.c PROPERTIES COMPILE_DEFINITIONS _XOPEN_SOURCE=700)
-set_source_files_properties(src/host/heap_arena.c src/run/store.c
+set_source_files_properties(src/api/external_data.c src/host/paths.c
+                            PROPERTIES COMPILE_DEFINITIONS _XOPEN_SOURCE=700)
+set_source_files_properties(src/host/heap_arena.c src/host/paged_file.c src/run/store.c
                             PROPERTIES COMPILE_DEFINITIONS _DEFAULT_SOURCE)
 set_source_files_properties(src/host/output_file.c src/host/cores.c
                             PROPERTIES COMPILE_DEFINITIONS _GNU_SOURCE)

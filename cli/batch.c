@@ -15,6 +15,7 @@ typedef struct {
   char *text;
   size_t size;
   nnvet_verdict verdict;
+  bool has_unchecked;
   Reports reports; // empty unless the log or the summary has yet to take them in
 } Result;
 
@@ -27,6 +28,7 @@ typedef struct {
   bool has_summary;
   Summary summary;
   size_t tally[VERDICT_COUNT];
+  size_t partly_checked; // files with unchecked nodes
   nnvet_verdict verdict;
   bool shows_progress;
   bool shares_terminal; // results would be printed over the progress line
@@ -44,6 +46,9 @@ static void write_in_passing(const nnvet_model *model, const Request *request, F
   const nnvet_finding *first = nnvet_report_finding(report, 0);
   if (nnvet_report_verdict(report) == NNVET_VALID) {
     fprintf(out, "valid for %s", request->target);
+    if (nnvet_report_unchecked(report) > 0) {
+      fprintf(out, " (%zu unchecked)", nnvet_report_unchecked(report));
+    }
   } else if (nnvet_report_verdict(report) == NNVET_UNREADABLE) {
     fprintf(out, "no verdict for %s (%s)", request->target, first->message);
   } else {
@@ -90,6 +95,7 @@ static void check_file(void *context, size_t index) {
   size_t findings = 0;
   for (size_t i = 0; i < result->reports.count; i++) {
     result->verdict = graver(result->verdict, nnvet_report_verdict(result->reports.items[i]));
+    result->has_unchecked |= nnvet_report_unchecked(result->reports.items[i]) > 0;
     findings += nnvet_report_finding_count(result->reports.items[i]);
   }
   if (batch->sarif) {
@@ -119,6 +125,7 @@ static void print_result(void *context, size_t index) {
   free(result->text);
   reports_free(reports);
   batch->tally[result->verdict]++;
+  batch->partly_checked += result->has_unchecked;
   batch->verdict = graver(batch->verdict, result->verdict);
   if (batch->shows_progress) {
     show_progress(&batch->progress, index + 1, batch->paths.count);
@@ -142,6 +149,9 @@ static void print_tally(const Batch *batch) {
          tally[NNVET_VALID], tally[NNVET_INVALID], tally[NNVET_UNREADABLE]);
   if (tally[NNVET_UNPREDICTABLE] > 0) {
     printf(", %zu unpredictable", tally[NNVET_UNPREDICTABLE]);
+  }
+  if (batch->partly_checked > 0) {
+    printf("; %zu with unchecked nodes", batch->partly_checked);
   }
   putchar('\n');
 }
@@ -168,6 +178,11 @@ nnvet_verdict check_batch(const Command *command) {
   }
   if (batch.has_summary) {
     summary_write(&batch.summary, stdout);
+  }
+  // The other formats have a fixed form, so there the count goes to the log.
+  paths_write_skipped(&batch.paths, command->lists_skipped,
+                      command->output == AS_TEXT ? stdout : stderr);
+  if (batch.has_summary) {
     print_tally(&batch);
   }
   nnvet_sarif_free(batch.sarif);

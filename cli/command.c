@@ -33,8 +33,11 @@ void write_help(FILE *out) {
       "  --tosa-level NAME   8K or none; without it, no level is checked\n"
       "  --format text|json|sarif\n"
       "                      json prints one line for each file and target, and sarif one log\n"
-      "  --strict            count warnings as failure\n"
-      "  --lenient           allow what luci allows with its validation disabled\n"
+      "  --strict            count warnings and unchecked nodes as failure\n"
+      "  --accept OPERATOR   vouch for an operator that nnvet has no rules for; may be repeated\n"
+      "  --lenient           allow what luci allows with its validation disabled, and what ONNX\n"
+      "                      Runtime forgives in an ONNX model\n"
+      "  --list-skipped      name each file of a folder that is no model, and say what it is\n"
       "  --ignore RULE       drop a rule's findings; may be repeated. \"ADD/rank\" is the rule of\n"
       "                      one operator, and \"rank\" that of all\n"
       "\n"
@@ -54,7 +57,7 @@ void write_help(FILE *out) {
       "  --from VALUE\n"
       "  --to VALUE          or the nodes between values, by name or as %7; may be repeated\n"
       "  --graph N           the graph that they are in, if it is not the main one\n"
-      "  --strip-weights     zero the weights, and replace the names\n"
+      "  --strip-weights     keep only structure, types, shapes and what decides shapes\n"
       "\n"
       "Options of run, besides --format and the three for TOSA:\n"
       "  --input NAME=FILE   a .npy file for an input or a variable; may be repeated\n"
@@ -89,6 +92,8 @@ static void read_flags(int argc, char **argv, Flags *flags, Command *command) {
       {"tosa-profile", required_argument, NULL, 'p'},
       {"tosa-extension", required_argument, NULL, 'e'},
       {"tosa-level", required_argument, NULL, 'v'},
+      {"accept", required_argument, NULL, 'c'},
+      {"list-skipped", no_argument, NULL, 'k'},
       {"strict", no_argument, NULL, 's'},
       {"lenient", no_argument, NULL, 'l'},
       {"help", no_argument, NULL, 'h'},
@@ -99,6 +104,9 @@ static void read_flags(int argc, char **argv, Flags *flags, Command *command) {
   int index = 0;
   while ((flag = next_flag(argc, argv, ":hV", known, &index)) != -1) {
     if (take_check_flag(&flags->check, flag)) {
+      flags->check_flag = known[index].name;
+    } else if (flag == 'k') {
+      command->lists_skipped = true;
       flags->check_flag = known[index].name;
     } else if (flag == 'f') {
       flags->format = optarg;

@@ -13,6 +13,7 @@ typedef struct {
   Action action;
   Output output;
   Requests requests;
+  bool lists_skipped;
   char **operands;
   size_t operand_count;
 } Command;

@@ -13,6 +13,7 @@ CheckFlags check_flags_new(int argc) {
   return (CheckFlags){
       .targets = checked(calloc(room, sizeof(char *))),
       .ignored = checked(calloc(room, sizeof(char *))),
+      .accepted = checked(calloc(room, sizeof(char *))),
       .resolvers = checked(calloc(room, sizeof(char *))),
       .tosa_profiles = checked(calloc(room, sizeof(char *))),
       .tosa_extensions = checked(calloc(room, sizeof(char *))),
@@ -22,6 +23,7 @@ CheckFlags check_flags_new(int argc) {
 void check_flags_free(CheckFlags *flags) {
   free(flags->targets);
   free(flags->ignored);
+  free(flags->accepted);
   free(flags->resolvers);
   free(flags->tosa_profiles);
   free(flags->tosa_extensions);
@@ -34,6 +36,9 @@ bool take_check_flag(CheckFlags *flags, int flag) {
     return true;
   case 'i':
     flags->ignored[flags->ignored_count++] = optarg;
+    return true;
+  case 'c':
+    flags->accepted[flags->accepted_count++] = optarg;
     return true;
   case 'r':
     flags->resolvers[flags->resolver_count++] = optarg;

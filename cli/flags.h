@@ -13,6 +13,8 @@ typedef struct {
   size_t target_count;
   const char **ignored;
   size_t ignored_count;
+  const char **accepted;
+  size_t accepted_count;
   const char **resolvers;
   size_t resolver_count;
   const char **tosa_profiles;
@@ -27,7 +29,7 @@ typedef struct {
 
 CheckFlags check_flags_new(int argc);
 void check_flags_free(CheckFlags *flags);
-// Takes one of "tiraslpev", as command.c spells them out. Returns false for any other.
+// Takes one of "ticraslpev", as command.c spells them out. Returns false for any other.
 bool take_check_flag(CheckFlags *flags, int flag);
 
 // As getopt_long, but it exits on a wrong option. `index` may be NULL.

@@ -24,7 +24,11 @@ static int describe(const Command *command) {
       die("cannot show", path,
           "it shares names or lists so often that its text would pass nnvet's limit");
     }
-    die_of_output();
+    if (errno == ESTALE) {
+      status = report_no_graph(model, path, json);
+    } else {
+      die_of_output();
+    }
   }
   nnvet_model_free(model);
   return status;

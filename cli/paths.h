@@ -1,18 +1,24 @@
-// Expands folders into the model files in them.
+// The files that the command's arguments stand for.
 #ifndef NNVET_CLI_PATHS_H
 #define NNVET_CLI_PATHS_H
 
-#include <stddef.h>
+#include <nnvet/nnvet.h>
 
 typedef struct {
-  char **items;
+  const char **items; // those that are to be checked
   size_t count;
   size_t capacity;
+  nnvet_folder **folders; // those that the arguments name
+  size_t folder_count;
+  size_t skipped;
+  size_t foreign; // of those that are skipped
 } Paths;
 
-// Adds a file, or a folder's models sorted by name. A folder that cannot be read or has no model is
-// added itself, so that checking it reports the cause.
+// Adds a file, or a folder's models. A folder that has none is added itself, so that it is
+// reported. `path` must outlive the list.
 void paths_add(Paths *self, const char *path);
+// Counts the files that are skipped, if there are any, and names them if that is asked for.
+void paths_write_skipped(const Paths *self, bool by_name, FILE *out);
 void paths_free(Paths *self);
 
 #endif

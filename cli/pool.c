@@ -6,8 +6,8 @@
 
 #include "command.h"
 
-// A job that waits for its turn may hold a mapped file, so the others cannot run far ahead.
-enum { MOST_THREADS = 256, MOST_UNDELIVERED = 1024 };
+// A job that waits for its turn may hold an open file, so the others cannot run far ahead.
+enum { MOST_THREADS = 256, MOST_UNDELIVERED = 256 };
 
 typedef struct {
   Jobs jobs;

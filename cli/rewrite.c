@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "command.h"
 
@@ -41,16 +43,25 @@ void rewrite_open(Rewrite *self, int argc, char **argv) {
   self->edit = checked(nnvet_edit_open(self->model));
 }
 
+// The report must not end up inside the model, as it would after `-o /dev/stdout`.
+static FILE *stream_for_report(const char *output) {
+  struct stat file;
+  struct stat standard;
+  bool same = stat(output, &file) == 0 && fstat(STDOUT_FILENO, &standard) == 0 &&
+              file.st_dev == standard.st_dev && file.st_ino == standard.st_ino;
+  return same && !S_ISCHR(file.st_mode) ? stderr : stdout;
+}
+
 nnvet_verdict rewrite_finish(Rewrite *self) {
+  FILE *out = stream_for_report(self->output);
   nnvet_model *written = nnvet_edit_save(self->edit, self->output);
   if (!written) {
     die("nothing was written to", self->output, nnvet_edit_error(self->edit));
   }
   nnvet_report *report = checked(nnvet_check(written, self->options));
   nnvet_verdict verdict = nnvet_report_verdict(report);
-  if (!nnvet_edit_write_changes(self->edit, self->input, self->output, report, self->format,
-                                stdout)) {
-    die(ferror(stdout) ? "cannot write to standard output" : "out of memory", NULL, NULL);
+  if (!nnvet_edit_write_changes(self->edit, self->input, self->output, report, self->format, out)) {
+    die_of_output();
   }
   nnvet_report_free(report);
   nnvet_model_free(written);

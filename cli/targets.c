@@ -70,6 +70,11 @@ nnvet_options *make_options(const CheckFlags *flags, const char *target) {
       die("unknown rule", flags->ignored[i], "nnvet rules lists them");
     }
   }
+  for (size_t i = 0; i < flags->accepted_count; i++) {
+    if (!nnvet_options_accept(options, flags->accepted[i])) {
+      die("out of memory", NULL, NULL);
+    }
+  }
   if (flags->arena_size) {
     nnvet_options_set_arena_size(options, parse_size(flags->arena_size, "bad arena size"));
   }

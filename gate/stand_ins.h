@@ -66,3 +66,16 @@ static void read_external_buffers(Reader *reader, Table root) {
     reading_stop(reader->reading, READ_REFUSED, "file/limit", in_file(), NO_MESSAGE);
   }
 }
+
+// The whole model is in memory, and nothing is written.
+static void page_in(Pager *self, const void *bytes, uint64_t size) {}
+
+static void layout_add_appended(FileLayout *self, uint64_t offset, uint64_t size) {}
+
+static void reach(FlatBuffer *self, uint64_t end) {}
+
+static void check_appended_archive(Reader *reader) {}
+
+static void list_external_data(Reader *reader, ExternalData data, Place place) {}
+
+static bool list_unchecked(Checker *checker, const Node *node, Place place) { return false; }

@@ -10,6 +10,7 @@ def pytest_addoption(parser):
     parser.addoption("--rounds", type=int, help="differential models per operator")
     parser.addoption("--mutants", type=int, help="mistakes tried on each of them")
     parser.addoption("--seed", default="0", help="seed of the differential test")
+    parser.addoption("--encodings", type=int, default=3000, help="protobuf files per model")
     parser.addoption("--stricter", action="store_true", help="list allowed strictness as failures")
 
 

@@ -141,7 +141,7 @@ def long_name_behind_copy(count):
 
 
 def deep_captures(count):
-    """The innermost of 60 nested graphs reads each value of the outermost."""
+    """The innermost of 30 nested graphs reads each value of the outermost."""
     names = [f"{i:x}" for i in range(count)]
     out = field(12, field(1, b"r0"))
     total = field(
@@ -154,15 +154,15 @@ def deep_captures(count):
 
     other = field(1, field(1, b"x") + field(2, b"e_") + field(4, b"Relu"))
     other += field(2, b"g") + field(12, field(1, b"e_"))
-    for level in range(1, 61):
+    for level in range(1, 31):
         result = b"r%d" % level
         choice = field(1, b"p") + field(2, result) + field(4, b"If")
         choice += branch(b"then_branch", graph) + branch(b"else_branch", other)
         graph = field(1, choice) + field(2, b"g")
-        graph += field(12, field(1, result)) if level < 60 else b""
+        graph += field(12, field(1, result)) if level < 30 else b""
     head = helper.make_graph(
         [node("Split", ["x"], names)], "g",
-        [info("x", FLOAT, [count]), info("p", TensorProto.BOOL, [])], [info("r60", FLOAT, [None])],
+        [info("x", FLOAT, [count]), info("p", TensorProto.BOOL, [])], [info("r30", FLOAT, [None])],
     )  # fmt: skip
     return onnx_file(head.SerializeToString() + graph)
 

@@ -44,6 +44,10 @@ SOURCES = {
     "comments": XXD.replace(",\n", ", // row's end, 0x01\n").replace("0x54,", "0x54 /* T */,"),
     "decimal": f"std::array<uint8_t, {len(MODEL)}> m{{{{{listed('{}u'.format)}}}}};",
     "signed": f"int8_t m[] = {{{listed(lambda byte: str((byte + 128) % 256 - 128))}}};",
+    "casts": f"char m[] = {{{listed('(char)0x{:02x}'.format)}}};",
+    "static casts": f"char m[] = {{{listed('static_cast<char>({})'.format)}}};",
+    "bytes": f"std::byte m[] = {{{listed('std::byte{{{}}}'.format)}}};",
+    "characters": "char m[] = {" + listed("'\\x{:02x}'".format) + "};",
     "macro": "#define MODEL { \\\n" + HEX.replace("\n", " \\\n") + " }\n",
     "hex string": "const char m[] =\n" + quoted("\\x{:02X}".format) + ";\n",
     "octal string": f"const char m[] =\n{quoted(plain_or_octal)};\n",
@@ -62,7 +66,7 @@ SOURCES = {
 def test_source_gives_the_report_of_the_binary(style):
     expected = check(MODEL)
     assert expected["errors"] == 3
-    assert check(SOURCES[style]) == expected
+    assert check(SOURCES[style], "--ignore=file/array-alignment") == expected
 
 
 @pytest.mark.parametrize(
@@ -78,8 +82,58 @@ def test_source_gives_the_report_of_the_binary(style):
 )
 def test_the_declaration_must_fit_the_bytes(declaration, rule):
     model = pack(build("%y:f32[2] = ABS %x:f32[2]"))
-    report = check(f"{declaration} = {{{listed(hex, model)}}};")
+    report = check(f"{declaration} = {{{listed(hex, model)}}};", "--ignore=file/array-alignment")
     assert [finding["rule"] for finding in report["diagnostics"]] == [rule]
+
+
+def rules_of(before, after=""):
+    model = pack(build("%y:f32[2] = ABS %x:f32[2]"))
+    source = f"{before} = {{{listed(hex, model)}}};\n{after}".replace("SIZE_OF", str(len(model)))
+    return [finding["rule"] for finding in check(source)["diagnostics"]]
+
+
+@pytest.mark.parametrize(
+    ("array", "length"),
+    [
+        ("model", "const int model_len = {};"),
+        ("model_tflite", "const int MODEL_TFLITE_LEN = {};"),
+        ("g_model_data", "unsigned g_model_size = {}u;"),
+        ("kModelData", "constexpr size_t kModelLength{{{}}};"),
+        ("g_model", "#define MODEL_SIZE ({})"),
+    ],
+)
+def test_a_stated_length_is_compared_in_any_naming_style(array, length):
+    declaration = f"alignas(16) const unsigned char {array}[]"
+    assert rules_of(declaration, length.format("SIZE_OF")) == []
+    assert rules_of(declaration, length.format(100)) == ["file/array-length"]
+
+
+def test_the_size_of_something_else_is_not_the_length():
+    after = "const int kTensorArenaSize = 100;\nint model_input_size = 3;"
+    assert rules_of("alignas(16) const unsigned char model[]", after) == []
+
+
+@pytest.mark.parametrize(
+    ("declaration", "aligned"),
+    [
+        ("unsigned char m[]", False),
+        ("static const uint8_t m[] PROGMEM", False),
+        ("alignas(2) const unsigned char m[]", False),
+        ("alignas(16) int other;\nconst unsigned char m[]", False),
+        ("alignas(16) const unsigned char m[]", True),
+        ("_Alignas(8) const unsigned char m[]", True),
+        ("const unsigned char m[] __attribute__((aligned(4)))", True),
+        ("__declspec(align(16)) const unsigned char m[]", True),
+        ("const unsigned char m[] DATA_ALIGN_ATTRIBUTE", True),
+        ("std::vector<uint8_t> m", True),
+    ],
+)
+def test_an_array_needs_an_alignment(declaration, aligned):
+    assert rules_of(declaration) == ([] if aligned else ["file/array-alignment"])
+
+
+def test_source_saved_as_utf_16_is_read():
+    assert check(XXD.encode("utf-16")) == check(XXD)
 
 
 def test_a_circle_model_may_be_an_array():

@@ -86,6 +86,7 @@ def test_json_has_the_documented_fields(folder):
         "verdict": "valid",
         "oldest_release": None,
         "unchecked": 0,
+        "blind": 0,
         "errors": 0,
         "unpredictable": 0,
         "warnings": 1,

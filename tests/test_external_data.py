@@ -33,6 +33,7 @@ def folder(tmp_path):
     (inside / "data").mkdir(parents=True)
     (inside / "w.bin").write_bytes(bytes(24))
     (inside / "data" / "w.bin").write_bytes(bytes(16))
+    (inside / "lfs.bin").write_text("version https://git-lfs.github.com/spec/v1\nsize 16\n")
     (inside / "link.bin").symlink_to(tmp_path / "secret.bin")
     return inside
 
@@ -61,6 +62,7 @@ def test_faults(folder, request):
         "a length that is not the shape's": model(w(location="w.bin", length=8)),
         "a bad number": model(w(location="w.bin", offset=-1)),
         "no location": model(w()),
+        "a Git LFS pointer that is long enough": model(w(location="lfs.bin")),
         "a folder": model(w(location="data")),
         "the parent folder": model(w(location="data/../../secret.bin")),
         "an absolute path": model(w(location="/w.bin")),

@@ -19,11 +19,12 @@ SECONDS = 10
 
 FIRST_RULES = {
     None: """shared_name shared_scales shared_indices shared_buffer_tables shared_signatures
-        shared_metadata shared_tosa_location shared_tosa_data doubling_tflite deep_onnx_types
+        shared_metadata shared_tosa_location shared_tosa_data doubling_tflite
         colliding_onnx_names""",
     "file/limit": """shared_graphs shared_strings shared_option_list shared_operator_codes
-        deep_tflite deep_tosa deep_tflite_from_inside deep_tosa_from_inside deep_onnx_graphs
+        deep_tflite deep_tosa deep_tflite_from_inside deep_tosa_from_inside
         deep_onnx_functions doubling_onnx_functions""",
+    "file/damaged": "deep_onnx_types deep_onnx_graphs",
     "operator/custom": "shared_custom_options long_operator_name",
     "tensor/dimension": "vast_tflite vast_tosa vast_onnx vast_sum_of_sizes",
 }
@@ -84,7 +85,7 @@ def test_a_million_faults_fit_on_a_page(name, rule, tmp_path):
     [
         ("function_called_alike", 3000, "check", "valid for onnx"),
         ("long_size_name", 10_000, "check", "10000 errors"),
-        ("deep_captures", 50_000, "check", "file/limit"),
+        ("deep_captures", 100_000, "check", "file/limit"),
         ("stale_results_of_wide_call", 200_000, "--target litert", "200000 warnings"),
         ("wide_source_of_shapes", 60_000, "--target glow", "60000 errors"),
         ("shared_weights", 200_000, "fix -o out", "dead-tensor"),

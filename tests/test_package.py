@@ -26,16 +26,24 @@ def package(folder, a=PLAIN, b=PLAIN, text=None, **changes):
     (folder / "metadata").mkdir(parents=True, exist_ok=True)
     for name, model in ("a", a), ("b", b):
         (folder / f"{name}.circle").write_bytes(pack(named(build(f"nnvet 1 circle\n{model}"))))
-    (folder / "c.tvn").write_bytes(bytes(64))
-    (folder / "a.nnvet").write_text(a)
-    (folder / "a.cc").write_text(", ".join(map(hex, (folder / "a.circle").read_bytes())))
     manifest = MANIFEST | {key.replace("_", "-"): value for key, value in changes.items()}
-    (folder / "metadata" / "MANIFEST").write_text(json.dumps(manifest) if text is None else text)
+    text = json.dumps(manifest) if text is None else text
+    (folder / "metadata" / "MANIFEST").write_text(text)
+    others = {
+        "c.tvn": "\0" * 64,
+        "a.nnvet": a,
+        "a.cc": ", ".join(map(hex, (folder / "a.circle").read_bytes())),
+    }
+    for name, content in others.items():
+        if name in text:
+            (folder / name).write_text(content)
     return folder
 
 
 def report_on(folder, *flags):
-    return json.loads(run("--format", "json", *flags, folder).stdout)
+    """A model that the manifest does not list has a line of its own."""
+    lines = run("--format", "json", *flags, folder).stdout.splitlines()
+    return next(report for report in map(json.loads, lines) if report["file"] == str(folder))
 
 
 def connect(source, *sinks):
@@ -165,7 +173,7 @@ def test_the_manifest_alone_points_to_the_folder(tmp_path):
 
 def test_a_package_in_a_folder_is_one_entry(tmp_path):
     package(tmp_path / "pkg")
-    assert report_on(tmp_path)["file"] == str(tmp_path / "pkg")
+    assert json.loads(run("--format=json", tmp_path).stdout)["file"] == str(tmp_path / "pkg")
 
 
 def test_all_means_the_targets_that_read_every_model(tmp_path):

@@ -22,7 +22,10 @@ NAMES = {
     "controls": (b"Q\x1b[2J\nQ\r\x07", r"\x1b[2J\x0aQ\x0d\x07"),
     "encoding": ("Q\x9b\u202eé".encode() + b"\xff", r"\x9b\xe2\x80\xaeé\xff"),
     "formats": (b"Q%n{0}[a](b)\\N\\", "%n"),
+    "log commands": (b"::a::##[b]##vso[c]Q", "[c]Q"),
 }
+# What GitHub Actions, Azure Pipelines and TeamCity obey in a log.
+LOG_COMMAND = re.compile(rb"##\w*\[|^\s*::", re.MULTILINE)
 TAGS = {"html", "head", "meta", "style", "title", "body", "h1", "h2", "h3", "p", "span", "small"}
 TAGS |= {"a", "b", "code", "ul", "li", "div", "section", "details", "summary", "figure"}
 TAGS |= {"svg", "g", "rect", "path", "text"}
@@ -103,6 +106,7 @@ def drawn_texts(source):
 
 
 def shown(output, form):
+    assert not LOG_COMMAND.search(output)
     """Returns what a reader sees, once it is sure that no name has broken out of its place."""
     text = output.decode("utf-8")
     if form == "json":

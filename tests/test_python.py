@@ -189,7 +189,7 @@ def test_a_folder_gives_what_the_command_checks(tmp_path):
     lines = run("--format=json", tmp_path).stdout.splitlines()
     found = [str(path) for path in nnvet.find_models(tmp_path)]
     assert found == [json.loads(line)["file"] for line in lines]
-    assert len(found) == 8
+    assert len(found) == 9
 
 
 def test_a_folder_with_no_model_does_not_pass():

@@ -60,10 +60,10 @@ def zipped():
     return archive.getvalue()
 
 
-def external(identifier=7, length=8):
+def external(identifier=7, length=8, location="weights.bin"):
     model = build(ADDER)
     vars(model.subgraphs[0].tensors[2]).update(buffer=0, externalBuffer=identifier)
-    model.externalBufferGroups = [fb.ExternalBufferGroupT("weights.bin")]
+    model.externalBufferGroups = [fb.ExternalBufferGroupT(location)]
     model.externalBuffers = [fb.ExternalBufferT(7, 0, 0, length)]
     return pack(model)
 
@@ -94,7 +94,7 @@ def array_declared(declaration):
 
 
 def as_array(content):
-    return f"const char model[] = {{{', '.join(map(hex, content))}}};\n"
+    return f"alignas(16) const char model[] = {{{', '.join(map(hex, content))}}};\n"
 
 
 WHOLE = pack(build(ADDER))
@@ -150,6 +150,8 @@ FAULTY = {
     "external index": (external(identifier=8), "invalid"),
     "external length": (external(length=4), "invalid"),
     "external": (external(), "valid"),
+    "external missing": (external(location="gone.bin"), "invalid"),
+    "unaligned array": (as_array(WHOLE).replace("alignas(16) ", "").encode(), "valid"),
     "channels first": (channels_first(), "valid"),
     "two arrays": ((as_array(WHOLE) * 2).encode(), "unreadable"),
     "macro in an array": (as_array(WHOLE).replace("}", ", PAD}").encode(), "unreadable"),
@@ -171,6 +173,7 @@ def test_oddities_that_run_give_no_finding(name):
 
 def test_faulty_files_give_their_findings(tmp_path, request):
     cases = {}
+    (tmp_path / "weights.bin").write_bytes(bytes(8))
     for name, (content, verdict) in FAULTY.items():
         (tmp_path / "model").write_bytes(content or b"")
         path = tmp_path / ("missing" if content is None else "model")

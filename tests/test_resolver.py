@@ -12,6 +12,7 @@ MODEL = """
     %b:f32[2] = TANH %a
     %c:f32[2] = TANH %b
 """
+SOFTMAX = "%y:f32[1,2] = SOFTMAX %x:f32[1,2] beta=1"
 BOTH = "resolver.AddAbs();\nresolver.AddTanh();\n"
 ROOM_FOR_TWO = "using R = tflite::MicroMutableOpResolver<2>;\n"
 
@@ -108,6 +109,25 @@ def test_a_call_past_the_capacity_fails(source, tmp_path):
     assert [line.split(" is ")[0] for line in found] == ["error operator/resolver-full: TANH"] * 2
 
 
+@pytest.mark.parametrize(
+    ("kernel", "element", "fits"),
+    [
+        ("", "f32", True),
+        ("tflite::Register_ADD()", "f32", True),
+        ("tflite::Register_ADD_INT8()", "i8", True),
+        ("tflite::Register_ADD_INT16()", "i16", True),
+        ("tflite::Register_ADD_INT8()", "f32", False),
+        ("Register_ADD_INT8()", "i16", False),
+        ("tflite::Register_ADD_INT16()", "i8", False),
+    ],
+)
+def test_a_kernel_for_one_type_takes_only_that(kernel, element, fits, tmp_path):
+    tensor = f"{element}[2]" + ("" if element == "f32" else "{scale=0.5}")
+    found = findings(tmp_path, f"r.AddAdd({kernel});", model=f"%y:{tensor} = ADD %x:{tensor}, %x")
+    expected = [] if fits else ["warning operator/resolver-type"]
+    assert [line.split(":")[0] for line in found] == expected
+
+
 def test_ethos_u_is_registered_by_its_name_function(tmp_path):
     source = "r.AddCustom(tflite::GetString_ETHOSU(), tflite::Register_ETHOSU());"
     assert findings(tmp_path, source, model='%y:i8[2] = custom "ethos-u" %x:i8[2]') == []
@@ -133,6 +153,9 @@ def test_faults(tmp_path, request):
     cases = {
         "missing": findings(tmp_path, "r.AddTanh();"),
         "full": findings(tmp_path, "MicroMutableOpResolver<1> r;\nr.AddTanh();\nr.AddAbs();"),
+        "kernel for one type": findings(
+            tmp_path, "r.AddSoftmax(Register_SOFTMAX_INT8());", model=SOFTMAX
+        ),
         "no such kernel": findings(tmp_path, BOTH, model="%y:f32[2] = GELU %x:f32[2]"),
     }
     expect_findings("resolver.txt", cases, request)

@@ -1,11 +1,19 @@
 """The text form reads back as it was printed, however an editor saves it."""
 
+import random
+from collections import Counter
+
+import onnx
 import pytest
 
+import furnished
+import nnvet
+import wire
 from command import ROOT, check, run, summaries
 from modelkit.judge import judge
 from modelkit.schema import pack
 from modelkit.text import build
+from nnvet._rewriting import _begin
 
 EXAMPLES = sorted((ROOT / "examples").glob("*.nnvet"))
 FAULTY = (ROOT / "examples" / "faulty.nnvet").read_text(encoding="utf-8")
@@ -65,3 +73,69 @@ def test_labels_that_repeat_are_shown_apart():
     text = shown(b"%y:f32[2] = ABS %x:f32[2]\n%y:f32[3] = ABS %x:f32[3]\n%z:f32[3] = NEG %y\n")
     assert b"%4:f32[3] = NEG %2" in text
     assert summaries(check(text)) == []
+
+
+def faults(model, target):
+    report = nnvet.check(model, target)
+    return report.verdict, Counter((item.rule, item.severity) for item in report.findings)
+
+
+def respelled(rng):
+    content = furnished.onnx_model().SerializeToString()
+    while True:
+        yield wire.respell(rng, content, onnx.ModelProto.DESCRIPTOR)[0]
+
+
+def overwritten(content):
+    def mutants(rng):
+        while True:
+            at = rng.randrange(8, len(content))
+            yield content[:at] + bytes([rng.choice([0, 1, 2, 99, 255])]) + content[at + 1 :]
+
+    return mutants
+
+
+@pytest.mark.parametrize(
+    ("mutants", "targets"),
+    [
+        (respelled, ["onnx", "ort", "glow"]),
+        (overwritten(furnished.onnx_model().SerializeToString()), ["onnx", "ort"]),
+        (overwritten(furnished.flat("tflite")), ["litert", "tflm", "onert"]),
+        (overwritten(furnished.flat("circle")), ["circle", "luci", "onert"]),
+        (overwritten(furnished.tosa()), ["tosa"]),
+    ],
+    ids=["onnx fields", "onnx bytes", "tflite", "circle", "tosa"],
+)
+def test_faults_survive_or_the_write_is_refused(mutants, targets, tmp_path, record_property):
+    out = tmp_path / "out.nnvet"
+    contents = mutants(random.Random(0))
+    outcomes = Counter()
+    while outcomes.total() < 500:
+        content = next(contents)
+        try:
+            with _begin(content, None, ()) as edit:
+                edit.save(out)
+        except nnvet.ModelError:
+            continue
+        except nnvet.RewriteError:
+            outcome = "refused"
+        else:
+            outcome = "same findings"
+            for target in targets:
+                assert faults(out, target) == faults(content, target)
+                assert faults(nnvet.show(content).encode(), target) == faults(content, target)
+        record_property("text form", outcome)
+        outcomes[outcome] += 1
+    assert outcomes["refused"] < 10
+
+
+def test_a_misspelled_option_stays_a_fault(tmp_path):
+    model = onnx.parser.parse_model("""<ir_version: 8, opset_import: ["": 13]>
+        g (float[1,4,2,2] x) => (float[1,1,4,4] y) {
+            y = DepthToSpace<blocksize = 2, mode = "CDR">(x) }""")
+    before = nnvet.check(model.SerializeToString())
+    after = nnvet.fix(model.SerializeToString(), tmp_path / "m.nnvet").report
+    assert [item.message for item in after.findings] == [item.message for item in before.findings]
+    assert "CDR" in after.findings[0].message
+    with pytest.raises(nnvet.RewriteError, match="would lose the fault"):
+        nnvet.fix(tmp_path / "m.nnvet", tmp_path / "m.onnx")

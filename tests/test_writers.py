@@ -16,10 +16,10 @@ from ai_edge_litert import schema_py_generated as fb
 
 from command import NNVET, ROOT, run
 from golden_files import GOLDEN_FILES, model_cases
-from modelkit import onnx_models, tosa_reference
+from modelkit import onnx_models, tosa, tosa_reference
 from modelkit.contents import archive_of, content_of
 from modelkit.outputs import outcome_of
-from modelkit.schema import pack
+from modelkit.schema import named, pack
 from modelkit.text import build
 from rewriting import binary, kinds, refusal, rewrite, save, through_writer
 
@@ -47,7 +47,7 @@ def test_a_model_written_with_no_edit_has_equal_content(tmp_path, model):
 @pytest.mark.parametrize("text", rare_models(), ids=RARE)
 def test_the_text_form_is_written_as_the_other_builder_writes_it(tmp_path, text):
     """The Python builder fills in left-out weights, and its text has the small ones."""
-    built = save(tmp_path, text)
+    built = save(tmp_path, text if tosa.is_tosa(text) else pack(named(build(text))))
     source = tmp_path / "in.nnvet"
     source.write_bytes(run("show", built).stdout)
     process = run("extract", source, "-o", tmp_path / "ours.model", "--node=0", "--strip-weights")
@@ -195,10 +195,10 @@ def test_the_input_is_never_overwritten_by_any_of_its_names(tmp_path):
     assert path.read_bytes() == binary(STALE)
 
 
-def test_what_is_no_file_is_not_replaced(tmp_path):
+def test_what_cannot_hold_the_model_is_refused(tmp_path):
     path = save(tmp_path, STALE)
-    os.mkfifo(tmp_path / "pipe")
-    assert "it is no ordinary file" in refusal("fix", path, name="pipe")
+    (tmp_path / "folder").mkdir()
+    assert "directory" in refusal("fix", path, name="folder")
     assert "No such file or directory" in refusal("fix", path, name="missing/out")
     assert "writes no C source" in refusal("fix", path, name="model.cc")
 
@@ -297,5 +297,5 @@ def test_a_model_from_a_pipe_does_not_replace_its_own_external_data(tmp_path):
     onnx.save(model, path, save_as_external_data=True, location="weights", size_threshold=64)
     before = (tmp_path / "weights").read_bytes()
     process = run("fix", "-", "-o", "weights", input=path.read_bytes(), cwd=tmp_path)
-    assert b"which is the model's own path" in process.stderr
+    assert b"keeps its external data there" in process.stderr
     assert (tmp_path / "weights").read_bytes() == before

@@ -3,9 +3,10 @@
 
 _nnvet_options() {
   local tosa='--tosa-profile --tosa-extension --tosa-level'
+  local verdict='--strict --accept --lenient --ignore'
   local rewrite='--output --target --ignore --format'
   case $1 in
-    check | show) echo "--target --resolver --arena-size $tosa --format --strict --lenient --ignore" ;;
+    check | show) echo "--target --resolver --arena-size $tosa --format $verdict --list-skipped" ;;
     needs) echo --format ;;
     fix) echo "$rewrite --input-shape --unsafe" ;;
     extract) echo "$rewrite --node --from --to --graph --strip-weights" ;;

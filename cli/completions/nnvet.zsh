@@ -37,8 +37,10 @@ check=(
   "*--target=[the runtime to check for]:target:($targets all)"
   '*--resolver=[allow only the operators that this source registers]:C++ source:_files'
   '--arena-size=[fail if the activations need more]:bytes: '
-  '--strict[count warnings as failure]'
-  '--lenient[allow what luci allows with its validation disabled]'
+  '--strict[count warnings and unchecked nodes as failure]'
+  '*--accept=[vouch for an operator that has no rules]:operator: '
+  '--lenient[allow what luci and ONNX Runtime forgive]'
+  '--list-skipped[name each file of a folder that is no model]'
   '*--ignore=[drop the findings of a rule]:rule:_nnvet_rules'
   $tosa
 )

@@ -32,9 +32,10 @@ const char *nnvet_version(void);
 
 typedef struct nnvet_model nnvet_model;
 
-// Maps the file, which must not shrink until the model is freed. The path may also be a TOSA test's
-// desc.json or its folder, or the folder of an nnpackage, which is checked with its models but has
-// no graph of its own.
+// A large file stays open until the model is freed, and its weights are read only when something
+// needs them. If it is cut or written to meanwhile, a check says "unreadable", and other calls fail
+// with ESTALE in errno. The path may also be a TOSA test's desc.json or its folder, or the folder
+// of an nnpackage, which is checked with its models but has no graph of its own.
 nnvet_model *nnvet_model_open(const char *path);
 // Reads the rest of the stream, which stays open and is not needed afterwards.
 nnvet_model *nnvet_model_from_stream(FILE *stream);
@@ -53,6 +54,22 @@ bool nnvet_model_write_text(const nnvet_model *model, FILE *out);
 // extension or first bytes, or C source with a model in it.
 bool nnvet_path_looks_like_model(const char *path);
 
+// Folders. The search accounts for every file, at any depth and behind links.
+
+typedef struct nnvet_folder nnvet_folder;
+
+typedef struct {
+  const char *path;    // it starts with the folder's, as that was given
+  const char *skipped; // NULL if it is to be checked; else what it is, such as "a GGUF model"
+  bool foreign;        // it is skipped as a model in another framework's format
+} nnvet_entry;
+
+// A path that is no folder has no entries.
+nnvet_folder *nnvet_folder_open(const char *path);
+void nnvet_folder_free(nnvet_folder *folder);
+// In name order, with what lies behind links to folders last. Returns NULL past the last entry.
+const nnvet_entry *nnvet_folder_entry(const nnvet_folder *folder, size_t index);
+
 // Options. Setters copy what they need.
 
 typedef struct nnvet_options nnvet_options;
@@ -66,11 +83,16 @@ void nnvet_options_free(nnvet_options *options);
 // no such target, or nothing is known of that release. Without a target, the model's format
 // decides.
 bool nnvet_options_set_target(nnvet_options *options, const char *target);
-// Makes warnings give the verdict "invalid".
+// Makes warnings give the verdict "invalid", and so nodes that are unchecked and not accepted.
 void nnvet_options_set_strict(nnvet_options *options, bool strict);
-// Turns into warnings what the target passes when its validation is disabled. Only luci has that.
+// Vouches for an operator that nnvet has no rules for: its nodes draw no finding for that, and
+// still count as unchecked. In ONNX its domain may come first, as in "com.microsoft.Gelu", and a
+// name may end in "*". Returns false if memory ran out.
+bool nnvet_options_accept(nnvet_options *options, const char *op);
+// Turns into warnings what luci passes with its validation disabled, and what ONNX Runtime forgives
+// in an ONNX model.
 void nnvet_options_set_lenient(nnvet_options *options, bool lenient);
-// Makes it an error if the activations alone need more bytes than this.
+// Makes it an error if the activations alone need more bytes than this, or have unknown sizes.
 void nnvet_options_set_arena_size(nnvet_options *options, uint64_t bytes);
 // Limits the target "tflm" to the operators that this C++ file, or one read before, registers.
 // Returns how many it registers, or -1 with the reason in errno: EILSEQ for UTF-16.
@@ -136,6 +158,9 @@ void nnvet_report_free(nnvet_report *report);
 nnvet_verdict nnvet_report_verdict(const nnvet_report *report);
 // How many nodes have an operator that nnvet has no rules for.
 size_t nnvet_report_unchecked(const nnvet_report *report);
+// How many other nodes were checked blind: an unchecked node leaves the type or the shape of one of
+// their inputs unknown.
+size_t nnvet_report_blind(const nnvet_report *report);
 size_t nnvet_report_finding_count(const nnvet_report *report);
 // Errors come first. Returns NULL past the last finding.
 const nnvet_finding *nnvet_report_finding(const nnvet_report *report, size_t index);

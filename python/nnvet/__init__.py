@@ -4,7 +4,7 @@ A model is a path or bytes, in the format of TFLite, Circle, TOSA or ONNX. Every
 GIL while the C library works.
 """
 
-from ._checking import check, draw, explain, find_models, needs, show, targets
+from ._checking import check, draw, explain, find_models, needs, show, skipped_files, targets
 from ._errors import Error, InputError, ModelError, OptionError, RewriteError
 from ._library import library as _c_library
 from ._reports import Change, Finding, Needs, Operator, Report, Rewrite
@@ -36,5 +36,6 @@ __all__ = [
     "needs",
     "run",
     "show",
+    "skipped_files",
     "targets",
 ]

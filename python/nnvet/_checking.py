@@ -1,7 +1,8 @@
 """The calls that only read a model."""
 
+import itertools
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Literal
@@ -18,6 +19,7 @@ from ._objects import (
     open_graph,
     open_model,
     open_report,
+    owned,
     printed,
 )
 from ._options import make_options, target_names
@@ -31,6 +33,7 @@ def check(
     strict: bool = False,
     lenient: bool = False,
     ignore: Names = (),
+    accept: Names = (),
     resolver: PathLike | Iterable[PathLike] = (),
     arena_size: int | None = None,
     tosa_profile: Names = (),
@@ -48,6 +51,7 @@ def check(
             strict=strict,
             lenient=lenient,
             ignore=ignore,
+            accept=accept,
             resolver=resolver,
             arena_size=arena_size,
             tosa_profile=tosa_profile,
@@ -82,18 +86,23 @@ def targets(model: ModelSource | None = None) -> list[str]:
         return _targets_of(opened)
 
 
-def _models_in(folder: PathLike) -> Iterator[Path]:
-    if library.nnvet_path_looks_like_model(c_path(folder)):
-        yield Path(folder)
-        return
-    for name in sorted(os.listdir(folder), key=os.fsencode):
-        path = Path(folder, name)
-        if name.startswith("."):
-            continue
-        if path.is_dir() and not path.is_symlink():
-            yield from _models_in(path)
-        elif library.nnvet_path_looks_like_model(c_path(path)):
-            yield path
+def _entries_of(folder: PathLike) -> dict[Path, str | None]:
+    # This raises what fits a path that is missing, forbidden or no folder.
+    os.scandir(folder).close()
+    entries: dict[Path, str | None] = {}
+    with owned(library.nnvet_folder_open(c_path(folder)), library.nnvet_folder_free) as opened:
+        for index in itertools.count():
+            entry = library.nnvet_folder_entry(opened, index)
+            if not entry:
+                break
+            reason = entry.contents.skipped
+            entries[Path(os.fsdecode(entry.contents.path))] = reason and reason.decode()
+    return entries
+
+
+def skipped_files(folder: PathLike) -> dict[Path, str]:
+    """The files in a folder that `find_models` leaves out, and what each of them is."""
+    return {path: reason for path, reason in _entries_of(folder).items() if reason}
 
 
 def find_models(folder: PathLike) -> list[Path]:
@@ -101,7 +110,9 @@ def find_models(folder: PathLike) -> list[Path]:
 
     Raises ModelError if there is none, so that a loop over them cannot pass by mistake.
     """
-    found = list(_models_in(folder))
+    if not os.path.isdir(folder) and library.nnvet_path_looks_like_model(c_path(folder)):
+        return [Path(folder)]
+    found = [path for path, reason in _entries_of(folder).items() if not reason]
     if not found:
         raise ModelError(check(folder))
     return found
@@ -127,6 +138,7 @@ def draw(
     format: Literal["html", "dot"] = "html",
     strict: bool = False,
     ignore: Names = (),
+    accept: Names = (),
 ) -> str:
     """The model with its findings, as an offline page or as a graph for Graphviz.
 
@@ -137,10 +149,11 @@ def draw(
         raise OptionError(f"unsupported format {format!r}; use 'html' or 'dot'")
     named: list[str] = [] if target == "all" else list(each(target))
     ignored: list[str] = list(each(ignore))
+    accepted: list[str] = list(each(accept))
     with open_model(model) as opened, ExitStack() as stack:
         reports = []
         for name in named or _targets_of(opened):
-            with make_options(name, strict=strict, ignore=ignored) as options:
+            with make_options(name, strict=strict, ignore=ignored, accept=accepted) as options:
                 if not library.nnvet_model_suits(opened.pointer, options):
                     raise ModelError(check_model(opened, options))
                 reports.append(stack.enter_context(open_report(opened.pointer, options)))

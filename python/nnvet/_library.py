@@ -37,6 +37,10 @@ class Excerpt(ctypes.Structure):
     )
 
 
+class Entry(ctypes.Structure):
+    _fields_ = (("path", c_char_p), ("skipped", c_char_p), ("foreign", c_bool))
+
+
 class Port(ctypes.Structure):
     _fields_ = (
         ("name", c_char_p),
@@ -71,7 +75,7 @@ def pointers(addresses: list[int]) -> "ctypes.Array[c_void_p]":
     return (c_void_p * len(addresses))(*addresses)
 
 
-_model = _options = _report = _edit = _graph = _run = _stream = c_void_p
+_model = _folder = _options = _report = _edit = _graph = _run = _stream = c_void_p
 
 # The result, and then the parameters.
 _PROTOTYPES: dict[str, tuple[Any, ...]] = {
@@ -85,11 +89,15 @@ _PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "nnvet_model_write_text": (c_bool, _model, _stream),
     "nnvet_model_write_needs": (c_bool, _model, c_char_p, c_int, _stream),
     "nnvet_path_looks_like_model": (c_bool, c_char_p),
+    "nnvet_folder_open": (_folder, c_char_p),
+    "nnvet_folder_free": (None, _folder),
+    "nnvet_folder_entry": (POINTER(Entry), _folder, c_size_t),
     "nnvet_target_name": (c_char_p, c_size_t),
     "nnvet_options_new": (_options,),
     "nnvet_options_free": (None, _options),
     "nnvet_options_set_target": (c_bool, _options, c_char_p),
     "nnvet_options_set_strict": (None, _options, c_bool),
+    "nnvet_options_accept": (c_bool, _options, c_char_p),
     "nnvet_options_set_lenient": (None, _options, c_bool),
     "nnvet_options_set_arena_size": (None, _options, uint64),
     "nnvet_options_read_resolver": (c_long, _options, c_char_p),

@@ -88,11 +88,13 @@ def capture(write: Callable[..., bool], *arguments: object) -> str | None:
 
 
 def printed(write: Callable[..., bool], *arguments: object) -> str:
-    """For the functions that fail only at a limit, or for want of memory."""
+    """For the functions that fail only at a limit, on a changed file, or for want of memory."""
     ctypes.set_errno(0)
     text = capture(write, *arguments)
     if text is None and ctypes.get_errno() == errno.E2BIG:
         raise Error("the model passes one of nnvet's limits")
+    if text is None and ctypes.get_errno() == errno.ESTALE:
+        raise Error("the file was cut or saved again while it was being read")
     if text is None:
         raise MemoryError
     return text

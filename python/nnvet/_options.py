@@ -58,6 +58,7 @@ def make_options(
     strict: bool = False,
     lenient: bool = False,
     ignore: Names = (),
+    accept: Names = (),
     resolver: PathLike | Iterable[PathLike] = (),
     arena_size: int | None = None,
     tosa_profile: Names = (),
@@ -79,6 +80,8 @@ def make_options(
         if arena_size is not None:
             library.nnvet_options_set_arena_size(options, c_number(arena_size, "arena_size", 64))
         _add_names(options, library.nnvet_options_ignore, ignore, "rule")
+        if not all(library.nnvet_options_accept(options, c_name(op)) for op in each(accept)):
+            raise MemoryError
         _add_names(options, library.nnvet_options_add_tosa_profile, tosa_profile, "TOSA profile")
         _add_names(
             options, library.nnvet_options_add_tosa_extension, tosa_extension, "TOSA extension"

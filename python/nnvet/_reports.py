@@ -63,6 +63,8 @@ class Report:
     warnings: int
     unchecked: int
     """How many nodes have an operator that nnvet has no rules for."""
+    blind: int
+    """How many others have an input whose type or shape such a node leaves unknown."""
     oldest_release: str | None
     text: str
 

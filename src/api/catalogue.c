@@ -3,6 +3,7 @@
 #include "check/rule_code.h"
 #include "dialects/dialects.h"
 #include "package/package.h"
+#include "passes/coverage.h"
 #include "passes/memory.h"
 #include "run/step.h"
 #include "targets/targets.h"
@@ -52,7 +53,8 @@ static bool visit_target(const Target *target, Visitor visit, void *context) {
 }
 
 bool visit_rules(Visitor visit, void *context) {
-  const Rule *shared[] = {file_rules, package_rules, memory_rules, structure_rules, operator_rules};
+  const Rule *shared[] = {file_rules,     package_rules,   memory_rules,
+                          coverage_rules, structure_rules, operator_rules};
   for (size_t i = 0; i < COUNT_OF(shared); i++) {
     if (visit_list(shared[i], (Listing){.target = targets[0], .universal = true}, visit, context)) {
       return true;
@@ -118,6 +120,11 @@ static bool matches(Listing listing, void *context) {
     listing.target = default_target(search->family);
   }
   const char *slash = strchr(search->name, '/');
+  // A name with a * means the shared rule, if there is one, before any operator's own.
+  bool second_best = listing.op && search->name[0] == '*';
+  if (second_best && search->found.rule) {
+    return false;
+  }
   if (slash && !listing.op) {
     // A shared rule goes by the name of any operator that breaks it.
     listing.op = find_op(search->family, (Text){search->name, (size_t)(slash - search->name)});
@@ -134,7 +141,7 @@ static bool matches(Listing listing, void *context) {
     search->found.rule = own;
     search->found.universal = false;
   }
-  return true;
+  return !second_best;
 }
 
 Listing find_rule(const Dialect *family, const char *name) {

@@ -1,10 +1,12 @@
 // Checks a model and gives the verdict.
+#include <errno.h>
 #include <stdlib.h>
 
 #include "api/package.h"
 #include "api/plain_locale.h"
 #include "check/engine.h"
 #include "dialects/circle/dialect.h"
+#include "passes/coverage.h"
 #include "passes/memory.h"
 #include "targets/targets.h"
 
@@ -25,11 +27,21 @@ static bool some_release_runs(const Findings *findings) {
 }
 
 // Replaces what was found so far, which is incomplete.
-static Findings refuse(nnvet_report *self, const char *rule, Message message) {
+static Findings start_refusal(nnvet_report *self) {
   heap_arena_free(&self->memory);
   self->memory = heap_arena_new();
   self->report.verdict = NNVET_UNREADABLE;
-  Findings findings = {&self->memory.arena};
+  return (Findings){&self->memory.arena};
+}
+
+static Findings refuse_changed_file(nnvet_report *self, int error) {
+  Reading reading = {.findings = start_refusal(self)};
+  refuse_source(&reading, error);
+  return reading.findings;
+}
+
+static Findings refuse(nnvet_report *self, const char *rule, Message message) {
+  Findings findings = start_refusal(self);
   findings_add(&findings,
                (Finding){rule_named(file_rules, rule), .place = in_file(), .message = message});
   return findings;
@@ -57,11 +69,20 @@ static Findings find_faults(nnvet_report *self, const nnvet_model *model,
     findings_add(&findings, *finding);
   }
   Outcome outcome = {0};
+  size_t blind = 0;
   if (nnvet_model_has_graph(model)) {
     outcome = check_model(&reading->model, &findings);
     if (options->has_arena_size) {
       check_arena_size(&reading->model, &outcome, options->arena_size, &findings);
     }
+    // With an error the verdict is settled, and an operator that the target lacks has been named.
+    if (options->strict && findings.counts[ERROR] == 0) {
+      report_unaccepted(&reading->model, &outcome, &findings);
+    }
+    blind = count_blind_nodes(&reading->model, &outcome, findings.arena);
+  }
+  if (!model_is_intact(model)) {
+    return refuse_changed_file(self, errno);
   }
   if (outcome.limit || findings.arena->exhausted) {
     return refuse_at_limit(self, outcome.limit ? outcome.limit : out_of_memory);
@@ -70,6 +91,7 @@ static Findings find_faults(nnvet_report *self, const nnvet_model *model,
   self->outcome = outcome;
   self->report.has_graph = nnvet_model_has_graph(model);
   self->report.unchecked = outcome.unchecked;
+  self->report.blind = blind;
   self->report.verdict = reading->status == READ_REFUSED ? NNVET_UNREADABLE : verdict_of(&findings);
   return findings;
 }
@@ -145,6 +167,8 @@ void nnvet_report_free(nnvet_report *report) {
 nnvet_verdict nnvet_report_verdict(const nnvet_report *report) { return report->report.verdict; }
 
 size_t nnvet_report_unchecked(const nnvet_report *report) { return report->report.unchecked; }
+
+size_t nnvet_report_blind(const nnvet_report *report) { return report->report.blind; }
 
 size_t nnvet_report_finding_count(const nnvet_report *report) { return report->report.entry_count; }
 

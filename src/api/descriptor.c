@@ -3,27 +3,16 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 #include "package/json_file.h"
 
-#define DESCRIPTOR_NAME "desc.json"
 #define GRAPH_KEY "tosa_file"
-
-static bool is_folder(const char *path) {
-  struct stat status;
-  return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
-static const char *last_part(const char *path) {
-  const char *slash = strrchr(path, '/');
-  return slash ? slash + 1 : path;
-}
 
 // `error` is left alone if the file cannot be opened, which `cause` then says.
 static json_t *load(const char *path, json_error_t *error, int *cause) {
   char *inside = is_folder(path) ? join_path(path, "/", DESCRIPTOR_NAME) : strdup(path);
   Source source = inside ? source_open_regular(inside) : (Source){.error = ENOMEM};
+  source_text(&source, source.size > LONGEST_JSON ? 0 : source.size);
   *cause = source.error ? source.error : source.size > LONGEST_JSON ? E2BIG : 0;
   // The seeds of Arm's generator fill 64 bits with no sign.
   json_t *root =
@@ -34,7 +23,7 @@ static json_t *load(const char *path, json_error_t *error, int *cause) {
 }
 
 bool is_test_descriptor(const char *path) {
-  const char *extension = strrchr(last_part(path), '.');
+  const char *extension = strrchr(file_name_of(path), '.');
   bool is_json = extension && strcasecmp(extension, ".json") == 0;
   if (!is_json && !is_folder(path)) {
     return false;
@@ -44,11 +33,11 @@ bool is_test_descriptor(const char *path) {
   json_t *root = load(path, &error, &cause);
   bool names_graph = json_is_string(json_object_get(root, GRAPH_KEY));
   json_decref(root);
-  return names_graph || strcasecmp(last_part(path), DESCRIPTOR_NAME) == 0;
+  return names_graph || strcasecmp(file_name_of(path), DESCRIPTOR_NAME) == 0;
 }
 
 bool is_faulty_descriptor(const char *path) {
-  if (strcmp(last_part(path), DESCRIPTOR_NAME) != 0) {
+  if (strcmp(file_name_of(path), DESCRIPTOR_NAME) != 0) {
     return false;
   }
   json_error_t error;
@@ -66,9 +55,8 @@ static Text keep(Reading *reading, const char *string) {
 }
 
 static Source open_beside(Reading *reading, const char *path, const char *name) {
-  char *folder =
-      is_folder(path) ? join_path(path, "/", "") : strndup(path, (size_t)(last_part(path) - path));
-  char *graph = folder ? join_path(name[0] == '/' ? "" : folder, "", name) : NULL;
+  char *descriptor = is_folder(path) ? join_path(path, "/", "") : strdup(path);
+  char *graph = descriptor ? path_beside(descriptor, text_of(name)) : NULL;
   Source source = graph ? source_open_regular(graph) : (Source){.error = ENOMEM};
   if (source.error == ENOENT) {
     reading_stop(
@@ -76,7 +64,7 @@ static Source open_beside(Reading *reading, const char *path, const char *name) 
         SAY("\"" GRAPH_KEY "\" is {}, but there is no such file", arg(keep(reading, name))));
   }
   free(graph);
-  free(folder);
+  free(descriptor);
   return source;
 }
 

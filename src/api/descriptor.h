@@ -4,6 +4,8 @@
 
 #include "api/objects.h"
 
+#define DESCRIPTOR_NAME "desc.json"
+
 // Whether the path is a descriptor, or a folder with one that names a graph.
 bool is_test_descriptor(const char *path);
 // Whether the file is a desc.json that is too damaged to make its folder a test.

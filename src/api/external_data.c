@@ -6,10 +6,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "api/objects.h"
+#include "formats/wrong_file.h"
 #include "graph/names.h"
+#include "host/paged_file.h"
+#include "host/paths.h"
+#include "host/source.h"
 
-enum { MOST_BYTES_LOADED = MAX_RANK * 2 * 8 };
+enum { LONGEST_POINTER = 1024 };
+
+static const char outside[] = "lies outside the model's folder";
 
 typedef struct {
   const char *path; // NULL after a finding
@@ -26,22 +31,14 @@ typedef struct {
 
 static void report_data(Reading *reading, const char *rule, const ExternalData *external,
                         Message message) {
-  Finding finding = {dialect_rule(reading->model.dialect, NULL, rule),
-                     .place = at_value(external->graph, external->value), .message = message};
-  findings_add(&reading->findings, finding);
+  reading_report(reading, rule, at_value(external->graph, external->value), message);
 }
 
-static char *folder_of(const char *path) {
-  const char *slash = path ? strrchr(path, '/') : NULL;
-  char *given = slash ? strndup(path, (size_t)(slash - path) + 1) : strdup(".");
-  char *real = given ? realpath(given, NULL) : NULL;
-  char *folder = real ? join_path(real, strcmp(real, "/") == 0 ? "" : "/", "") : NULL;
-  free(real);
-  free(given);
-  return folder;
+static Arg owner(const ExternalData *external) {
+  return external->value == NO_INDEX ? arg("a tensor in an attribute or the like")
+                                     : value_arg(external->value);
 }
 
-// Nothing is looked up for a name that points outside, so a model cannot probe the machine.
 static bool climbs_out(Text location) {
   size_t depth = 0;
   for (size_t start = 0, end = 0; start < location.length; start = end + 1) {
@@ -58,10 +55,10 @@ static bool climbs_out(Text location) {
 
 // Returns what is wrong with the file, or NULL.
 static const char *locate(Follower *self, Text location, DataFile *file) {
-  static const char outside[] = "lies outside the model's folder";
   if (location.length == 0 || memchr(location.chars, '\0', location.length)) {
     return "is no file name";
   }
+  // Nothing is looked up for a name that points outside, so a model cannot probe the machine.
   if (climbs_out(location)) {
     return outside;
   }
@@ -77,6 +74,8 @@ static const char *locate(Follower *self, Text location, DataFile *file) {
     fault = outside;
   } else if (stat(real, &status) != 0 || !S_ISREG(status.st_mode)) {
     fault = "is no ordinary file";
+  } else if (access(real, R_OK) != 0) {
+    fault = "cannot be read";
   } else {
     *file = (DataFile){arena_copy(self->reading->findings.arena, real, strlen(real) + 1, 1),
                        (uint64_t)status.st_size};
@@ -87,6 +86,16 @@ static const char *locate(Follower *self, Text location, DataFile *file) {
   return fault;
 }
 
+static bool holds_lfs_pointer(DataFile file) {
+  if (file.size > LONGEST_POINTER) {
+    return false;
+  }
+  Source source = source_open_regular(file.path);
+  bool is_pointer = is_lfs_pointer(source_text(&source, LONGEST_POINTER));
+  source_close(&source);
+  return is_pointer;
+}
+
 // A file that many constants lack is reported once.
 static DataFile find_file(Follower *self, const ExternalData *external) {
   uint32_t index = names_get(&self->indices, external->location);
@@ -95,57 +104,73 @@ static DataFile find_file(Follower *self, const ExternalData *external) {
   }
   index = (uint32_t)self->indices.count;
   names_set(&self->indices, self->reading->findings.arena, external->location, index);
-  self->files[index] = (DataFile){0};
-  const char *fault = locate(self, external->location, &self->files[index]);
-  if (fault) {
-    report_data(self->reading, "tensor/external-data", external,
-                SAY("the data of {} is in {}, which {}", value_arg(external->value),
-                    arg(external->location), arg(fault)));
+  DataFile *file = &self->files[index];
+  *file = (DataFile){0};
+  const char *fault = locate(self, external->location, file);
+  const char *rule = fault == outside && external->unconfined ? "tensor/external-unchecked"
+                                                              : "tensor/external-data";
+  if (file->path && holds_lfs_pointer(*file)) {
+    fault = "is a Git LFS pointer, not the data itself";
+    rule = "tensor/external-pointer";
+    *file = (DataFile){0};
   }
-  return self->files[index];
+  if (fault) {
+    report_data(self->reading, rule, external,
+                SAY("the data of {} is in {}, which {}", owner(external), arg(external->location),
+                    arg(fault)));
+  }
+  return *file;
 }
 
-// If that fails, the contents stay unknown.
-static void load(Arena *arena, DataFile file, uint64_t offset, Value *value) {
-  uint8_t *bytes = arena_take(arena, (size_t)value->data_size, 1);
-  int descriptor = bytes ? open(file.path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
-  if (descriptor >= 0) {
-    bool whole = pread(descriptor, bytes, (size_t)value->data_size, (off_t)offset) ==
-                 (ssize_t)value->data_size;
-    value->data = whole ? bytes : NULL;
-    close(descriptor);
+int load_external_data(Arena *arena, const ExternalData *external, Value *value) {
+  uint8_t *bytes = external->size <= SIZE_MAX ? arena_take(arena, (size_t)external->size, 1) : NULL;
+  int descriptor = bytes ? open(external->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+  if (descriptor < 0) {
+    return bytes ? errno : ENOMEM;
   }
+  int error = read_exactly(descriptor, bytes, (size_t)external->size, external->offset);
+  close(descriptor);
+  value->data = error ? NULL : bytes;
+  return error;
 }
 
 static void follow(Follower *self, ExternalData *external) {
-  Value *value = &self->reading->model.graphs[external->graph].values[external->value];
   DataFile file = find_file(self, external);
   if (!file.path) {
     return;
   }
-  if (external->offset > file.size || value->data_size > file.size - external->offset) {
+  external->path = file.path;
+  if (external->offset > file.size || external->size > file.size - external->offset) {
     report_data(self->reading, "tensor/external-data", external,
-                SAY("{} needs {} byte{s} from offset {} of {}, which has {}",
-                    value_arg(external->value), arg(value->data_size), arg(external->offset),
-                    arg(external->location), arg(file.size)));
+                SAY("{} needs {} byte{s} from offset {} of {}, which has {}", owner(external),
+                    arg(external->size), arg(external->offset), arg(external->location),
+                    arg(file.size)));
+    external->cut_short = true;
     return;
   }
-  external->path = file.path;
-  if (value->data_size <= MOST_BYTES_LOADED && value->rank <= 2) {
-    load(self->reading->findings.arena, file, external->offset, value);
+  if (external->value == NO_INDEX || external->packed || external->size > LONGEST_EAGER_DATA) {
+    return;
+  }
+  Value *value = &self->reading->model.graphs[external->graph].values[external->value];
+  if (value->rank <= 2 && load_external_data(self->reading->findings.arena, external, value) != 0) {
+    report_data(self->reading, "tensor/external-data", external,
+                SAY("the data of {} is in {}, which cannot be read", owner(external),
+                    arg(external->location)));
   }
 }
 
 void follow_external_data(Reading *reading, const char *model_path) {
   const Model *model = &reading->model;
-  if (model->external_count == 0 || !reading_goes_on(reading)) {
+  // The text form only names the files, and has recorded their faults.
+  if (model->external_count == 0 || !model->file || !reading_goes_on(reading)) {
     return;
   }
-  char *real_path = model_path ? realpath(model_path, NULL) : NULL;
-  Follower self = {reading, real_path ? folder_of(model_path) : NULL,
-                   real_path ? folder_of(real_path) : NULL};
+  char *real_path = model_path ? path_behind_links(model_path) : NULL;
+  Follower self = {reading, real_path ? real_folder_of(model_path) : NULL,
+                   real_path ? real_folder_of(real_path) : NULL};
   self.files = arena_take(reading->findings.arena, model->external_count, sizeof *self.files);
   if (!self.folder || !self.real_folder) {
+    reading->findings.arena->exhausted |= model_path && errno == ENOMEM;
     report_data(reading, "tensor/external-unchecked", model->externals,
                 SAY("{} constant{s} in other files cannot be found without the model's path",
                     arg(model->external_count)));

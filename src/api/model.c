@@ -6,11 +6,8 @@
 #include "api/external_data.h"
 #include "api/package.h"
 #include "api/plain_locale.h"
-#include "formats/c_source/array.h"
-#include "formats/onnx/onnx.h"
-#include "formats/text/text.h"
-#include "formats/tflite/tflite.h"
-#include "formats/tosa/tosa.h"
+#include "api/recognition.h"
+#include "host/paged_file.h"
 #include "report/graph_text.h"
 #include "targets/targets.h"
 
@@ -25,28 +22,13 @@ nnvet_model *new_model(void) {
   return model;
 }
 
-static void read_bytes(Reading *reading, const uint8_t *bytes, size_t size) {
-  if (is_tflite(bytes, size)) {
-    read_tflite(reading, bytes, size);
-  } else if (is_tosa(bytes, size)) {
-    read_tosa(reading, bytes, size);
-  } else if (is_text_form(bytes, size)) {
-    locale_t previous = enter_plain_locale();
-    read_text_form(reading, bytes, size);
-    leave_plain_locale(previous);
-  } else if (is_onnx(bytes, size)) {
-    read_onnx(reading, bytes, size);
-  } else if (has_model_array(bytes, size)) {
-    read_model_array(reading, bytes, size);
-  } else {
-    reading_refuse_unknown(reading, bytes, size);
-  }
-}
-
 void refuse_source(Reading *reading, int error) {
   if (error == EFBIG) {
     reading_stop(reading, READ_REFUSED, "file/limit", in_file(),
                  SAY("the stream has 2 GiB or more; save it, and pass the file's path"));
+  } else if (error == ESTALE) {
+    reading_stop(reading, READ_REFUSED, "file/changed", in_file(),
+                 SAY("the file was cut or saved again while it was being read"));
   } else if (error == EISDIR) {
     reading_stop(reading, READ_REFUSED, "file/open", in_file(),
                  SAY("the path is a folder, and no model file was taken from it"));
@@ -60,12 +42,18 @@ void refuse_source(Reading *reading, int error) {
   }
 }
 
+bool model_is_intact(const nnvet_model *model) {
+  int error = paged_file_error(model->reading.pager);
+  errno = error ? error : errno;
+  return !error;
+}
+
 static void read_source(nnvet_model *model, Source source) {
   model->source = source;
   if (source.error) {
     refuse_source(&model->reading, source.error);
   } else if (reading_goes_on(&model->reading)) {
-    read_bytes(&model->reading, source.bytes, source.size);
+    read_any_format(&model->reading, &source);
   }
 }
 
@@ -104,7 +92,7 @@ nnvet_model *nnvet_model_from_stream(FILE *stream) {
 nnvet_model *nnvet_model_from_bytes(const void *bytes, size_t size) {
   nnvet_model *model = new_model();
   if (model) {
-    read_bytes(&model->reading, bytes, size);
+    read_any_format(&model->reading, &(Source){bytes, size});
     follow_external_data(&model->reading, NULL);
   }
   return model;
@@ -156,7 +144,8 @@ bool nnvet_model_write_text(const nnvet_model *model, FILE *out) {
     return false;
   }
   locale_t previous = enter_plain_locale();
-  bool written = nnvet_model_has_graph(model) && write_graph_text(out, &model->reading.model);
+  bool written = nnvet_model_has_graph(model) &&
+                 write_graph_text(out, &model->reading.model, &model->reading.findings);
   leave_plain_locale(previous);
-  return written && !ferror(out);
+  return model_is_intact(model) && written && !ferror(out);
 }

@@ -126,7 +126,7 @@ bool nnvet_model_write_needs(const nnvet_model *model, const char *file, nnvet_f
   }
   list_operators(&needs, &memory.arena);
   needs.peak = find_settled_peak(&needs, &memory.arena);
-  bool written = !memory.arena.exhausted && !needs.outcome.limit;
+  bool written = !memory.arena.exhausted && !needs.outcome.limit && model_is_intact(model);
   locale_t previous = enter_plain_locale();
   if (written && format == NNVET_FORMAT_JSON) {
     written = write_needs_json(out, &needs, file);

@@ -2,11 +2,13 @@
 #ifndef NNVET_API_OBJECTS_H
 #define NNVET_API_OBJECTS_H
 
-#include "api/source.h"
 #include "check/engine.h"
 #include "check/release_names.h"
 #include "formats/reading.h"
+#include "graph/vector.h"
 #include "host/heap_arena.h"
+#include "host/paths.h"
+#include "host/source.h"
 #include "package/package.h"
 #include "report/report.h"
 
@@ -27,6 +29,7 @@ struct nnvet_options {
   TargetName target_name; // as it was given
   char **ignored;
   size_t ignored_count;
+  Vector accepted; // const char *
   Features lacking;
   Features limited; // the kinds of feature of which the user has named some
   bool strict;
@@ -34,7 +37,7 @@ struct nnvet_options {
   bool has_arena_size;
   uint64_t arena_size;
   Resolver *resolver; // NULL if none was given
-  HeapArena memory;   // holds it
+  HeapArena memory;   // holds it, and the accepted operators
 };
 
 struct nnvet_report {
@@ -50,9 +53,11 @@ struct nnvet_report {
 nnvet_model *new_model(void);
 // Takes over the source. Its external data is looked for beside `path`, which may be NULL.
 nnvet_model *model_from_source(Source source, const char *path);
-// The three parts as one string on the heap, or NULL.
-char *join_path(const char *folder, const char *middle, const char *name);
+// Stops reading, with the words for a source's `error`.
 void refuse_source(Reading *reading, int error);
+// Returns false, and sets errno to ESTALE or the like, unless the model's file is still as it was
+// opened. Whatever has been derived from the model is void then.
+bool model_is_intact(const nnvet_model *model);
 // The one that the options name, or else the dialect's default.
 const Target *options_target(const nnvet_options *options, const Dialect *dialect);
 Policy options_policy(const nnvet_options *options, const Target *target);

@@ -4,6 +4,7 @@
 #include "api/catalogue.h"
 #include "api/objects.h"
 #include "formats/c_source/registrations.h"
+#include "formats/wrong_file.h"
 #include "targets/targets.h"
 
 nnvet_options *nnvet_options_new(void) {
@@ -51,6 +52,12 @@ bool nnvet_options_set_target(nnvet_options *options, const char *target) {
 
 void nnvet_options_set_strict(nnvet_options *options, bool strict) { options->strict = strict; }
 
+bool nnvet_options_accept(nnvet_options *options, const char *op) {
+  Arena *arena = &options->memory.arena;
+  const char *copy = arena_string(arena, text_of(op));
+  return copy && vector_push(&options->accepted, arena, &copy, 1, sizeof copy);
+}
+
 void nnvet_options_set_lenient(nnvet_options *options, bool lenient) { options->lenient = lenient; }
 
 void nnvet_options_set_arena_size(nnvet_options *options, uint64_t bytes) {
@@ -67,6 +74,8 @@ Policy options_policy(const nnvet_options *options, const Target *target) {
       .target = target,
       .ignored = (const char *const *)options->ignored,
       .ignored_count = options->ignored_count,
+      .accepted = options->accepted.items,
+      .accepted_count = options->accepted.count,
       .lenient = options->lenient,
       .release = options->release.release,
       .resolver = options->resolver,
@@ -75,14 +84,10 @@ Policy options_policy(const nnvet_options *options, const Target *target) {
   };
 }
 
-static bool is_utf16(Text text) {
-  return text_starts_with(text, "\xff\xfe") || text_starts_with(text, "\xfe\xff");
-}
-
 long nnvet_options_read_resolver(nnvet_options *options, const char *path) {
   Arena *arena = &options->memory.arena;
   Source source = source_open(path);
-  Text text = {source.bytes, source.size};
+  Text text = source_text(&source, SIZE_MAX);
   int error = !source.error && is_utf16(text) ? EILSEQ : source.error;
   if (!error && !options->resolver) {
     options->resolver = arena_take_zeroed(arena, 1, sizeof *options->resolver);

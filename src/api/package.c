@@ -6,9 +6,9 @@
 #include <sys/stat.h>
 
 #include "formats/tflite/tflite.h"
+#include "package/json_file.h"
 #include "report/escape.h"
 
-// Returns NULL if memory ran out.
 static bool has_entry(const char *folder, const char *middle, const char *name) {
   char *path = join_path(folder, middle, name);
   struct stat status;
@@ -34,7 +34,8 @@ static bool has_foreign_type(const Member *member) {
 static void open_member(nnvet_model *self, const char *folder, uint32_t index) {
   Member *member = &self->package.members[index];
   Source source = open_entry(folder, member->path.chars);
-  bool is_binary = !source.error && is_tflite(source.bytes, source.size);
+  Text head = source_text(&source, LONGEST_EAGER_DATA);
+  bool is_binary = is_tflite(source.bytes, head.length);
   if (has_foreign_type(member) && !source.error && !is_binary) {
     package_report(
         &self->reading, "package/unchecked-model",
@@ -43,7 +44,10 @@ static void open_member(nnvet_model *self, const char *folder, uint32_t index) {
     source_close(&source);
     return;
   }
-  nnvet_model *model = model_from_source(source, NULL);
+  char *path = join_path(folder, "/", member->path.chars);
+  self->memory.arena.exhausted |= !path;
+  nnvet_model *model = model_from_source(source, path);
+  free(path);
   if (model && model->reading.format && !is_binary) {
     package_report(
         &self->reading, "package/model-format",
@@ -71,6 +75,7 @@ void open_package(nnvet_model *self, const char *folder) {
   reading->format = "nnpackage";
   self->is_package = true;
   Source manifest = open_entry(folder, MANIFEST_PATH);
+  source_text(&manifest, LONGEST_JSON);
   if (manifest.error) {
     refuse_source(reading, manifest.error);
   } else {
@@ -107,6 +112,7 @@ static void add_totals(Report *report, const nnvet_model *model, const Report *m
   report->verdict = joint_verdict(report->verdict, model, member->verdict);
   report->failed_by_strictness |= member->failed_by_strictness;
   report->unchecked += member->unchecked;
+  report->blind += member->blind;
   for (Severity severity = ERROR; severity < SEVERITY_COUNT; severity++) {
     report->counts[severity] += member->counts[severity];
   }

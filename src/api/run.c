@@ -1,4 +1,5 @@
 // Checks a graph, and runs it.
+#include <errno.h>
 #include <stdlib.h>
 
 #include "api/run_object.h"
@@ -58,10 +59,25 @@ static void describe_ports(nnvet_run *self) {
   self->port_count = count;
 }
 
+// Kernels read constants where they lie, so all of the file is paged in.
+static bool load_constants(nnvet_run *self, Findings *findings) {
+  const Source *source = &self->model->source;
+  page_in(source->pager, source->bytes, source->size);
+  if (model_is_intact(self->model)) {
+    return true;
+  }
+  Reading reading = {.findings = {findings->arena}};
+  refuse_source(&reading, errno);
+  findings_join(findings, &reading.findings);
+  self->machine.stopped = true;
+  return false;
+}
+
 static bool plan(nnvet_run *self) {
   nnvet_report *report = begin_report(self);
   self->runnable =
       report && machine_plan(&self->machine, &self->checked->outcome, &report->findings);
+  self->runnable = self->runnable && load_constants(self, &report->findings);
   if (self->runnable) {
     machine_prepare(&self->machine);
     describe_ports(self);

@@ -1,4 +1,6 @@
 // Feeds and fetches a run's tensors, in memory and as .npy files.
+#include <stdlib.h>
+
 #include "api/run_object.h"
 #include "formats/npy/npy.h"
 #include "host/output_file.h"
@@ -32,12 +34,17 @@ bool nnvet_run_feed(nnvet_run *run, size_t port, const nnvet_array *array) {
   return cells && import_array(cells, &run->machine.budget, array, run->lenient, &run->complaint);
 }
 
-static bool order_matters(const Npy *npy) {
-  int32_t long_axes = 0;
-  for (int32_t axis = 0; axis < npy->rank; axis++) {
-    long_axes += npy->shape[axis] > 1;
+static bool feed_in_c_order(nnvet_run *run, size_t port, const Npy *npy) {
+  uint8_t *ordered = npy->fortran_order ? malloc(npy->size + 1) : NULL;
+  if (npy->fortran_order && !ordered) {
+    return complain(&run->complaint, "out of memory");
   }
-  return long_axes > 1;
+  // An array whose size does not suit its shape is refused, whatever its order.
+  const uint8_t *data = ordered && npy_to_c_order(npy, ordered) ? ordered : npy->data;
+  bool fed =
+      nnvet_run_feed(run, port, &(nnvet_array){npy->type, npy->rank, npy->shape, data, npy->size});
+  free(ordered);
+  return fed;
 }
 
 static bool feed_source(nnvet_run *run, size_t port, const Source *source) {
@@ -49,16 +56,12 @@ static bool feed_source(nnvet_run *run, size_t port, const Source *source) {
   if (fault) {
     return complain(&run->complaint, "%s", fault);
   }
-  if (npy.fortran_order && order_matters(&npy)) {
-    return complain(&run->complaint, "the array is in Fortran order, expected C order; save "
-                                     "numpy.ascontiguousarray of it");
-  }
-  return nnvet_run_feed(run, port,
-                        &(nnvet_array){npy.type, npy.rank, npy.shape, npy.data, npy.size});
+  return feed_in_c_order(run, port, &npy);
 }
 
 bool nnvet_run_feed_npy(nnvet_run *run, size_t port, const char *path) {
   Source source = source_open(path);
+  source_text(&source, SIZE_MAX);
   bool fed = emptied_port(run, port) && feed_source(run, port, &source);
   if (fed) {
     run->fed_from[port] = source.identity;

@@ -57,7 +57,9 @@ Array stored_numbers(Check *c, Tensor t);
 // The same two for a rule that reads only a few elements, or goes through digest.h. They do not
 // count against the limit on reading.
 Ints peek_ints(Check *c, Tensor t);
-Array peek_numbers(Tensor t);
+Array peek_numbers(Check *c, Tensor t);
+// The raw data of a constant, or NULL if the file leaves it out.
+const uint8_t *stored_bytes(Check *c, const Value *value);
 // One element of a constant of any plain number type, or NaN if it is not known.
 double real_item(Check *c, Tensor t, int64_t index);
 

@@ -31,11 +31,6 @@ bool may_read(Checker *checker, uint64_t items) {
   return true;
 }
 
-// A model with a dynamic batch has to work with the batch that it stores, which is usually 1.
-static bool only_batch_is_dynamic(const Value *value) {
-  return value->rank >= 2 && extent_known(extents_product(value->extents + 1, value->rank - 1));
-}
-
 static void start_value(Checker *checker, const Value *value, Inferred *inferred) {
   inferred->contents = NULL;
   inferred->resource = NULL;

@@ -3,6 +3,7 @@
 #define NNVET_CHECK_ENGINE_H
 
 #include "check/finding.h"
+#include "graph/vector.h"
 
 // How deep graphs may call each other.
 enum { MAX_CALL_DEPTH = 64 };
@@ -25,6 +26,7 @@ typedef struct {
   Features features;             // that the model uses
   Place forced_by[MAX_FEATURES]; // the first node that uses each
   size_t unchecked;              // nodes whose operator has no rules
+  Vector unchecked_places;       // Place: those nodes
   uint64_t items_read;           // of constants and lists
   const char *limit;             // the limit that stopped the check, or NULL
   const GraphState *graphs;      // for `settled_shape`

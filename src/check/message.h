@@ -20,9 +20,10 @@ typedef enum {
   ARG_END,
   ARG_NUMBER,
   ARG_REAL,
-  ARG_WORD, // our own words
-  ARG_TEXT, // the model's words, which are quoted and escaped
-  ARG_NAME, // the name of `origin`
+  ARG_WORD,  // our own words
+  ARG_TEXT,  // the model's words, which are quoted and escaped
+  ARG_PROSE, // a whole message that the text form has recorded, which is escaped
+  ARG_NAME,  // the name of `origin`
   ARG_SHAPE,
   ARG_INTS,
   ARG_TYPES,
@@ -91,6 +92,8 @@ Arg types(TypeSet set);
 Arg containers(Containers set);
 // "SAME or VALID".
 Arg choices_of(const Field *field);
+// Whether the text form has recorded it, so that it has no arguments of its own.
+static inline bool is_recorded(Message message) { return message.args[0].kind == ARG_PROSE; }
 // A value's label and name.
 Arg value_arg(ValueId id);
 

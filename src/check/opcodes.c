@@ -83,22 +83,57 @@ static void find_timelines(Checker *checker, Fit *fits) {
   }
 }
 
+static void judge_operator(Checker *checker, const Node *node, bool unchecked, Place place) {
+  const Target *target = checker->target;
+  const Dialect *dialect = checker->model->dialect;
+  if (unchecked && target->report_unchecked &&
+      target->report_unchecked(checker, node, place.graph, place.node)) {
+    return;
+  }
+  if (unchecked && dialect->report_unchecked) {
+    dialect->report_unchecked(checker, node, place.graph, place.node);
+  } else {
+    check_opcode(checker, node->opcode, node_fit(checker, node), place);
+  }
+}
+
+// The user's word settles that the runtime has the operator and that nnvet need not know it. It
+// does not settle that an opset or a resolver has it.
+static void judge_accepted_operator(Checker *checker, const Node *node, Place place) {
+  static const char *const settled[] = {"operator/custom",        "operator/custom-flex",
+                                        "operator/custom-domain", "operator/custom-tosa",
+                                        "operator/unchecked",     "operator/newer-opset",
+                                        "operator/draft",         NULL};
+  Findings *findings = checker->findings;
+  Findings own = {findings->arena, findings->policy};
+  checker->findings = &own;
+  judge_operator(checker, node, true, place);
+  checker->findings = findings;
+  for (const Finding *finding = own.first; finding; finding = finding->next) {
+    if (!text_is_one_of(text_of(finding->rule->name), settled)) {
+      findings_add(findings, *finding);
+    }
+  }
+}
+
+// Returns whether the user has accepted its operator.
+static bool list_unchecked(Checker *checker, const Node *node, Place place) {
+  vector_push(&checker->outcome.unchecked_places, checker->arena, &place, 1, sizeof place);
+  return policy_accepts(checker->findings->policy, node->opcode);
+}
+
 static void check_node_opcode(Checker *checker, uint32_t graph, uint32_t index) {
   const Model *model = checker->model;
   const Node *node = &model->graphs[graph].nodes[index];
   const Fit *fit = node_fit(checker, node);
+  Place place = at_node(graph, index);
   bool unchecked =
       !fit->op || fit->op->opaque || has_unchecked_type(checker, &model->graphs[graph], node);
   checker->outcome.unchecked += unchecked;
-  const Target *target = checker->target;
-  if (unchecked && target->report_unchecked &&
-      target->report_unchecked(checker, node, graph, index)) {
-    return;
-  }
-  if (unchecked && model->dialect->report_unchecked) {
-    model->dialect->report_unchecked(checker, node, graph, index);
+  if (unchecked && list_unchecked(checker, node, place)) {
+    judge_accepted_operator(checker, node, place);
   } else {
-    check_opcode(checker, node->opcode, fit, at_node(graph, index));
+    judge_operator(checker, node, unchecked, place);
   }
 }
 

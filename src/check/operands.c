@@ -153,7 +153,7 @@ Tensor refreshed(Check *c, Tensor t) {
 }
 
 // The elements that the file stores for a tensor whose type and shape are sound; else none.
-static Array stored_elements(Tensor t) {
+static Array stored_elements(Check *c, Tensor t) {
   Array none = {0};
   if (!is_constant(t) || !t.value->data || t.value->sparsity || !t.type || !ranked(t.shape)) {
     return none;
@@ -162,7 +162,7 @@ static Array stored_elements(Tensor t) {
   if (count < 0 || count > UINT32_MAX || type_of_element(t.value->element) != t.type) {
     return none;
   }
-  return (Array){t.value->data, (uint32_t)count, t.value->element};
+  return (Array){value_bytes(c->checker->model, t.value), (uint32_t)count, t.value->element};
 }
 
 Ints peek_ints(Check *c, Tensor t) {
@@ -177,7 +177,7 @@ Ints peek_ints(Check *c, Tensor t) {
     result.count = inferred->content_count;
     return result;
   }
-  result.stored = stored_elements(t);
+  result.stored = stored_elements(c, t);
   result.count = result.stored.count;
   return result;
 }
@@ -191,11 +191,17 @@ Ints ints(Check *c, Tensor t) {
   return result;
 }
 
-Array peek_numbers(Tensor t) { return t.type & DECODED_TYPES ? stored_elements(t) : (Array){0}; }
+Array peek_numbers(Check *c, Tensor t) {
+  return t.type & DECODED_TYPES ? stored_elements(c, t) : (Array){0};
+}
 
 Array stored_numbers(Check *c, Tensor t) {
-  Array stored = peek_numbers(t);
+  Array stored = peek_numbers(c, t);
   return may_read(c->checker, stored.count) ? stored : (Array){0};
+}
+
+const uint8_t *stored_bytes(Check *c, const Value *value) {
+  return value_bytes(c->checker->model, value);
 }
 
 bool may_scan(Check *c, uint64_t items) { return may_read(c->checker, items); }
@@ -205,7 +211,7 @@ double real_item(Check *c, Tensor t, int64_t index) {
     Dim value = item(ints(c, t), index);
     return known(value) ? (double)value.value : unknown_real();
   }
-  Array stored = stored_elements(t);
+  Array stored = stored_elements(c, t);
   if (index < 0 || index >= stored.count || !may_read(c->checker, 1)) {
     return unknown_real();
   }

@@ -19,6 +19,29 @@ static void report_missing(Checker *checker, const char *rule, Place place, bool
                          .message = message});
 }
 
+static void check_kernel_types(Checker *checker, KernelTypes allowed, Place place) {
+  const Graph *graph = &checker->model->graphs[place.graph];
+  const Node *node = &graph->nodes[place.node];
+  const struct {
+    const char *role;
+    TypeSet allowed;
+    ValueId id;
+  } operands[] = {
+      {"result", allowed.result, node->result_count > 0 ? node_results(node)[0] : ABSENT_VALUE},
+      {"input", allowed.input, node->input_count > 0 ? node->operands[0] : ABSENT_VALUE},
+  };
+  for (size_t i = 0; i < COUNT_OF(operands); i++) {
+    ValueId id = operands[i].id;
+    TypeSet type = value_exists(id) ? type_of_element(graph->values[id].element) : 0;
+    if (operands[i].allowed && (type & ~operands[i].allowed)) {
+      report(checker, "operator/resolver-type", place,
+             SAY("the node's {} is {}, but the resolver registers a kernel that is only for {}",
+                 arg(operands[i].role), types(type), types(operands[i].allowed)));
+      return;
+    }
+  }
+}
+
 bool check_registered(Checker *checker, const Opcode *opcode, Place place) {
   const Resolver *resolver = checker->findings->policy->resolver;
   if (!resolver || !target_takes_resolver(checker->target) || opcode->name.length == 0) {
@@ -38,6 +61,8 @@ bool check_registered(Checker *checker, const Opcode *opcode, Place place) {
     report(checker, "operator/resolver-full", place,
            SAY("{} is registered after the resolver is full: it has room for {} operator{s}", name,
                arg(found->full_at)));
+  } else if (found && place.node != NO_INDEX) {
+    check_kernel_types(checker, found->types, place);
   } else if (!found && kernel && !resolver->has_all) {
     report_missing(checker, "operator/unregistered", place, may_be_unread,
                    SAY("the resolver does not register {}, which takes {}()", name,

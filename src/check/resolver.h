@@ -2,7 +2,7 @@
 #ifndef NNVET_CHECK_RESOLVER_H
 #define NNVET_CHECK_RESOLVER_H
 
-#include "graph/base.h"
+#include "graph/element.h"
 
 typedef enum {
   REGISTERED_BY_CALL,    // AddConv2D()
@@ -10,10 +10,17 @@ typedef enum {
   REGISTERED_AS_CUSTOM,  // AddCustom("Name", ...)
 } RegistrationKind;
 
+// The types that a kernel such as Register_SOFTMAX_INT8_INT16() is for. 0 allows any.
+typedef struct {
+  TypeSet input;
+  TypeSet result;
+} KernelTypes;
+
 typedef struct {
   RegistrationKind kind;
   Text name;
   uint32_t full_at; // the resolver's capacity, if it is full at each such call; else 0
+  KernelTypes types;
 } Registration;
 
 enum { MAX_REGISTRATIONS = 1024 };

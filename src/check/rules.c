@@ -125,6 +125,12 @@ const Rule structure_rules[] = {
      "A MicroMutableOpResolver<N> has room for the operators that are registered with it.",
      .help = "raise N to the number of Add calls",
      .symptom = "Couldn't register builtin op; resolver size is too small"},
+    {"operator/resolver-type",
+     "A kernel that is registered for one type gets tensors of that type. With the reference "
+     "kernels it takes any, so this is a warning.",
+     .severity = WARNING,
+     .help = "register the general kernel, with no argument; in a build with CMSIS-NN or for "
+             "Xtensa, this one fails or computes wrong results"},
     {"operator/unknown", "Each builtin operator's number is in the schema.", REFUSED_AT_LOAD,
      .help = "if a newer converter wrote the file, it needs a runtime and an nnvet that are as new",
      .symptom = "Op builtin_code out of range; Are you using old TFLite binary with newer model"},

@@ -125,3 +125,29 @@ Override rule_under(const Policy *policy, const Op *op, const Rule *rule) {
   }
   return result;
 }
+
+static bool name_matches(const char *pattern, Text name) {
+  size_t length = strlen(pattern);
+  bool is_open = length > 0 && pattern[length - 1] == '*';
+  if (is_open && name.length >= length - 1) {
+    name.length = --length;
+  }
+  return text_equal((Text){pattern, length}, name);
+}
+
+static bool operator_matches(const char *pattern, const Opcode *opcode) {
+  size_t skipped = opcode->domain.length;
+  bool has_domain = skipped > 0 && strlen(pattern) > skipped && pattern[skipped] == '.' &&
+                    memcmp(pattern, opcode->domain.chars, skipped) == 0;
+  return name_matches(pattern, opcode->name) ||
+         (has_domain && name_matches(pattern + skipped + 1, opcode->name));
+}
+
+bool policy_accepts(const Policy *policy, const Opcode *opcode) {
+  for (size_t i = 0; i < policy->accepted_count; i++) {
+    if (operator_matches(policy->accepted[i], opcode)) {
+      return true;
+    }
+  }
+  return false;
+}

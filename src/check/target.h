@@ -89,6 +89,8 @@ typedef struct {
   const Target *target;
   const char *const *ignored;
   size_t ignored_count;
+  const char *const *accepted; // operators with no rules that the user vouches for
+  size_t accepted_count;
   bool lenient;
   Release release;          // NO_RELEASE unless the target has a history
   const Resolver *resolver; // NULL if the application has every kernel of the target
@@ -122,6 +124,8 @@ const Rule *target_rule(const Target *target, const Op *op, const char *name);
 
 // "ADD/rank" matches that rule, and "*/rank" or "rank" that rule of any operator.
 bool rule_matches(const char *pattern, const Op *op, const Rule *rule);
+// "Gelu", "com.microsoft.Gelu" and "com.microsoft.*" each accept that operator.
+bool policy_accepts(const Policy *policy, const Opcode *opcode);
 // A rule's severity, effect and remedy under a policy, which may be NULL, as may `op`.
 Override rule_under(const Policy *policy, const Op *op, const Rule *rule);
 

@@ -2,8 +2,9 @@
 #include "edit/document.h"
 
 static bool same_opcode(const Opcode *a, const Opcode *b) {
-  return a->kind == b->kind && a->version == b->version && text_equal(a->domain, b->domain) &&
-         (a->kind != OPCODE_NEWER || a->number == b->number) && same_op(a->op, b->op);
+  return a->kind == b->kind && a->version == b->version && a->wide_only == b->wide_only &&
+         text_equal(a->domain, b->domain) && (a->kind != OPCODE_NEWER || a->number == b->number) &&
+         same_op(a->op, b->op);
 }
 
 static uint32_t push_opcode(Document *self, const Opcode *opcode, bool spare) {

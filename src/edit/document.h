@@ -103,7 +103,7 @@ struct Document {
   LinkId *signature_links;     // the first of each signature's
   const uint32_t *kept_graphs; // for an excerpt: the main one first; else NULL
   uint32_t kept_graph_count;
-  bool anonymous;
+  bool stripped; // nothing may be taken from the source
 };
 
 // The model must outlive the document. Returns false if the arena is exhausted.

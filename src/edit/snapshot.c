@@ -162,8 +162,12 @@ static void copy_externals(Camera *self) {
   ExternalData *externals = arena_take(self->arena, source->external_count, sizeof *externals);
   model->externals = externals;
   model->external_count = 0;
-  for (uint32_t i = 0; i < source->external_count && !self->arena->exhausted; i++) {
+  for (uint32_t i = 0;
+       !self->document->stripped && i < source->external_count && !self->arena->exhausted; i++) {
     ExternalData external = source->externals[i];
+    if (external.graph == NO_INDEX) {
+      continue;
+    }
     const EditGraph *graph = graph_of(self->document, external.graph);
     const EditValue *value = value_of(graph, external.value);
     if (self->value_numbers[external.graph] && !value->erased &&
@@ -176,7 +180,8 @@ static void copy_externals(Camera *self) {
 }
 
 Revision take_snapshot(const Document *self, Arena *arena) {
-  Camera camera = {self, arena, {self->header, self->source->file ? self->source : NULL}};
+  const Model *file = self->source->file ? self->source : NULL;
+  Camera camera = {self, arena, {self->header, self->stripped ? NULL : file}};
   Model *model = &camera.revision.model;
   model->graph_count = kept_count(self);
   model->graphs = arena_take(arena, model->graph_count, sizeof *model->graphs);
@@ -187,7 +192,7 @@ Revision take_snapshot(const Document *self, Arena *arena) {
   Lineage *lineages = arena_take(arena, model->graph_count, sizeof *lineages);
   camera.revision.lineages = lineages;
   camera.revision.excerpt = self->kept_graphs != NULL;
-  camera.revision.anonymous = self->anonymous;
+  camera.revision.concealed = self->stripped ? file : NULL;
   camera.value_numbers = arena_take_zeroed(arena, self->graphs.count, sizeof(ValueId *));
   camera.graph_numbers = arena_take(arena, self->graphs.count, sizeof(uint32_t));
   copy_opcodes(&camera);

@@ -42,5 +42,7 @@ const uint8_t *flat_appended(Reading *reading, const FlatBuffer *flat, uint64_t 
     stop_past_end(reading, end, part, index);
     return NULL;
   }
+  layout_add_appended(&reading->model.layout, offset, size);
+  page_in_if_short(flat->pager, flat->bytes + offset, size);
   return flat->bytes + offset;
 }

@@ -1,8 +1,8 @@
 #include "formats/flatbuffer.h"
 
-FlatBuffer flat_open(const uint8_t *bytes, size_t size) {
+FlatBuffer flat_open(const uint8_t *bytes, size_t size, Pager *pager) {
   // Offsets are signed 32-bit numbers. A larger file keeps other data after its FlatBuffer.
-  return (FlatBuffer){bytes, size > INT32_MAX ? INT32_MAX : (uint32_t)size};
+  return (FlatBuffer){bytes, size > INT32_MAX ? INT32_MAX : (uint32_t)size, .pager = pager};
 }
 
 void flat_damage(FlatBuffer *self, DamageKind kind, uint64_t at) {
@@ -23,9 +23,16 @@ static inline uint32_t follow(FlatBuffer *self, uint32_t at) {
   } else if (target + 4 > self->size) {
     flat_damage(self, DAMAGE_PAST_END, target + 4);
   } else {
+    page_in(self->pager, self->bytes + target, 4);
     return (uint32_t)target;
   }
   return 0;
+}
+
+static inline void reach(FlatBuffer *self, uint64_t end) {
+  if (end > self->reached && end <= self->size) {
+    self->reached = (uint32_t)end;
+  }
 }
 
 Table flat_table_from(FlatBuffer *self, uint32_t at) {
@@ -38,6 +45,7 @@ Table flat_table_from(FlatBuffer *self, uint32_t at) {
     flat_damage(self, DAMAGE_BAD_VTABLE, position);
     return (Table){0};
   }
+  page_in(self->pager, self->bytes + (vtable < self->size ? vtable : 0), 2);
   uint32_t size = vtable + 2 > self->size ? 2 : load_u16(self->bytes + vtable);
   if (vtable + size > self->size) {
     flat_damage(self, DAMAGE_PAST_END, (uint64_t)vtable + size);
@@ -47,6 +55,9 @@ Table flat_table_from(FlatBuffer *self, uint32_t at) {
     flat_damage(self, DAMAGE_BAD_VTABLE, position);
     return (Table){0};
   }
+  page_in(self->pager, self->bytes + vtable, size);
+  reach(self, (uint64_t)vtable + size);
+  reach(self, (uint64_t)position + load_u16(self->bytes + vtable + 2));
   return (Table){position, (uint32_t)vtable, (size - 4) / 2};
 }
 
@@ -55,10 +66,11 @@ Table flat_root(FlatBuffer *self) {
     flat_damage(self, DAMAGE_PAST_END, 4);
     return (Table){0};
   }
+  page_in(self->pager, self->bytes, 4);
   return flat_table_from(self, 0);
 }
 
-Array flat_array_from(FlatBuffer *self, uint32_t at, Element element) {
+static inline Array find_array(FlatBuffer *self, uint32_t at, Element element) {
   Array absent = {.element = element};
   uint32_t position = follow(self, at);
   if (!position) {
@@ -70,10 +82,20 @@ Array flat_array_from(FlatBuffer *self, uint32_t at, Element element) {
     flat_damage(self, DAMAGE_PAST_END, end);
     return absent;
   }
-  if (end > self->reached) {
-    self->reached = (uint32_t)end;
-  }
+  reach(self, end);
   return (Array){self->bytes + position + 4, count, element};
+}
+
+Array flat_array_from(FlatBuffer *self, uint32_t at, Element element) {
+  Array items = find_array(self, at, element);
+  page_in(self->pager, items.bytes, (uint64_t)items.count * (element_bits(element) / 8));
+  return items;
+}
+
+Array flat_weights_from(FlatBuffer *self, uint32_t at) {
+  Array bytes = find_array(self, at, ELEMENT_U8);
+  page_in_if_short(self->pager, bytes.bytes, bytes.count);
+  return bytes;
 }
 
 static Text terminated(FlatBuffer *self, Array chars) {
@@ -81,6 +103,8 @@ static Text terminated(FlatBuffer *self, Array chars) {
     return (Text){0};
   }
   uint64_t end = (uint64_t)(chars.bytes - self->bytes) + chars.count;
+  page_in(self->pager, self->bytes + end, 1);
+  reach(self, end + 1);
   if (end == self->size) {
     flat_damage(self, DAMAGE_PAST_END, end + 1);
   } else if (self->bytes[end] != 0) {

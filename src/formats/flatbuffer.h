@@ -4,6 +4,7 @@
 #define NNVET_FORMATS_FLATBUFFER_H
 
 #include "graph/element.h"
+#include "graph/pager.h"
 
 typedef enum {
   DAMAGE_NONE,
@@ -17,9 +18,10 @@ typedef enum {
 typedef struct {
   const uint8_t *bytes;
   uint32_t size;
-  uint32_t reached; // the end of the furthest vector or string
+  uint32_t reached; // the end of the furthest table, vector or string
   DamageKind damage;
   uint64_t damaged_at;
+  Pager *pager; // or NULL
 } FlatBuffer;
 
 // The zeroed table is absent, and has no fields.
@@ -35,7 +37,7 @@ typedef struct {
   uint32_t count;
 } Tables;
 
-FlatBuffer flat_open(const uint8_t *bytes, size_t size);
+FlatBuffer flat_open(const uint8_t *bytes, size_t size, Pager *pager);
 Table flat_root(FlatBuffer *self);
 void flat_damage(FlatBuffer *self, DamageKind kind, uint64_t at);
 
@@ -57,6 +59,7 @@ static inline uint32_t flat_field(FlatBuffer *self, Table table, uint32_t slot, 
     flat_damage(self, DAMAGE_MISALIGNED, at);
     return 0;
   }
+  page_in(self->pager, self->bytes + at, size);
   return at;
 }
 
@@ -87,6 +90,8 @@ static inline float flat_f32(FlatBuffer *self, Table table, uint32_t slot) {
 // Each follows the offset at `at`, which flat_field has found.
 Table flat_table_from(FlatBuffer *self, uint32_t at);
 Array flat_array_from(FlatBuffer *self, uint32_t at, Element element);
+// The same for the bytes of a constant, which are paged in only if they are few.
+Array flat_weights_from(FlatBuffer *self, uint32_t at);
 
 static inline Table flat_table(FlatBuffer *self, Table table, uint32_t slot) {
   uint32_t at = flat_field(self, table, slot, 4);
@@ -97,6 +102,11 @@ static inline Table flat_table(FlatBuffer *self, Table table, uint32_t slot) {
 static inline Array flat_array(FlatBuffer *self, Table table, uint32_t slot, Element element) {
   uint32_t at = flat_field(self, table, slot, 4);
   return at ? flat_array_from(self, at, element) : (Array){.element = element};
+}
+
+static inline Array flat_weights(FlatBuffer *self, Table table, uint32_t slot) {
+  uint32_t at = flat_field(self, table, slot, 4);
+  return at ? flat_weights_from(self, at) : (Array){.element = ELEMENT_U8};
 }
 
 Text flat_string(FlatBuffer *self, Table table, uint32_t slot);

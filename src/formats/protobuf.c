@@ -27,21 +27,33 @@ bool proto_varint(Span *span, uint64_t *number, ProtoDamage *damage) {
   return damaged(damage, start, span->end, 0);
 }
 
-bool proto_next_in_full(Span *message, ProtoField *field, ProtoDamage *damage) {
+// Tags and lengths are 32-bit numbers, which the library reads from at most five bytes.
+static bool short_varint(Span *span, uint64_t *number, ProtoDamage *damage) {
+  enum { LONGEST = 5 };
+  const uint8_t *start = span->next;
+  if (!proto_varint(span, number, damage)) {
+    return damaged(damage, start, span->end, 1);
+  }
+  return (span->next - start <= LONGEST && *number <= UINT32_MAX) ||
+         damaged(damage, start, span->end, 0);
+}
+
+// Takes the start and the end of a group as fields with no bytes.
+static bool next_plain_field(Span *message, ProtoField *field, ProtoDamage *damage) {
   const uint8_t *start = message->next;
   uint64_t tag = 0;
-  if (damage->at || !proto_varint(message, &tag, damage)) {
+  if (!short_varint(message, &tag, damage)) {
     return false;
   }
   unsigned wire = tag & 7;
-  bool has_varint = wire == WIRE_VARINT || wire == WIRE_BYTES;
-  if (tag >> 3 == 0 || tag > UINT32_MAX ||
-      !(has_varint || wire == WIRE_FIXED32 || wire == WIRE_FIXED64)) {
+  if (tag >> 3 == 0 || wire > WIRE_FIXED32) {
     return damaged(damage, start, message->end, 0);
   }
+  static const uint8_t fixed_sizes[] = {[WIRE_FIXED64] = 8, [WIRE_FIXED32] = 4};
   field->tag = (uint32_t)tag;
-  field->number = wire == WIRE_FIXED32 ? 4 : 8;
-  if (has_varint && !proto_varint(message, &field->number, damage)) {
+  field->number = fixed_sizes[wire];
+  if ((wire == WIRE_VARINT && !proto_varint(message, &field->number, damage)) ||
+      (wire == WIRE_BYTES && !short_varint(message, &field->number, damage))) {
     return damaged(damage, start, message->end, 1);
   }
   uint64_t size = wire == WIRE_VARINT ? 0 : field->number;
@@ -51,6 +63,73 @@ bool proto_next_in_full(Span *message, ProtoField *field, ProtoDamage *damage) {
   field->bytes = (Span){message->next, message->next + size};
   message->next += size;
   return true;
+}
+
+static bool take_group(Span *message, ProtoField *group, ProtoDamage *damage) {
+  uint32_t open[PROTO_DEEPEST] = {group->tag >> 3};
+  for (size_t depth = 1; depth > 0;) {
+    const uint8_t *start = message->next;
+    ProtoField field;
+    if (!next_plain_field(message, &field, damage)) {
+      return false;
+    }
+    unsigned wire = field.tag & 7;
+    if ((wire == WIRE_GROUP && depth == PROTO_DEEPEST) ||
+        (wire == WIRE_GROUP_END && open[--depth] != field.tag >> 3)) {
+      return damaged(damage, start, message->end, 0);
+    }
+    if (wire == WIRE_GROUP) {
+      open[depth++] = field.tag >> 3;
+    }
+  }
+  group->bytes.end = message->next;
+  return true;
+}
+
+bool proto_next_in_full(Span *message, ProtoField *field, ProtoDamage *damage) {
+  const uint8_t *start = message->next;
+  if (damage->at || start == message->end || !next_plain_field(message, field, damage)) {
+    return false;
+  }
+  if ((field->tag & 7) == WIRE_GROUP_END) {
+    return damaged(damage, start, message->end, 0);
+  }
+  return (field->tag & 7) != WIRE_GROUP || take_group(message, field, damage);
+}
+
+bool proto_next_paged(Pager *pager, Span *message, ProtoField *field, ProtoDamage *damage) {
+  enum { LONGEST_HEAD = 20 };
+  page_in(pager, message->next, LONGEST_HEAD);
+  // Only its fields say where a group ends.
+  if (pager && message->next != message->end && (*message->next & 7) == WIRE_GROUP) {
+    page_in(pager, message->next, span_size(*message));
+  }
+  return proto_next(message, field, damage);
+}
+
+Span proto_merged(Arena *arena, Pager *pager, Span message, uint32_t tag) {
+  ProtoDamage damage = {0};
+  Span last = {0};
+  size_t size = 0;
+  Span rest = message;
+  for (ProtoField field; proto_next(&rest, &field, &damage);) {
+    last = field.tag == tag ? field.bytes : last;
+    size += field.tag == tag ? span_size(field.bytes) : 0;
+  }
+  if (size == span_size(last)) {
+    return last;
+  }
+  // To merge messages is to read their fields one after the other.
+  uint8_t *bytes = arena_take(arena, size, 1);
+  size = 0;
+  for (ProtoField field; bytes && proto_next(&message, &field, &damage);) {
+    if (field.tag == tag) {
+      page_in(pager, field.bytes.next, span_size(field.bytes));
+      memcpy(bytes + size, field.bytes.next, span_size(field.bytes));
+      size += span_size(field.bytes);
+    }
+  }
+  return bytes ? (Span){bytes, bytes + size} : (Span){0};
 }
 
 size_t proto_count_varints(Span span) {

@@ -3,9 +3,13 @@
 #ifndef NNVET_FORMATS_PROTOBUF_H
 #define NNVET_FORMATS_PROTOBUF_H
 
-#include "graph/base.h"
+#include "graph/arena.h"
+#include "graph/pager.h"
 
-enum { WIRE_VARINT = 0, WIRE_FIXED64 = 1, WIRE_BYTES = 2, WIRE_FIXED32 = 5 };
+enum { WIRE_VARINT, WIRE_FIXED64, WIRE_BYTES, WIRE_GROUP, WIRE_GROUP_END, WIRE_FIXED32 };
+
+// The protobuf library refuses messages and groups that nest deeper.
+enum { PROTO_DEEPEST = 100 };
 
 // A field of an unexpected wire type has another tag, and is passed over like any unknown one.
 #define PROTO_TAG(number, wire) ((number) << 3 | (wire))
@@ -24,12 +28,17 @@ typedef struct {
 typedef struct {
   uint32_t tag;
   uint64_t number; // of a varint
-  Span bytes;      // of any other field
+  Span bytes;      // of any other field; a group's include the tag that ends it
 } ProtoField;
 
 // Returns false at the end of the span, and after damage.
 bool proto_varint(Span *span, uint64_t *number, ProtoDamage *damage);
 bool proto_next_in_full(Span *message, ProtoField *field, ProtoDamage *damage);
+// The same, for a message that is not paged in. It pages in no bytes that have a length.
+bool proto_next_paged(Pager *pager, Span *message, ProtoField *field, ProtoDamage *damage);
+// A singular message field whose occurrences are merged, as the protobuf library does. Only
+// several are copied, into the arena. Its bytes are NULL if there is none.
+Span proto_merged(Arena *arena, Pager *pager, Span message, uint32_t tag);
 // Counts the varints of a packed field without decoding them.
 size_t proto_count_varints(Span span);
 

@@ -1,20 +1,24 @@
 #include "formats/reading.h"
 
+#define FETCH_FROM_LFS "run `git lfs install` and `git lfs pull`"
 #define FETCH_AGAIN "download or copy the file again, in binary mode, and compare checksums"
 
 const Rule file_rules[] = {
     {"file/open", "The path names a file that can be read, or a folder with model files in it."},
+    {"file/changed", "The file stays as it is while it is read.",
+     .help = "check it again once the program that writes it has finished"},
     {"file/empty", "The file has contents.",
      .help = "the download or the export failed; check that the writer closed the file"},
     {"file/lfs-pointer", "The file is the model, not Git LFS's placeholder for it.",
-     .help = "run `git lfs install` and `git lfs pull`",
+     .help = FETCH_FROM_LFS,
      .symptom = "Model provided has model identifier 'ion ', should be 'TFL3'"},
     {"file/web-page", "The file is the model, not a web page about it.",
      .help = "use the site's raw or direct download link, and sign in if it asks",
      .symptom = "Model provided has model identifier 'CTYP', should be 'TFL3'"},
     {"file/archive", "The file is the model, not an archive that holds it.",
      .help = "unpack it, and check the model inside"},
-    {"file/unconverted", "The file is a converted model, not a training framework's own.",
+    {"file/unconverted",
+     "The file is a converted model, not one in another framework's own format.",
      .help = "convert it to .tflite or .onnx first"},
     {"file/format",
      "The file is in a format that nnvet reads: .tflite or .circle, also as a C array, .tosa, "
@@ -39,6 +43,9 @@ const Rule file_rules[] = {
     {"file/array-length", "The length that C source states beside a model's array is the array's.",
      .severity = WARNING,
      .help = "correct it, or use sizeof; code that copies or verifies the model goes by it"},
+    {"file/array-alignment", "A model's array is declared with an alignment.", .severity = WARNING,
+     .help = "put alignas(16) before it; otherwise the linker may place it where reading a weight "
+             "is a hard fault on a Cortex-M"},
     {"file/incomplete", "The file has the tables and names that a runtime cannot do without.",
      REFUSED_AT_LOAD, .help = "mend the tool that wrote the file",
      .symptom =
@@ -74,9 +81,21 @@ const Rule file_rules[] = {
     {"file/appended-archive", "An archive of metadata files after the model is complete.",
      .severity = WARNING,
      .help = "the model runs, but its labels or vocabulary are lost; " FETCH_AGAIN},
-    {"file/external-data", "The weights are in the file. Those in other files are not checked.",
+    {"file/external-data", "A .tflite file holds its own weights, as Interpreter requires.",
      .severity = WARNING,
      .help = "ship those files too, and load the model as a CompiledModel; Interpreter cannot"},
+    {"tensor/external-data",
+     "A constant's external data lies in a file that exists and is long enough. For ONNX, that is "
+     "inside the model's folder.",
+     .help = "keep the data file beside the model, under the name that it was saved with",
+     .symptom = "should be stored in; are out of bounds or can not be read in full; External "
+                "weight slice out of range"},
+    {"tensor/external-pointer",
+     "A constant's external data is the data itself, not Git LFS's placeholder for it.",
+     .help = FETCH_FROM_LFS},
+    {"tensor/external-unchecked",
+     "External data is checked only in the folder of a model that is opened by its path.",
+     .severity = WARNING, .help = "pass the model's path, and keep its data files in its folder"},
     {0},
 };
 

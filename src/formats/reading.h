@@ -17,6 +17,7 @@ typedef struct {
   const char *format; // NULL if it was not recognised
   // Tables can be shared, so a small file can describe a huge graph. This bounds the work.
   uint64_t entries_left;
+  Pager *pager; // of the bytes that are to be read, or NULL
 } Reading;
 
 enum { ENTRIES_ALWAYS_ALLOWED = 1 << 16 };
@@ -46,8 +47,5 @@ void *reading_take(Reading *self, size_t count, size_t entry_size);
 
 // Makes an attribute for each field, with its preset value or else zero. `fields` may be NULL.
 Attribute *reading_attributes(Reading *self, const Field *fields, bool presets, uint32_t *count);
-
-// Says what a file is that no reader recognises (wrong_file.c).
-void reading_refuse_unknown(Reading *self, const uint8_t *bytes, size_t size);
 
 #endif

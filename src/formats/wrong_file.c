@@ -1,34 +1,52 @@
-// Names the files that people mistake for a model.
+#include "formats/wrong_file.h"
+
 #include "formats/c_source/lexer.h"
-#include "formats/reading.h"
 
 typedef struct {
   size_t offset;
   const char *magic;
-  const char *rule;
-  const char *description;
+  WrongFile kind;
 } Signpost;
 
+#define LFS_MAGIC "version https://git-lfs"
+#define FOREIGN "file/unconverted"
+
 static const Signpost signposts[] = {
-    {0, "version https://git-lfs", "file/lfs-pointer", "a Git LFS pointer, not the model itself"},
-    {0, "/annex/objects/", "file/format", "a git-annex pointer; fetch it with `git annex get`"},
-    {0, "PK\x03\x04", "file/archive", "a zip archive (as are .keras, .task and PyTorch files)"},
-    {0, "PK\x05\x06", "file/archive", "an empty zip archive"},
-    {0, "\x1f\x8b", "file/archive", "compressed with gzip"},
-    {0, "BZh", "file/archive", "compressed with bzip2"},
-    {1, "7zXZ", "file/archive", "compressed with xz"},
-    {0, "\x28\xb5\x2f\xfd", "file/archive", "compressed with Zstandard"},
-    {0, "7z\xbc\xaf", "file/archive", "a 7-Zip archive"},
-    {257, "ustar", "file/archive", "a tar archive"},
-    {0, "LITERTLM", "file/archive", "a LiteRT-LM bundle"},
-    {0, "\x89HDF", "file/unconverted", "an HDF5 file, such as a Keras .h5 model"},
-    {0, "GGUF", "file/unconverted", "a GGUF model"},
-    {8, "{\"", "file/unconverted", "a safetensors file of weights"},
-    {0, "\x08", "file/format",
-     "a protobuf, but no ONNX model; perhaps a SavedModel or a single tensor"},
-    {0, "\xff\xfe", "file/format", "UTF-16 text; save it as UTF-8"},
-    {0, "\xfe\xff", "file/format", "UTF-16 text; save it as UTF-8"},
-    {0, "%PDF", "file/format", "a PDF document"},
+    {0, LFS_MAGIC, {"file/lfs-pointer", "a Git LFS pointer, not the model itself"}},
+    {0, "/annex/objects/", {"file/format", "a git-annex pointer; fetch it with `git annex get`"}},
+    {0, "PK\x03\x04", {"file/archive", "a zip archive (as are .task, .apk and .npz files)"}},
+    {0, "PK\x05\x06", {"file/archive", "an empty zip archive"}},
+    {0, "\x1f\x8b", {"file/archive", "compressed with gzip"}},
+    {0, "BZh", {"file/archive", "compressed with bzip2"}},
+    {1, "7zXZ", {"file/archive", "compressed with xz"}},
+    {0, "\x28\xb5\x2f\xfd", {"file/archive", "compressed with Zstandard"}},
+    {0, "7z\xbc\xaf", {"file/archive", "a 7-Zip archive"}},
+    {257, "ustar", {"file/archive", "a tar archive"}},
+    {0, "LITERTLM", {"file/archive", "a LiteRT-LM bundle"}},
+    {4, "ET1", {FOREIGN, "an ExecuTorch program (.pte)"}},
+    {4, "ET0", {FOREIGN, "an ExecuTorch program (.pte)"}},
+    {4, "FT01", {FOREIGN, "an ExecuTorch file of weights (.ptd)"}},
+    {4, "ORTM", {FOREIGN, "in ONNX Runtime's own format (.ort)"}},
+    {4, "PTMF", {FOREIGN, "a PyTorch Mobile model"}},
+    {2, "\x8a\x0a\x6c\xfc\x9c\x46", {FOREIGN, "a PyTorch checkpoint"}},
+    {0, "\x89HDF", {FOREIGN, "an HDF5 file, such as a Keras .h5 model"}},
+    {0, "GGUF", {FOREIGN, "a GGUF model"}},
+    {0, "\x93NUMPY", {"file/format", "a NumPy array"}},
+    {0, "%PDF", {"file/format", "a PDF document"}},
+};
+
+// PyTorch and Keras save zip archives, whose members tell them apart.
+static const struct {
+  const char *name;
+  const char *description;
+} telling_members[] = {
+    {"/data.pkl", "a PyTorch checkpoint or TorchScript model"},
+    {"/archive_format", "an exported PyTorch program (.pt2)"},
+    {"/data/weights/", "an exported PyTorch program (.pt2)"},
+    {"/data/0", "a PyTorch TorchScript model"},
+    {"/code/__torch__", "a PyTorch TorchScript model"},
+    {"/constants.pkl", "a PyTorch TorchScript model"},
+    {"serialized_exported_program.json", "an exported PyTorch program (.pt2)"},
 };
 
 static Text after(Text text, size_t count) {
@@ -77,36 +95,90 @@ static const char *describe_json(Text json) {
   return "JSON, such as a server's error reply or a TensorFlow.js model";
 }
 
-static void refuse(Reading *self, const char *rule, const char *description) {
-  reading_stop(self, READ_REFUSED, rule, in_file(), SAY("the file is {}", arg(description)));
-}
-
-void reading_refuse_unknown(Reading *self, const uint8_t *bytes, size_t size) {
-  Text text = {(const char *)bytes, size};
-  if (size == 0) {
-    refuse(self, "file/empty", "empty");
-    return;
-  }
-  if (size < 8) {
-    reading_stop(self, READ_REFUSED, "file/truncated", in_file(),
-                 SAY("the file has only {} byte{s}, too few for any model's header", arg(size)));
-  } else if (text_starts_with(without_leading_space(text), "<")) {
-    refuse(self, "file/web-page", "an HTML or XML page, not a model");
-  } else if (text_starts_with(without_leading_space(text), "{")) {
-    refuse(self, "file/format", describe_json(text));
-  }
-  for (size_t i = 0; i < COUNT_OF(signposts); i++) {
-    if (text_starts_with(after(text, signposts[i].offset), signposts[i].magic)) {
-      refuse(self, signposts[i].rule, signposts[i].description);
+static bool contains(Text text, const char *word) {
+  for (; text.length > 0; text = after(text, 1)) {
+    if (text.chars[0] == word[0] && text_starts_with(text, word)) {
+      return true;
     }
   }
-  if (is_c_source(text)) {
-    refuse(self, "file/format",
-           "C source, but no array of bytes in it starts like a model; if it only declares one, "
-           "pass the file that defines it");
+  return false;
+}
+
+// The names of a zip archive's first members are among its first bytes. NULL if they say nothing.
+static const char *describe_framework_archive(Text head) {
+  for (size_t i = 0; i < COUNT_OF(telling_members); i++) {
+    if (contains(head, telling_members[i].name)) {
+      return telling_members[i].description;
+    }
   }
-  Text identifier = {after(text, 4).chars, 4};
-  reading_stop(self, READ_REFUSED, "file/format", in_file(),
-               SAY("the file is not a model: bytes 4 to 7 are {}, expected \"TFL3\" or \"CIR0\"",
-                   arg(identifier)));
+  bool is_keras = contains(head, "keras_version") ||
+                  (contains(head, "metadata.json") && contains(head, "config.json"));
+  return is_keras ? "a Keras model (.keras)" : NULL;
+}
+
+// The length of a header in 64 bits, and then that header in JSON.
+static bool is_safetensors(Text head) {
+  return head.length > 8 && load_u32((const uint8_t *)head.chars + 4) == 0 && head.chars[8] == '{';
+}
+
+bool is_lfs_pointer(Text head) { return text_starts_with(head, LFS_MAGIC); }
+
+bool is_utf16(Text head) {
+  return text_starts_with(head, "\xff\xfe") || text_starts_with(head, "\xfe\xff");
+}
+
+WrongFile identify_wrong_file(Text head) {
+  enum { MOST_SEARCHED = 4096 };
+  head.length = head.length < MOST_SEARCHED ? head.length : MOST_SEARCHED;
+  const char *framework =
+      text_starts_with(head, "PK\x03\x04") ? describe_framework_archive(head) : NULL;
+  if (framework || is_safetensors(head)) {
+    return (WrongFile){FOREIGN, framework ? framework : "a safetensors file of weights"};
+  }
+  for (size_t i = 0; i < COUNT_OF(signposts); i++) {
+    if (text_starts_with(after(head, signposts[i].offset), signposts[i].magic)) {
+      return signposts[i].kind;
+    }
+  }
+  return (WrongFile){0};
+}
+
+// For a file that was given as a model, where a weaker sign is enough.
+static WrongFile guess_wrong_file(Text text) {
+  if (text_starts_with(without_leading_space(text), "<")) {
+    return (WrongFile){"file/web-page", "an HTML or XML page, not a model"};
+  }
+  const char *description = NULL;
+  if (text_starts_with(without_leading_space(text), "{")) {
+    description = describe_json(text);
+  } else if (text_starts_with(text, "\x08")) {
+    description = "a protobuf, but no ONNX model; perhaps a SavedModel or a single tensor";
+  } else if (is_utf16(text)) {
+    description = "UTF-16 text; save it as UTF-8";
+  } else if (is_c_source(text)) {
+    description = "C source, but no array of bytes in it starts like a model; if it only declares "
+                  "one, pass the file that defines it";
+  }
+  return (WrongFile){description ? "file/format" : NULL, description};
+}
+
+void reading_refuse_unknown(Reading *self, Text text) {
+  WrongFile kind = identify_wrong_file(text);
+  kind = kind.rule ? kind : guess_wrong_file(text);
+  if (text.length == 0) {
+    reading_stop(self, READ_REFUSED, "file/empty", in_file(), SAY("the file is empty"));
+  } else if (text.length < 8) {
+    reading_stop(
+        self, READ_REFUSED, "file/truncated", in_file(),
+        SAY("the file has only {} byte{s}, too few for any model's header", arg(text.length)));
+  } else if (kind.rule) {
+    reading_stop(self, READ_REFUSED, kind.rule, in_file(),
+                 SAY("the file is {}", arg(kind.description)));
+  } else {
+    Text identifier = {after(text, 4).chars, 4};
+    reading_stop(self, READ_REFUSED, "file/format", in_file(),
+                 SAY("the file is not a .tflite, .circle, .tosa or .onnx model, a C array or the "
+                     "text form: bytes 4 to 7 are {}",
+                     arg(identifier)));
+  }
 }

@@ -4,6 +4,7 @@
 #define NNVET_GRAPH_GRAPH_H
 
 #include "graph/element.h"
+#include "graph/pager.h"
 
 typedef struct Op Op;
 typedef struct Dialect Dialect;
@@ -86,7 +87,8 @@ typedef struct {
   const Extent *defaults;
   const Quantization *quantization;
   const Sparsity *sparsity;
-  // NULL for a constant whose contents are elided or kept in another file.
+  // NULL for a constant whose contents are elided or kept in another file. Read through
+  // `value_bytes`, unless it is no longer than LONGEST_EAGER_DATA.
   const uint8_t *data;
   uint64_t data_size;
   int32_t rank;
@@ -99,6 +101,7 @@ typedef struct {
   bool compressed; // its data is coded, so `data` is NULL and `data_size` may be anything
   bool appended;   // its data lies after the FlatBuffer, where not every runtime looks
   bool bare;       // it lacks even the empty quantization table that converters write
+  bool unnamed;    // the file has no name for it, not even an empty one
   bool two_shapes; // its shape_signature contradicts its shape, and runtimes read either
   bool misfiled;   // it names buffer 0 for "no data", but that has a list, which some runtimes read
   bool damaged;    // the reader has reported it, so rules stay quiet
@@ -254,10 +257,15 @@ static inline Text node_location(const Graph *graph, const Node *node) {
   return graph->locations ? graph->locations[node - graph->nodes] : (Text){0};
 }
 
+static inline bool value_lacks_name(const Value *value) {
+  return value->unnamed && !value->name.chars;
+}
+
 // The text form may give a value only a label.
 static inline Text value_name_or_label(const Graph *graph, ValueId id) {
   Text name = graph->values[id].name;
-  return name.length == 0 && graph->source ? graph->source->labels[id] : name;
+  return name.length == 0 && graph->source && !graph->values[id].unnamed ? graph->source->labels[id]
+                                                                         : name;
 }
 
 typedef struct {
@@ -276,7 +284,7 @@ typedef struct {
 
 typedef struct {
   Text name;
-  const uint8_t *data; // NULL if it has none
+  const uint8_t *data; // NULL if it has none; only the memory plan is paged in
   uint64_t size;
 } Metadata;
 
@@ -294,11 +302,35 @@ typedef struct {
 // Where a constant's data lies, in another file.
 typedef struct {
   Text location;
-  const char *path; // where it has been found, or NULL
+  const char *path; // of that file, if it has been found in the model's folder; else NULL
   uint64_t offset;
-  uint32_t graph;
+  uint64_t size;
+  uint32_t graph; // both are NO_INDEX for a tensor that is no value, such as a custom attribute
   ValueId value;
+  bool unconfined; // its runtime also takes a file outside the model's folder
+  bool cut_short;  // the file has been found, but ends before the data does
+  bool packed;     // the bytes are not the elements in their plain order
 } ExternalData;
+
+// Where the parts of a FlatBuffer's file end. Any other bytes belong to some other tool.
+typedef struct {
+  uint64_t tables_end;
+  uint64_t appended_start; // of the data after the FlatBuffer; both are 0 if there is none
+  uint64_t appended_end;
+} FileLayout;
+
+static inline void layout_add_appended(FileLayout *self, uint64_t offset, uint64_t size) {
+  if (size > 0 && (self->appended_end == 0 || offset < self->appended_start)) {
+    self->appended_start = offset;
+  }
+  if (size > 0 && offset + size > self->appended_end) {
+    self->appended_end = offset + size;
+  }
+}
+
+static inline uint64_t layout_end(FileLayout self) {
+  return self.appended_end > self.tables_end ? self.appended_end : self.tables_end;
+}
 
 typedef struct {
   const Dialect *dialect;
@@ -321,7 +353,15 @@ typedef struct {
   bool hides_uses;     // something that is not read, such as a custom node's graph, may name values
   const uint8_t *file; // NULL for the text form
   size_t file_size;
+  Pager *pager; // NULL if all of the file is in memory
+  FileLayout layout;
 } Model;
+
+// The value's data, paged in, or NULL.
+static inline const uint8_t *value_bytes(const Model *model, const Value *value) {
+  page_in(model->pager, value->data, value->data_size);
+  return value->data;
+}
 
 // Sets the flag of each operator code that some node uses.
 void mark_used_opcodes(const Model *model, bool *used);
@@ -342,6 +382,11 @@ Extent extents_product(const Extent *extents, int32_t rank);
 
 // The bytes that `count` packed elements take.
 Extent bytes_of_elements(Element element, Extent count);
+
+// A model with a dynamic batch has to work with the batch that it stores, which is usually 1.
+static inline bool only_batch_is_dynamic(const Value *value) {
+  return value->rank >= 2 && extent_known(extents_product(value->extents + 1, value->rank - 1));
+}
 
 // The declared shape with unknowns replaced by their defaults.
 static inline const Extent *value_stored_extents(const Value *value) {

@@ -14,11 +14,14 @@ typedef struct {
 
 typedef struct {
   Model model;
-  const Model *source; // NULL if it has no binary file behind it
+  // NULL if it has no binary file behind it. A stripped excerpt has none either, so that no writer
+  // can copy a byte that the graph does not hold.
+  const Model *source;
   const Lineage *lineages;
   const uint32_t *opcodes; // the editor's number of each
-  bool excerpt;   // only part of the source is wanted, and nothing that describes the whole
-  bool anonymous; // nor any of its prose
+  bool excerpt; // only part of the source is wanted, and nothing that describes the whole
+  // The file behind a stripped excerpt, or NULL. Only the kinds of its faults may be taken from it.
+  const Model *concealed;
 } Revision;
 
 // Each returns NULL for a part that the source's file does not have.

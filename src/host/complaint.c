@@ -26,6 +26,9 @@ bool complain_further(Complaint *self, const char *format, ...) {
 
 bool complain_of_error(Complaint *self, const char *doing, int error) {
   char reason[LONGEST_REASON] = "it is no ordinary file";
+  if (error == ESTALE) {
+    return complain(self, "%s: it was cut or saved again while it was being read", doing);
+  }
   if (error != ENODEV) {
     strerror_r(error, reason, sizeof reason);
   }

@@ -7,12 +7,17 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LONGEST_DRAFT_NAME = 64, MOST_ATTEMPTS = 100, READ_AND_WRITE = 0666 };
+#include "host/paths.h"
+#include "host/source.h"
 
-static size_t folder_length(const char *path) {
-  const char *slash = strrchr(path, '/');
-  return slash ? (size_t)(slash - path) + 1 : 0;
-}
+enum {
+  LONGEST_DRAFT_NAME = 64,
+  MOST_ATTEMPTS = 100,
+  READ_AND_WRITE = 0666,
+  BYTES_AT_ONCE = 1 << 15
+};
+
+static size_t folder_length(const char *path) { return (size_t)(file_name_of(path) - path); }
 
 static void name_draft(OutputFile *self, int attempt) {
   snprintf(self->draft + folder_length(self->path), LONGEST_DRAFT_NAME, ".nnvet-%ld-%d",
@@ -44,35 +49,82 @@ static int open_named(OutputFile *self) {
   return descriptor;
 }
 
-int output_open(OutputFile *self, const char *path) {
-  struct stat old;
-  bool exists = stat(path, &old) == 0;
-  if (exists && !S_ISREG(old.st_mode)) {
-    return S_ISDIR(old.st_mode) ? EISDIR : ENODEV;
+static int open_for_device(OutputFile *self, const char *path) {
+  *self = (OutputFile){.path = strdup(path), .unnamed = true};
+  self->stream = self->path ? tmpfile() : NULL;
+  if (!self->stream) {
+    int error = errno;
+    output_discard(self);
+    return error;
   }
-  *self = (OutputFile){.path = path, .draft = malloc(strlen(path) + LONGEST_DRAFT_NAME)};
+  return 0;
+}
+
+// Takes over `path`. `old` is the file that is there, or NULL.
+static int open_draft(OutputFile *self, char *path, const struct stat *old) {
+  *self = (OutputFile){
+      .path = path, .draft = malloc(strlen(path) + LONGEST_DRAFT_NAME), .unnamed = true};
   if (!self->draft) {
+    output_discard(self);
     return ENOMEM;
   }
   memcpy(self->draft, path, strlen(path) + 1);
   int descriptor = open_unnamed(self);
-  self->unnamed = descriptor >= 0;
-  descriptor = self->unnamed ? descriptor : open_named(self);
   if (descriptor < 0) {
-    int error = errno;
-    free(self->draft);
-    return error;
+    descriptor = open_named(self);
+    self->unnamed = descriptor < 0;
   }
-  if (exists) {
-    fchmod(descriptor, old.st_mode & READ_AND_WRITE);
+  if (descriptor >= 0 && old) {
+    // Only root may give a file away, so this often fails, and does no harm then.
+    (void)!fchown(descriptor, old->st_uid, old->st_gid);
+    fchmod(descriptor, old->st_mode & READ_AND_WRITE);
   }
-  self->stream = fdopen(descriptor, "w+b");
-  if (!self->stream) {
+  self->stream = descriptor < 0 ? NULL : fdopen(descriptor, "w+b");
+  if (self->stream) {
+    return 0;
+  }
+  int error = errno;
+  if (descriptor >= 0) {
     close(descriptor);
-    output_discard(self);
-    return ENOMEM;
   }
-  return 0;
+  output_discard(self);
+  return error;
+}
+
+int output_open(OutputFile *self, const char *path) {
+  struct stat old;
+  bool exists = stat(path, &old) == 0;
+  if (exists ? S_ISDIR(old.st_mode) : *path != '\0' && *file_name_of(path) == '\0') {
+    return EISDIR;
+  }
+  if (exists && !S_ISREG(old.st_mode)) {
+    return open_for_device(self, path);
+  }
+  char *real = path_behind_links(path);
+  if (!real) {
+    return errno;
+  }
+  // A link under /proc may lead to an open file that has no name.
+  if (exists && !same_file(file_identity(path), file_identity(real))) {
+    free(real);
+    return open_for_device(self, path);
+  }
+  return open_draft(self, real, exists ? &old : NULL);
+}
+
+static bool copy_to_device(OutputFile *self) {
+  FILE *device = fopen(self->path, "wbe");
+  if (!device) {
+    return false;
+  }
+  char buffer[BYTES_AT_ONCE];
+  rewind(self->stream);
+  for (size_t size = 0;
+       !ferror(device) && (size = fread(buffer, 1, sizeof buffer, self->stream)) > 0;) {
+    fwrite(buffer, 1, size, device);
+  }
+  bool copied = !ferror(device) && !ferror(self->stream);
+  return fclose(device) == 0 && copied;
 }
 
 static bool give_name(OutputFile *self) {
@@ -86,10 +138,14 @@ static bool give_name(OutputFile *self) {
   return !self->unnamed;
 }
 
+static bool move_into_place(OutputFile *self) {
+  return fsync(fileno(self->stream)) == 0 && give_name(self) &&
+         rename(self->draft, self->path) == 0;
+}
+
 int output_commit(OutputFile *self) {
   bool placed = fflush(self->stream) == 0 && !ferror(self->stream) &&
-                fsync(fileno(self->stream)) == 0 && give_name(self) &&
-                rename(self->draft, self->path) == 0;
+                (output_is_device(self) ? copy_to_device(self) : move_into_place(self));
   int error = errno ? errno : EIO;
   self->unnamed |= placed;
   output_discard(self);
@@ -104,4 +160,5 @@ void output_discard(OutputFile *self) {
     unlink(self->draft);
   }
   free(self->draft);
+  free(self->path);
 }

@@ -8,6 +8,9 @@ const Rule memory_rules[] = {
      .help = "enlarge the arena, with room for the runtime's own data too; or shrink the tensors "
              "at this node, with a smaller input, an earlier stride or int8",
      .symptom = "Failed to resize buffer; Arena size is too small for all buffers"},
+    {"memory/unknown-size", "With --arena-size, the size of every activation is known.",
+     .help = "give the inputs the sizes that the application uses, with `nnvet fix --input-shape "
+             "NAME=SIZES`, and check that model; declare the shapes that no rule can infer"},
     {0},
 };
 
@@ -26,6 +29,7 @@ typedef struct {
   Array offsets;      // where a tool has placed tensors beforehand, possibly over each other
   Extent planned_end; // of the furthest of those
   size_t unsized;
+  Place first_unsized;
   bool dynamic;
 } Planner;
 
@@ -62,7 +66,12 @@ static Extent activation_bytes(Planner *planner, uint32_t graph, ValueId id) {
     return 0;
   }
   planner->dynamic |= value->defaults || !extent_known(bytes);
-  planner->unsized += !extent_known(bytes) || element_bits(value->element) == 0;
+  bool unsized = !extent_known(bytes) || element_bits(value->element) == 0;
+  planner->unsized += unsized;
+  // A handle takes no room worth counting.
+  if (unsized && value->element != ELEMENT_RESOURCE && planner->first_unsized.value == NO_INDEX) {
+    planner->first_unsized = at_value(graph, id);
+  }
   bytes = bytes > 0 ? bytes : 0;
   size_t index = planner->graphs[graph].first_value + id;
   Extent offset = index < planner->offsets.count ? array_integer(planner->offsets, index) : -1;
@@ -180,10 +189,11 @@ static Peak graph_peak(Planner *planner, uint32_t index, uint32_t depth) {
 // NOLINTEND(misc-no-recursion)
 
 static Peak stored_peak(const Model *model, const Outcome *outcome, Arena *arena, Moment *moments) {
-  Planner planner = {model, outcome, arena, moments, .offsets = find_offsets(model)};
+  Planner planner = {
+      model, outcome, arena, moments, .offsets = find_offsets(model), .first_unsized = in_file()};
   planner.graphs = arena_take_zeroed(arena, model->graph_count, sizeof *planner.graphs);
   if (!planner.graphs || model->graph_count == 0) {
-    return (Peak){0, in_file()};
+    return (Peak){0, in_file(), .first_unsized = in_file()};
   }
   for (uint32_t i = 1; i < model->graph_count; i++) {
     planner.graphs[i].first_value =
@@ -195,6 +205,7 @@ static Peak stored_peak(const Model *model, const Outcome *outcome, Arena *arena
   }
   peak.dynamic = planner.dynamic;
   peak.unsized = planner.unsized;
+  peak.first_unsized = planner.first_unsized;
   return peak;
 }
 
@@ -222,14 +233,38 @@ MemoryTrace trace_memory(const Model *model, const Outcome *outcome, Arena *aren
   return (MemoryTrace){peak, moments, count, find_offsets(model).count > 0};
 }
 
+// An input that the application is meant to resize, whose stored sizes are mere placeholders. A
+// lone dynamic batch is not one, since a model has to work with the batch that it stores.
+static Place find_open_input(const Model *model, const Target *target) {
+  const Graph *graph = model->graphs;
+  for (uint32_t i = 0; i < graph->input_count && !target->fixed_shapes; i++) {
+    const Value *value = value_exists(graph->inputs[i]) ? &graph->values[graph->inputs[i]] : NULL;
+    if (value && value->defaults && !only_batch_is_dynamic(value)) {
+      return at_value(0, graph->inputs[i]);
+    }
+  }
+  return in_file();
+}
+
 void check_arena_size(const Model *model, const Outcome *outcome, uint64_t arena_size,
                       Findings *findings) {
   Peak peak = find_peak(model, outcome, findings->arena);
   if ((uint64_t)peak.bytes > arena_size) {
     findings_add(
         findings,
-        (Finding){memory_rules, .place = peak.place,
+        (Finding){rule_named(memory_rules, "memory/arena"), .place = peak.place,
                   .message = SAY("the activations alone take {} byte{s} here, but the arena has {}",
                                  arg(peak.bytes), arg(arena_size))});
+    return;
+  }
+  Place open = find_open_input(model, findings->policy->target);
+  // After an error, a size may be unknown for no other reason.
+  open = open.value == NO_INDEX && findings->counts[ERROR] == 0 ? peak.first_unsized : open;
+  if (open.value != NO_INDEX) {
+    findings_add(findings,
+                 (Finding){rule_named(memory_rules, "memory/unknown-size"), .place = open,
+                           .message = SAY("the size of {} is not known, so neither is whether the "
+                                          "activations fit {} byte{s}",
+                                          value_arg(open.value), arg(arena_size))});
   }
 }

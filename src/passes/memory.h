@@ -9,9 +9,10 @@
 
 typedef struct {
   Extent bytes;
-  Place place;    // the node that runs at the peak, or the main graph if it has none
-  bool dynamic;   // some size is counted as the file stores it, but may change
-  size_t unsized; // how many activations are left out, since their size is not known
+  Place place;         // the node that runs at the peak, or the main graph if it has none
+  bool dynamic;        // some size is counted as the file stores it, but may change
+  size_t unsized;      // how many activations are left out, since their size is not known
+  Place first_unsized; // the first of those that is no handle; or the file
 } Peak;
 
 // A tensor counts as the file stores it, unless the check with this outcome found it smaller.
@@ -35,7 +36,7 @@ typedef struct {
 // As find_peak, for a model that has a graph.
 MemoryTrace trace_memory(const Model *model, const Outcome *outcome, Arena *arena);
 
-// Reports `memory/arena` unless the activations fit.
+// Reports an error unless the activations are known to fit.
 void check_arena_size(const Model *model, const Outcome *outcome, uint64_t arena_size,
                       Findings *findings);
 

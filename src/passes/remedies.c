@@ -32,15 +32,20 @@ int32_t evident_quantized_axis(const Value *value) {
   return candidates == 1 && (!exists || value->constant) ? found : -1;
 }
 
-static TypeSet variable_at(const Node *node, uint32_t position) {
+TypeSet type_variable_at(const Node *node, uint32_t position) {
   uint32_t ordinal = 0;
   const Operand *row = operand_row(node->opcode->op, node, position, &ordinal);
   return row && !row->mixed && value_exists(node->operands[position]) ? row->type & (T | U | V | W)
                                                                       : 0;
 }
 
+// Before opset 6, Cast names its type by a string.
+bool can_cast_inputs(const Node *node) {
+  return node->opcode->op && node->opcode->domain.length == 0 && node->opcode->version >= 6;
+}
+
 bool is_in_clash(Clash clash, const Node *node, const Value *inputs, uint32_t position) {
-  return clash.variable && variable_at(node, position) == clash.variable &&
+  return clash.variable && type_variable_at(node, position) == clash.variable &&
          inputs[position].element != clash.element &&
          inputs[position].container == CONTAINER_TENSOR &&
          (type_of_element(inputs[position].element) & CASTABLE_TYPES);
@@ -51,7 +56,7 @@ Clash find_clash(const Graph *graph, const Node *node, const Value *inputs) {
     Clash clash = {variable};
     bool computed = false;
     for (uint32_t i = 0; i < node->input_count && !computed; i++) {
-      if (variable_at(node, i) == variable) {
+      if (type_variable_at(node, i) == variable) {
         computed = !graph->values[node->operands[i]].constant;
         clash.element = computed || !clash.element ? inputs[i].element : clash.element;
       }
@@ -142,8 +147,7 @@ Conversion conversion_for(const Model *model, const Finding *finding) {
   if (text_is(op, "Gemm") && text_is(rule, "c-shape") && is_plain_product(node)) {
     return DROP_ADDEND;
   }
-  // Before opset 6, Cast names its type by a string.
-  bool castable = finding->inputs && node->opcode->domain.length == 0 && node->opcode->version >= 6;
+  bool castable = finding->inputs && can_cast_inputs(node);
   return castable && text_is(rule, "type") && find_clash(graph, node, finding->inputs).variable
              ? CAST_INPUTS
              : NO_CONVERSION;
@@ -223,7 +227,7 @@ Remedy remedy_for(const Prospects *prospects, const Finding *finding) {
   const Model *model = prospects->model;
   Text rule = text_of(finding->rule->name);
   Place place = finding->place;
-  if (place.graph == NO_INDEX) {
+  if (place.graph == NO_INDEX || is_recorded(finding->message)) {
     return REMEDY_NONE;
   }
   if (text_is(rule, "tensor/quantized-dimension") || text_is(rule, "tensor/scale-count")) {

@@ -33,13 +33,30 @@ static size_t printable_length(const uint8_t *at, size_t left) {
   return code >= shortest[length] && is_printable(code) ? length : 0;
 }
 
+// CI services obey "##[error]", "##vso[" and "##teamcity[" anywhere in a line, and "::error::" at
+// its start. A quoted text never starts one.
+static bool starts_log_command(Text text, size_t at, bool starts_line) {
+  enum { LONGEST_SERVICE_NAME = 16 };
+  Text rest = {text.chars + at, text.length - at};
+  if (!text_starts_with(rest, "##")) {
+    return starts_line && text_starts_with(rest, "::");
+  }
+  return memchr(rest.chars, '[',
+                rest.length < LONGEST_SERVICE_NAME ? rest.length : LONGEST_SERVICE_NAME) != NULL;
+}
+
 static void write_characters(FILE *out, Text text, bool quoted, size_t most) {
   const uint8_t *bytes = (const uint8_t *)text.chars;
   size_t at = 0;
+  bool starts_line = !quoted;
   fputs(quoted ? "\"" : "", out);
   while (at < text.length && at < most) {
     size_t length = printable_length(bytes + at, text.length - at);
-    if (length == 0) {
+    bool is_command =
+        (bytes[at] == '#' || bytes[at] == ':') && starts_log_command(text, at, starts_line);
+    // Services trim any kind of space before they look.
+    starts_line &= bytes[at] == ' ' || length > 1;
+    if (length == 0 || is_command) {
       fprintf(out, "\\x%02x", bytes[at++]);
       continue;
     }
@@ -86,7 +103,7 @@ void write_c_string(FILE *out, Text text) {
   fputc('"', out);
   for (size_t i = 0; i < text.length; i++) {
     uint8_t byte = (uint8_t)text.chars[i];
-    if (byte >= ' ' && byte <= '~' && !strchr("\"\\?*/", byte)) {
+    if (byte >= ' ' && byte <= '~' && !strchr("\"\\?*/#", byte)) {
       fputc(byte, out);
     } else {
       fprintf(out, "\\%03o", byte);

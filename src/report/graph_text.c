@@ -5,12 +5,18 @@
 
 #include "check/op.h"
 #include "report/escape.h"
+#include "report/fault_text.h"
 #include "report/notation.h"
 
 typedef struct {
   FILE *out;
   const Model *model;
+  FaultQueue faults;
+  size_t *first_values;           // of each graph, among those of all
+  const ExternalData **externals; // for each of those values; NULL if the model has none
+  uint32_t index;
   Graph graph;
+  bool lacks_names;
   bool *declared;
 } Printer;
 
@@ -24,7 +30,10 @@ static void write_operands(Printer *printer, const ValueId *ids, uint32_t count)
     fputs(i > 0 ? ", " : " ", printer->out);
     if (needs_declaration(printer, ids[i])) {
       printer->declared[ids[i]] = true;
-      write_declaration(printer->out, printer->model, &printer->graph, ids[i]);
+      size_t place = printer->first_values[printer->index] + ids[i];
+      write_declaration(printer->out, printer->model, &printer->graph, ids[i],
+                        printer->externals ? printer->externals[place] : NULL,
+                        printer->lacks_names);
     } else {
       write_label(printer->out, &printer->graph, ids[i]);
     }
@@ -59,7 +68,8 @@ static void write_attributes(const Printer *printer, const Node *node) {
   };
   fputs(node->stray_options ? " stray_options" : "", out);
   fputs(states[node->options], out);
-  for (uint32_t i = 0; i < node->attribute_count && node->options == OPTIONS_PRESENT; i++) {
+  bool has_options = node->options == OPTIONS_PRESENT || node->opcode->domain.chars;
+  for (uint32_t i = 0; i < node->attribute_count && has_options; i++) {
     const Attribute *attribute = &node->attributes[i];
     // A choice such as padding=SAME is worth reading even where it is the preset.
     bool telling = attribute->field->choices || !has_preset_value(attribute);
@@ -75,6 +85,7 @@ static void write_versioned_opcode(FILE *out, const Opcode *opcode) {
   if ((opcode->version != 1 || opcode->domain.chars) && opcode->kind != OPCODE_BROKEN) {
     fprintf(out, "@%" PRId32, opcode->version);
   }
+  fputs(opcode->wide_only ? " wide_only" : "", out);
 }
 
 static void write_note(FILE *out, const char *keyword, const Text *notes, ptrdiff_t node) {
@@ -135,6 +146,7 @@ static void write_body(Printer *printer) {
   }
   for (uint32_t i = 0; i < graph->node_count; i++) {
     write_node(printer, &graph->nodes[i]);
+    write_faults_at(printer->out, &printer->faults, at_node(printer->index, i), graph);
   }
   for (ValueId id = 0; id < graph->value_count; id++) {
     declare(printer, id);
@@ -142,32 +154,42 @@ static void write_body(Printer *printer) {
   for (uint32_t i = 0; i < graph->output_count; i++) {
     write_statement(printer, "output", graph->outputs[i]);
   }
+  write_faults_at(printer->out, &printer->faults, at_value(printer->index, 0), graph);
 }
 
 // `signatures` are sorted by graph, and start with this graph's. Returns the rest, or NULL if
 // memory ran out.
-static const Signature *const *write_graph(FILE *out, const Model *model, uint32_t index,
+static const Signature *const *write_graph(Printer *printer, uint32_t index,
                                            const Signature *const *signatures) {
-  Printer printer = {out, model, model->graphs[index]};
-  printer.declared = calloc((size_t)printer.graph.value_count + 1, sizeof(bool));
-  if (!printer.declared) {
+  FILE *out = printer->out;
+  Graph *graph = &printer->graph;
+  *graph = printer->model->graphs[index];
+  printer->index = index;
+  printer->declared = calloc((size_t)graph->value_count + 1, sizeof(bool));
+  if (!printer->declared) {
     return NULL;
   }
   // Values are declared in another order than they were read, so each needs a label of its own.
-  if (printer.graph.source && printer.graph.source->labels_repeat) {
-    printer.graph.source = NULL;
+  if (graph->source && graph->source->labels_repeat) {
+    graph->source = NULL;
   }
   fprintf(out, "\ngraph %" PRIu32, index);
-  if (printer.graph.name.length > 0) {
+  if (graph->name.length > 0) {
     fputc(' ', out);
-    write_quoted(out, printer.graph.name);
+    write_quoted(out, graph->name);
   }
-  fputc('\n', out);
-  write_body(&printer);
+  printer->lacks_names = false;
+  for (ValueId id = 0; id < graph->value_count; id++) {
+    printer->lacks_names |= value_lacks_name(&graph->values[id]);
+  }
+  fputs(printer->lacks_names ? " lacks_names" : "", out);
+  fputs(graph->lacks_list ? " lacks_list\n" : "\n", out);
+  write_faults_at(out, &printer->faults, in_graph(index), graph);
+  write_body(printer);
   for (; *signatures && (*signatures)->graph == index; signatures++) {
-    write_signature(&printer, *signatures);
+    write_signature(printer, *signatures);
   }
-  free(printer.declared);
+  free(printer->declared);
   return signatures;
 }
 
@@ -180,7 +202,8 @@ static int compare_signatures(const void *left, const void *right) {
   return (a > b) - (a < b);
 }
 
-static bool write_graphs(FILE *out, const Model *model) {
+static bool write_graphs(Printer *printer) {
+  const Model *model = printer->model;
   const Signature **sorted = calloc((size_t)model->signature_count + 1, sizeof(const Signature *));
   if (!sorted) {
     return false;
@@ -191,7 +214,7 @@ static bool write_graphs(FILE *out, const Model *model) {
   qsort(sorted, model->signature_count, sizeof(const Signature *), compare_signatures);
   const Signature *const *rest = sorted;
   for (uint32_t index = 0; rest && index < model->graph_count; index++) {
-    rest = write_graph(out, model, index, rest);
+    rest = write_graph(printer, index, rest);
   }
   bool complete = rest != NULL;
   free(sorted);
@@ -215,7 +238,44 @@ static bool write_unused_opcodes(FILE *out, const Model *model) {
   return true;
 }
 
-bool write_graph_text(FILE *out, const Model *model) {
+// Other metadata has no bearing on a check.
+static void write_metadata(FILE *out, const Model *model) {
+  for (uint32_t i = 0; i < model->metadata_count; i++) {
+    Metadata entry = model->metadata[i];
+    if (!entry.name.chars || (entry.data && !text_is(entry.name, MEMORY_PLAN_NAME))) {
+      continue;
+    }
+    fputs("metadata ", out);
+    write_quoted(out, entry.name);
+    if (entry.data) {
+      fputc(' ', out);
+      write_quoted(out, (Text){(const char *)entry.data, (size_t)entry.size});
+    }
+    fputc('\n', out);
+  }
+}
+
+static bool index_externals(Printer *printer) {
+  const Model *model = printer->model;
+  printer->first_values = calloc((size_t)model->graph_count + 1, sizeof(size_t));
+  for (uint32_t i = 0; printer->first_values && i < model->graph_count; i++) {
+    printer->first_values[i + 1] = printer->first_values[i] + model->graphs[i].value_count;
+  }
+  if (!printer->first_values || model->external_count == 0) {
+    return printer->first_values != NULL;
+  }
+  printer->externals =
+      calloc(printer->first_values[model->graph_count] + 1, sizeof(ExternalData *));
+  for (uint32_t i = 0; printer->externals && i < model->external_count; i++) {
+    const ExternalData *external = &model->externals[i];
+    if (external->graph != NO_INDEX) {
+      printer->externals[printer->first_values[external->graph] + external->value] = external;
+    }
+  }
+  return printer->externals != NULL;
+}
+
+bool write_graph_text(FILE *out, const Model *model, const Findings *faults) {
   const Edition *edition = dialect_edition(model->dialect, model->edition);
   fprintf(out, "nnvet %d %s", TEXT_FORM_VERSION, model->dialect->name);
   fprintf(out, edition ? " %s\n" : "%s\n", edition ? edition->name : "");
@@ -227,5 +287,13 @@ bool write_graph_text(FILE *out, const Model *model) {
     write_quoted(out, model->imports[i].domain);
     fprintf(out, " %" PRId64 "\n", model->imports[i].version);
   }
-  return write_unused_opcodes(out, model) && write_graphs(out, model);
+  write_metadata(out, model);
+  Printer printer = {out, model, fault_queue_new(model, faults)};
+  write_faults_at(out, &printer.faults, in_file(), NULL);
+  bool written = index_externals(&printer) && write_unused_opcodes(out, model) &&
+                 write_graphs(&printer) && !printer.faults.out_of_memory;
+  fault_queue_free(&printer.faults);
+  free(printer.externals);
+  free(printer.first_values);
+  return written;
 }

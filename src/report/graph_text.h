@@ -4,15 +4,17 @@
 
 #include <stdio.h>
 
-#include "graph/graph.h"
+#include "check/finding.h"
 
 // Text spells out what a FlatBuffer shares, so a small file could print for hours.
 bool graph_fits_text(const Model *model);
-// Returns false if memory ran out.
-bool write_graph_text(FILE *out, const Model *model);
+// `faults` are its reader's, which the graph does not show. Returns false if memory ran out.
+bool write_graph_text(FILE *out, const Model *model, const Findings *faults);
 
-// A value's label, type and properties.
-void write_declaration(FILE *out, const Model *model, const Graph *graph, ValueId id);
+// A value's label, type and properties. `external` may be NULL. Where the graph `lacks_names`, an
+// empty name is spelled out.
+void write_declaration(FILE *out, const Model *model, const Graph *graph, ValueId id,
+                       const ExternalData *external, bool lacks_names);
 // How many bytes of a value's data its declaration spells out.
 uint64_t shown_data_size(const Value *value);
 // "{scale=0.5}", or nothing for NULL.

@@ -21,12 +21,13 @@ json_t *json_of_report(const Report *report, const char *file) {
     complete = json_array_append_new(diagnostics, diagnostic(&report->entries[i])) == 0;
   }
   const History *history = report->target ? report->target->history : NULL;
-  json_t *root = json_pack("{so ss? ss? ss so sI sI sI sI so}",                             //
+  json_t *root = json_pack("{so ss? ss? ss so sI sI sI sI sI so}",                          //
                            "file", json_file_name(file), "format", report->format,          //
                            "target", report_target_name(report),                            //
                            "verdict", verdict_name(report->verdict),                        //
                            "oldest_release", json_release(history, report->oldest_release), //
                            "unchecked", (json_int_t)report->unchecked,                      //
+                           "blind", (json_int_t)report->blind,                              //
                            "errors", (json_int_t)report->counts[ERROR],                     //
                            "unpredictable", (json_int_t)report->counts[UNPREDICTABLE],      //
                            "warnings", (json_int_t)report->counts[WARNING],                 //

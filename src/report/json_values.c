@@ -37,9 +37,24 @@ json_t *json_release(const History *history, Release release) {
   return json_string(name.text);
 }
 
-bool write_json_line(FILE *out, json_t *root) {
+// A CI service would obey "##[error]" in a file's name. Outside a string, JSON has no '#'.
+static int write_without_hashes(const char *chars, size_t size, void *out) {
+  for (const char *hash = NULL; (hash = memchr(chars, '#', size)) != NULL; chars = hash + 1) {
+    fwrite(chars, 1, (size_t)(hash - chars), out);
+    fputs("\\u0023", out);
+    size -= (size_t)(hash + 1 - chars);
+  }
+  return fwrite(chars, 1, size, out) == size ? 0 : -1;
+}
+
+bool write_json(FILE *out, const json_t *value, size_t flags) {
   // With nothing but ASCII, no control character of a file's name can reach a terminal.
-  bool written = root && json_dumpf(root, out, JSON_COMPACT | JSON_ENSURE_ASCII) == 0;
+  flags |= JSON_COMPACT | JSON_ENSURE_ASCII;
+  return value && json_dump_callback(value, write_without_hashes, out, flags) == 0;
+}
+
+bool write_json_line(FILE *out, json_t *root) {
+  bool written = write_json(out, root, 0);
   fputc('\n', out);
   json_decref(root);
   return written;

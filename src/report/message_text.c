@@ -143,6 +143,9 @@ static void write_arg(const Context *context, const Arg *arg) {
   case ARG_TEXT:
     write_brief_quoted(out, arg->text);
     break;
+  case ARG_PROSE:
+    write_escaped(out, arg->text);
+    break;
   case ARG_NAME:
     write_origin(context, arg->origin);
     break;

@@ -28,6 +28,7 @@ typedef struct {
   bool has_graph; // and the target has checked it
   bool not_run;   // it is unreadable only because a run was refused or stopped
   size_t unchecked;
+  size_t blind;
   size_t counts[SEVERITY_COUNT];
   const Entry *entries; // by severity, then in the order found
   size_t entry_count;

@@ -25,7 +25,7 @@ static void append_to(SarifLog *self, json_t *array, json_t *value) {
 }
 
 static void print(SarifLog *self, json_t *value, size_t flags) {
-  self->incomplete |= json_dumpf(value, self->out, flags | JSON_COMPACT | JSON_ENSURE_ASCII) != 0;
+  self->incomplete |= !write_json(self->out, value, flags);
   json_decref(value);
 }
 
@@ -95,8 +95,9 @@ static void record_verdicts(SarifLog *self, const Review *review, Scribe *scribe
   for (size_t i = 0; i < review->opinion_count; i++) {
     const Report *report = review->opinions[i].report;
     append_to(self, json_object_get(properties, "verdicts"),
-              json_pack("{ss? ss sI}", "target", report_target_name(report), "verdict",
-                        verdict_name(report->verdict), "unchecked", (json_int_t)report->unchecked));
+              json_pack("{ss? ss sI sI}", "target", report_target_name(report), "verdict",
+                        verdict_name(report->verdict), "unchecked", (json_int_t)report->unchecked,
+                        "blind", (json_int_t)report->blind));
   }
   json_decref(location);
 }

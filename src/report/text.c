@@ -230,6 +230,9 @@ static void write_counts(const Printer *printer) {
     fprintf(printer->out, "%s%zu node%s unchecked", separator, report->unchecked,
             plural(report->unchecked));
   }
+  if (report->blind > 0) {
+    fprintf(printer->out, ", %zu more checked blind", report->blind);
+  }
 }
 
 void write_oldest_release(FILE *out, const Report *report) {

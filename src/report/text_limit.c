@@ -60,5 +60,12 @@ bool graph_fits_text(const Model *model) {
   for (uint32_t i = 0; i < model->signature_count; i++) {
     items += signature_items(&model->signatures[i]);
   }
+  for (uint32_t i = 0; i < model->metadata_count; i++) {
+    bool is_plan = text_is(model->metadata[i].name, MEMORY_PLAN_NAME);
+    items += model->metadata[i].name.length + (is_plan ? model->metadata[i].size : 0);
+  }
+  for (uint32_t i = 0; i < model->external_count; i++) {
+    items += model->externals[i].location.length;
+  }
   return items <= ITEMS_ALWAYS_SHOWN + (uint64_t)ITEMS_PER_FILE_BYTE * model->file_size;
 }

@@ -157,13 +157,30 @@ static void write_sparsity(Braces *braces, const Sparsity *sparsity) {
   }
 }
 
-void write_declaration(FILE *out, const Model *model, const Graph *graph, ValueId id) {
+static void write_quirks(Braces *braces, const Value *value, const ExternalData *external) {
+  // Many tensors are bare, but that matters only for this type.
+  if (value->bare && value->element == ELEMENT_I16) {
+    property(braces, "bare");
+  }
+  if (value->two_shapes) {
+    property(braces, "two_shapes");
+  }
+  if (value->misfiled) {
+    property(braces, "misfiled");
+  }
+  if (external) {
+    write_quoted(property(braces, "external="), external->location);
+  }
+}
+
+void write_declaration(FILE *out, const Model *model, const Graph *graph, ValueId id,
+                       const ExternalData *external, bool lacks_names) {
   const Value *value = &graph->values[id];
   Braces braces = {out};
   write_label(out, graph, id);
   fputc(':', out);
   write_whole_type(out, model, value);
-  if (value->name.length > 0) {
+  if (value->name.length > 0 || (lacks_names && !value_lacks_name(value))) {
     write_quoted(property(&braces, "name="), value->name);
   }
   if (value->variable) {
@@ -185,6 +202,7 @@ void write_declaration(FILE *out, const Model *model, const Graph *graph, ValueI
     property(&braces, "damaged");
   }
   if (value->constant || (value->variable && value->data_size > 0)) {
+    page_in(model->pager, value->data, shown_data_size(value));
     write_data(&braces, value);
   }
   if (value->quantization) {
@@ -193,5 +211,6 @@ void write_declaration(FILE *out, const Model *model, const Graph *graph, ValueI
   if (value->sparsity) {
     write_sparsity(&braces, value->sparsity);
   }
+  write_quirks(&braces, value, external);
   fputs(braces.open ? "}" : "", out);
 }

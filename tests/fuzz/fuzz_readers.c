@@ -82,7 +82,7 @@ void fuzz_tosa(const uint8_t *bytes, size_t size) {
 }
 
 void fuzz_onnx(const uint8_t *bytes, size_t size) {
-  if (is_onnx(bytes, size)) {
+  if (is_onnx(bytes, size, NULL)) {
     read_and_check(bytes, size);
   }
 }

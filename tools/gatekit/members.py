@@ -9,6 +9,8 @@ NO_TEXT = "((const char *)NULL)"
 # that have it, since members are told apart by name alone, and the value that it reads as.
 ABSENT = {
     "about_output": ("Finding", "false"),
+    "accepted": ("Policy", "NULL"),
+    "accepted_count": ("Policy", "0"),
     "block_axes": ("Quantization", "((Array){0})"),
     "block_size": ("Quantization", "0"),
     "capture": ("Value", "0"),
@@ -23,11 +25,13 @@ ABSENT = {
     "omitted": ("Node", "0"),
     "origin": ("Dim Arg", "((Origin){0})"),
     "outputs_only": ("Override", "false"),
+    "pager": ("Model Reading FlatBuffer", "NULL"),
     "scales_value": ("Quantization", "ABSENT_VALUE"),
     "sparsity": ("Value Layout", "((const Sparsity *)NULL)"),
     "stale_source": ("Inferred", "ABSENT_VALUE"),
     "symptom": ("Rule", NO_TEXT),
     "timeline": ("Fit", "((const Timeline *)NULL)"),
+    "unchecked_places": ("Outcome", "((Vector){0})"),
     "unchecked_types": ("Edition Checker", "0"),
     "zero_points_value": ("Quantization", "ABSENT_VALUE"),
 }

@@ -17,6 +17,11 @@ bool edit_may_change(nnvet_edit *edit) {
                                   complain(&edit->complaint, "an excerpt can only be saved"));
 }
 
+bool edit_may_leave(nnvet_edit *edit) {
+  return edit_is_usable(edit) &&
+         (!edit->unfit_to_save || complain(&edit->complaint, "the excerpt was refused"));
+}
+
 bool edit_changed(nnvet_edit *edit) {
   edit->touched = true;
   return edit_is_usable(edit);
@@ -58,7 +63,7 @@ nnvet_edit *nnvet_edit_new(const char *format, int opset) {
   if ((*dialect)->infers_types && opset > 0) {
     length += sprintf(text + length, "import \"\" %d\n", opset);
   }
-  nnvet_model *model = model_from_source((Source){text, (size_t)length}, NULL);
+  nnvet_model *model = model_from_source((Source){(const uint8_t *)text, (size_t)length}, NULL);
   nnvet_edit *self = model ? nnvet_edit_open(model) : NULL;
   if (self) {
     self->own_model = model;
@@ -72,9 +77,7 @@ void nnvet_edit_free(nnvet_edit *edit) {
   if (!edit) {
     return;
   }
-  for (size_t i = 0; i < edit->mappings.count; i++) {
-    source_close((Source *)edit->mappings.items + i);
-  }
+  free(edit->zeros);
   free(edit->node_text.chars);
   free(edit->value_text.chars);
   nnvet_model_free(edit->own_model);
@@ -121,19 +124,18 @@ void infer_types(nnvet_edit *edit) {
 }
 
 nnvet_model *nnvet_edit_snapshot(nnvet_edit *edit) {
-  nnvet_model *model = edit_is_usable(edit) ? new_model() : NULL;
+  if (!edit_may_leave(edit)) {
+    return NULL;
+  }
+  nnvet_model *model = new_model();
   if (model) {
     Reading *reading = &model->reading;
-    reading->model = take_snapshot(&edit->document, &model->memory.arena).model;
+    Revision revision = take_snapshot(&edit->document, &model->memory.arena);
+    reading->model = revision.model;
     reading->model.file = NULL;
+    reading->pager = reading->model.pager;
     reading->format = reading->model.dialect->name;
-    // What the reader has found still holds, though its places may have moved.
-    for (const Finding *found = edit->model->reading.findings.first;
-         found && !edit->document.kept_graphs; found = found->next) {
-      Finding unplaced = *found;
-      unplaced.place = in_file();
-      findings_add(&reading->findings, edit->touched ? unplaced : *found);
-    }
+    reading->findings = carry_faults(edit, &revision, &model->memory.arena);
   }
   if (!model || model->memory.arena.exhausted) {
     nnvet_model_free(model);

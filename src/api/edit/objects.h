@@ -5,6 +5,7 @@
 #include "api/objects.h"
 #include "edit/typed.h"
 #include "host/complaint.h"
+#include "host/output_file.h"
 #include "nnvet/edit.h"
 
 struct nnvet_graph {
@@ -23,11 +24,13 @@ struct nnvet_edit {
   const nnvet_model *model;
   nnvet_model *own_model; // the empty one that a new model starts from
   Document document;
-  Vector graphs;   // nnvet_graph *
-  Vector mappings; // Source: the files of external data that has been taken in
-  Report changes;
+  Vector graphs;  // nnvet_graph *
+  void *zeros;    // what the constants of a stripped excerpt point to
+  Findings log;   // of the latest pass
+  Report changes; // the same in words
   bool touched;
-  bool typed; // the types that the file leaves to inference have been found
+  bool unfit_to_save; // an excerpt was refused halfway
+  bool typed;         // the types that the file leaves to inference have been found
   Complaint complaint;
   // The latest descriptions.
   nnvet_node node;
@@ -41,11 +44,15 @@ struct nnvet_edit {
 // Each of these complains if it returns false.
 bool edit_is_usable(nnvet_edit *edit);
 bool edit_may_change(nnvet_edit *edit);
+// Whether it may be saved, or become a model.
+bool edit_may_leave(nnvet_edit *edit);
 // To be returned after a change.
 bool edit_changed(nnvet_edit *edit);
 
 bool is_value(const nnvet_graph *graph, nnvet_id id);
 bool is_node(const nnvet_graph *graph, nnvet_id id);
+// Returns false if memory ran out (passes.c).
+bool put_log_into_words(nnvet_edit *edit);
 // Infers, once, the types that the file need not declare.
 void infer_types(nnvet_edit *edit);
 
@@ -66,9 +73,28 @@ bool complain_of_finding(nnvet_edit *edit, const char *prefix, const Model *mode
 bool parse_value_type(nnvet_edit *edit, const char *type, Value *value);
 bool parse_operator(nnvet_edit *edit, const char *op, Node *node, Graph *held);
 
-// Says what differs between a model and its file as it has been read back, or returns NULL.
-const char *find_difference(const Revision *revision, const Model *written);
-// Copies the files of external data to the folder of `path` (external_copies.c).
-bool copy_external_data(nnvet_edit *edit, const Model *model, const char *path);
+// What the source's reader has found in the parts that the revision still has as they were, under
+// the revision's numbers (faults.c).
+Findings carry_faults(const nnvet_edit *edit, const Revision *revision, Arena *arena);
+// Complains unless the text, as it has been read back, gives every target the findings of `meant`.
+bool text_keeps_faults(nnvet_edit *edit, const Reading *meant, const Reading *written);
+// Complains if a binary file lacks a fault that the reader found in `meant` and that no edit has
+// cured. For an excerpt, it logs one that needs more of the model.
+bool file_keeps_faults(nnvet_edit *edit, const Reading *meant, const Reading *written,
+                       Arena *arena);
+// Says that stripping would lose the fault. Returns false.
+bool complain_of_secret(nnvet_edit *edit, const Finding *finding);
+
+// Says what differs between a model and its file as it has been read back, or returns NULL
+// (difference.c).
+const char *find_difference(const Revision *revision, const Model *written, Arena *arena);
+
+// The files that a model names (side_files.c). Whether the path is the model's own file, or one of
+// those, or would be taken for one by a model that is written there.
+bool is_needed_by(const nnvet_model *model, const char *path, Arena *arena);
+// Writes the draft's side files beside it, and then gives it its name; or complains, and leaves
+// nothing. `written` is the draft as it has been read back, and `path` is as it was given.
+bool commit_with_side_files(nnvet_edit *edit, OutputFile *draft, const Model *written,
+                            const char *path);
 
 #endif

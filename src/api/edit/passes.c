@@ -2,12 +2,15 @@
 #include <inttypes.h>
 
 #include "api/edit/changes.h"
+#include "api/external_data.h"
 #include "api/plain_locale.h"
 #include "passes/remedies.h"
 #include "passes/rewriting/extraction.h"
 #include "passes/rewriting/fixer.h"
+#include "passes/stripping/stripping.h"
 #include "report/escape.h"
 #include "report/notation.h"
+#include "targets/ort/tables.h"
 #include "targets/targets.h"
 
 enum { MOST_INPUTS_LISTED = 12 };
@@ -22,13 +25,18 @@ static bool choose_policy(nnvet_edit *edit, const nnvet_options *options, Policy
                   dialect->name, policy->target->name);
 }
 
-static bool keep_changes(nnvet_edit *edit, const Findings *changes) {
+bool put_log_into_words(nnvet_edit *edit) {
   edit->changes = (Report){edit->document.source};
   locale_t previous = enter_plain_locale();
   edit->memory.arena.exhausted |=
-      !edit->memory.arena.exhausted && !report_add_words(&edit->changes, changes);
+      !edit->memory.arena.exhausted && !report_add_words(&edit->changes, &edit->log);
   leave_plain_locale(previous);
   return edit_is_usable(edit);
+}
+
+static bool keep_changes(nnvet_edit *edit, Findings changes) {
+  edit->log = changes;
+  return put_log_into_words(edit);
 }
 
 static void list_inputs(FILE *out, nnvet_edit *edit) {
@@ -101,11 +109,13 @@ bool nnvet_edit_fix(nnvet_edit *edit, const nnvet_options *options, bool unsafe,
     accepted = set_shape(edit, &fixer, &shapes[i], true);
   }
   if (accepted) {
-    fix_document(&fixer);
+    accepted =
+        fix_document(&fixer) ||
+        complain(&edit->complaint, "the fixes do not come to an end; this is a bug in nnvet");
   }
   edit->touched |= fixer.edits > 0;
   edit->typed &= fixer.edits == 0;
-  return accepted && keep_changes(edit, &changes);
+  return accepted && keep_changes(edit, changes);
 }
 
 static bool exists(nnvet_graph *graph, const nnvet_excerpt *excerpt) {
@@ -125,32 +135,47 @@ static bool exists(nnvet_graph *graph, const nnvet_excerpt *excerpt) {
 
 // An excerpt is one file.
 static bool take_in_external_data(nnvet_edit *edit) {
-  Arena *arena = &edit->memory.arena;
   const Model *source = edit->document.source;
-  Names opened = {0};
-  for (uint32_t i = 0; i < source->external_count && !arena->exhausted; i++) {
-    const ExternalData *external = &source->externals[i];
-    EditValue *value = value_of(graph_of(&edit->document, external->graph), external->value);
-    if (!external->path || value->erased) {
-      continue;
-    }
-    if (names_claim(&opened, arena, text_of(external->path), (uint32_t)edit->mappings.count) ==
-            NO_INDEX &&
-        vector_push(&edit->mappings, arena, &(Source){0}, 1, sizeof(Source))) {
-      ((Source *)edit->mappings.items)[edit->mappings.count - 1] =
-          source_open_regular(external->path);
-    }
-    const Source *file = arena->exhausted ? NULL
-                                          : (const Source *)edit->mappings.items +
-                                                names_get(&opened, text_of(external->path));
-    if (file && file->error) {
-      return complain_of_error(&edit->complaint, "the external data cannot be read", file->error);
-    }
-    if (file && file->bytes && external->offset + value->declared.data_size <= file->size) {
-      value->declared.data = (const uint8_t *)file->bytes + external->offset;
+  const Revision revision = take_snapshot(&edit->document, &edit->memory.arena);
+  for (uint32_t i = 0; i < revision.model.external_count && source->file && edit_is_usable(edit);
+       i++) {
+    const ExternalData *external = &revision.model.externals[i];
+    const Lineage *lineage = &revision.lineages[external->graph];
+    Value *value =
+        &value_of(graph_of(&edit->document, lineage->graph), lineage->values[external->value])
+             ->declared;
+    bool is_plain = external->path && !external->cut_short && !external->packed;
+    int error = is_plain ? load_external_data(&edit->memory.arena, external, value) : 0;
+    if (error) {
+      return complain_of_error(&edit->complaint, "the external data cannot be read", error);
     }
   }
   return edit_is_usable(edit);
+}
+
+// With no name, it asks about the domain.
+static bool is_public_operator(const Opcode *opcode) {
+  if (!opcode->domain.chars) {
+    return text_starts_with(opcode->name, "Flex") || opcode_kernel(&tflm_target, opcode);
+  }
+  if (!opcode->name.chars) {
+    return onnx_newest_opset(opcode->domain) > 0 || is_ort_domain(opcode->domain);
+  }
+  return dialect_op(&onnx_dialect, opcode->name) || onnx_was_experimental(opcode->name) ||
+         ort_extension(opcode);
+}
+
+static bool strip(nnvet_edit *edit, const Policy *policy, Findings *changes) {
+  Stripping job = {&edit->document, policy, changes, is_public_operator};
+  strip_excerpt(&job);
+  edit->zeros = job.zeros;
+  if (!edit_is_usable(edit)) {
+    return false;
+  }
+  if (job.too_large) {
+    return complain(&edit->complaint, "the excerpt is too large to strip; extract fewer nodes");
+  }
+  return !job.lost.rule || complain_of_secret(edit, &job.lost);
 }
 
 bool nnvet_edit_extract(nnvet_graph *graph, const nnvet_options *options,
@@ -173,17 +198,15 @@ bool nnvet_edit_extract(nnvet_graph *graph, const nnvet_options *options,
   bool done = edit_is_usable(edit);
   if (done) {
     cut_out(document, &cut, selected, &whole);
-    done = edit_changed(edit) && take_in_external_data(edit);
+    done = edit_changed(edit) && (excerpt->strip_weights || take_in_external_data(edit));
   }
-  if (done && excerpt->strip_weights) {
-    strip_weights(document, &policy, &changes);
-    replace_names(document);
-  }
-  if (done && !document->arena->exhausted) {
+  if (done) {
     note_lost_faults(document, &whole, &changes);
+    done = edit_is_usable(edit) && (!excerpt->strip_weights || strip(edit, &policy, &changes));
   }
+  edit->unfit_to_save = !done;
   analysis_free(&whole);
-  return done && keep_changes(edit, &changes);
+  return done && keep_changes(edit, changes);
 }
 
 const nnvet_finding *nnvet_edit_change(const nnvet_edit *edit, size_t index) {

@@ -1,48 +1,28 @@
 // Writes an edited model, reads it back, and only then gives it its name.
 #include <errno.h>
+#include <stdlib.h>
 
 #include "api/edit/objects.h"
-#include "api/paths.h"
+#include "api/extensions.h"
 #include "api/plain_locale.h"
 #include "edit/ties.h"
 #include "formats/writing/writing.h"
-#include "host/output_file.h"
 #include "report/graph_text.h"
 
 #define CANNOT_WRITE "the file cannot be written"
 
-enum { ZEROS_AT_ONCE = 4096 };
-
-static bool is_input(const nnvet_model *model, const char *path) {
-  FileIdentity identity = file_identity(path);
-  bool found = same_file(identity, model->source.identity) ||
-               (model->path && same_file(identity, file_identity(model->path)));
-  const Model *source = &model->reading.model;
-  for (uint32_t i = 0; identity.known && i < source->external_count; i++) {
-    const char *data = source->externals[i].path;
-    bool repeats = i > 0 && data == source->externals[i - 1].path;
-    found |= data && !repeats && same_file(identity, file_identity(data));
-  }
-  return found;
-}
-
-static void write_rope(FILE *out, const Rope *rope) {
-  static const uint8_t zeros[ZEROS_AT_ONCE] = {0};
-  for (size_t i = 0; i < rope->pieces.count && !ferror(out); i++) {
-    Piece piece = *rope_piece(rope, i);
-    for (size_t size = 0; !piece.bytes && piece.size > 0; piece.size -= size) {
-      size = piece.size < sizeof zeros ? piece.size : sizeof zeros;
-      fwrite(zeros, 1, size, out);
-    }
-    if (piece.bytes) {
-      fwrite(piece.bytes, 1, piece.size, out);
-    }
-  }
-}
+typedef struct {
+  nnvet_edit *edit;
+  const char *path;
+  Arena *arena;
+  Revision revision;
+  Reading meant; // the revision's model, with the faults that its graph does not show
+  bool as_text;
+} Saving;
 
 static bool write_binary(nnvet_edit *edit, const Revision *revision, Arena *arena, FILE *out) {
   if (!edit->touched && revision->source) {
-    fwrite(revision->source->file, 1, revision->source->file_size, out);
+    write_paged(out, revision->source->pager, revision->source->file, revision->source->file_size);
     return true;
   }
   const char *tie = broken_tie(revision);
@@ -58,17 +38,20 @@ static bool write_binary(nnvet_edit *edit, const Revision *revision, Arena *aren
     return complain_of_finding(edit, "the model cannot be written", &revision->model,
                                writing.refusal.first);
   }
-  write_rope(out, &writing.file);
+  for (size_t i = 0; i < writing.file.pieces.count && !ferror(out); i++) {
+    const Piece *piece = rope_piece(&writing.file, i);
+    write_paged(out, revision->model.pager, piece->bytes, piece->size);
+  }
   return true;
 }
 
-static bool write_text(nnvet_edit *edit, const Revision *revision, FILE *out) {
-  if (!graph_fits_text(&revision->model)) {
+static bool write_text(nnvet_edit *edit, const Reading *meant, FILE *out) {
+  if (!graph_fits_text(&meant->model)) {
     return complain(&edit->complaint, "the model shares names or lists so often that its text "
                                       "would pass nnvet's limit");
   }
   locale_t previous = enter_plain_locale();
-  bool written = write_graph_text(out, &revision->model);
+  bool written = write_graph_text(out, &meant->model, &meant->findings);
   leave_plain_locale(previous);
   return written || complain(&edit->complaint, "out of memory");
 }
@@ -97,77 +80,108 @@ static void complain_of_difference(nnvet_edit *edit, const Revision *revision,
   }
 }
 
-static nnvet_model *read_back(nnvet_edit *edit, const Revision *revision, FILE *stream,
-                              bool as_text) {
+static bool is_as_meant(const Saving *self, const nnvet_model *model) {
+  nnvet_edit *edit = self->edit;
+  const Reading *written = &model->reading;
+  if (!nnvet_model_has_graph(model)) {
+    return complain_of_finding(edit, "the file could not be read back", &written->model,
+                               written->findings.first);
+  }
+  if (self->as_text) {
+    return text_keeps_faults(edit, &self->meant, written);
+  }
+  const char *difference = find_difference(&self->revision, &written->model, self->arena);
+  if (self->arena->exhausted) {
+    return complain(&edit->complaint, "out of memory");
+  }
+  if (difference) {
+    complain_of_difference(edit, &self->revision, written, difference);
+    return false;
+  }
+  return file_keeps_faults(edit, &self->meant, written, self->arena);
+}
+
+static nnvet_model *read_back(const Saving *self, FILE *stream) {
+  nnvet_edit *edit = self->edit;
   if (fflush(stream) != 0 || ferror(stream)) {
     complain_of_error(&edit->complaint, CANNOT_WRITE, errno ? errno : EIO);
     return NULL;
   }
   rewind(stream);
-  // Its external data is still beside the source.
-  nnvet_model *model = model_from_source(source_from_stream(stream), edit->model->path);
-  const char *difference = NULL;
-  if (!model || model->memory.arena.exhausted) {
-    complain(&edit->complaint, "out of memory");
-  } else if (!nnvet_model_has_graph(model)) {
-    complain_of_finding(edit, "the file could not be read back", &model->reading.model,
-                        model->reading.findings.first);
-  } else if (!as_text && (difference = find_difference(revision, &model->reading.model)) != NULL) {
-    complain_of_difference(edit, revision, &model->reading, difference);
-  } else {
+  // Its external data is still beside the source, if that has a path.
+  const char *home = edit->model->path ? edit->model->path : self->path;
+  nnvet_model *model = model_from_source(source_from_stream(stream), home);
+  bool sound = model && !model->memory.arena.exhausted
+                   ? is_as_meant(self, model)
+                   : complain(&edit->complaint, "out of memory");
+  if (!sound) {
+    nnvet_model_free(model);
+  }
+  return sound ? model : NULL;
+}
+
+static nnvet_model *save(const Saving *self) {
+  nnvet_edit *edit = self->edit;
+  OutputFile file;
+  int error = output_open(&file, self->path);
+  if (error) {
+    complain_of_error(&edit->complaint, CANNOT_WRITE, error);
+    return NULL;
+  }
+  bool written = self->as_text ? write_text(edit, &self->meant, file.stream)
+                               : write_binary(edit, &self->revision, self->arena, file.stream);
+  nnvet_model *model = written ? read_back(self, file.stream) : NULL;
+  // This is the cause of any other failure too.
+  bool intact = model_is_intact(edit->model) ||
+                complain_of_error(&edit->complaint, "the model's file cannot be read", errno);
+  if (model && intact && commit_with_side_files(edit, &file, &model->reading.model, self->path)) {
     return model;
+  }
+  if (!model || !intact) {
+    output_discard(&file);
   }
   nnvet_model_free(model);
   return NULL;
 }
 
-static nnvet_model *save(nnvet_edit *edit, const Revision *revision, Arena *arena,
-                         const char *path) {
-  OutputFile file;
-  int error = output_open(&file, path);
-  if (error) {
-    complain_of_error(&edit->complaint, CANNOT_WRITE, error);
-    return NULL;
+static bool suits_extension(const Saving *self, const char *path) {
+  Complaint *complaint = &self->edit->complaint;
+  Extension named = extension_of(path);
+  const char *own =
+      self->as_text ? extension_of(self->path).format : self->revision.model.dialect->name;
+  if (named.kind == NAMES_C_SOURCE) {
+    return complain(complaint,
+                    "nnvet writes no C source; save the model, and convert it with `xxd -i`");
   }
-  bool as_text = names_text_form(path);
-  bool written = as_text ? write_text(edit, revision, file.stream)
-                         : write_binary(edit, revision, arena, file.stream);
-  nnvet_model *model = written ? read_back(edit, revision, file.stream, as_text) : NULL;
-  if (!model || (!as_text && !copy_external_data(edit, &revision->model, path))) {
-    output_discard(&file);
-    nnvet_model_free(model);
-    return NULL;
+  return named.kind == NAMES_NOTHING || strcmp(named.format, own) == 0 ||
+         complain(complaint,
+                  "%s is the extension of %s, and nnvet does not convert this model to that; name "
+                  "the file .%s or .nnvet",
+                  named.extension, named.format, self->revision.model.dialect->name);
+}
+
+static bool may_write(const Saving *self) {
+  if (is_needed_by(self->edit->model, self->path, self->arena)) {
+    return complain(&self->edit->complaint,
+                    "the model was read from that file, or keeps its external data there, and an "
+                    "input is never overwritten");
   }
-  error = output_commit(&file);
-  if (error) {
-    complain_of_error(&edit->complaint, CANNOT_WRITE, error);
-    nnvet_model_free(model);
-  }
-  return error ? NULL : model;
+  char *real = path_behind_links(self->path);
+  self->arena->exhausted |= !real && errno == ENOMEM;
+  bool suits = suits_extension(self, self->path) && (!real || suits_extension(self, real));
+  free(real);
+  return self->arena->exhausted ? complain(&self->edit->complaint, "out of memory") : suits;
 }
 
 nnvet_model *nnvet_edit_save(nnvet_edit *edit, const char *path) {
-  if (!edit_is_usable(edit)) {
-    return NULL;
-  }
-  if (is_input(edit->model, path)) {
-    complain(&edit->complaint,
-             "the model was read from that file, and an input is never overwritten");
-    return NULL;
-  }
-  if (names_c_source(path)) {
-    complain(&edit->complaint,
-             "nnvet writes no C source; save the model, and convert it with `xxd -i`");
+  if (!edit_may_leave(edit)) {
     return NULL;
   }
   HeapArena memory = heap_arena_new();
-  Revision revision = take_snapshot(&edit->document, &memory.arena);
-  nnvet_model *model = NULL;
-  if (memory.arena.exhausted) {
-    complain(&edit->complaint, "out of memory");
-  } else {
-    model = save(edit, &revision, &memory.arena, path);
-  }
+  Saving self = {edit, path, &memory.arena, take_snapshot(&edit->document, &memory.arena)};
+  self.meant = (Reading){self.revision.model, carry_faults(edit, &self.revision, self.arena)};
+  self.as_text = extension_of(path).kind == NAMES_TEXT_FORM;
+  nnvet_model *model = may_write(&self) ? save(&self) : NULL;
   heap_arena_free(&memory);
   return model;
 }

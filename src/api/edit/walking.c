@@ -164,7 +164,7 @@ const nnvet_value *nnvet_describe_value(nnvet_graph *graph, nnvet_id value) {
       .rank = type->rank,
       .shape = edit->shape,
       .constant = declared->constant,
-      .data = declared->data,
+      .data = value_bytes(edit->document.source, declared),
       .size = (size_t)declared->data_size,
   };
   return &edit->value;

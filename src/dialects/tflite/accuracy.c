@@ -44,7 +44,7 @@ void warn_of_infinite_factor(Check *c, Tensor factor) {
   if (count > LARGEST_SCANNED_CONSTANT) {
     return;
   }
-  Array bits = {value->data, (uint32_t)count, ELEMENT_U16};
+  Array bits = {stored_bytes(c, value), (uint32_t)count, ELEMENT_U16};
   int infinite = 0;
   for (Extent i = 0; i < count; i++) {
     infinite += (array_integer(bits, (size_t)i) & F16_MAGNITUDE) == F16_INFINITY;

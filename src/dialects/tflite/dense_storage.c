@@ -128,8 +128,9 @@ static bool may_be_all_zero(Check *c, const Value *value) {
   if (!may_scan(c, value->data_size)) {
     return true;
   }
-  for (uint64_t i = 0; value->data && i < value->data_size; i++) {
-    if (value->data[i] != 0) {
+  const uint8_t *bytes = stored_bytes(c, value);
+  for (uint64_t i = 0; bytes && i < value->data_size; i++) {
+    if (bytes[i] != 0) {
       return false;
     }
   }

@@ -83,7 +83,7 @@ static void decode(Check *c) {
                   tensor_at(c, "output", i)};
     expect_bytes(c, d.tables, number(HEADER_SIZE), d.result);
     if (is_constant(d.tables) && d.tables.value->data && d.tables.value->data_size >= HEADER_SIZE) {
-      d.header = d.tables.value->data;
+      d.header = stored_bytes(c, d.tables.value);
       decode_one(c, d);
     }
     infer_at(c, "output", i, declared_shape(d.result));

@@ -4,7 +4,7 @@
 
 bool check_string_constant(Checker *checker, uint32_t graph, ValueId id) {
   const Value *value = &checker->model->graphs[graph].values[id];
-  if (value->element != ELEMENT_STRING || !value->data) {
+  if (value->element != ELEMENT_STRING || !value_bytes(checker->model, value)) {
     return true;
   }
   Place place = at_value(graph, id);

@@ -248,7 +248,7 @@ static const Op mul_op = {
 
 // Returns the least element of a constant. It is unknown after a finding, or if the contents are.
 static double expect_finite(Check *c, Tensor t, bool may_be_negative) {
-  Array items = peek_numbers(t);
+  Array items = peek_numbers(c, t);
   Digest found = digest(c, items);
   if (found.least == NO_INDEX) {
     return unknown_real();

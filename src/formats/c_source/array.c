@@ -13,6 +13,12 @@ typedef struct {
   Token last; // the one that is not part of it
 } Run;
 
+static bool is_character(Token token) {
+  return token.kind == TOKEN_STRING && token.text.chars[-1] == '\'';
+}
+
+static bool is_string(Token token) { return token.kind == TOKEN_STRING && !is_character(token); }
+
 static void emit(Run *run, int32_t value, uint8_t *bytes, size_t room) {
   if (run->size < room) {
     bytes[run->size] = (uint8_t)value;
@@ -32,16 +38,57 @@ static void take_strings(Lexer *lexer, Run *run, uint8_t *bytes, size_t room) {
   }
 }
 
-static void take_numbers(Lexer *lexer, Run *run, uint8_t *bytes, size_t room) {
+// A cast such as `(unsigned char)` or `static_cast<char>(`, or a wrapper such as `std::byte{`.
+static bool is_part_of_cast(Token token) {
+  static const char *const words[] = {"unsigned", "signed", "char",    "uint8_t",
+                                      "int8_t",   "std",    "byte",    "static_cast",
+                                      "const",    "BYTE",   "UINT8_C", NULL};
+  return token.kind == TOKEN_WORD
+             ? text_is_one_of(token.text, words)
+             : token.kind == TOKEN_MARK && strchr("()<>:", token.text.chars[0]);
+}
+
+// Takes a number that starts at `run->last`, and returns its byte; or takes nothing, and gives -1.
+static int32_t take_number(Lexer *lexer, const Run *run) {
+  enum { LONGEST_CAST = 10 };
+  Lexer ahead = *lexer;
+  Token token = run->last;
+  int open = 0;
+  for (int i = 0; i < LONGEST_CAST && is_part_of_cast(token); i++) {
+    open += token_is_mark(token, '(') - token_is_mark(token, ')');
+    open += token_is_word(token, "byte") && lexer_accept(&ahead, '{');
+    token = lexer_take(&ahead);
+  }
+  bool negative = token_is_mark(token, '-');
+  int32_t value = token_integer(negative ? lexer_take(&ahead) : token);
+  while (open > 0 && (lexer_accept(&ahead, ')') || lexer_accept(&ahead, '}'))) {
+    open--;
+  }
+  if (value < 0 || value > (negative ? -INT8_MIN : UINT8_MAX) || open != 0) {
+    return -1;
+  }
+  *lexer = ahead;
+  return (uint8_t)(negative ? -value : value);
+}
+
+// A character such as '\x1c' is an item too.
+static int32_t take_item(Lexer *lexer, const Run *run) {
+  Text rest = run->last.text;
+  if (run->last.kind != TOKEN_STRING) {
+    return take_number(lexer, run);
+  }
+  int32_t value = is_character(run->last) && rest.length > 0 ? take_string_byte(&rest) : -1;
+  return rest.length == 0 ? value : -1;
+}
+
+static void take_items(Lexer *lexer, Run *run, uint8_t *bytes, size_t room) {
   bool separated = true;
   while (separated) {
-    bool negative = token_is_mark(run->last, '-');
-    run->last = negative ? lexer_take(lexer) : run->last;
-    int32_t value = token_integer(run->last);
-    if (value < 0 || value > (negative ? -INT8_MIN : UINT8_MAX)) {
+    int32_t value = take_item(lexer, run);
+    if (value < 0) {
       return;
     }
-    emit(run, negative ? -value : value, bytes, room);
+    emit(run, value, bytes, room);
     separated = lexer_accept(lexer, ',');
     run->last = lexer_take(lexer);
   }
@@ -51,10 +98,10 @@ static void take_numbers(Lexer *lexer, Run *run, uint8_t *bytes, size_t room) {
 static Run take_run(Lexer *lexer, uint8_t *bytes, size_t room) {
   Token first = lexer_take(lexer);
   Run run = {0, first, first};
-  if (first.kind == TOKEN_STRING) {
+  if (is_string(first)) {
     take_strings(lexer, &run, bytes, room);
   } else {
-    take_numbers(lexer, &run, bytes, room);
+    take_items(lexer, &run, bytes, room);
   }
   return run;
 }
@@ -73,15 +120,16 @@ static Run find_model(Lexer *lexer, Lexer *start) {
   return (Run){0};
 }
 
-bool has_model_array(const uint8_t *source, size_t size) {
+bool has_model_array(const uint8_t *source, size_t size, size_t shortest) {
   Lexer lexer = lexer_open(source, size);
   Lexer start;
-  return find_model(&lexer, &start).size > 0;
+  size_t found = find_model(&lexer, &start).size;
+  return found > 0 && found >= shortest;
 }
 
 // A list with no braces, as `xxd -i` writes for its standard input, ends with the file.
 static bool ends_properly(Run run) {
-  bool after_string = run.first.kind == TOKEN_STRING && run.last.kind == TOKEN_MARK;
+  bool after_string = is_string(run.first) && run.last.kind == TOKEN_MARK;
   return after_string || token_is_mark(run.last, '}') || run.last.kind == TOKEN_END;
 }
 
@@ -92,23 +140,39 @@ static Place on_line(uint32_t line) {
 }
 
 static void check_stated_sizes(Reading *reading, Lexer source, Declaration declaration, Run run) {
-  static const char *const suffixes[] = {"_len", "_length", "_size"};
   if (declaration.size >= 0 && (size_t)declaration.size < run.size) {
     reading_report(reading, "file/array-size", on_line(run.first.line),
                    SAY("the array is declared with {} element{s}, but the model has {} bytes",
                        arg(declaration.size), arg(run.size)));
     return;
   }
-  size_t with_terminator = run.size + (run.first.kind == TOKEN_STRING);
-  for (size_t i = 0; declaration.name.length > 0 && i < COUNT_OF(suffixes); i++) {
-    NamedNumber length = find_named_number(source, declaration.name, suffixes[i]);
+  size_t with_terminator = run.size + is_string(run.first);
+  if (declaration.name.length == 0) {
+    return;
+  }
+  for (NamedNumber length = next_stated_length(&source, declaration.name); length.value >= 0;
+       length = next_stated_length(&source, declaration.name)) {
     size_t stated = (size_t)length.value;
-    if (length.value >= 0 && length.value != declaration.size && stated != run.size &&
-        stated != with_terminator) {
-      reading_report(reading, "file/array-length", on_line(length.name.line),
-                     SAY("{} is {}, but the array has {} bytes", arg(length.name.text),
-                         arg(length.value), arg(run.size)));
+    if (stated == run.size || stated == with_terminator || length.value == declaration.size) {
+      continue;
     }
+    reading_report(reading, "file/array-length", on_line(length.name.line),
+                   SAY("{} is {}, but the array has {} bytes", arg(length.name.text),
+                       arg(length.value), arg(run.size)));
+  }
+}
+
+static void check_array_alignment(Reading *reading, Lexer source, Declaration declaration,
+                                  Run run) {
+  // Float32 weights and the FlatBuffer's own offsets need this much.
+  enum { LEAST_ALIGNMENT = 4 };
+  int32_t alignment = declaration.is_static ? stated_alignment(source, declaration, run.first) : -1;
+  if (alignment >= 0 && alignment < LEAST_ALIGNMENT) {
+    reading_report(
+        reading, "file/array-alignment", on_line(run.first.line),
+        alignment == 0
+            ? SAY("the array is declared with no alignment, so it may start at any address")
+            : SAY("the array is aligned to {} byte{s}, expected 16", arg(alignment)));
   }
 }
 
@@ -144,5 +208,6 @@ void read_model_array(Reading *reading, const uint8_t *source, size_t size) {
     take_run(&start, bytes, run.size);
     read_tflite(reading, bytes, run.size);
     check_stated_sizes(reading, lexer_open(source, size), declaration, run);
+    check_array_alignment(reading, lexer_open(source, size), declaration, run);
   }
 }

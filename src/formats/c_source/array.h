@@ -4,7 +4,8 @@
 
 #include "formats/reading.h"
 
-bool has_model_array(const uint8_t *source, size_t size);
+// Whether it has one of at least `shortest` bytes.
+bool has_model_array(const uint8_t *source, size_t size, size_t shortest);
 // Copies the array to the arena, and reads it. Call only if there is one.
 void read_model_array(Reading *reading, const uint8_t *source, size_t size);
 

@@ -1,33 +1,107 @@
 #include "formats/c_source/constants.h"
 
-static bool is_name(Token token, Text stem, const char *suffix) {
-  Text text = token.text;
-  return token.kind == TOKEN_WORD && text.length >= stem.length &&
-         text_equal((Text){text.chars, stem.length}, stem) &&
-         text_is((Text){text.chars + stem.length, text.length - stem.length}, suffix);
-}
+enum { LONGEST_COMPARED_NAME = 128 };
 
 static int32_t peek_macro_value(Lexer lexer) {
+  if (lexer_accept(&lexer, '(')) {
+    int32_t value = peek_integer_before(lexer, ')');
+    lexer_take(&lexer);
+    lexer_take(&lexer);
+    Token next = lexer_take(&lexer);
+    return next.kind != TOKEN_MARK || token_is_mark(next, '#') ? value : -1;
+  }
   Token value = lexer_take(&lexer);
   Token next = lexer_take(&lexer);
   bool alone = next.kind != TOKEN_MARK || token_is_mark(next, '#');
   return alone ? token_integer(value) : -1;
 }
 
-NamedNumber find_named_number(Lexer lexer, Text stem, const char *suffix) {
+// Call after a name. Returns false if it is not being defined.
+static bool peek_definition(Lexer lexer, Token previous, int32_t *value) {
+  if (token_is_word(previous, "define")) {
+    *value = peek_macro_value(lexer);
+  } else if (previous.kind == TOKEN_WORD && lexer_accept(&lexer, '{')) {
+    *value = peek_integer_before(lexer, '}');
+  } else if (lexer_accept(&lexer, '=') && !lexer_accept(&lexer, '=')) {
+    *value = peek_integer_before(lexer, ';');
+  } else {
+    return false;
+  }
+  return true;
+}
+
+NamedNumber find_named_number(Lexer lexer, Text name) {
   NamedNumber found = {-1};
   size_t definitions = 0;
   Token previous = {0};
   for (Token token = lexer_take(&lexer); token.kind != TOKEN_END; token = lexer_take(&lexer)) {
-    bool named = is_name(token, stem, suffix);
-    if (named && token_is_word(previous, "define")) {
-      found = (NamedNumber){peek_macro_value(lexer), token};
-      definitions++;
-    } else if (named && lexer_accept(&lexer, '=') && !lexer_accept(&lexer, '=')) {
-      found = (NamedNumber){peek_integer_before(lexer, ';'), token};
+    if (token.kind == TOKEN_WORD && text_equal(token.text, name) &&
+        peek_definition(lexer, previous, &found.value)) {
+      found.name = token;
       definitions++;
     }
     previous = token;
   }
   return definitions == 1 ? found : (NamedNumber){-1};
+}
+
+static bool drop_ending(Text *text, const char *const *endings) {
+  for (; *endings; endings++) {
+    size_t length = strlen(*endings);
+    if (text->length > length &&
+        text_is((Text){text->chars + text->length - length, length}, *endings)) {
+      text->length -= length;
+      return true;
+    }
+  }
+  return false;
+}
+
+// In lower case, and with no underscores.
+static Text plain_name(Text name, char letters[LONGEST_COMPARED_NAME]) {
+  size_t length = 0;
+  for (size_t i = 0; i < name.length && name.length <= LONGEST_COMPARED_NAME; i++) {
+    letters[length] = lower_case(name.chars[i]);
+    length += name.chars[i] != '_';
+  }
+  return (Text){letters, length};
+}
+
+// Drops a prefix such as `g_`, or the `k` of `kModel`.
+static Text without_prefix(Text stem, Text name) {
+  bool has_prefix =
+      stem.length > 1 && (name.chars[1] == '_' || (name.chars[0] == lower_case(name.chars[0]) &&
+                                                   name.chars[1] != lower_case(name.chars[1])));
+  return has_prefix ? (Text){stem.chars + 1, stem.length - 1} : stem;
+}
+
+static bool names_length_of(Text name, Text array_name) {
+  static const char *const lengths[] = {"len", "length", "size", NULL};
+  static const char *const contents[] = {"data", "bytes", "array", NULL};
+  char letters[LONGEST_COMPARED_NAME];
+  char array_letters[LONGEST_COMPARED_NAME];
+  Text stem = plain_name(name, letters);
+  if (!drop_ending(&stem, lengths)) {
+    return false;
+  }
+  Text array_stem = plain_name(array_name, array_letters);
+  drop_ending(&stem, contents);
+  drop_ending(&array_stem, contents);
+  return text_equal(stem, array_stem) ||
+         text_equal(without_prefix(stem, name), without_prefix(array_stem, array_name));
+}
+
+NamedNumber next_stated_length(Lexer *lexer, Text array_name) {
+  Token previous = {0};
+  for (Token token = lexer_take(lexer); token.kind != TOKEN_END; token = lexer_take(lexer)) {
+    int32_t value = -1;
+    // A later assignment, which has no type before it, states nothing about the array.
+    if (token.kind == TOKEN_WORD && previous.kind == TOKEN_WORD &&
+        names_length_of(token.text, array_name) && peek_definition(*lexer, previous, &value) &&
+        value >= 0) {
+      return (NamedNumber){value, token};
+    }
+    previous = token;
+  }
+  return (NamedNumber){-1};
 }

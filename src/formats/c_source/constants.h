@@ -9,7 +9,11 @@ typedef struct {
   Token name;
 } NamedNumber;
 
-// Reads `NAME = 4;` and `#define NAME 4`, where NAME is `stem` followed by `suffix`.
-NamedNumber find_named_number(Lexer lexer, Text stem, const char *suffix);
+// Reads `NAME = 4;`, `NAME{4};` and `#define NAME 4`.
+NamedNumber find_named_number(Lexer lexer, Text name);
+
+// The next such number whose name says that it is the array's length, in any style: for
+// `g_model_data`, that may be `g_model_data_len`, `MODEL_SIZE` or `kModelLength`.
+NamedNumber next_stated_length(Lexer *lexer, Text array_name);
 
 #endif

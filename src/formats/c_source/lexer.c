@@ -219,3 +219,17 @@ int32_t take_string_byte(Text *text) {
   const char *letter = escaped ? strchr(letters, first) : NULL;
   return (uint8_t)(letter ? controls[letter - letters] : first);
 }
+
+bool contains_in_any_case(Text text, const char *word) {
+  size_t length = strlen(word);
+  for (size_t start = 0; start + length <= text.length; start++) {
+    size_t matched = 0;
+    while (matched < length && lower_case(text.chars[start + matched]) == word[matched]) {
+      matched++;
+    }
+    if (matched == length) {
+      return true;
+    }
+  }
+  return false;
+}

@@ -34,6 +34,13 @@ static inline bool token_is_word(Token token, const char *word) {
   return token.kind == TOKEN_WORD && text_is(token.text, word);
 }
 
+static inline char lower_case(char character) {
+  return (char)(character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character);
+}
+
+// `word` is in lower case.
+bool contains_in_any_case(Text text, const char *word);
+
 // A number's value, or -1 unless it is an integer below 2^31.
 int32_t token_integer(Token token);
 // The same for the next token, and -1 unless this mark follows it.

@@ -40,8 +40,8 @@ static uint32_t find_capacity(Lexer source) {
       size = given;
     }
   }
-  int32_t capacity = size.kind == TOKEN_WORD ? find_named_number(source, size.text, "").value
-                                             : token_integer(size);
+  int32_t capacity =
+      size.kind == TOKEN_WORD ? find_named_number(source, size.text).value : token_integer(size);
   return capacity > 0 ? (uint32_t)capacity : 0;
 }
 
@@ -75,19 +75,50 @@ static uint32_t count_call(Search *search, RegistrationKind kind, Text name) {
   return earlier >= search->capacity ? search->capacity : 0;
 }
 
+static TypeSet type_in_name(Text name) {
+  if (text_starts_with(name, "_INT8") || text_starts_with(name, "_INT4")) {
+    return I8;
+  }
+  return text_starts_with(name, "_INT16") ? I16 : 0;
+}
+
+// Reads the rest of a call's arguments for a name such as Register_CONV_2D_INT8.
+static KernelTypes peek_kernel_types(Lexer lexer) {
+  enum { MOST_TOKENS = 16 };
+  KernelTypes types = {0};
+  Token token = lexer_take(&lexer);
+  for (int i = 0; i < MOST_TOKENS && !token_is_mark(token, ')') && !token_is_mark(token, '?');
+       i++) {
+    bool is_kernel = token.kind == TOKEN_WORD && text_starts_with(token.text, "Register_");
+    for (size_t at = 0; is_kernel && at < token.text.length; at++) {
+      TypeSet type = type_in_name((Text){token.text.chars + at, token.text.length - at});
+      types = type ? (KernelTypes){types.result, type} : types;
+    }
+    token = lexer_take(&lexer);
+  }
+  return types;
+}
+
+static TypeSet either_type(TypeSet a, TypeSet b) { return a && b ? a | b : 0; }
+
 static void add(Search *search, RegistrationKind kind, Text name) {
+  KernelTypes types = peek_kernel_types(search->lexer);
   Resolver *resolver = search->resolver;
   uint32_t full_at = count_call(search, kind, name);
   const Registration *known = find_registration(resolver, kind, name);
-  if (known && full_at == 0) {
-    resolver->items[known - resolver->items].full_at = 0;
+  if (known) {
+    // It is not known which of the calls is made.
+    Registration *either = &resolver->items[known - resolver->items];
+    either->full_at = full_at == 0 ? 0 : either->full_at;
+    either->types = (KernelTypes){either_type(either->types.input, types.input),
+                                  either_type(either->types.result, types.result)};
   }
   if (known || resolver->count == MAX_REGISTRATIONS) {
     return;
   }
   name.chars = arena_copy(search->arena, name.chars, name.length, 1);
   if (name.chars) {
-    resolver->items[resolver->count++] = (Registration){kind, name, full_at};
+    resolver->items[resolver->count++] = (Registration){kind, name, full_at, types};
   }
 }
 

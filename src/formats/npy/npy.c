@@ -1,6 +1,7 @@
 #include "formats/npy/npy.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #define MAGIC "\x93NUMPY"
 
@@ -107,6 +108,30 @@ const char *read_npy(Npy *self, const uint8_t *bytes, size_t size) {
   return sound && self->rank != UNKNOWN_RANK && self->type[0]
              ? NULL
              : "its header does not describe a plain array of up to 32 dimensions";
+}
+
+bool npy_to_c_order(const Npy *self, uint8_t *ordered) {
+  Extent count = extents_product(self->shape, self->rank);
+  size_t item_size = strtoul(self->type + strcspn(self->type, "0123456789"), NULL, 10);
+  if (count <= 0 || item_size == 0 || self->size / item_size < (uint64_t)count) {
+    return false;
+  }
+  size_t strides[MAX_RANK];
+  int64_t indices[MAX_RANK] = {0};
+  for (int32_t axis = 0; axis < self->rank; axis++) {
+    strides[axis] = axis == 0 ? item_size : strides[axis - 1] * (size_t)self->shape[axis - 1];
+  }
+  size_t offset = 0;
+  for (size_t i = 0; i < (size_t)count; i++) {
+    memcpy(ordered + i * item_size, self->data + offset, item_size);
+    int32_t axis = self->rank - 1;
+    for (; axis >= 0 && ++indices[axis] == self->shape[axis]; axis--) {
+      offset -= strides[axis] * (size_t)(self->shape[axis] - 1);
+      indices[axis] = 0;
+    }
+    offset += axis >= 0 ? strides[axis] : 0;
+  }
+  return true;
 }
 
 void write_npy_header(FILE *out, const char *type, const int64_t *shape, int32_t rank) {

@@ -19,6 +19,9 @@ typedef struct {
 
 // Returns what is wrong with the header, or NULL.
 const char *read_npy(Npy *self, const uint8_t *bytes, size_t size);
+// Copies an array in Fortran order to `size` bytes in C order. Returns false, and copies nothing,
+// if it has fewer bytes than its shape and type call for.
+bool npy_to_c_order(const Npy *self, uint8_t *ordered);
 void write_npy_header(FILE *out, const char *type, const int64_t *shape, int32_t rank);
 
 #endif

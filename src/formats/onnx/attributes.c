@@ -1,12 +1,11 @@
 // Reads a node's attributes by its operator's keys.
-#include "check/engine.h"
 #include "formats/onnx/reader.h"
 
 // One attribute as the file has it.
 typedef struct {
   Span message;
   Text name;
-  uint64_t type;
+  uint32_t type;
   bool is_reference; // to an attribute of the function that the node is in
 } Given;
 
@@ -96,28 +95,23 @@ static bool read_value(const Filler *self, Span message, Attribute *attribute) {
   FieldKind kind = attribute->field->kind;
   Value value;
   if (kind == FIELD_TENSOR) {
-    value = onnx_read_tensor(reader, onnx_bytes(reader, message, ONNX_ATTRIBUTE_TENSOR), place);
+    value = onnx_read_tensor(reader, onnx_message(reader, message, ONNX_ATTRIBUTE_TENSOR), place);
   } else if (kind == FIELD_SPARSE_TENSOR) {
     value = onnx_read_sparse_tensor(
-        reader, onnx_bytes(reader, message, ONNX_ATTRIBUTE_SPARSE_TENSOR), place);
+        reader, onnx_message(reader, message, ONNX_ATTRIBUTE_SPARSE_TENSOR), place);
   } else {
-    value = onnx_read_type(reader, onnx_bytes(reader, message, ONNX_ATTRIBUTE_TYPE_PROTO), place);
+    value = onnx_read_type(reader, onnx_message(reader, message, ONNX_ATTRIBUTE_TYPE_PROTO), place);
   }
   attribute->integer = scope_add(self->scope, value);
   return true;
 }
 
+// Graphs nest no deeper than messages may.
 static bool read_subgraph(const Filler *self, Span message, Attribute *attribute) {
   OnnxReader *reader = self->reader;
-  if (self->scope->depth == MAX_CALL_DEPTH) {
-    reading_stop(
-        reader->reading, READ_REFUSED, "file/limit", in_file(),
-        SAY("graphs are nested more than {} deep, which is nnvet's limit", arg(MAX_CALL_DEPTH)));
-    return false;
-  }
   uint32_t index = (uint32_t)reader->graphs.count;
   if (vector_push(&reader->graphs, reader->arena, &(Graph){0}, 1, sizeof(Graph))) {
-    onnx_read_graph(reader, onnx_bytes(reader, message, ONNX_ATTRIBUTE_GRAPH), index, self->scope,
+    onnx_read_graph(reader, onnx_message(reader, message, ONNX_ATTRIBUTE_GRAPH), index, self->scope,
                     self->scope->imports);
   }
   attribute->integer = index;
@@ -165,11 +159,9 @@ static bool fill(const Filler *self, const Given *given, Attribute *attribute) {
                       arg(attribute->field->name)));
   }
   if (given->type != expected) {
-    const char *actual =
-        given->type < COUNT_OF(type_names) ? type_names[given->type] : "an unknown type";
     return refuse(self, "attr-type",
                   SAY("{} has {}{}, expected {}", arg(attribute->field->name),
-                      arg(given->type == 0 ? "" : "the type "), arg(actual),
+                      arg(given->type == 0 ? "" : "the type "), arg(type_names[given->type]),
                       arg(type_names[expected])));
   }
   return read_content(self, given->message, attribute);
@@ -218,8 +210,11 @@ static Given read_header(OnnxReader *reader, Span message) {
   Given given = {message};
   for (ProtoField field; onnx_next(reader, &message, &field);) {
     given.name = field.tag == ONNX_ATTRIBUTE_NAME ? span_text(field.bytes) : given.name;
-    given.type = field.tag == ONNX_ATTRIBUTE_TYPE ? field.number : given.type;
-    given.is_reference |= field.tag == ONNX_ATTRIBUTE_REFERENCE && span_size(field.bytes) > 0;
+    if (field.tag == ONNX_ATTRIBUTE_TYPE && (uint32_t)field.number <= ONNX_LAST_ATTRIBUTE_TYPE) {
+      given.type = (uint32_t)field.number;
+    } else if (field.tag == ONNX_ATTRIBUTE_REFERENCE) {
+      given.is_reference = span_size(field.bytes) > 0;
+    }
   }
   return given;
 }

@@ -1,6 +1,26 @@
 // Takes single and repeated fields out of a message.
 #include "formats/onnx/reader.h"
 
+Span onnx_message(OnnxReader *reader, Span message, uint32_t tag) {
+  // Each level of nested messages may be copied again, so copies count against the limit.
+  enum { BYTES_PER_ENTRY = 32 };
+  Span merged = proto_merged(reader->arena, reader->reading->pager, message, tag);
+  bool copied = (uintptr_t)merged.next - (uintptr_t)message.next > span_size(message);
+  if (copied) {
+    reading_may_visit(reader->reading, span_size(merged) / BYTES_PER_ENTRY);
+  }
+  return merged;
+}
+
+int32_t onnx_enumerator(OnnxReader *reader, Span message, uint32_t tag, int32_t last) {
+  int32_t found = 0;
+  for (ProtoField field; onnx_next(reader, &message, &field);) {
+    found = field.tag == tag && (uint32_t)field.number <= (uint32_t)last ? (int32_t)field.number
+                                                                         : found;
+  }
+  return found;
+}
+
 Span onnx_bytes(OnnxReader *reader, Span message, uint32_t tag) {
   Span found = {0};
   for (ProtoField field; onnx_next(reader, &message, &field);) {
@@ -63,7 +83,9 @@ Array onnx_reals(OnnxReader *reader, Span message, uint32_t number, Element elem
       first = field.bytes;
       continue;
     }
+    page_in(reader->reading->pager, field.bytes.next, span_size(field.bytes));
     if (joined.count == 0) {
+      page_in(reader->reading->pager, first.next, span_size(first));
       vector_push(&joined, reader->arena, first.next, span_size(first), 1);
     }
     vector_push(&joined, reader->arena, field.bytes.next, span_size(field.bytes), 1);

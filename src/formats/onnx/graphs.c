@@ -8,6 +8,7 @@ typedef struct {
   Span nodes;
   Span value_infos;
   Span initializers;
+  Span sparse_initializers;
   Span listed_inputs;
   Span listed_outputs;
   uint32_t node_tag;
@@ -64,7 +65,7 @@ static Text info_name(OnnxReader *reader, Span info) {
 }
 
 static Value info_type(Scope *scope, Span info, ValueId id) {
-  return onnx_read_type(scope->reader, onnx_bytes(scope->reader, info, ONNX_INFO_TYPE),
+  return onnx_read_type(scope->reader, onnx_message(scope->reader, info, ONNX_INFO_TYPE),
                         at_value(scope->index, id));
 }
 
@@ -257,7 +258,11 @@ static void declare_sources(Body *body) {
   for (ProtoField field; onnx_next(reader, &rest, &field);) {
     if (field.tag == ONNX_GRAPH_INITIALIZER) {
       add_initializer(scope, onnx_read_tensor(reader, field.bytes, next_value(scope)));
-    } else if (field.tag == ONNX_GRAPH_SPARSE_INITIALIZER) {
+    }
+  }
+  rest = body->sparse_initializers;
+  for (ProtoField field; onnx_next(reader, &rest, &field);) {
+    if (field.tag == ONNX_GRAPH_SPARSE_INITIALIZER) {
       add_initializer(scope, onnx_read_sparse_tensor(reader, field.bytes, next_value(scope)));
     }
   }
@@ -282,8 +287,11 @@ static Text survey(Body *body, Span graph) {
     if (field.tag == ONNX_GRAPH_NODE) {
       span_extend(&body->nodes, before, graph);
       body->node_count++;
-    } else if (field.tag == ONNX_GRAPH_INITIALIZER || field.tag == ONNX_GRAPH_SPARSE_INITIALIZER) {
+    } else if (field.tag == ONNX_GRAPH_INITIALIZER) {
       span_extend(&body->initializers, before, graph);
+      sources++;
+    } else if (field.tag == ONNX_GRAPH_SPARSE_INITIALIZER) {
+      span_extend(&body->sparse_initializers, before, graph);
       sources++;
     } else if (field.tag == ONNX_GRAPH_INPUT) {
       span_extend(&body->listed_inputs, before, graph);
@@ -307,10 +315,9 @@ void onnx_read_graph(OnnxReader *reader, Span graph, uint32_t index, Scope *pare
   Body body = {{reader, parent, imports, index},
                .node_tag = ONNX_GRAPH_NODE,
                .value_info_tag = ONNX_GRAPH_VALUE_INFO};
-  body.scope.depth = parent ? parent->depth + 1 : 0;
   body.scope.in_function = parent && parent->in_function;
   Text name = survey(&body, graph);
-  if (name.length == 0 && !reader->damage.at) {
+  if (name.length == 0) {
     onnx_report(reader, NULL, "graph/unnamed", in_graph(index), SAY("the graph has no name"));
   }
   declare_sources(&body);

@@ -10,23 +10,59 @@ static bool is_model_field(uint32_t tag) {
          tag == ONNX_MODEL_IMPORT || tag == ONNX_MODEL_METADATA;
 }
 
-bool is_onnx(const uint8_t *bytes, size_t size) {
-  enum { LARGEST_LIKELY_IR = 64 };
-  // Writers put the version first, which lets a truncated file be recognised.
-  if (size >= 3 && bytes[0] == ONNX_MODEL_IR_VERSION && bytes[1] >= ONNX_OLDEST_IR &&
-      bytes[1] < LARGEST_LIKELY_IR) {
-    return bytes[2] != ONNX_MODEL_IR_VERSION && is_model_field(bytes[2]);
-  }
-  if (size == 0 || !is_model_field(bytes[0])) {
-    return false;
-  }
-  Span rest = {bytes, bytes + size};
+// What the outermost fields of a protobuf suggest.
+typedef struct {
+  bool has_graph;
+  bool has_import;
+  bool has_element_type;
+  bool damaged;
+  bool cut_in_graph;
+} Outline;
+
+static Outline outline_of(const uint8_t *bytes, size_t size, Pager *pager) {
+  Span rest = size > 0 ? (Span){bytes, bytes + size} : (Span){0};
   ProtoDamage damage = {0};
-  bool has_graph = false;
-  for (ProtoField field; proto_next(&rest, &field, &damage);) {
-    has_graph |= field.tag == ONNX_MODEL_GRAPH;
+  Outline found = {0};
+  for (ProtoField field; proto_next_paged(pager, &rest, &field, &damage);) {
+    found.has_graph |= field.tag == ONNX_MODEL_GRAPH;
+    found.has_element_type |= field.tag == ONNX_TENSOR_TYPE;
+    if (field.tag == ONNX_MODEL_IMPORT && span_size(field.bytes) > 0) {
+      page_in(pager, field.bytes.next, 1);
+      uint8_t first = *field.bytes.next;
+      found.has_import |= first == ONNX_IMPORT_DOMAIN || first == ONNX_IMPORT_VERSION;
+    }
   }
-  return has_graph && !damage.at;
+  found.damaged = damage.at != NULL;
+  found.cut_in_graph =
+      damage.at && damage.missing > 0 && damage.at < bytes + size && *damage.at == ONNX_MODEL_GRAPH;
+  return found;
+}
+
+// Writers put the version first, which lets a damaged file be recognised.
+static bool starts_like_model(const uint8_t *bytes, size_t size) {
+  enum { LARGEST_LIKELY_IR = 64 };
+  return size >= 3 && bytes[0] == ONNX_MODEL_IR_VERSION && bytes[1] >= ONNX_OLDEST_IR &&
+         bytes[1] < LARGEST_LIKELY_IR && bytes[2] != ONNX_MODEL_IR_VERSION &&
+         is_model_field(bytes[2]);
+}
+
+bool is_onnx(const uint8_t *bytes, size_t size, Pager *pager) {
+  if (starts_like_model(bytes, size)) {
+    return true;
+  }
+  Outline found = outline_of(bytes, size, pager);
+  // A lone tensor has its int64 data and its name where a model has its graph and its imports.
+  bool is_tensor = found.has_element_type && !found.has_import;
+  return found.has_graph && !found.damaged && !is_tensor &&
+         (found.has_import || is_model_field(bytes[0]));
+}
+
+bool is_likely_onnx(const uint8_t *bytes, size_t size, Pager *pager) {
+  Outline found = outline_of(bytes, size, pager);
+  if (starts_like_model(bytes, size)) {
+    return found.has_graph || found.cut_in_graph;
+  }
+  return found.has_graph && found.has_import && !found.damaged;
 }
 
 void onnx_report(OnnxReader *reader, const Op *op, const char *rule, Place place, Message message) {
@@ -83,12 +119,10 @@ static void check_ir_version(OnnxReader *reader) {
 
 // Returns the main graph.
 static Span read_header(OnnxReader *reader, Span message, Imports *imports) {
-  Span graph = {0};
+  Span graph = onnx_message(reader, message, ONNX_MODEL_GRAPH);
   for (ProtoField field; onnx_next(reader, &message, &field);) {
     if (field.tag == ONNX_MODEL_IR_VERSION) {
       reader->reading->model.ir_version = (int64_t)field.number;
-    } else if (field.tag == ONNX_MODEL_GRAPH) {
-      graph = field.bytes;
     } else if (field.tag == ONNX_MODEL_IMPORT) {
       onnx_add_import(reader, imports, field.bytes);
     } else if (field.tag == ONNX_MODEL_FUNCTION) {
@@ -96,9 +130,6 @@ static Span read_header(OnnxReader *reader, Span message, Imports *imports) {
     } else if (field.tag == ONNX_MODEL_TRAINING) {
       reader->reading->model.hides_uses = true;
     }
-  }
-  if (reader->damage.at) {
-    return graph;
   }
   check_ir_version(reader);
   if (!graph.next || imports->list.count == 0) {
@@ -125,18 +156,27 @@ static void assemble(OnnxReader *reader, const Imports *imports) {
 void read_onnx(Reading *reading, const uint8_t *bytes, size_t size) {
   OnnxReader reader = {reading, reading->findings.arena, bytes};
   reading->format = onnx_dialect.name;
-  reading->model = (Model){&onnx_dialect, .file = bytes, .file_size = size};
+  reading->model =
+      (Model){&onnx_dialect, .file = bytes, .file_size = size, .pager = reading->pager};
   reading->entries_left = ENTRIES_ALWAYS_ALLOWED + (uint64_t)size / 2;
   if (size > INT32_MAX) {
     reading_stop(reading, READ_DAMAGED, "file/damaged", in_file(),
                  SAY("the file has {} bytes, but a protobuf has less than 2 GiB; save the weights "
                      "as external data",
                      arg(size)));
+    return;
+  }
+  Span message = {bytes, bytes + size};
+  onnx_verify(&reader, message);
+  if (reader.damage.at) {
+    stop_at_damage(&reader);
+  }
+  if (!reading_goes_on(reading)) {
+    return;
   }
   vector_push(&reader.graphs, reader.arena, &(Graph){0}, 1, sizeof(Graph));
   reader.broken_opcode = onnx_add_opcode(&reader.opcodes, reading, (Opcode){.kind = OPCODE_BROKEN});
   Imports imports = {0};
-  Span message = {bytes, bytes + size};
   Span graph = read_header(&reader, message, &imports);
   if (reader.functions.count > 0) {
     reader.call_opcode =
@@ -151,9 +191,8 @@ void read_onnx(Reading *reading, const uint8_t *bytes, size_t size) {
       onnx_read_function(&reader, field.bytes, function++);
     }
   }
-  if (reader.damage.at) {
-    stop_at_damage(&reader);
-  } else if (reading_goes_on(reading)) {
+  onnx_list_other_externals(&reader);
+  if (reading_goes_on(reading)) {
     assemble(&reader, &imports);
   }
 }

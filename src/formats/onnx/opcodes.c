@@ -5,7 +5,7 @@ typedef struct {
   uint32_t earlier; // with the same name, or NO_INDEX
 } OpcodeEntry;
 
-static int32_t clamped(int64_t opset) {
+int32_t clamped_opset(int64_t opset) {
   if (opset < 0) {
     return 0;
   }
@@ -13,7 +13,7 @@ static int32_t clamped(int64_t opset) {
 }
 
 Opcode onnx_opcode_in(Arena *arena, Text domain, Text name, int64_t opset) {
-  Opcode opcode = {name, domain, .kind = OPCODE_BUILTIN, .version = clamped(opset)};
+  Opcode opcode = {name, domain, .kind = OPCODE_BUILTIN, .version = clamped_opset(opset)};
   const Op *op = dialect_op(&onnx_dialect, name);
   if (op != &onnx_call_op && opset > onnx_newest_opset(domain)) {
     opcode.kind = OPCODE_NEWER;
@@ -47,7 +47,7 @@ const Opcode *onnx_opcode(OnnxOpcodes *self, Reading *reading, Text domain, Text
   uint32_t index = latest;
   for (int searched = 0; index != NO_INDEX && searched < MOST_SEARCHED; searched++) {
     const Opcode *known = entries[index].opcode;
-    if (known->version == clamped(opset) && text_equal(known->domain, domain)) {
+    if (known->version == clamped_opset(opset) && text_equal(known->domain, domain)) {
       return known;
     }
     index = entries[index].earlier;

@@ -24,5 +24,7 @@ const Opcode *onnx_opcode(OnnxOpcodes *self, Reading *reading, Text domain, Text
 const Opcode *onnx_add_opcode(OnnxOpcodes *self, Reading *reading, Opcode opcode);
 // Gives the model its operator codes, and points its nodes at them.
 void onnx_install_opcodes(const OnnxOpcodes *self, Reading *reading);
+// The version that an operator code has for an imported opset.
+int32_t clamped_opset(int64_t opset);
 
 #endif

@@ -11,9 +11,10 @@ typedef struct {
   Arena *arena;
   const uint8_t *start;
   ProtoDamage damage;
-  Vector graphs;    // Graph
-  Vector symbols;   // Text
-  Vector externals; // ExternalData
+  Vector graphs;          // Graph
+  Vector symbols;         // Text
+  Vector externals;       // ExternalData
+  Vector located_tensors; // Span: each in the file, read or not, that says where its data is
   Names symbol_indices;
   Names functions; // by function_key
   OnnxOpcodes opcodes;
@@ -35,7 +36,6 @@ struct Scope {
   Scope *parent;
   const Imports *imports;
   uint32_t index;
-  uint32_t depth;
   bool in_function;
   Names ids;
   Vector values;   // Value
@@ -58,7 +58,13 @@ static inline Value *scope_value(const Scope *scope, ValueId id) {
 // Reports a rule of the dialect or of the engine. `op` may be NULL.
 void onnx_report(OnnxReader *reader, const Op *op, const char *rule, Place place, Message message);
 
-// Messages (fields.c). Where a field repeats, the first two give its last occurrence.
+// Leaves any damage with the reader (wire.c).
+void onnx_verify(OnnxReader *reader, Span model);
+
+// Messages (fields.c). Where a field repeats, this merges its occurrences.
+Span onnx_message(OnnxReader *reader, Span message, uint32_t tag);
+// These give its last occurrence. An enumeration takes only its own values, from 0 to `last`.
+int32_t onnx_enumerator(OnnxReader *reader, Span message, uint32_t tag, int32_t last);
 Span onnx_bytes(OnnxReader *reader, Span message, uint32_t tag);
 uint64_t onnx_number(OnnxReader *reader, Span message, uint32_t tag);
 // A repeated field's numbers, each cut to `element`.
@@ -80,6 +86,8 @@ bool scope_inherits(const Scope *scope, Text name);
 Value onnx_read_type(OnnxReader *reader, Span type, Place place);
 Value onnx_read_tensor(OnnxReader *reader, Span tensor, Place place);
 Value onnx_read_sparse_tensor(OnnxReader *reader, Span tensor, Place place);
+// Lists the external data of tensors that are no values, such as a custom node's attributes.
+void onnx_list_other_externals(OnnxReader *reader);
 // Returns false, and stops reading, if there are too many.
 bool onnx_may_have_rank(OnnxReader *reader, size_t rank);
 

@@ -66,29 +66,74 @@ static bool parse_count(Text digits, uint64_t *count) {
   return digits.length > 0;
 }
 
-static void read_external(OnnxReader *reader, Span message, Value *value, Place place) {
-  ExternalData external = {.graph = place.graph, .value = place.value};
-  value->data_size = dense_size(value);
+// Returns the key of an entry that is no number, and gives its value in `bad_entry`.
+static Text parse_external(OnnxReader *reader, Span message, ExternalData *external,
+                           Text *bad_entry) {
   for (ProtoField field; onnx_next(reader, &message, &field);) {
-    Text key = field.tag == ONNX_TENSOR_EXTERNAL
-                   ? span_text(onnx_bytes(reader, field.bytes, ONNX_ENTRY_KEY))
-                   : (Text){0};
-    Text entry =
-        key.length > 0 ? span_text(onnx_bytes(reader, field.bytes, ONNX_ENTRY_VALUE)) : (Text){0};
+    if (field.tag != ONNX_TENSOR_EXTERNAL) {
+      continue;
+    }
+    Text key = span_text(onnx_bytes(reader, field.bytes, ONNX_ENTRY_KEY));
+    Text entry = span_text(onnx_bytes(reader, field.bytes, ONNX_ENTRY_VALUE));
     bool is_offset = text_is(key, "offset");
     if (text_is(key, "location")) {
-      external.location = entry;
+      external->location = entry;
     } else if ((is_offset || text_is(key, "length")) &&
-               !parse_count(entry, is_offset ? &external.offset : &value->data_size)) {
-      onnx_report(reader, NULL, "tensor/external-data", place,
-                  SAY("the {} of {} is {}, expected a count of bytes", arg(key),
-                      value_arg(place.value), arg(entry)));
-      value->damaged = true;
+               !parse_count(entry, is_offset ? &external->offset : &external->size)) {
+      *bad_entry = entry;
+      return key;
     }
   }
+  return (Text){0};
+}
+
+static bool is_external(OnnxReader *reader, Span tensor) {
+  return onnx_enumerator(reader, tensor, ONNX_TENSOR_LOCATION, LOCATION_EXTERNAL) ==
+         LOCATION_EXTERNAL;
+}
+
+static void read_external(OnnxReader *reader, Span message, Value *value, Place place) {
+  ExternalData external = {.graph = place.graph, .value = place.value};
+  Text entry = {0};
+  Text key = parse_external(reader, message, &external, &entry);
   // Some writers give 0 for a length that they leave to the shape.
-  value->data_size = value->data_size == 0 ? dense_size(value) : value->data_size;
-  if (!value->damaged) {
+  external.size = external.size == 0 || key.chars ? dense_size(value) : external.size;
+  value->data_size = external.size;
+  if (key.chars) {
+    reading_report(reader->reading, "tensor/external-data", place,
+                   SAY("the {} of {} is {}, expected a count of bytes", arg(key),
+                       value_arg(place.value), arg(entry)));
+    value->damaged = true;
+  } else {
+    vector_push(&reader->externals, reader->arena, &external, 1, sizeof external);
+  }
+}
+
+// Returns whether that place in that file was not yet among `seen`.
+static bool claim_place(OnnxReader *reader, Names *files, Names *seen, const ExternalData *data) {
+  names_claim(files, reader->arena, data->location, (uint32_t)files->count);
+  NumberKey key = {{names_get(files, data->location), data->offset}};
+  return names_claim_key(seen, reader->arena, key, 0) == NO_INDEX;
+}
+
+void onnx_list_other_externals(OnnxReader *reader) {
+  Names files = {0};
+  Names seen = {0};
+  for (size_t i = 0; i < reader->externals.count; i++) {
+    claim_place(reader, &files, &seen, (const ExternalData *)reader->externals.items + i);
+  }
+  for (size_t i = 0; i < reader->located_tensors.count; i++) {
+    Span tensor = ((const Span *)reader->located_tensors.items)[i];
+    ExternalData external = {.graph = NO_INDEX, .value = NO_INDEX};
+    if (!is_external(reader, tensor) ||
+        parse_external(reader, tensor, &external, &(Text){0}).chars ||
+        !claim_place(reader, &files, &seen, &external)) {
+      continue;
+    }
+    Value value = {.element =
+                       onnx_element((uint32_t)onnx_number(reader, tensor, ONNX_TENSOR_TYPE))};
+    read_dims(reader, tensor, ONNX_TENSOR_DIMS, &value);
+    external.size = external.size == 0 ? dense_size(&value) : external.size;
     vector_push(&reader->externals, reader->arena, &external, 1, sizeof external);
   }
 }
@@ -105,26 +150,26 @@ static void check_string_count(OnnxReader *reader, Value *value, uint64_t count,
 
 Value onnx_read_tensor(OnnxReader *reader, Span tensor, Place place) {
   Value value = {.constant = true};
-  uint64_t type = 0;
+  int32_t type = 0;
   uint64_t strings = 0;
-  bool external = false;
+  bool located = false;
   Span raw = {0};
   Span rest = tensor;
   for (ProtoField field; onnx_next(reader, &rest, &field);) {
-    type = field.tag == ONNX_TENSOR_TYPE ? field.number : type;
+    type = field.tag == ONNX_TENSOR_TYPE ? (int32_t)field.number : type;
     value.name = field.tag == ONNX_TENSOR_NAME ? span_text(field.bytes) : value.name;
     raw = field.tag == ONNX_TENSOR_RAW ? field.bytes : raw;
-    external = field.tag == ONNX_TENSOR_LOCATION ? field.number == LOCATION_EXTERNAL : external;
+    located |= field.tag == ONNX_TENSOR_LOCATION;
     strings += field.tag == ONNX_TENSOR_STRINGS;
   }
   read_dims(reader, tensor, ONNX_TENSOR_DIMS, &value);
-  value.element = onnx_element(type);
+  value.element = onnx_element((uint32_t)type);
   if (value.element == ELEMENT_UNKNOWN) {
-    reading_report(reader->reading, "file/type", place,
-                   SAY("{} has type {}, which is not in the schema", value_arg(place.value),
-                       arg((int64_t)type)));
+    reading_report(
+        reader->reading, "file/type", place,
+        SAY("{} has type {}, which is not in the schema", value_arg(place.value), arg(type)));
     value.damaged = true;
-  } else if (external) {
+  } else if (located && is_external(reader, tensor)) {
     read_external(reader, tensor, &value, place);
   } else if (value.element == ELEMENT_STRING) {
     check_string_count(reader, &value, strings, place);
@@ -186,12 +231,13 @@ static const char *sparse_fault(const Value *dense, const Value *values, const V
 }
 
 Value onnx_read_sparse_tensor(OnnxReader *reader, Span tensor, Place place) {
-  Span index_message = onnx_bytes(reader, tensor, ONNX_SPARSE_INDICES);
+  Span index_message = onnx_message(reader, tensor, ONNX_SPARSE_INDICES);
   size_t externals = reader->externals.count;
-  Value values = onnx_read_tensor(reader, onnx_bytes(reader, tensor, ONNX_SPARSE_VALUES), place);
+  Value values = onnx_read_tensor(reader, onnx_message(reader, tensor, ONNX_SPARSE_VALUES), place);
   Value indices = index_message.next ? onnx_read_tensor(reader, index_message, place) : (Value){0};
-  // The parts are no values of the graph, so their files are not followed.
+  // The parts are no values of the graph, so their data is listed with that of other such tensors.
   reader->externals.count = externals;
+  page_in(reader->reading->pager, indices.data, indices.data_size);
   Value dense = {values.name, .element = values.element, .constant = true,
                  .damaged = values.damaged || indices.damaged};
   read_dims(reader, tensor, ONNX_SPARSE_DIMS, &dense);

@@ -73,25 +73,22 @@ static void read_shape(OnnxReader *reader, Span message, Value *value) {
 }
 
 static void read_tensor_type(OnnxReader *reader, Span message, Value *value, Place place) {
-  uint64_t number = 0;
-  for (ProtoField field; onnx_next(reader, &message, &field);) {
-    if (field.tag == ONNX_TENSOR_TYPE_ELEMENT) {
-      number = field.number;
-    } else if (field.tag == ONNX_TENSOR_TYPE_SHAPE) {
-      read_shape(reader, field.bytes, value);
-    }
+  int32_t number = (int32_t)onnx_number(reader, message, ONNX_TENSOR_TYPE_ELEMENT);
+  Span shape = onnx_message(reader, message, ONNX_TENSOR_TYPE_SHAPE);
+  if (shape.next) {
+    read_shape(reader, shape, value);
   }
-  value->element = onnx_element(number);
+  value->element = onnx_element((uint32_t)number);
   if (number != 0 && value->element == ELEMENT_UNKNOWN) {
-    reading_report(reader->reading, "file/type", place,
-                   SAY("{} has type {}, which is not in the schema", value_arg(place.value),
-                       arg((int64_t)number)));
+    reading_report(
+        reader->reading, "file/type", place,
+        SAY("{} has type {}, which is not in the schema", value_arg(place.value), arg(number)));
     value->damaged = true;
   }
 }
 
 static Container map_container(OnnxReader *reader, Span map, Container outer) {
-  Element key = onnx_element(onnx_number(reader, map, ONNX_MAP_KEY));
+  Element key = onnx_element((uint32_t)onnx_number(reader, map, ONNX_MAP_KEY));
   if ((key != ELEMENT_I64 && key != ELEMENT_STRING) || outer > CONTAINER_SEQUENCE) {
     return CONTAINER_OTHER;
   }
@@ -122,15 +119,21 @@ static Container nest(OnnxReader *reader, Container outer, const ProtoField *fie
   }
 }
 
-// Its tag is 0 if the type is empty.
+// Its tag is 0 if the type is empty. The kinds are a oneof, so each discards an earlier one.
 static ProtoField kind_of_type(OnnxReader *reader, Span type) {
   ProtoField kind = {0};
-  for (ProtoField field; onnx_next(reader, &type, &field);) {
+  Span since_change = type;
+  Span before = type;
+  for (ProtoField field; onnx_next(reader, &type, &field); before = type) {
     bool known = field.tag == ONNX_TYPE_TENSOR || field.tag == ONNX_TYPE_SEQUENCE ||
                  field.tag == ONNX_TYPE_MAP || field.tag == ONNX_TYPE_OPAQUE ||
                  field.tag == ONNX_TYPE_SPARSE || field.tag == ONNX_TYPE_OPTIONAL;
-    kind = known ? field : kind;
+    if (known && field.tag != kind.tag) {
+      kind.tag = field.tag;
+      since_change = before;
+    }
   }
+  kind.bytes = onnx_message(reader, since_change, kind.tag);
   return kind;
 }
 
@@ -147,8 +150,8 @@ Value onnx_read_type(OnnxReader *reader, Span type, Place place) {
       read_tensor_type(reader, kind.bytes, &value, place);
       break;
     }
-    type = onnx_bytes(reader, kind.bytes,
-                      kind.tag == ONNX_TYPE_MAP ? ONNX_MAP_VALUE : ONNX_INNER_TYPE);
+    type = onnx_message(reader, kind.bytes,
+                        kind.tag == ONNX_TYPE_MAP ? ONNX_MAP_VALUE : ONNX_INNER_TYPE);
   }
   return value;
 }

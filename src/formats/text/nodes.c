@@ -59,7 +59,7 @@ static Opcode parse_onnx_opcode(Parser *parser) {
   return *onnx_opcode(&parser->onnx_opcodes, scanner->reading, domain, name, version);
 }
 
-Opcode parse_opcode(Parser *parser) {
+Opcode parse_opcode(Parser *parser, Place place) {
   Scanner *scanner = &parser->scanner;
   const Dialect *dialect = scanner->reading->model.dialect;
   if (dialect == &tosa_dialect) {
@@ -68,7 +68,7 @@ Opcode parse_opcode(Parser *parser) {
   int32_t number = BUILTIN_CUSTOM;
   Text custom_name = {0};
   if (scan_keyword(scanner, "broken")) {
-    reading_report(scanner->reading, "file/index", in_graph(current_graph(parser)),
+    reading_report(scanner->reading, "file/index", place,
                    SAY("a node's operator code could not be found"));
     return (Opcode){.kind = OPCODE_BROKEN};
   }
@@ -88,7 +88,9 @@ Opcode parse_opcode(Parser *parser) {
     }
   }
   int64_t version = scan_accept(scanner, '@') ? scan_integer(scanner, INT32_MIN, INT32_MAX) : 1;
-  return schema_opcode(dialect, number, custom_name, (int32_t)version);
+  Opcode opcode = schema_opcode(dialect, number, custom_name, (int32_t)version);
+  opcode.wide_only = scan_keyword(scanner, "wide_only");
+  return opcode;
 }
 
 static int64_t parse_choice(Scanner *scanner, const Field *field) {
@@ -197,7 +199,8 @@ static void parse_attributes(Parser *parser, Node *node, const Opcode *opcode, P
     reading_report(parser->scanner.reading, "file/custom-options", place,
                    SAY("the node's options could not be read"));
   }
-  bool present = node->options == OPTIONS_PRESENT;
+  // An ONNX node has each attribute that is sound, beside the one that is not.
+  bool present = node->options == OPTIONS_PRESENT || opcode->domain.chars;
   Attribute *attributes =
       reading_attributes(parser->scanner.reading, fields, present, &node->attribute_count);
   node->attributes = attributes;
@@ -228,7 +231,7 @@ void parse_node(Parser *parser) {
   if (node.result_count > 0) {
     scan_require(scanner, '=');
   }
-  Opcode opcode = parse_opcode(parser);
+  Opcode opcode = parse_opcode(parser, place);
 
   Vector operands = {0};
   size_t first_new = draft->values.count;

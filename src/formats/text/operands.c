@@ -112,7 +112,7 @@ static ValueId parse_declaration(Parser *parser, Text label) {
   Scanner *scanner = &parser->scanner;
   Draft *draft = &parser->draft;
   ValueId id = (ValueId)draft->values.count;
-  Value value = {0};
+  Value value = {.unnamed = draft->lacks_names};
   parse_type(parser, &value, at_value(current_graph(parser), id));
   if (scan_accept(scanner, '{')) {
     parse_properties(parser, &value);

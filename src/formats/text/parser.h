@@ -20,6 +20,8 @@ typedef struct {
   uint32_t line;
   Names ids;
   bool labels_repeat;
+  bool lacks_names;
+  bool lacks_list;
   Vector values;      // Value
   Vector labels;      // Text
   Vector value_lines; // uint32_t
@@ -42,7 +44,10 @@ typedef struct {
   Vector signatures;     // Signature
   Vector symbols;        // Text
   Names symbol_indices;
-  Vector imports; // Import
+  Vector imports;   // Import
+  Vector metadata;  // Metadata
+  Vector externals; // ExternalData
+  Vector faults;    // Finding: those that `fault` statements record
   OnnxOpcodes onnx_opcodes;
   Opcode tosa_opcodes[TOSA_CODE_COUNT]; // those met so far, whose rows later nodes share
 } Parser;
@@ -60,7 +65,13 @@ uint32_t parse_operands(Parser *parser, Vector *ids, Place place);
 // The same for a graph's interface or a node's intermediates, where only TFLite can leave one out.
 uint32_t parse_listed_values(Parser *parser, Vector *ids, Place place);
 void parse_properties(Parser *parser, Value *value);
-Opcode parse_opcode(Parser *parser);
+// `place` is where `broken` is reported.
+Opcode parse_opcode(Parser *parser, Place place);
 void parse_node(Parser *parser);
+
+// The `fault` statement (faults.c).
+void parse_fault(Parser *parser);
+// Adds the recorded faults to the reading, in place of what the marks of damage have reported.
+void install_faults(Parser *parser);
 
 #endif

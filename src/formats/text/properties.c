@@ -100,6 +100,7 @@ static bool parse_storage(Properties *self) {
   Value *value = self->value;
   if (accept_key(scanner, "name")) {
     value->name = scan_string(scanner);
+    value->unnamed = false;
   } else if (accept_key(scanner, "data")) {
     parse_data(scanner, value);
   } else if (accept_key(scanner, "bytes")) {
@@ -122,6 +123,25 @@ static bool parse_storage(Properties *self) {
     reading_report(scanner->reading, "file/index", place,
                    SAY("the data of {} could not be found", value_arg(place.value)));
     value->damaged = true;
+  } else {
+    return false;
+  }
+  return true;
+}
+
+// What a runtime other than the format's own may stumble over.
+static bool parse_quirk(Properties *self) {
+  Scanner *scanner = self->scanner;
+  if (scan_keyword(scanner, "bare")) {
+    self->value->bare = true;
+  } else if (scan_keyword(scanner, "two_shapes")) {
+    self->value->two_shapes = true;
+  } else if (scan_keyword(scanner, "misfiled")) {
+    self->value->misfiled = true;
+  } else if (accept_key(scanner, "external")) {
+    ExternalData external = {scan_string(scanner), .graph = current_graph(self->parser),
+                             .value = (ValueId)self->parser->draft.values.count};
+    scan_push(scanner, &self->parser->externals, &external, 1, sizeof external);
   } else {
     return false;
   }
@@ -199,7 +219,8 @@ static void finish_quantization(Properties *self) {
 void parse_properties(Parser *parser, Value *value) {
   Properties self = {parser, &parser->scanner, value};
   while (scan_more(self.scanner, '}')) {
-    if (!parse_storage(&self) && !parse_quantization(&self) && !parse_sparsity(&self)) {
+    if (!parse_storage(&self) && !parse_quantization(&self) && !parse_sparsity(&self) &&
+        !parse_quirk(&self)) {
       scan_expected(self.scanner, "a property such as name, data, const, scale or zero");
     }
   }

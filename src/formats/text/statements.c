@@ -5,6 +5,27 @@
 #include "dialects/tflite/dialect.h"
 #include "formats/text/parser.h"
 
+static const Dialect *dialect_named(Text name) {
+  const Dialect *const *dialect = dialects;
+  while (*dialect && !text_is(name, (*dialect)->name)) {
+    dialect++;
+  }
+  return *dialect;
+}
+
+bool has_text_form_header(const uint8_t *bytes, size_t size) {
+  if (size == 0) {
+    return false;
+  }
+  Scanner scanner = scan_open(NULL, bytes, size);
+  if (!scan_statement(&scanner) || !scan_keyword(&scanner, "nnvet")) {
+    return false;
+  }
+  Text version = scan_word(&scanner);
+  return version.length == 1 && version.chars[0] >= '1' && version.chars[0] <= '9' &&
+         dialect_named(scan_word(&scanner));
+}
+
 bool is_text_form(const uint8_t *bytes, size_t size) {
   static const char *const openers[] = {"nnvet", "graph", "input", "value", "opcode"};
   if (size == 0) {
@@ -45,17 +66,14 @@ static void parse_header(Scanner *scanner) {
         SAY("the text form has version {}, expected {}", arg(version), arg(TEXT_FORM_VERSION)));
   }
   Text name = scan_word(scanner);
-  const Dialect *const *dialect = dialects;
-  while (*dialect && !text_is(name, (*dialect)->name)) {
-    dialect++;
-  }
-  if (!*dialect) {
+  const Dialect *dialect = dialect_named(name);
+  if (!dialect) {
     scan_stop(scanner, READ_REFUSED, "file/format",
               SAY("the text is in dialect {}, expected tflite, circle, tosa or onnx", arg(name)));
     return;
   }
-  scanner->reading->model.dialect = *dialect;
-  scanner->reading->model.edition = (*dialect)->editions ? parse_edition(scanner, *dialect) : 0;
+  scanner->reading->model.dialect = dialect;
+  scanner->reading->model.edition = dialect->editions ? parse_edition(scanner, dialect) : 0;
 }
 
 static void finish_graph(Parser *parser) {
@@ -82,6 +100,7 @@ static void finish_graph(Parser *parser) {
       .node_count = (uint32_t)draft->nodes.count,
       .input_count = (uint32_t)draft->inputs.count,
       .output_count = (uint32_t)draft->outputs.count,
+      .lacks_list = draft->lacks_list,
   };
   scan_push(&parser->scanner, &parser->graphs, &graph, 1, sizeof graph);
 }
@@ -125,6 +144,17 @@ static void parse_graph_statement(Parser *parser) {
   }
 }
 
+static void parse_metadata(Parser *parser) {
+  Scanner *scanner = &parser->scanner;
+  Metadata entry = {scan_string(scanner)};
+  if (scan_peek(scanner) == '"') {
+    Text data = scan_string(scanner);
+    entry.data = (const uint8_t *)data.chars;
+    entry.size = data.length;
+  }
+  scan_push(scanner, &parser->metadata, &entry, 1, sizeof entry);
+}
+
 static void start_graph(Parser *parser) {
   if (parser->draft.line != 0) {
     finish_graph(parser);
@@ -142,6 +172,12 @@ static void parse_statement(Parser *parser) {
     if (scan_peek(scanner) == '"') {
       parser->draft.name = scan_string(scanner);
     }
+    parser->draft.lacks_names = scan_keyword(scanner, "lacks_names");
+    parser->draft.lacks_list = scan_keyword(scanner, "lacks_list");
+  } else if (scan_keyword(scanner, "fault")) {
+    parse_fault(parser);
+  } else if (scan_keyword(scanner, "metadata")) {
+    parse_metadata(parser);
   } else if (scanner->reading->model.dialect == &onnx_dialect && scan_keyword(scanner, "ir")) {
     scanner->reading->model.ir_version = scan_integer(scanner, 0, INT64_MAX);
   } else if (scanner->reading->model.dialect == &onnx_dialect && scan_keyword(scanner, "import")) {
@@ -149,7 +185,7 @@ static void parse_statement(Parser *parser) {
     import.version = scan_integer(scanner, INT64_MIN, INT64_MAX);
     scan_push(scanner, &parser->imports, &import, 1, sizeof import);
   } else if (scan_keyword(scanner, "opcode")) {
-    Opcode opcode = parse_opcode(parser);
+    Opcode opcode = parse_opcode(parser, in_file());
     scan_push(scanner, &parser->unused_opcodes, &opcode, 1, sizeof opcode);
   } else {
     if (parser->draft.line == 0) {
@@ -170,6 +206,10 @@ static void assemble(Parser *parser, Model *model) {
   model->signature_count = (uint32_t)parser->signatures.count;
   model->imports = parser->imports.items;
   model->import_count = (uint32_t)parser->imports.count;
+  model->metadata = parser->metadata.items;
+  model->metadata_count = (uint32_t)parser->metadata.count;
+  model->externals = parser->externals.items;
+  model->external_count = (uint32_t)parser->externals.count;
   model->symbols = parser->symbols.items;
   model->symbol_count = (uint32_t)parser->symbols.count;
   const Opcode *opcode = model->opcodes;
@@ -208,5 +248,6 @@ void read_text_form(Reading *reading, const uint8_t *bytes, size_t size) {
   finish_graph(&parser);
   if (reading_goes_on(reading)) {
     assemble(&parser, &reading->model);
+    install_faults(&parser);
   }
 }

@@ -5,6 +5,8 @@
 
 #include "formats/reading.h"
 
+// Whether its first statement is such as "nnvet 1 onnx", which a text need not have.
+bool has_text_form_header(const uint8_t *bytes, size_t size);
 bool is_text_form(const uint8_t *bytes, size_t size);
 void read_text_form(Reading *reading, const uint8_t *bytes, size_t size);
 

@@ -3,7 +3,7 @@
 
 Buffer reader_buffer(Reader *reader, uint32_t index) {
   Table table = flat_table_at(&reader->flat, reader->buffers, index);
-  Array data = flat_array(&reader->flat, table, BUFFER_DATA, ELEMENT_U8);
+  Array data = flat_weights(&reader->flat, table, BUFFER_DATA);
   uint64_t offset = flat_u64(&reader->flat, table, BUFFER_OFFSET);
   uint64_t size = flat_u64(&reader->flat, table, BUFFER_SIZE);
   if (!reader_sound(reader, "buffer", index) || data.bytes) {
@@ -23,11 +23,17 @@ static void read_external_buffers(Reader *reader, Table root) {
   for (uint32_t i = 0; externals && i < tables.count; i++) {
     Table table = flat_table_at(flat, tables, i);
     externals[i].id = flat_u32(flat, table, EXTERNAL_ID, 0);
-    externals[i].length = flat_u64(flat, table, EXTERNAL_LENGTH);
-    flat_u64(flat, table, EXTERNAL_OFFSET);
-    flat_string(flat, table, EXTERNAL_PACKING);
+    externals[i].data = (ExternalData){
+        .offset = flat_u64(flat, table, EXTERNAL_OFFSET),
+        .size = flat_u64(flat, table, EXTERNAL_LENGTH),
+        .unconfined = true,
+        .packed = flat_string(flat, table, EXTERNAL_PACKING).length > 0,
+    };
     uint32_t group = flat_u32(flat, table, EXTERNAL_GROUP, 0);
-    if (group >= groups.count) {
+    if (group < groups.count) {
+      Text name = flat_string(flat, flat_table_at(flat, groups, group), EXTERNAL_GROUP_NAME);
+      externals[i].data.location = name.chars ? name : text_of("");
+    } else {
       reading_report(reader->reading, "file/index", in_file(),
                      SAY("external buffer {} is in group {}, but the model has {} group{s}", arg(i),
                          arg(group), arg(groups.count)));
@@ -36,9 +42,8 @@ static void read_external_buffers(Reader *reader, Table root) {
   reader->externals = externals;
   reader->external_count = tables.count;
   if (reader_sound(reader, "the list of external buffers", NO_INDEX) && tables.count > 0) {
-    reading_report(
-        reader->reading, "file/external-data", in_file(),
-        SAY("the data of {} buffer{s} is in other files, which were not read", arg(tables.count)));
+    reading_report(reader->reading, "file/external-data", in_file(),
+                   SAY("the data of {} buffer{s} is in other files", arg(tables.count)));
   }
 }
 

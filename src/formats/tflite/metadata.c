@@ -3,11 +3,12 @@
 #include "formats/zip.h"
 
 enum {
-  // Tables with no vector or string of their own, and padding, may follow the last one.
+  // Padding, and tables that nnvet does not read, may follow the last one that it does.
   ARCHIVE_SEARCH_LENGTH = 256,
 };
 
 static bool has_marker(const Reader *reader, uint64_t from, uint64_t length, const char *marker) {
+  page_in(reader->flat.pager, reader->flat.bytes + from, length + 4);
   for (uint64_t at = from; at < from + length && at + 4 <= reader->file_size; at++) {
     if (reader->flat.bytes[at] == 'P' && memcmp(reader->flat.bytes + at, marker, 4) == 0) {
       return true;
@@ -17,9 +18,10 @@ static bool has_marker(const Reader *reader, uint64_t from, uint64_t length, con
 }
 
 static void check_appended_archive(Reader *reader) {
-  uint64_t end = reader->data_end > reader->flat.reached ? reader->data_end : reader->flat.reached;
+  uint64_t end = layout_end(reader->reading->model.layout);
   if (has_marker(reader, end, ARCHIVE_SEARCH_LENGTH, "PK\x03\x04") &&
-      zip_end_record(reader->flat.bytes, reader->file_size) == reader->file_size) {
+      zip_end_record(reader->flat.pager, reader->flat.bytes, reader->file_size) ==
+          reader->file_size) {
     reading_report(reader->reading, "file/appended-archive", in_file(),
                    SAY("the zip archive after byte {} is cut short", arg(end)));
   }
@@ -37,6 +39,9 @@ void read_metadata(Reader *reader, Table root) {
     Text name = flat_string(flat, entry, METADATA_NAME);
     uint32_t buffer = flat_u32(flat, entry, METADATA_BUFFER, 0);
     Buffer data = buffer < reader->buffers.count ? reader_buffer(reader, buffer) : (Buffer){0};
+    if (text_is(name, MEMORY_PLAN_NAME)) {
+      page_in(flat->pager, data.bytes, data.size);
+    }
     metadata[i] = (Metadata){name, data.bytes, data.size};
     if (buffer >= reader->buffers.count) {
       reading_report(reader->reading, "file/metadata", in_file(),
@@ -44,6 +49,7 @@ void read_metadata(Reader *reader, Table root) {
                          arg(buffer), arg(reader->buffers.count)));
     }
   }
+  reader->reading->model.layout.tables_end = flat->reached;
   if (reader_sound(reader, "the metadata", NO_INDEX)) {
     check_appended_archive(reader);
   }

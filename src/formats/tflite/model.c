@@ -66,10 +66,10 @@ static void read_subgraphs(Reader *reader, Table root) {
 }
 
 void read_flat_model(Reading *reading, const Dialect *dialect, const uint8_t *bytes, size_t size) {
-  Reader reader = {reading, reading->findings.arena, flat_open(bytes, size), size};
+  Reader reader = {reading, reading->findings.arena, flat_open(bytes, size, reading->pager), size};
   reading->entries_left = ENTRIES_ALWAYS_ALLOWED + (uint64_t)reader.flat.size / 2;
   reader.circle = dialect == &circle_dialect;
-  reading->model = (Model){dialect, .file = bytes, .file_size = size};
+  reading->model = (Model){dialect, .file = bytes, .file_size = size, .pager = reading->pager};
   reading->format = reading->model.dialect->name;
 
   Table root = flat_root(&reader.flat);

@@ -145,6 +145,7 @@ static void read_map(Reader *reader, Buffer data, Node *node, const Field *keys,
   if (data.size == 0 && node->opcode->op && node->opcode->op->optional_keys) {
     return;
   }
+  page_in(reader->flat.pager, data.bytes, data.size);
   FlexBuffer flex = {data.bytes, (size_t)data.size};
   Flex map = flex_root(&flex);
   for (uint32_t i = 0; i < node->attribute_count && flex_is_map(map); i++) {
@@ -163,7 +164,7 @@ static void read_map(Reader *reader, Buffer data, Node *node, const Field *keys,
 
 static Buffer custom_options(Reader *reader, Table table, Place place) {
   FlatBuffer *flat = &reader->flat;
-  Array data = flat_array(flat, table, OPERATOR_CUSTOM_OPTIONS, ELEMENT_U8);
+  Array data = flat_weights(flat, table, OPERATOR_CUSTOM_OPTIONS);
   uint64_t offset = flat_u64(flat, table, OPERATOR_LARGE_OPTIONS_OFFSET);
   uint64_t size = flat_u64(flat, table, OPERATOR_LARGE_OPTIONS_SIZE);
   if (data.bytes || offset == 0) {

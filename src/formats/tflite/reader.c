@@ -4,13 +4,7 @@
 Buffer reader_data_at(Reader *reader, uint64_t offset, uint64_t size, const char *part,
                       uint32_t index) {
   const uint8_t *bytes = flat_appended(reader->reading, &reader->flat, offset, size, part, index);
-  if (!bytes) {
-    return (Buffer){0};
-  }
-  if (offset + size > reader->data_end) {
-    reader->data_end = offset + size;
-  }
-  return (Buffer){bytes, size, .appended = true};
+  return bytes ? (Buffer){bytes, size, .appended = true} : (Buffer){0};
 }
 
 ValueId reader_value_id(Reader *reader, int64_t index, Place place, const char *role,

@@ -4,6 +4,7 @@
 
 #include "formats/flat_reading.h"
 #include "formats/tflite/schema.h"
+#include "graph/vector.h"
 
 typedef struct {
   const uint8_t *bytes; // NULL if the buffer has no data
@@ -13,7 +14,7 @@ typedef struct {
 
 typedef struct {
   uint32_t id;
-  uint64_t length;
+  ExternalData data;
 } ExternalBuffer;
 
 typedef struct {
@@ -21,11 +22,11 @@ typedef struct {
   Arena *arena;
   FlatBuffer flat;
   size_t file_size;
-  uint64_t data_end; // of the furthest data stored after the FlatBuffer
   Tables buffers;
   bool first_buffer_has_list;
   const ExternalBuffer *externals;
   uint32_t external_count;
+  Vector external_data; // ExternalData, of the tensors so far
   bool circle;
 } Reader;
 

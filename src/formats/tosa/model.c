@@ -157,13 +157,14 @@ static void for_each_block(TosaReader *reader, void (*step)(TosaReader *, uint32
 }
 
 void read_tosa(Reading *reading, const uint8_t *bytes, size_t size) {
-  TosaReader reader = {reading, reading->findings.arena, &reading->model, flat_open(bytes, size)};
+  TosaReader reader = {reading, reading->findings.arena, &reading->model,
+                       flat_open(bytes, size, reading->pager)};
   reading->entries_left = ENTRIES_ALWAYS_ALLOWED + (uint64_t)reader.flat.size;
   reading->format = tosa_dialect.name;
   Table root = flat_root(&reader.flat);
   Version version = read_version(&reader.flat, root);
-  reading->model =
-      (Model){&tosa_dialect, .edition = edition_of(version), .file = bytes, .file_size = size};
+  reading->model = (Model){&tosa_dialect, .edition = edition_of(version), .file = bytes,
+                           .file_size = size, .pager = reading->pager};
   if (tosa_sound(&reader, "the graph's header", NO_INDEX) && reading->model.edition == 0) {
     refuse_version(reading, version, "");
   }
@@ -179,4 +180,5 @@ void read_tosa(Reading *reading, const uint8_t *bytes, size_t size) {
       arena_take(reader.arena, (size_t)TOSA_CODE_COUNT + reader.unknown_codes, sizeof(Opcode));
   reading->model.opcodes = reader.opcodes;
   for_each_block(&reader, tosa_read_operators);
+  reading->model.layout.tables_end = reader.flat.reached;
 }

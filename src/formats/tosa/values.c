@@ -21,7 +21,7 @@ static void read_extents(TosaReader *reader, Array sizes, Value *value) {
 
 static void read_data(TosaReader *reader, Table table, Value *value, ValueId id) {
   FlatBuffer *flat = &reader->flat;
-  Array data = flat_array(flat, table, TOSA_TENSOR_DATA, ELEMENT_U8);
+  Array data = flat_weights(flat, table, TOSA_TENSOR_DATA);
   uint64_t size = flat_u64(flat, table, TOSA_TENSOR_SIZE);
   const uint8_t *appended = flat_appended(
       reader->reading, flat, flat_u64(flat, table, TOSA_TENSOR_OFFSET), size, "tensor", id);

@@ -1,6 +1,6 @@
 #include "formats/writing/flat_copier.h"
 
-#include "formats/writing/archive.h"
+#include "formats/writing/trailer.h"
 
 enum { SHORTEST_SHARED = 64, APPENDIX_ALIGNMENT = 64 };
 
@@ -31,10 +31,13 @@ static uint64_t *memo_for(FlatCopier *self, uint64_t position, uint64_t size) {
 }
 
 static Ref copy_vector(FlatCopier *self, uint32_t at, SlotKind kind) {
-  static const Element elements[] = {
-      [SLOT_STRING] = ELEMENT_U8,  [SLOT_BYTES] = ELEMENT_U8,  [SLOT_WEIGHTS] = ELEMENT_U8,
-      [SLOT_SHORTS] = ELEMENT_U16, [SLOT_WORDS] = ELEMENT_U32, [SLOT_LONGS] = ELEMENT_U64};
-  Array items = flat_array_from(&self->old, at, elements[kind]);
+  static const Element elements[] = {[SLOT_STRING] = ELEMENT_U8,
+                                     [SLOT_BYTES] = ELEMENT_U8,
+                                     [SLOT_SHORTS] = ELEMENT_U16,
+                                     [SLOT_WORDS] = ELEMENT_U32,
+                                     [SLOT_LONGS] = ELEMENT_U64};
+  Array items = kind == SLOT_WEIGHTS ? flat_weights_from(&self->old, at)
+                                     : flat_array_from(&self->old, at, elements[kind]);
   if (!items.bytes) {
     return 0;
   }
@@ -185,10 +188,11 @@ void flat_move_appended(FlatCopier *self, Table table, uint32_t slot, Record *re
   }
   uint64_t *moved = memo_for(self, offset, size);
   if (moved && !*moved) {
+    page_in_if_short(source->pager, source->file + offset, size);
     *moved = add_to_appendix(self, (Piece){source->file + offset, (size_t)size});
   }
   record_number(record, slot, moved ? *moved : 0, sizeof(uint64_t));
-  self->old_end = size > 0 && offset < self->old_end ? offset : self->old_end;
+  layout_add_appended(&self->old_layout, offset, size);
 }
 
 static FlatCopier attempt(const FlatCopier *last, const char *identifier,
@@ -196,17 +200,26 @@ static FlatCopier attempt(const FlatCopier *last, const char *identifier,
   Writing *writing = last->writing;
   const Model *source = writing->revision->source;
   FlatCopier self = {writing, {{writing->arena, .backwards = true}}};
-  self.old = source ? flat_open(source->file, source->file_size) : (FlatBuffer){0};
-  self.old_end = last->old_end;
-  self.appendix_start = last->builder.rope.size;
+  self.old = source ? flat_open(source->file, source->file_size, source->pager) : (FlatBuffer){0};
+  self.old_layout = last->old_layout;
+  self.appendix_start = last->builder.rope.size + last->gap.size;
   self.appendix_start += padding(self.appendix_start, APPENDIX_ALIGNMENT);
   if (source && (last->wants_embedding || last->embedded)) {
-    self.old.size = self.old_end < self.old.size ? (uint32_t)self.old_end : self.old.size;
+    uint64_t end =
+        self.old_layout.appended_end > 0 ? self.old_layout.appended_start : archive_start(source);
+    self.old.size = end < self.old.size ? (uint32_t)end : self.old.size;
+    page_in_if_short(source->pager, source->file, self.old.size);
     flat_align(&self.builder, self.old.size, WEIGHT_ALIGNMENT);
     rope_add(&self.builder.rope, source->file, self.old.size);
     self.embedded = self.builder.rope.size;
   }
   flat_finish(&self.builder, put_root(&self), identifier);
+  if (self.old.reached > self.old_layout.tables_end) {
+    self.old_layout.tables_end = self.old.reached;
+  }
+  if (source && !self.embedded && !writing->revision->excerpt) {
+    self.gap = foreign_bytes(source, self.old_layout.tables_end, self.old_layout.appended_start);
+  }
   if (self.old.damage != DAMAGE_NONE) {
     writing_refuse(writing, in_file(),
                    SAY("the file is damaged at byte {}", arg(self.old.damaged_at)));
@@ -218,10 +231,9 @@ static FlatCopier attempt(const FlatCopier *last, const char *identifier,
 
 void flat_write(Writing *writing, const char *identifier, Ref (*put_root)(FlatCopier *copier)) {
   const Model *source = writing->revision->source;
-  Archive archive = source ? find_archive(source->file, source->file_size) : (Archive){0};
   // Offsets of 0 and 1 mean "none", so even the first guess is larger.
   FlatCopier self = {writing, .builder.rope.size = APPENDIX_ALIGNMENT,
-                     .old_end = archive.bytes ? archive.start : UINT64_MAX};
+                     .old_layout = source ? source->layout : (FileLayout){0}};
   self = attempt(&self, identifier, put_root);
   if (self.wants_embedding && writing_goes_on(writing)) {
     self = attempt(&self, identifier, put_root);
@@ -230,12 +242,13 @@ void flat_write(Writing *writing, const char *identifier, Ref (*put_root)(FlatCo
     self = attempt(&self, identifier, put_root);
   }
   writing->file = self.builder.rope;
+  rope_add(&writing->file, self.gap.bytes, self.gap.size);
   for (size_t i = 0; i < self.appendix.count; i++) {
     Piece data = ((const Piece *)self.appendix.items)[i];
     rope_add(&writing->file, NULL, (size_t)padding(writing->file.size, APPENDIX_ALIGNMENT));
     rope_add(&writing->file, data.bytes, data.size);
   }
-  if (archive.bytes && !writing->revision->excerpt) {
-    append_archive(writing, &archive);
+  if (source && !writing->revision->excerpt) {
+    append_trailer(writing, layout_end(self.old_layout));
   }
 }

@@ -48,7 +48,8 @@ typedef struct {
   Vector appendix;         // Piece
   uint64_t appendix_start; // as the attempt before has found it
   uint64_t appendix_size;
-  uint64_t old_end; // where the source's FlatBuffer ends at the latest
+  FileLayout old_layout; // the reader's, with the parts that only a writer visits
+  Piece gap; // what another tool has put between the source's FlatBuffer and its appended data
 } FlatCopier;
 
 // Calls `put_root` as often as it takes, and leaves the file with the writing.

@@ -18,10 +18,8 @@ static Attribute *preset_attributes(Node *node, Arena *arena) {
   return attributes;
 }
 
-// Puts a node before an input of another. `type` is that of its result, and `option` may name an
-// attribute that is given the element type.
-static void convert_input(EditGraph *graph, NodeId id, uint32_t position, const Opcode *opcode,
-                          Value type, const char *option) {
+void convert_input(EditGraph *graph, NodeId id, uint32_t position, const Opcode *opcode, Value type,
+                   const char *option) {
   Arena *arena = graph->document->arena;
   ValueId operands[] = {operand_of(graph, id, position), NO_INDEX};
   type.name = numbered_name(arena, "converted_", graph->values.count);
@@ -80,31 +78,6 @@ static void requantize(Fixer *self, EditGraph *graph, NodeId id, const Finding *
 }
 
 void requantize_joined_inputs(Fixer *self) { cure_findings(self, REQUANTIZE_INPUTS, requantize); }
-
-static void cast(Fixer *self, EditGraph *graph, NodeId id, const Finding *finding) {
-  const Analysis *analysis = analysis_under(self, AS_DECLARED);
-  const Graph *checked = &analysis->revision.model.graphs[finding->place.graph];
-  const Node *node = &checked->nodes[finding->place.node];
-  Clash clash = find_clash(checked, node, finding->inputs);
-  int64_t opset = node->opcode->version;
-  Opcode opcode = opcode_named(self->document->arena, self->document->header.dialect,
-                               (uint8_t)opset, text_of("Cast"));
-  for (uint32_t i = 0; i < node->input_count && !self->document->arena->exhausted; i++) {
-    // Another finding about the node may have come first.
-    bool untouched =
-        inferred_of(analysis, graph, operand_of(graph, id, i))->element != ELEMENT_UNKNOWN;
-    if (untouched && is_in_clash(clash, node, finding->inputs, i)) {
-      convert_input(graph, id, i, &opcode, (Value){.rank = UNKNOWN_RANK, .element = clash.element},
-                    "to");
-      note_change(self, "cast", at_node(graph->index, id),
-                  SAY("a Cast turns input {} from {} into {}", arg(i),
-                      arg(element_name(finding->inputs[i].element)),
-                      arg(element_name(clash.element))));
-    }
-  }
-}
-
-void cast_clashing_inputs(Fixer *self) { cure_findings(self, CAST_INPUTS, cast); }
 
 static void move_sources(EditGraph *graph, ValueId from, ValueId to) {
   while (value_of(graph, from)->sources != NO_INDEX) {

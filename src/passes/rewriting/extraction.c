@@ -239,8 +239,17 @@ static bool is_kept(const Document *document, const Analysis *excerpt, Place pla
                                 : place.value != NO_INDEX && !value_of(graph, place.value)->erased;
 }
 
-void note_lost_faults(const Document *document, const Analysis *checked, Findings *changes) {
+void note_lost_fault(Findings *changes, const Rule *rule) {
   static const Rule lost = {"fault-lost", .severity = WARNING};
+  findings_add(
+      changes,
+      (Finding){&lost, .place = in_file(),
+                .message = SAY(
+                    "the excerpt does not break the rule {}; take in more of the nodes around it",
+                    arg(rule->name))});
+}
+
+void note_lost_faults(const Document *document, const Analysis *checked, Findings *changes) {
   Analysis excerpt;
   Names rules = {0};
   bool complete = analyse(&excerpt, document, &checked->policy, AS_DECLARED);
@@ -252,13 +261,7 @@ void note_lost_faults(const Document *document, const Analysis *checked, Finding
     Place place = place_in_document(checked, finding->place);
     if (finding->severity < WARNING && is_kept(document, &excerpt, place) &&
         names_claim(&rules, document->arena, text_of(finding->rule->name), 0) == NO_INDEX) {
-      findings_add(
-          changes,
-          (Finding){
-              &lost, .place = in_file(),
-              .message =
-                  SAY("the excerpt does not break the rule {}; take in more of the nodes around it",
-                      arg(finding->rule->name))});
+      note_lost_fault(changes, finding->rule);
     }
   }
   analysis_free(&excerpt);

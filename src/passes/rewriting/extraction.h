@@ -20,11 +20,8 @@ bool *select_nodes(const EditGraph *graph, const Cut *cut);
 // `checked` is an ordinary check of the document as it was.
 void cut_out(Document *document, const Cut *cut, const bool *selected, const Analysis *checked);
 
+void note_lost_fault(Findings *changes, const Rule *rule);
 // Logs each error of a kept node or value that a check of the excerpt does not find.
 void note_lost_faults(const Document *document, const Analysis *checked, Findings *changes);
-
-// Zeroes each constant that no shape and no finding depends on, and logs how many are left.
-void strip_weights(Document *document, const Policy *policy, Findings *changes);
-void replace_names(Document *document);
 
 #endif

@@ -2,9 +2,6 @@
 
 #include "passes/remedies.h"
 
-// Each round only follows up on the one before, so a few are enough.
-enum { MOST_ROUNDS = 16 };
-
 // A change is logged as a finding about the source, whose rule is its kind. The kinds that can
 // change numbers or the interface have the severity WARNING.
 static const Rule change_kinds[] = {
@@ -164,7 +161,17 @@ void redeclare_on_trial(Fixer *self, void (*pass)(Fixer *)) {
   heap_arena_free(&memory);
 }
 
-void fix_document(Fixer *self) {
+// Each round mends some node or value, so passes that need more rounds undo each other's work.
+static size_t most_rounds(const Document *document) {
+  enum { ROUNDS_PER_PART = 4, SPARE_ROUNDS = 16 };
+  size_t parts = 0;
+  for (uint32_t i = 0; i < document->graphs.count; i++) {
+    parts += graph_of(document, i)->nodes.count + graph_of(document, i)->values.count;
+  }
+  return SPARE_ROUNDS + ROUNDS_PER_PART * parts;
+}
+
+bool fix_document(Fixer *self) {
   static void (*const safe[])(Fixer *) = {mend_quantized_dimensions,
                                           sort_graphs,
                                           refresh_declarations,
@@ -175,7 +182,7 @@ void fix_document(Fixer *self) {
                                             drop_unsigned_interface, drop_unused_addends};
   self->ties = ties_of(self->document->source);
   size_t before = SIZE_MAX;
-  for (int round = 0; round < MOST_ROUNDS && self->edits != before; round++) {
+  for (size_t left = most_rounds(self->document); left > 0 && self->edits != before; left--) {
     before = self->edits;
     for (size_t i = 0; i < COUNT_OF(safe); i++) {
       run_pass(self, safe[i]);
@@ -185,4 +192,5 @@ void fix_document(Fixer *self) {
     }
   }
   forget_analyses(self);
+  return self->edits == before;
 }

@@ -36,7 +36,8 @@ typedef enum {
 
 // Changes nothing unless `apply` is set. `culprit` receives the input that does not fit.
 ShapeOutcome set_input_shape(Fixer *self, InputShape shape, bool apply, const Value **culprit);
-void fix_document(Fixer *self);
+// Runs the passes until none changes anything. Returns false if that point is never reached.
+bool fix_document(Fixer *self);
 
 // For the passes.
 
@@ -59,6 +60,11 @@ bool target_reports(Fixer *self, const char *const *rules);
 bool may_restructure(Fixer *self);
 // Whether all that it does is to compute its results from its inputs.
 bool is_pure(const EditGraph *graph, NodeId id);
+
+// Puts a node before an input of another. `type` is that of its result, and `option` may name an
+// attribute that is given the element type.
+void convert_input(EditGraph *graph, NodeId id, uint32_t position, const Opcode *opcode, Value type,
+                   const char *option);
 
 void mend_quantized_dimensions(Fixer *self);
 void refresh_declarations(Fixer *self);

@@ -66,6 +66,9 @@ void write_totals(FILE *out, const Report *report) {
   if (report->unchecked > 0) {
     fprintf(out, ", %zu node%s unchecked", report->unchecked, plural(report->unchecked));
   }
+  if (report->blind > 0) {
+    fprintf(out, ", %zu more checked blind", report->blind);
+  }
   write_oldest_release(out, report);
 }
 

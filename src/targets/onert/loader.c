@@ -13,7 +13,7 @@ static void check_names(Checker *checker, uint32_t index) {
   uint32_t unnamed = 0;
   ValueId first = 0;
   for (ValueId id = graph->value_count; id-- > 0;) {
-    if (!graph->values[id].name.chars) {
+    if (value_lacks_name(&graph->values[id])) {
       unnamed++;
       first = id;
     }
@@ -238,9 +238,7 @@ void onert_check_model(Checker *checker) {
   check_metadata(checker);
   for (uint32_t index = 0; index < checker->model->graph_count; index++) {
     const Graph *graph = &checker->model->graphs[index];
-    if (!graph->source) {
-      check_names(checker, index);
-    }
+    check_names(checker, index);
     for (ValueId id = 0; id < graph->value_count; id++) {
       Inferred *inferred = &checker->graphs[index].values[id];
       if (!inferred->type_reported) {

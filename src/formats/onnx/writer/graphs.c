@@ -30,7 +30,8 @@ OnnxWriter writer_for(const OnnxWriter *outer, uint32_t index) {
   bool is_stored = source && source->message;
   self.old =
       is_stored ? (Span){source->message, source->message + source->message_size} : (Span){0};
-  self.is_function = source && source->is_function;
+  self.is_function =
+      source ? source->is_function : outer->new_functions && outer->new_functions[index];
   return self;
 }
 
@@ -105,8 +106,8 @@ static void put_old_constants(Body *self, uint32_t tag) {
   bool sparse = tag == ONNX_GRAPH_SPARSE_INITIALIZER;
   Span rest = writer->old;
   for (ProtoField field; proto_step(&rest, &field);) {
-    Span named =
-        sparse && field.tag == tag ? proto_find(field.bytes, ONNX_SPARSE_VALUES) : field.bytes;
+    Span named = sparse && field.tag == tag ? old_message(writer, field.bytes, ONNX_SPARSE_VALUES)
+                                            : field.bytes;
     ValueId id = field.tag == tag ? heir_of(self, span_text(proto_find(named, ONNX_TENSOR_NAME)))
                                   : ABSENT_VALUE;
     if (value_exists(id) && keeps_constant(writer, id)) {
@@ -149,19 +150,17 @@ static void put_info(Body *self, uint32_t tag, ValueId id, Span old) {
   OnnxWriter *writer = self->writer;
   const Value *value = &writer->graph->values[id];
   ValueId described = names_get(&self->source_ids, span_text(proto_find(old, ONNX_INFO_NAME)));
-  bool anonymous = writer->revision->anonymous;
   bool keeps_type = old.next && described < self->source->value_count &&
-                    declares_alike(value, &self->source->values[described]) &&
-                    (!anonymous || value->container == CONTAINER_OTHER);
+                    declares_alike(value, &self->source->values[described]);
   OpenMessage info = proto_open(writer->out, tag);
   proto_put_text(writer->out, ONNX_INFO_NAME, writer->names[id]);
-  Span type = proto_find(old, ONNX_INFO_TYPE);
+  Span type = old_message(writer, old, ONNX_INFO_TYPE);
   if (keeps_type && type.next) {
     proto_put_bytes(writer->out, ONNX_INFO_TYPE, type.next, span_size(type));
   } else if (!keeps_type && (value->element != ELEMENT_UNKNOWN || value->rank != UNKNOWN_RANK)) {
     put_type(writer, ONNX_INFO_TYPE, value);
   }
-  proto_copy_except(writer->out, anonymous ? (Span){0} : old, TAGS(ONNX_INFO_NAME, ONNX_INFO_TYPE));
+  proto_copy_except(writer->out, old, TAGS(ONNX_INFO_NAME, ONNX_INFO_TYPE));
   proto_close(writer->out, info);
   self->roles[id] |= IS_DECLARED;
 }
@@ -248,9 +247,6 @@ static void put_names(OnnxWriter *self, uint32_t tag, const ValueId *ids, uint32
   }
 }
 
-#define WRITTEN_FIELDS                                                                             \
-  ONNX_FUNCTION_INPUT, ONNX_FUNCTION_OUTPUT, ONNX_FUNCTION_NODE, ONNX_FUNCTION_VALUE_INFO
-
 void put_function(OnnxWriter *self) {
   Body body;
   if (!start_body(&body, self)) {
@@ -261,9 +257,8 @@ void put_function(OnnxWriter *self) {
   put_nodes_and_constants(&body, ONNX_FUNCTION_NODE);
   put_value_infos(&body, ONNX_FUNCTION_VALUE_INFO);
   proto_copy_except(self->out, self->old,
-                    self->revision->anonymous
-                        ? TAGS(WRITTEN_FIELDS, ONNX_FUNCTION_DOC, ONNX_FUNCTION_METADATA)
-                        : TAGS(WRITTEN_FIELDS));
+                    TAGS(ONNX_FUNCTION_INPUT, ONNX_FUNCTION_OUTPUT, ONNX_FUNCTION_NODE,
+                         ONNX_FUNCTION_VALUE_INFO));
 }
 
 // NOLINTEND(misc-no-recursion)

@@ -1,5 +1,4 @@
 // Writes the model's header, its graph and its functions.
-#include "dialects/onnx/dialect.h"
 #include "formats/onnx/writer/writer.h"
 
 // New enough for every type, unless the opset asks for more.
@@ -16,36 +15,6 @@ static uint64_t ir_version_for(const Model *model) {
     }
   }
   return 8;
-}
-
-static void put_import(Rope *out, Import import) {
-  OpenMessage message = proto_open(out, ONNX_MODEL_IMPORT);
-  proto_put_text(out, ONNX_IMPORT_DOMAIN, import.domain);
-  proto_put_number(out, ONNX_IMPORT_VERSION, (uint64_t)import.version);
-  proto_close(out, message);
-}
-
-// The source's are copied. A new node may be the first of its domain.
-static void put_new_imports(Writing *writing) {
-  const Revision *revision = writing->revision;
-  const Model *model = &revision->model;
-  Names imported = {0};
-  for (uint32_t i = 0; i < model->import_count; i++) {
-    names_set(&imported, writing->arena, model->imports[i].domain, i);
-    if (!revision->source) {
-      put_import(&writing->file, model->imports[i]);
-    }
-  }
-  for (uint32_t i = 0; i < model->opcode_count; i++) {
-    const Opcode *opcode = &model->opcodes[i];
-    bool is_new = !revision->source || revision->opcodes[i] >= revision->source->opcode_count;
-    if (is_new && names_claim(&imported, writing->arena, opcode->domain, i) == NO_INDEX) {
-      put_import(&writing->file, (Import){opcode->domain, opcode->version});
-    }
-  }
-  if (imported.count == 0) {
-    put_import(&writing->file, (Import){text_of(""), onnx_newest_opset(text_of(""))});
-  }
 }
 
 // A function that has become the main graph has its own opsets, and of two imports the later
@@ -65,38 +34,54 @@ static void put_imports_of_function(Writing *writing, Span model, Span function)
   }
 }
 
+static void introduce_function(OnnxWriter *self) {
+  proto_put_text(self->out, ONNX_FUNCTION_NAME, new_function_name(self, self->index));
+  proto_put_text(self->out, ONNX_FUNCTION_DOMAIN, text_of(NEW_FUNCTION_DOMAIN));
+  put_function_imports(self);
+  put_blank_parameters(self);
+}
+
 static void put_functions(const OnnxWriter *top) {
   for (uint32_t i = 1; i < top->revision->model.graph_count; i++) {
     OnnxWriter writer = writer_for(top, i);
     if (writer.is_function) {
       OpenMessage message = proto_open(top->out, ONNX_MODEL_FUNCTION);
       put_function(&writer);
+      if (!writer.old.next) {
+        introduce_function(&writer);
+      }
       proto_close(top->out, message);
     }
   }
 }
 
-// The text form gives each node an opset, but a file has one for each domain.
-static void refuse_mixed_opsets(Writing *writing) {
-  const Model *model = &writing->revision->model;
-  Names versions = {0};
-  for (uint32_t i = 0; i < model->import_count; i++) {
-    names_set(&versions, writing->arena, model->imports[i].domain,
-              (uint32_t)model->imports[i].version);
-  }
-  for (uint32_t i = 0; i < model->opcode_count; i++) {
-    const Opcode *opcode = &model->opcodes[i];
-    bool is_call = opcode->op && opcode->op->whole == &onnx_call_op;
-    bool is_imported = opcode->kind != OPCODE_BROKEN && !is_call;
-    uint32_t own = (uint32_t)opcode->version;
-    uint32_t imported =
-        is_imported ? names_claim(&versions, writing->arena, opcode->domain, own) : NO_INDEX;
-    if (imported != NO_INDEX && imported != own) {
-      writing_refuse(writing, in_file(),
-                     SAY("{} is of opset {}, but the file would import opset {}", arg(opcode->name),
-                         arg(own), arg(imported)));
+static void mark_held_graphs(const Model *model, const Node *node, bool *marks) {
+  for (uint32_t i = 0; i < node->attribute_count; i++) {
+    const Attribute *option = &node->attributes[i];
+    if (option->field->kind == FIELD_GRAPH && node_sets_attribute(node, i) &&
+        (uint64_t)option->integer < model->graph_count) {
+      marks[option->integer] = true;
     }
   }
+}
+
+// With no source, a graph is a function if a node calls it, or if it stands alone.
+static const bool *find_new_functions(const Model *model, Arena *arena) {
+  bool *called = arena_take_zeroed(arena, model->graph_count, sizeof *called);
+  bool *nested = arena_take_zeroed(arena, model->graph_count, sizeof *nested);
+  for (uint32_t index = 0; called && nested && index < model->graph_count; index++) {
+    const Graph *graph = &model->graphs[index];
+    for (ValueId id = 0; id < graph->value_count; id++) {
+      nested[index] |= graph->values[id].captured;
+    }
+    for (uint32_t i = 0; i < graph->node_count; i++) {
+      mark_held_graphs(model, &graph->nodes[i], is_call(&graph->nodes[i]) ? called : nested);
+    }
+  }
+  for (uint32_t index = 0; called && nested && index < model->graph_count; index++) {
+    called[index] = index > 0 && (called[index] || !nested[index]);
+  }
+  return called;
 }
 
 void write_onnx(Writing *writing) {
@@ -106,7 +91,13 @@ void write_onnx(Writing *writing) {
   Span old = revision->source ? (Span){model->file, model->file + model->file_size} : (Span){0};
   OnnxWriter top = {writing, out, revision, writing_names(writing)};
   if (!revision->source) {
-    refuse_mixed_opsets(writing);
+    top.new_functions = find_new_functions(model, writing->arena);
+  }
+  Concealed concealed = {0};
+  if (revision->concealed) {
+    concealed.nodes =
+        arena_take_zeroed(writing->arena, revision->concealed->graph_count, sizeof(Vector));
+    top.concealed = &concealed;
   }
   if (model->ir_version != 0 && model->ir_version < ONNX_OLDEST_IR) {
     writing_refuse(writing, in_file(),
@@ -134,7 +125,7 @@ void write_onnx(Writing *writing) {
   if (main_graph.is_function) {
     put_imports_of_function(writing, old, main_graph.old);
   }
-  put_new_imports(writing);
+  put_model_imports(&top);
   put_functions(&top);
   if (out->size > INT32_MAX) {
     writing_refuse(writing, in_file(), SAY("a protobuf cannot have 2 GiB or more"));

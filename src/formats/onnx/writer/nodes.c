@@ -1,9 +1,6 @@
 // Writes a node, with its attributes and the graphs in them.
 #include "check/engine.h"
-#include "dialects/onnx/dialect.h"
 #include "formats/onnx/writer/writer.h"
-
-#define WRITTEN_FIELDS ONNX_NODE_INPUT, ONNX_NODE_OUTPUT, ONNX_NODE_NAME, ONNX_NODE_ATTRIBUTE
 
 // Graphs nest no deeper than MAX_CALL_DEPTH.
 // NOLINTBEGIN(misc-no-recursion)
@@ -37,6 +34,7 @@ static void put_nested_graph(OnnxWriter *self, const Node *node, int64_t index) 
     return;
   }
   OnnxWriter inner = writer_for(self, (uint32_t)index);
+  inner.is_function &= inner.old.next != NULL;
   name_captures(&inner, self, node);
   OpenMessage graph = proto_open(self->out, ONNX_ATTRIBUTE_GRAPH);
   put_graph(&inner);
@@ -65,13 +63,16 @@ static void put_held_value(OnnxWriter *self, FieldKind kind, ValueId id, Span ol
     return;
   }
   Text name = self->graph->values[id].name;
-  Span sparse = proto_find(old, ONNX_ATTRIBUTE_SPARSE_TENSOR);
+  Span sparse = old_message(self, old, ONNX_ATTRIBUTE_SPARSE_TENSOR);
   if (kind == FIELD_VALUE_TYPE) {
     put_type(self, ONNX_ATTRIBUTE_TYPE_PROTO, &self->graph->values[id]);
   } else if (kind == FIELD_TENSOR) {
-    put_constant(self, ONNX_ATTRIBUTE_TENSOR, id, name, proto_find(old, ONNX_ATTRIBUTE_TENSOR));
+    put_constant(self, ONNX_ATTRIBUTE_TENSOR, id, name,
+                 old_message(self, old, ONNX_ATTRIBUTE_TENSOR));
   } else if (sparse.next && keeps_constant(self, id)) {
     put_sparse_constant(self, ONNX_ATTRIBUTE_SPARSE_TENSOR, name, sparse);
+  } else if (self->revision->concealed) {
+    put_sparse_zeros(self, ONNX_ATTRIBUTE_SPARSE_TENSOR, id);
   } else {
     writing_refuse(self->writing, in_graph(self->index),
                    SAY("nnvet cannot write a new sparse attribute"));
@@ -111,7 +112,7 @@ static void put_attribute(OnnxWriter *self, const Node *node, uint32_t index, Sp
   proto_put_text(self->out, ONNX_ATTRIBUTE_NAME, text_of(field->name));
   put_content(self, node, &node->attributes[index], old);
   proto_put_number(self->out, ONNX_ATTRIBUTE_TYPE, onnx_attribute_type(field->kind));
-  if (!self->revision->anonymous && (field->kind == FIELD_GRAPH || field_is_value(field))) {
+  if (field->kind == FIELD_GRAPH || field_is_value(field)) {
     proto_copy_except(self->out, old,
                       TAGS(ONNX_ATTRIBUTE_NAME, ONNX_ATTRIBUTE_TYPE, ONNX_ATTRIBUTE_GRAPH,
                            ONNX_ATTRIBUTE_TENSOR, ONNX_ATTRIBUTE_SPARSE_TENSOR,
@@ -120,8 +121,6 @@ static void put_attribute(OnnxWriter *self, const Node *node, uint32_t index, Sp
   proto_close(self->out, message);
 }
 
-static bool is_call(const Node *node) { return same_op(node->opcode->op, &onnx_call_op); }
-
 static bool keeps_attribute(const OnnxWriter *self, const Node *node, const Node *before,
                             uint32_t index) {
   const Attribute *attribute = &node->attributes[index];
@@ -129,27 +128,17 @@ static bool keeps_attribute(const OnnxWriter *self, const Node *node, const Node
     return false;
   }
   ValueId held = node_attribute_value(node, index);
-  return value_exists(held) ? keeps_constant(self, held) && !self->revision->anonymous
+  return value_exists(held) ? keeps_constant(self, held)
                             : same_attribute(attribute, &before->attributes[index]);
 }
 
-static uint32_t attribute_named(const Node *node, Text name) {
+uint32_t attribute_named(const Node *node, Text name) {
   for (uint32_t i = 0; !is_call(node) && i < node->attribute_count; i++) {
     if (text_is(name, node->attributes[i].field->name)) {
       return i;
     }
   }
   return NO_INDEX;
-}
-
-static void copy_attribute(OnnxWriter *self, const ProtoField *old) {
-  if (!self->revision->anonymous) {
-    proto_put_field(self->out, old);
-    return;
-  }
-  OpenMessage message = proto_open(self->out, old->tag);
-  proto_copy_except(self->out, old->bytes, TAGS(ONNX_ATTRIBUTE_DOC));
-  proto_close(self->out, message);
 }
 
 static void put_attributes(OnnxWriter *self, const Node *node, const Node *before, Span old) {
@@ -162,7 +151,7 @@ static void put_attributes(OnnxWriter *self, const Node *node, const Node *befor
     // One that was faulty, or is not known, stays as it is.
     if (index == NO_INDEX || !node_sets_attribute(before, index) ||
         keeps_attribute(self, node, before, index)) {
-      copy_attribute(self, &field);
+      proto_put_field(self->out, &field);
     } else if (node_sets_attribute(node, index)) {
       put_attribute(self, node, index, field.bytes);
     }
@@ -182,8 +171,7 @@ static void put_operands(OnnxWriter *self, uint32_t tag, const ValueId *ids, uin
     while (field.tag != tag && proto_step(&old, &field)) {
     }
     // A name that led nowhere stays so.
-    Text broken = field.tag == tag && !self->revision->anonymous ? span_text(field.bytes)
-                                                                 : text_of("undefined");
+    Text broken = field.tag == tag ? span_text(field.bytes) : text_of("undefined");
     Text absent = ids[i] == BROKEN_VALUE ? broken : (Text){0};
     proto_put_text(self->out, tag, value_exists(ids[i]) ? self->names[ids[i]] : absent);
   }
@@ -198,10 +186,32 @@ static bool refers_to_caller(Span node) {
   return refers;
 }
 
+static void put_new_operator(OnnxWriter *self, const Node *node, uint32_t index) {
+  Text name = node->opcode->name;
+  Text domain = node->opcode->domain;
+  if (is_call(node)) {
+    uint64_t callee = (uint64_t)node->attributes->integer;
+    if (!self->new_functions || callee >= self->revision->model.graph_count ||
+        !self->new_functions[callee]) {
+      writing_refuse(
+          self->writing, at_node(self->index, index),
+          SAY("nnvet cannot write a call of graph {} as a new local function", arg(callee)));
+    }
+    name = new_function_name(self, callee);
+    domain = text_of(NEW_FUNCTION_DOMAIN);
+  } else if (node->opcode->kind == OPCODE_BROKEN) {
+    name = text_of("Unknown");
+    domain = text_of("not.imported");
+  }
+  proto_put_text(self->out, ONNX_NODE_OP_TYPE, name);
+  proto_put_text(self->out, ONNX_NODE_DOMAIN, domain);
+}
+
 void put_node(OnnxWriter *self, uint32_t tag, uint32_t index, Span old) {
   const Node *node = &self->graph->nodes[index];
   Text name = self->graph->node_names[index];
-  if (self->is_function && self->index == 0 && refers_to_caller(old)) {
+  if (self->index == 0 && self->revision->excerpt &&
+      refers_to_caller(old.next ? old : concealed_node(self, index))) {
     writing_refuse(
         self->writing, in_file(),
         SAY("a node takes an attribute from its function's caller; extract that caller"));
@@ -212,18 +222,13 @@ void put_node(OnnxWriter *self, uint32_t tag, uint32_t index, Span old) {
   if (name.chars) {
     proto_put_text(self->out, ONNX_NODE_NAME, name);
   }
-  if (!old.next && is_call(node)) {
-    writing_refuse(self->writing, at_node(self->index, index),
-                   SAY("nnvet cannot write a call of a new local function"));
-  } else if (!old.next) {
-    proto_put_text(self->out, ONNX_NODE_OP_TYPE, node->opcode->name);
-    proto_put_text(self->out, ONNX_NODE_DOMAIN, node->opcode->domain);
+  if (!old.next) {
+    put_new_operator(self, node, index);
   }
   proto_copy_except(self->out, old,
-                    self->revision->anonymous
-                        ? TAGS(WRITTEN_FIELDS, ONNX_NODE_DOC, ONNX_NODE_METADATA)
-                        : TAGS(WRITTEN_FIELDS));
+                    TAGS(ONNX_NODE_INPUT, ONNX_NODE_OUTPUT, ONNX_NODE_NAME, ONNX_NODE_ATTRIBUTE));
   put_attributes(self, node, source_node(self->revision, self->index, index), old);
+  put_blank_attributes(self, index);
   proto_close(self->out, message);
 }
 

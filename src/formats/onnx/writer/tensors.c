@@ -83,23 +83,19 @@ bool keeps_constant(const OnnxWriter *self, ValueId id) {
 }
 
 static void put_renamed(OnnxWriter *self, uint32_t tag, Text name, Span old) {
-  if (!self->revision->anonymous &&
-      text_equal(name, span_text(proto_find(old, ONNX_TENSOR_NAME)))) {
+  if (text_equal(name, span_text(proto_find(old, ONNX_TENSOR_NAME)))) {
     proto_put_bytes(self->out, tag, old.next, span_size(old));
     return;
   }
   OpenMessage tensor = proto_open(self->out, tag);
-  proto_copy_except(self->out, old,
-                    self->revision->anonymous
-                        ? TAGS(ONNX_TENSOR_NAME, ONNX_TENSOR_DOC, ONNX_TENSOR_METADATA)
-                        : TAGS(ONNX_TENSOR_NAME));
+  proto_copy_except(self->out, old, TAGS(ONNX_TENSOR_NAME));
   proto_put_text(self->out, ONNX_TENSOR_NAME, name);
   proto_close(self->out, tensor);
 }
 
 void put_sparse_constant(OnnxWriter *self, uint32_t tag, Text name, Span old) {
   OpenMessage sparse = proto_open(self->out, tag);
-  put_renamed(self, ONNX_SPARSE_VALUES, name, proto_find(old, ONNX_SPARSE_VALUES));
+  put_renamed(self, ONNX_SPARSE_VALUES, name, old_message(self, old, ONNX_SPARSE_VALUES));
   proto_copy_except(self->out, old, TAGS(ONNX_SPARSE_VALUES));
   proto_close(self->out, sparse);
 }
@@ -126,4 +122,22 @@ void put_constant(OnnxWriter *self, uint32_t tag, ValueId id, Text name, Span ol
     proto_put_bytes(self->out, ONNX_TENSOR_RAW, value->data, (size_t)value->data_size);
   }
   proto_close(self->out, tensor);
+}
+
+void put_sparse_zeros(OnnxWriter *self, uint32_t tag, ValueId id) {
+  const Value *value = &self->graph->values[id];
+  OpenMessage sparse = proto_open(self->out, tag);
+  const uint32_t tags[] = {ONNX_SPARSE_VALUES, ONNX_SPARSE_INDICES};
+  for (size_t i = 0; i < COUNT_OF(tags); i++) {
+    OpenMessage list = proto_open(self->out, tags[i]);
+    proto_put_number(self->out, PROTO_TAG(ONNX_TENSOR_DIMS, WIRE_VARINT), 0);
+    proto_put_number(self->out, ONNX_TENSOR_TYPE,
+                     onnx_element_number(i == 0 ? value->element : ELEMENT_I64));
+    proto_close(self->out, list);
+  }
+  for (int32_t axis = 0; axis < value->rank; axis++) {
+    proto_put_number(self->out, PROTO_TAG(ONNX_SPARSE_DIMS, WIRE_VARINT),
+                     (uint64_t)value->extents[axis]);
+  }
+  proto_close(self->out, sparse);
 }

@@ -61,6 +61,23 @@ static Ref copy_buffer(TfliteWriter *self, Table table) {
   return flat_put_table(self->out, &record);
 }
 
+uint32_t add_data_buffer(TfliteWriter *self, const uint8_t *bytes, uint64_t size) {
+  Record record = {0};
+  record_ref(&record, BUFFER_DATA,
+             bytes ? flat_put_vector(self->out, bytes, size, 1, WEIGHT_ALIGNMENT) : 0);
+  return add_buffer(self, flat_put_table(self->out, &record));
+}
+
+static bool has_misfiled_value(const Model *model) {
+  bool found = false;
+  for (uint32_t graph = 0; graph < model->graph_count; graph++) {
+    for (ValueId id = 0; id < model->graphs[graph].value_count; id++) {
+      found |= model->graphs[graph].values[id].misfiled;
+    }
+  }
+  return found;
+}
+
 void keep_buffers(TfliteWriter *self) {
   bool excerpt = self->revision->excerpt;
   self->old_buffers = flat_tables(self->old, self->root, MODEL_BUFFERS);
@@ -74,11 +91,11 @@ void keep_buffers(TfliteWriter *self) {
     mark_metadata(self);
   }
   // The first means "no data".
-  bool fresh_first = self->old_buffers.count == 0 || self->revision->anonymous;
-  if (fresh_first) {
-    add_buffer(self, flat_put_table(self->out, &(Record){0}));
+  if (self->old_buffers.count == 0) {
+    self->first_buffer_has_list = !self->root.position && has_misfiled_value(self->model);
+    add_data_buffer(self, self->first_buffer_has_list ? (const uint8_t *)"" : NULL, 0);
   }
-  for (uint32_t i = fresh_first; i < self->old_buffers.count; i++) {
+  for (uint32_t i = 0; i < self->old_buffers.count; i++) {
     uint32_t state = self->buffer_numbers[i];
     bool kept = i == 0 || state == WANTED || (state == UNCLAIMED && !excerpt);
     self->buffer_numbers[i] =
@@ -100,16 +117,17 @@ uint32_t buffer_for(TfliteWriter *self, uint32_t graph, ValueId id) {
   if (keeps_buffer(self, graph, id)) {
     return moved_buffer(self, flat_u32(self->old, old_tensor(self, graph, id), TENSOR_BUFFER, 0));
   }
+  // Its buffer was out of range, and stays so.
+  if (value->damaged && value->element != ELEMENT_UNKNOWN) {
+    return INT32_MAX;
+  }
   if (!value->constant || !writing_has_data(self->writing, graph, id)) {
-    return 0;
+    return self->first_buffer_has_list && !value->misfiled ? add_data_buffer(self, NULL, 0) : 0;
+  }
+  if (!value->appended) {
+    return add_data_buffer(self, value->data ? value->data : (const uint8_t *)"", value->data_size);
   }
   Record record = {0};
-  if (value->appended) {
-    flat_append(self->copier, (Piece){value->data, (size_t)value->data_size}, BUFFER_OFFSET,
-                &record);
-  } else {
-    record_ref(&record, BUFFER_DATA,
-               flat_put_vector(self->out, value->data, value->data_size, 1, WEIGHT_ALIGNMENT));
-  }
+  flat_append(self->copier, (Piece){value->data, (size_t)value->data_size}, BUFFER_OFFSET, &record);
   return add_buffer(self, flat_put_table(self->out, &record));
 }

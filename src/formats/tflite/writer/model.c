@@ -54,6 +54,12 @@ static bool has_list(TfliteWriter *self, Table old, uint32_t slot, uint32_t coun
   return count > 0 || !old.position || flat_field(self->old, old, slot, 4);
 }
 
+static bool graph_has_list(TfliteWriter *self, uint32_t graph, uint32_t slot, uint32_t count) {
+  Table old = old_subgraph(self, graph);
+  return old.position ? has_list(self, old, slot, count)
+                      : count > 0 || !self->model->graphs[graph].lacks_list;
+}
+
 static Ref put_subgraph(TfliteWriter *self, uint32_t unused, uint32_t index) {
   (void)unused;
   const Graph *graph = &self->model->graphs[index];
@@ -70,13 +76,13 @@ static Ref put_subgraph(TfliteWriter *self, uint32_t unused, uint32_t index) {
   Record record = flat_copy_fields(self->copier, old, &layout,
                                    self->revision->excerpt ? slot_bit(debug_slot) : 0);
   record_ref(&record, SUBGRAPH_TENSORS, put_list(self, put_tensor, index, graph->value_count));
-  if (has_list(self, old, SUBGRAPH_OPERATORS, graph->node_count)) {
+  if (graph_has_list(self, index, SUBGRAPH_OPERATORS, graph->node_count)) {
     record_ref(&record, SUBGRAPH_OPERATORS, put_list(self, put_operator, index, graph->node_count));
   }
-  if (has_list(self, old, SUBGRAPH_INPUTS, graph->input_count)) {
+  if (graph_has_list(self, index, SUBGRAPH_INPUTS, graph->input_count)) {
     record_ref(&record, SUBGRAPH_INPUTS, put_value_ids(self, graph->inputs, graph->input_count));
   }
-  if (has_list(self, old, SUBGRAPH_OUTPUTS, graph->output_count)) {
+  if (graph_has_list(self, index, SUBGRAPH_OUTPUTS, graph->output_count)) {
     record_ref(&record, SUBGRAPH_OUTPUTS, put_value_ids(self, graph->outputs, graph->output_count));
   }
   record_ref(&record, SUBGRAPH_NAME,
@@ -130,6 +136,13 @@ static Ref put_signature(TfliteWriter *self, uint32_t unused, uint32_t index) {
 static Ref put_metadata(TfliteWriter *self, uint32_t unused, uint32_t index) {
   (void)unused;
   Table old = table_in_list(self, self->root, MODEL_METADATA, index);
+  if (!old.position) {
+    Metadata entry = self->model->metadata[index];
+    Record fresh = {0};
+    record_number(&fresh, METADATA_BUFFER, add_data_buffer(self, entry.data, entry.size), 4);
+    record_ref(&fresh, METADATA_NAME, flat_put_string(self->out, entry.name));
+    return flat_put_table(self->out, &fresh);
+  }
   uint32_t buffer = flat_u32(self->old, old, METADATA_BUFFER, 0);
   if (moved_buffer(self, buffer) == buffer) {
     return flat_copy_table(self->copier, old, &metadata_layout);
@@ -148,7 +161,7 @@ static void record_descriptions(TfliteWriter *self, Record *record) {
   if (signatures.position || model->signature_count > 0) {
     record_ref(record, MODEL_SIGNATURES, put_list(self, put_signature, 0, model->signature_count));
   }
-  if (flat_tables(self->old, self->root, MODEL_METADATA).position) {
+  if (flat_tables(self->old, self->root, MODEL_METADATA).position || model->metadata_count > 0) {
     record_ref(record, MODEL_METADATA, put_list(self, put_metadata, 0, model->metadata_count));
   }
   Array listed = flat_array(self->old, self->root, MODEL_METADATA_BUFFERS, ELEMENT_U32);
@@ -177,9 +190,6 @@ static Ref put_model(FlatCopier *copier) {
     return 0;
   }
   uint32_t dropped = revision->excerpt ? slot_bit(MODEL_DESCRIPTION) : 0;
-  // Stripped weights are in the file, and the names of other files are prose.
-  dropped |=
-      revision->anonymous ? slot_bit(MODEL_EXTERNAL_GROUPS) | slot_bit(MODEL_EXTERNAL_BUFFERS) : 0;
   Record record = flat_copy_fields(copier, self.root, &model_layout, dropped);
   if (!self.root.position) {
     record_number(&record, MODEL_VERSION, TFLITE_SCHEMA_VERSION, 4);

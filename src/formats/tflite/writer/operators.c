@@ -39,9 +39,14 @@ Ref put_opcode(TfliteWriter *self, uint32_t index) {
                            &opcode_layout);
   }
   Record record = {0};
-  record_unless(&record, OPCODE_OLD_NUMBER,
-                opcode->number < BUILTIN_IS_WIDE ? opcode->number : BUILTIN_IS_WIDE, 1, 0);
-  record_unless(&record, OPCODE_NUMBER, opcode->number, 4, 0);
+  // One that is broken is custom, and has no name.
+  int32_t number = opcode->kind == OPCODE_BROKEN ? BUILTIN_CUSTOM : opcode->number;
+  int32_t old_number = number < BUILTIN_IS_WIDE ? number : BUILTIN_IS_WIDE;
+  if (opcode->wide_only) {
+    old_number = self->circle ? BUILTIN_IS_WIDE : 0;
+  }
+  record_unless(&record, OPCODE_OLD_NUMBER, old_number, 1, 0);
+  record_unless(&record, OPCODE_NUMBER, number, 4, 0);
   record_unless(&record, OPCODE_VERSION, opcode->version, 4, 1);
   record_ref(&record, OPCODE_CUSTOM_NAME,
              opcode->kind == OPCODE_CUSTOM ? flat_put_string(self->out, opcode->name) : 0);
@@ -90,10 +95,26 @@ static void copy_options(TfliteWriter *self, const Node *node, Table old, Record
   }
 }
 
+// Their contents were never read, so anything of the same kind has the same fault.
+static void write_faulty_options(TfliteWriter *self, const Node *node, Record *record) {
+  const OptionsTable *own = own_options(self, node->opcode);
+  if (node->stray_options || (!own && node->options == OPTIONS_DAMAGED)) {
+    record_ref(record, OPERATOR_CUSTOM_OPTIONS, flat_put_vector(self->out, NULL, 1, 1, 1));
+  }
+  if (own && node->options == OPTIONS_FOREIGN) {
+    record_number(record, OPERATOR_OPTIONS_KIND, own->member == 1 ? 2 : 1, 1);
+    record_ref(record, OPERATOR_OPTIONS, flat_put_table(self->out, &(Record){0}));
+  }
+}
+
 static void write_options(TfliteWriter *self, const Node *node, const Node *before, Table old,
                           Record *record) {
   const OptionsTable *own = own_options(self, node->opcode);
-  if (node->options != OPTIONS_PRESENT || node->attribute_count == 0) {
+  if (!before) {
+    write_faulty_options(self, node, record);
+  }
+  bool has_options = node->options == OPTIONS_PRESENT || (own && node->options == OPTIONS_DAMAGED);
+  if (!has_options || node->attribute_count == 0) {
     return;
   }
   if (!own) {

@@ -66,6 +66,15 @@ static void record_shape(TfliteWriter *self, const Value *value, Record *record)
   record_unless(record, TENSOR_HAS_RANK, value->rank != UNKNOWN_RANK, 1, 0);
 }
 
+// A shape_signature that has the value's dynamic sizes, and contradicts its shape.
+static Ref put_contradiction(TfliteWriter *self, const Value *value) {
+  Extent sizes[MAX_RANK] = {1};
+  for (int32_t axis = 0; axis < value->rank; axis++) {
+    sizes[axis] = extent_known(value->extents[axis]) ? value->extents[axis] ^ 1 : UNKNOWN_EXTENT;
+  }
+  return put_sizes(self, sizes, value->rank > 0 ? value->rank : 1, -1);
+}
+
 static void record_details(TfliteWriter *self, const Quantization *quantization, Table old,
                            Record *record) {
   static const uint8_t tflite_kinds[] = {0, DETAILS_BLOCKWISE, DETAILS_MULTI_AXIS, 0};
@@ -98,8 +107,6 @@ static Ref put_quantization(TfliteWriter *self, const Quantization *quantization
     bool plain = quantization->kind == QUANTIZATION_AFFINE;
     uint32_t replaced = slot_bit(QUANTIZED_SCALES) | slot_bit(QUANTIZED_ZERO_POINTS) |
                         (plain ? 0 : slot_bit(QUANTIZED_DETAILS));
-    // The range of a calibration tells something of the data.
-    replaced |= self->revision->anonymous ? slot_bit(QUANTIZED_MIN) | slot_bit(QUANTIZED_MAX) : 0;
     record = flat_copy_fields(self->copier, old,
                               self->circle ? &circle_quantization : &tflite_quantization, replaced);
     const Array lists[] = {quantization->scales, quantization->zero_points};
@@ -149,14 +156,13 @@ static Ref put_sparsity(TfliteWriter *self, const Sparsity *sparsity) {
 }
 
 // The slots that cannot be copied.
-static uint32_t changed_slots(const TfliteWriter *self, const Value *value, const Value *source) {
+static uint32_t changed_slots(const Value *value, const Value *source) {
   if (!source) {
     return UINT32_MAX;
   }
   const Quantization *before = source->quantization;
   bool same_parameters = same_quantization(value->quantization, before) &&
-                         (!before || before->axis == value->quantization->axis) &&
-                         (!self->revision->anonymous || source->bare);
+                         (!before || before->axis == value->quantization->axis);
   uint32_t shapes = slot_bit(TENSOR_SHAPE) | slot_bit(TENSOR_SHAPE_SIGNATURE);
   return (same_declared_shape(value, source) ? 0 : shapes) |
          (value->element == source->element ? 0 : slot_bit(TENSOR_TYPE)) |
@@ -171,7 +177,7 @@ Ref put_tensor(TfliteWriter *self, uint32_t graph, ValueId id) {
   const Value *value = &self->model->graphs[graph].values[id];
   Layout layout = tensor_layout(self);
   Table old = old_tensor(self, graph, id);
-  uint32_t changed = changed_slots(self, value, source_value(self->revision, graph, id));
+  uint32_t changed = changed_slots(value, source_value(self->revision, graph, id));
   uint32_t buffer = buffer_for(self, graph, id);
   if (changed == 0 && buffer == flat_u32(self->old, old, TENSOR_BUFFER, 0)) {
     return flat_copy_table(self->copier, old, &layout);
@@ -181,13 +187,19 @@ Ref put_tensor(TfliteWriter *self, uint32_t graph, ValueId id) {
   if (changed & slot_bit(TENSOR_SHAPE)) {
     record_shape(self, value, &record);
   }
+  if (!old.position && value->two_shapes) {
+    record_ref(&record, TENSOR_SHAPE_SIGNATURE, put_contradiction(self, value));
+  }
+  if (!old.position && value->compressed && self->circle) {
+    record_number(&record, CIRCLE_TENSOR_COMPRESSION, CIRCLE_COMPRESSION_HUFFMAN, 1);
+  }
   if (changed & slot_bit(TENSOR_TYPE)) {
     record_unless(&record, TENSOR_TYPE, schema_type_number(self->model, value->element), 1, 0);
   }
-  if (changed & slot_bit(TENSOR_NAME)) {
+  if ((changed & slot_bit(TENSOR_NAME)) && !value_lacks_name(value)) {
     record_ref(&record, TENSOR_NAME, flat_put_string(self->out, value->name));
   }
-  if (changed & slot_bit(TENSOR_QUANTIZATION)) {
+  if ((changed & slot_bit(TENSOR_QUANTIZATION)) && (value->quantization || !value->bare)) {
     Table before = flat_table(self->old, old, TENSOR_QUANTIZATION);
     record_ref(&record, TENSOR_QUANTIZATION, put_quantization(self, value->quantization, before));
   }

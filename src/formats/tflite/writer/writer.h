@@ -15,8 +15,9 @@ typedef struct {
   bool circle;
   Table root;
   Tables old_buffers;
-  uint32_t *buffer_numbers; // for each of those: its new one, or NO_INDEX
-  Vector buffers;           // Ref
+  uint32_t *buffer_numbers;   // for each of those: its new one, or NO_INDEX
+  Vector buffers;             // Ref
+  bool first_buffer_has_list; // in a file with no source
 } TfliteWriter;
 
 // The source's tables for a graph of the revision. Absent if it has none.
@@ -26,6 +27,8 @@ Table old_tensor(TfliteWriter *self, uint32_t graph, ValueId id);
 // Buffers (buffers.c). The first writes those of the source that are still wanted.
 void keep_buffers(TfliteWriter *self);
 uint32_t buffer_for(TfliteWriter *self, uint32_t graph, ValueId id);
+// `bytes` is NULL for a buffer with no list of data.
+uint32_t add_data_buffer(TfliteWriter *self, const uint8_t *bytes, uint64_t size);
 // For one that metadata names.
 uint32_t moved_buffer(const TfliteWriter *self, uint32_t old_number);
 

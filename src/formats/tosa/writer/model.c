@@ -34,9 +34,8 @@ static Text name_at(TosaWriter *self, const ValueId *ids, uint32_t position, Tab
   if (value_exists(ids[position])) {
     return self->names[self->index][ids[position]];
   }
-  return position < before.count && !self->revision->anonymous
-             ? flat_string_at(self->old, before, position)
-             : text_of("undefined");
+  return position < before.count ? flat_string_at(self->old, before, position)
+                                 : text_of("undefined");
 }
 
 Ref put_names(TosaWriter *self, const ValueId *ids, uint32_t count, Tables before) {

@@ -52,7 +52,10 @@ static void record_new_operator(TosaWriter *self, const Node *node, Text locatio
                    SAY("{} lacks its own options, which in a draft would mean an older layout",
                        arg(node->opcode->name)));
   }
-  if (node->options == OPTIONS_PRESENT && tag != 0) {
+  if (node->options == OPTIONS_FOREIGN) {
+    record_number(record, TOSA_OPERATOR_TAG, tag == 1 ? 2 : 1, 1);
+    record_ref(record, TOSA_OPERATOR_ATTRIBUTES, flat_put_table(self->out, &(Record){0}));
+  } else if (node->options != OPTIONS_ABSENT && tag != 0) {
     record_number(record, TOSA_OPERATOR_TAG, tag, 1);
     record_ref(record, TOSA_OPERATOR_ATTRIBUTES, put_attributes(self, node, NULL, (Table){0}));
   }
@@ -73,9 +76,8 @@ static Ref put_operator(TosaWriter *self, const Node *node, const Node *before, 
   if (unchanged && self->copier->embedded) {
     return flat_copy_table(self->copier, old, &operator_layout);
   }
-  uint32_t dropped = self->revision->anonymous ? slot_bit(TOSA_OPERATOR_LOCATION) : 0;
   Record record = unchanged ? flat_copy_unchanged(self->copier, old, &operator_layout)
-                            : flat_copy_fields(self->copier, old, &operator_layout, dropped);
+                            : flat_copy_fields(self->copier, old, &operator_layout, 0);
   if (before) {
     record_ref(&record, TOSA_OPERATOR_ATTRIBUTES, put_attributes(self, node, before, old));
   } else {

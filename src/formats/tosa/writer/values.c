@@ -76,7 +76,6 @@ static Ref put_value(TosaWriter *self, ValueId id, Table old, bool is_shape) {
   replaced |= refilled
                   ? slot_bit(data_slot) | slot_bit(TOSA_TENSOR_OFFSET) | slot_bit(TOSA_TENSOR_SIZE)
                   : 0;
-  replaced |= self->revision->anonymous ? slot_bit(TOSA_TENSOR_VARIABLE_NAME) : 0;
   Record record = flat_copy_fields(self->copier, old, layout, replaced);
   if (renamed) {
     record_ref(&record, TOSA_TENSOR_NAME, flat_put_string(self->out, name));
@@ -91,7 +90,7 @@ static Ref put_value(TosaWriter *self, ValueId id, Table old, bool is_shape) {
     record_type(self, value, &record);
     record_unless(&record, TOSA_TENSOR_VARIABLE, value->variable, 1, 0);
   }
-  if (value->variable && !is_shape && (!old.position || self->revision->anonymous)) {
+  if (value->variable && !is_shape && !old.position) {
     record_ref(&record, TOSA_TENSOR_VARIABLE_NAME, flat_put_string(self->out, name));
   }
   if (refilled) {

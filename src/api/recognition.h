@@ -1,0 +1,18 @@
+// Tells a file's format by its content, and reads no more of a large file than that takes.
+#ifndef NNVET_API_RECOGNITION_H
+#define NNVET_API_RECOGNITION_H
+
+#include "formats/reading.h"
+#include "host/source.h"
+
+// `source` has no error.
+void read_any_format(Reading *reading, const Source *source);
+
+// Whether a file that was not asked for by name holds a model. This takes surer signs than
+// `read_any_format` does. Only with `as_c` is all of a text searched for an array.
+bool holds_model(const Source *source, bool as_c);
+
+// The file's first bytes, paged in.
+Text source_head(const Source *source);
+
+#endif

@@ -1,0 +1,20 @@
+// Names the files that people mistake for a model.
+#ifndef NNVET_FORMATS_WRONG_FILE_H
+#define NNVET_FORMATS_WRONG_FILE_H
+
+#include "formats/reading.h"
+
+typedef struct {
+  const char *rule;
+  const char *description; // completes "the file is"
+} WrongFile;
+
+// Each judges by a file's first bytes. Both fields are NULL for a file of no known kind.
+WrongFile identify_wrong_file(Text head);
+bool is_lfs_pointer(Text head);
+bool is_utf16(Text head);
+
+// Says what a file is that no reader recognises. `text` is all of it, or its first part.
+void reading_refuse_unknown(Reading *self, Text text);
+
+#endif

@@ -1,0 +1,21 @@
+// Takes paths apart and puts them together. Each `char *` is on the heap, or NULL with errno set.
+#ifndef NNVET_HOST_PATHS_H
+#define NNVET_HOST_PATHS_H
+
+#include "graph/base.h"
+
+// The three parts as one string.
+char *join_path(const char *folder, const char *middle, const char *name);
+// What follows the last slash.
+const char *file_name_of(const char *path);
+// `name`, in the folder that holds `path`; or as it is, if it is absolute.
+char *path_beside(const char *path, Text name);
+// The folder that holds `path`, without links, and ending in a slash.
+char *real_folder_of(const char *path);
+// Where a write to `path` would arrive, without links. The file need not exist, but its folder
+// must.
+char *path_behind_links(const char *path);
+
+bool is_folder(const char *path);
+
+#endif
