@@ -76,6 +76,8 @@ static void reach(FlatBuffer *self, uint64_t end) {}
 
 static void check_appended_archive(Reader *reader) {}
 
-static void list_external_data(Reader *reader, ExternalData data, Place place) {}
+void list_external_data(Reader *reader, ExternalData data, Place place) {}
+
+static void list_called_model(Reader *reader, const Node *node) {}
 
 static bool list_unchecked(Checker *checker, const Node *node, Place place) { return false; }

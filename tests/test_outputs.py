@@ -96,6 +96,19 @@ def test_a_model_without_its_side_data_is_invalid(model, content, rule):
     assert report["verdict"] == "invalid" and rule in rules(report)
 
 
+def test_a_model_that_a_node_runs_is_a_side_file(tmp_path):
+    text = 'nnvet 1 circle\n%y:f32[4] = RUN_MODEL %x:f32[4] location="head.tvn"\noutput %y'
+    path = save(tmp_path, text)
+    assert rules(json.loads(run("--format=json", path).stdout)) == ["tensor/external-data"]
+    (tmp_path / "head.tvn").write_bytes(b"compiled")
+    (tmp_path / "elsewhere").mkdir()
+    assert "never overwritten" in refusal("fix", path, name="head.tvn")
+    assert rewrite("fix", path, name="elsewhere/out.model")[1]["verdict"] == "valid"
+    assert (tmp_path / "elsewhere" / "head.tvn").read_bytes() == b"compiled"
+    out, _ = rewrite("extract", path, "--node=0", "--strip-weights")
+    assert b"head.tvn" not in out.read_bytes()
+
+
 @pytest.mark.parametrize("exists", [False, True])
 def test_a_link_is_written_through(tmp_path, exists):
     path = save(tmp_path, STALE)

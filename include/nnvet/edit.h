@@ -142,7 +142,7 @@ typedef struct {
   size_t from_count;
   const nnvet_id *to; // none for its outputs
   size_t to_count;
-  bool strip_weights;
+  bool strip_weights; // keeps only structure, types, shapes and what decides shapes
 } nnvet_excerpt;
 
 // Leaves only that part of the graph, and what it calls. It can then be saved, but no longer
@@ -164,7 +164,8 @@ bool nnvet_edit_write_changes(const nnvet_edit *edit, const char *input, const c
 nnvet_model *nnvet_edit_snapshot(nnvet_edit *edit);
 // Writes the model in its own format, or in the text form if the path ends in .nnvet, and returns
 // it as it has been read back. The file appears only after that, and whole. External data is copied
-// to its folder. No file that the model was read from is ever replaced.
+// to its folder. No file that the model was read from or depends on is ever replaced. A link is
+// written through, and a pipe or a device is written to.
 nnvet_model *nnvet_edit_save(nnvet_edit *edit, const char *path);
 
 #ifdef __GNUC__

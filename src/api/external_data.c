@@ -35,8 +35,7 @@ static void report_data(Reading *reading, const char *rule, const ExternalData *
 }
 
 static Arg owner(const ExternalData *external) {
-  return external->value == NO_INDEX ? arg("a tensor in an attribute or the like")
-                                     : value_arg(external->value);
+  return external->value == NO_INDEX ? arg("an attribute or the like") : value_arg(external->value);
 }
 
 static bool climbs_out(Text location) {

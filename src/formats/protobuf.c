@@ -69,7 +69,7 @@ static bool take_group(Span *message, ProtoField *group, ProtoDamage *damage) {
   uint32_t open[PROTO_DEEPEST] = {group->tag >> 3};
   for (size_t depth = 1; depth > 0;) {
     const uint8_t *start = message->next;
-    ProtoField field;
+    ProtoField field = {0};
     if (!next_plain_field(message, &field, damage)) {
       return false;
     }

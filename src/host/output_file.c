@@ -156,7 +156,7 @@ void output_discard(OutputFile *self) {
   if (self->stream) {
     fclose(self->stream);
   }
-  if (!self->unnamed) {
+  if (!self->unnamed && self->draft) {
     unlink(self->draft);
   }
   free(self->draft);

@@ -178,7 +178,8 @@ Pager *paged_file_open(int descriptor, const struct stat *status) {
                       .descriptor = -1,
                       .status = *status,
                       .lock = PTHREAD_MUTEX_INITIALIZER};
-  self->pager = (Pager){self->bytes, size, calloc(self->page_count, sizeof(uint32_t)), load};
+  self->pager =
+      (Pager){self->bytes, size, calloc(self->page_count, sizeof(_Atomic uint32_t)), load};
   if (!self->bytes || !self->pager.present_until) {
     paged_file_close(&self->pager);
     errno = ENOMEM;

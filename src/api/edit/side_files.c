@@ -85,7 +85,7 @@ static void make_subfolders(Mover *self, const char *path, size_t start) {
     if (folder && !file_identity(folder).known) {
       note_made(self, folder);
     }
-    if (!self->arena->exhausted) {
+    if (folder && !self->arena->exhausted) {
       mkdir(folder, S_IRWXU | S_IRWXG | S_IRWXO);
     }
   }

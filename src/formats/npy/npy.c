@@ -116,7 +116,7 @@ bool npy_to_c_order(const Npy *self, uint8_t *ordered) {
   if (count <= 0 || item_size == 0 || self->size / item_size < (uint64_t)count) {
     return false;
   }
-  size_t strides[MAX_RANK];
+  size_t strides[MAX_RANK] = {0};
   int64_t indices[MAX_RANK] = {0};
   for (int32_t axis = 0; axis < self->rank; axis++) {
     strides[axis] = axis == 0 ? item_size : strides[axis - 1] * (size_t)self->shape[axis - 1];

@@ -12,6 +12,19 @@ Buffer reader_buffer(Reader *reader, uint32_t index) {
   return reader_data_at(reader, offset, size, "buffer", index);
 }
 
+void list_external_data(Reader *reader, ExternalData data, Place place) {
+  // It has no location if its group has been reported.
+  if (!data.location.chars) {
+    return;
+  }
+  data.location = reading_metered(reader->reading, data.location);
+  data.graph = place.graph;
+  data.value = place.value;
+  vector_push(&reader->external_data, reader->arena, &data, 1, sizeof data);
+  reader->reading->model.externals = reader->external_data.items;
+  reader->reading->model.external_count = (uint32_t)reader->external_data.count;
+}
+
 static void read_external_buffers(Reader *reader, Table root) {
   FlatBuffer *flat = &reader->flat;
   Tables groups = flat_tables(flat, root, MODEL_EXTERNAL_GROUPS);

@@ -50,6 +50,19 @@ static const Opcode *find_opcode(Reader *reader, Table table, Place place) {
   return &broken;
 }
 
+// The model that Circle's RUN_MODEL calls is a side file like any other.
+static void list_called_model(Reader *reader, const Node *node) {
+  const Op *op = reader->circle ? node->opcode->op : NULL;
+  for (uint32_t i = 0; op && i < node->attribute_count; i++) {
+    const Attribute *option = &node->attributes[i];
+    if (strcmp(op->name, "RUN_MODEL") == 0 && strcmp(option->field->name, "location") == 0 &&
+        option->list->count > 0) {
+      Text location = {(const char *)option->list->bytes, option->list->count};
+      list_external_data(reader, (ExternalData){location, .unconfined = true}, in_file());
+    }
+  }
+}
+
 static void read_operator(Reader *reader, Table table, Node *node, Place place) {
   FlatBuffer *flat = &reader->flat;
   Array inputs = flat_array(flat, table, OPERATOR_INPUTS, ELEMENT_I32);
@@ -74,6 +87,7 @@ static void read_operator(Reader *reader, Table table, Node *node, Place place) 
   operands += results.count;
   reader_value_ids(reader, intermediates, place, "intermediate", operands);
   read_options(reader, table, node, place);
+  list_called_model(reader, node);
 }
 
 void read_operators(Reader *reader, Tables operators, uint32_t graph) {

@@ -57,6 +57,7 @@ void reader_value_ids(Reader *reader, Array indices, Place place, const char *ro
 void read_buffers(Reader *reader, Table root);
 // `index` must be in range.
 Buffer reader_buffer(Reader *reader, uint32_t index);
+void list_external_data(Reader *reader, ExternalData data, Place place);
 void read_tensors(Reader *reader, Tables tensors, uint32_t graph);
 void read_opcodes(Reader *reader, Table root);
 void read_operators(Reader *reader, Tables operators, uint32_t graph);

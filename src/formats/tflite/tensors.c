@@ -57,19 +57,6 @@ static void read_shape(Reader *reader, Table table, Value *value, Place place) {
   value->two_shapes = signature.bytes && contradicts(signature, shape, value->constant);
 }
 
-static void list_external_data(Reader *reader, ExternalData data, Place place) {
-  // It has no location if its group has been reported.
-  if (!data.location.chars) {
-    return;
-  }
-  data.location = reading_metered(reader->reading, data.location);
-  data.graph = place.graph;
-  data.value = place.value;
-  vector_push(&reader->external_data, reader->arena, &data, 1, sizeof data);
-  reader->reading->model.externals = reader->external_data.items;
-  reader->reading->model.external_count = (uint32_t)reader->external_data.count;
-}
-
 static void read_external_data(Reader *reader, uint32_t id, Value *value, Place place) {
   // Writers number their buffers in order, so the search starts where the id should be.
   uint32_t count = reader->external_count;

@@ -18,6 +18,6 @@ typedef struct {
 } Stripping;
 
 // The document must not be saved if a fault is lost, or if it is too large.
-void strip_excerpt(Stripping *self);
+void strip_excerpt(Stripping *job);
 
 #endif
