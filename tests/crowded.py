@@ -134,6 +134,15 @@ def many_function_imports(count):
     return model.SerializeToString()
 
 
+def clashing_weights(count):
+    """Each Add has an f64 weight, and an f32 input once the one before it is mended."""
+    nodes = [node("Add", [f"a{i}", "w"], [f"a{i + 1}"]) for i in range(count)]
+    ends = [[info(name, FLOAT, [1])] for name in ("a0", f"a{count}")]
+    weight = helper.make_tensor("w", TensorProto.DOUBLE, [1], [1])
+    graph = helper.make_graph(nodes, "g", *ends, [weight])
+    return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)]).SerializeToString()
+
+
 def long_name_behind_copy(count):
     name = "n" * 20 * count
     nodes = [node("Identity", [name], ["a"]), node("Sum", ["a"] * count, ["y"])]

@@ -99,6 +99,8 @@ def rules_of(before, after=""):
         ("model_tflite", "const int MODEL_TFLITE_LEN = {};"),
         ("g_model_data", "unsigned g_model_size = {}u;"),
         ("kModelData", "constexpr size_t kModelLength{{{}}};"),
+        ("model_tflite", "const int model_size_bytes PROGMEM = {};"),
+        ("model", "enum {{ MODEL_LEN = {} }};"),
         ("g_model", "#define MODEL_SIZE ({})"),
     ],
 )
@@ -108,8 +110,15 @@ def test_a_stated_length_is_compared_in_any_naming_style(array, length):
     assert rules_of(declaration, length.format(100)) == ["file/array-length"]
 
 
-def test_the_size_of_something_else_is_not_the_length():
-    after = "const int kTensorArenaSize = 100;\nint model_input_size = 3;"
+@pytest.mark.parametrize(
+    "after",
+    [
+        "const int kTensorArenaSize = 100;\nint model_input_size = 3;",
+        "void load() { size_t model_size = 0; }",
+        "#define MODEL_SIZE 96\nconst int model_len = SIZE_OF;",
+    ],
+)
+def test_the_size_of_something_else_is_not_the_length(after):
     assert rules_of("alignas(16) const unsigned char model[]", after) == []
 
 
@@ -126,6 +135,16 @@ def test_the_size_of_something_else_is_not_the_length():
         ("__declspec(align(16)) const unsigned char m[]", True),
         ("const unsigned char m[] DATA_ALIGN_ATTRIBUTE", True),
         ("std::vector<uint8_t> m", True),
+        ("#include <stdalign.h>\nnamespace face_align {\nconst char m[]", False),
+        ("#define ALIGNED \\\n alignas(16)\nconst char m[MODEL_BYTES]", False),
+        ("#define ALIGNED\nconst char m[] ALIGNED", False),
+        ("alignas(char) const char m[]", False),
+        ("#define PLACE __attribute__((aligned(16)))\nconst char m[] PLACE", True),
+        ('#define PLACE __attribute__((section(".a")))\nconst char m[] PLACE', False),
+        ("const char m[] MODEL_ATTRIBUTE", True),
+        ("#pragma data_alignment=16\nconst char m[]", True),
+        ("#pragma DATA_ALIGN(m, 16);\nconst char m[]", True),
+        ("alignas(16) extern const char m[];\nconst char m[]", True),
     ],
 )
 def test_an_array_needs_an_alignment(declaration, aligned):

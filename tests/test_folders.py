@@ -53,6 +53,11 @@ FOREIGN = {
     "GGUF": b"GGUF\3\0\0\0" + bytes(32),
 }
 OTHERS = {"notes.txt": b"hello", "main.cc": b"int main() {}", "weights.bin": bytes(64), "none": b""}
+OTHERS |= {
+    "README.md": ARRAY,
+    "abridged.txt": ARRAY[:1000] + b", ...",
+    "header_test.cc": b"char header[] = {0x1c, 0, 0, 0, 'T', 'F', 'L', '3'};",
+}
 
 
 def fill(folder, files):
@@ -114,10 +119,10 @@ def test_links_are_followed_and_no_folder_is_searched_twice(tmp_path):
 
 
 def test_histories_and_environments_are_named_but_not_searched(tmp_path):
-    fill(tmp_path, {".git/a.tflite": FAULTY, "env/pyvenv.cfg": b"", "env/a.tflite": FAULTY})
-    fill(tmp_path, {"good.tflite": VALID})
-    assert verdicts(tmp_path) == {"good.tflite": "valid"}
-    assert {path.name for path in nnvet.skipped_files(tmp_path)} == {".git", "env"}
+    fill(tmp_path, {".git/a.tflite": FAULTY, "env/pyvenv.cfg": b"", "env/lib/a.tflite": FAULTY})
+    fill(tmp_path, {"env/own.tflite": VALID})
+    assert verdicts(tmp_path) == {"env/own.tflite": "valid"}
+    assert {path.name for path in nnvet.skipped_files(tmp_path)} == {".git", "lib", "pyvenv.cfg"}
 
 
 def test_a_model_beside_a_tosa_descriptor_is_checked_too(tmp_path):

@@ -92,6 +92,7 @@ def test_a_million_faults_fit_on_a_page(name, rule, tmp_path):
         ("repeated_input", 100_000, "fix --input-shape b=2 -o out", "input-shape"),
         ("dead_readers_of_wide_split", 120_000, "fix -o out", "dead-node"),
         ("backward_tosa_copies", 120_000, "fix -o out", "no-op"),
+        ("clashing_weights", 40_000, "fix --unsafe -o out", "valid for onnx"),
         ("wide_vtable", 400_000, "fix -o out", "dead-tensor"),
         ("signature_on_result", 120_000, "fix -o out", "dead-node"),
         ("long_name_behind_copy", 20_000, "fix -o out", "nothing to change"),

@@ -105,7 +105,7 @@ def test_a_link_to_itself_does_not_stop_the_others(folder):
     assert b"3 files: 2 valid, 0 invalid, 1 unreadable" in process.stdout
 
 
-@pytest.mark.parametrize("name", ["secret.tflite", "secrets/"])
+@pytest.mark.parametrize("name", ["secret.tflite", "secret.bin", "secrets/"])
 def test_what_may_not_be_read_does_not_stop_the_others(folder, name):
     forbidden = folder / "models" / name
     forbidden.mkdir(0) if name.endswith("/") else forbidden.touch(0)

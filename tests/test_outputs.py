@@ -69,6 +69,17 @@ def test_side_files_come_along(model, tmp_path):
     assert copy.read_bytes() == original.read_bytes()
 
 
+def test_a_private_side_file_stays_private(model, tmp_path):
+    (model.parent / "data/weights.bin").chmod(0o600)
+    rewrite("fix", model, name="../out.model")
+    assert stat.S_IMODE((tmp_path / "data/weights.bin").stat().st_mode) == 0o600
+
+
+def test_an_excerpt_has_no_side_file(model):
+    _, report = rewrite("extract", model, "--node=0", name="../out.model")
+    assert [rule for rule in rules(report) if "external" in rule] == []
+
+
 def test_a_side_file_does_not_replace_another_file(model, tmp_path):
     other = tmp_path / "elsewhere" / "data" / "weights.bin"
     other.parent.mkdir(parents=True)
@@ -94,6 +105,8 @@ def test_a_model_without_its_side_data_is_invalid(model, content, rule):
         weights.write_bytes(content)
     report = json.loads(run("--format=json", model).stdout)
     assert report["verdict"] == "invalid" and rule in rules(report)
+    last = "--node=0" if model.read_bytes()[4:8] == b"TFL3" else "--to=logits"
+    assert "fault-lost" in kinds(rewrite("extract", model, last, "--strip-weights")[1])
 
 
 def test_a_model_that_a_node_runs_is_a_side_file(tmp_path):
@@ -144,7 +157,9 @@ def test_side_files_cannot_follow_into_a_pipe(model):
 
 
 @pytest.mark.parametrize("text", [STALE, f"nnvet 1 circle\n{STALE}", STALE_TOSA])
-@pytest.mark.parametrize("trailer", [b"x", b"VENDOR\0signature" * 300, bytes(99) + b"end"])
+@pytest.mark.parametrize(
+    "trailer", [b"x", b"VENDOR\0signature" * 300, bytes(99) + b"end", bytes(999)]
+)
 def test_bytes_after_the_model_stay(tmp_path, text, trailer):
     out, report = rewrite("fix", save(tmp_path, binary(text) + trailer))
     assert kinds(report) and out.read_bytes().endswith(trailer)

@@ -83,6 +83,14 @@ def test_two_files_one_after_the_other_are_one_model(tmp_path):
     assert onnx.load(tmp_path / "joined.onnx") == onnx.load(tmp_path / "whole.onnx")
 
 
+@pytest.mark.parametrize("producer", ["TOSA-converter", "TFL3 to ONNX"])
+def test_a_producer_is_not_taken_for_a_flatbuffer_identifier(producer):
+    model = onnx.load_from_string(MODELS["classifier"])
+    model.producer_name = producer
+    assert model.SerializeToString()[4:8] == producer[:4].encode()
+    assert reading(model.SerializeToString()) == reading(MODELS["classifier"])
+
+
 @pytest.mark.parametrize("depth", range(97, 104))
 @pytest.mark.parametrize("nesting", ["types", "groups"])
 def test_nesting_ends_where_the_library_ends_it(nesting, depth):

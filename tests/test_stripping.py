@@ -6,9 +6,12 @@ import re
 import struct
 from collections import defaultdict
 
+import numpy as np
 import onnx
+import onnxruntime
 import pytest
 from google.protobuf.descriptor import FieldDescriptor
+from onnx.parser import parse_model
 
 import furnished
 import nnvet
@@ -40,9 +43,9 @@ STRUCTURE = {
     "TensorShapeProto.Dimension.dim_value",
     "the shape operand",
 }
-# In the text form: a size, an operator's number, a graph's number, a layout, a shape operand.
+# In the text form: a size, an operator's number, a graph's number, a window, a shape operand.
 SHOWN_STRUCTURE = re.compile(
-    rf"(%\d+:\w+\[[^]]*|builtin |subgraph_index=|dense=|order=\[[^]]*){INTEGER}"
+    rf"(%\d+:\w+\[[^]]*|builtin |subgraph_index=|dense=|(order|pad|stride|dilation)=\[[^]]*){INTEGER}"
     rf'|:(i32|shape)\[1\]\{{name="\w+" data=\[({INTEGER}|{INTEGER << 32 | 2})\]'
 )
 UNKNOWN_FIELD = b"\xba\x3e\x04" + WORD
@@ -170,3 +173,65 @@ def test_a_fault_that_no_stand_in_has_is_refused(tmp_path):
     (rule,) = rules(json.loads(run("--format=json", path).stdout))
     complaint = refusal("extract", path, "--node=0", "--strip-weights")
     assert f"the fault {rule} cannot be kept" in complaint
+
+
+def strip_whole(folder, text):
+    original = parse_model(f'<ir_version: 8, opset_import: ["": 17, "com.microsoft": 1]> g {text}')
+    nodes = f"--node=0-{len(original.graph.node) - 1}"
+    out, _ = rewrite("extract", save(folder, original), nodes, "--strip-weights")
+    return original.SerializeToString(), out.read_bytes()
+
+
+def result_shape(content, shape):
+    session = onnxruntime.InferenceSession(content)
+    return session.run(None, {session.get_inputs()[0].name: np.ones(shape, np.float32)})[0].shape
+
+
+@pytest.mark.parametrize(
+    ("text", "shape"),
+    [
+        (
+            """(float[1,1,h,w] x) => (float[1,1,?,?] y) <float[4] s = {1, 1, 2.5, 2}>
+            { y = Resize(x, "", s) }""",
+            (1, 1, 4, 4),
+        ),
+        (
+            """(float[1,1,t] x) => (float[1,1,?] y) <float[1,1,1] w = {3}>
+            { y = Conv<strides = [160], pads = [200, 200]>(x, w) }""",
+            (1, 1, 1600),
+        ),
+        (
+            """(float[1,t,1] x) => (float[1,?,?,2] y) <int64 step = {160}, int64 length = {400}>
+            { y = STFT(x, step, "", length) }""",
+            (1, 1600, 1),
+        ),
+        (
+            """(float[t] x) => (float[?] y) <float half = {0.5}, int64[1] zero = {0}> {
+                n = Shape(x) f = Cast<to = 1>(n) h = Mul(f, half) e = Cast<to = 7>(h)
+                y = Slice(x, zero, e) }""",
+            (10,),
+        ),
+        (
+            """(float[1,2,8] x) => (float[1,2,8] y)
+            { y = com.microsoft.MultiHeadAttention<num_heads = 2>(x, x, x) }""",
+            (1, 2, 8),
+        ),
+    ],
+    ids=["scales", "strides", "frames", "computed", "heads"],
+)
+def test_what_decides_shapes_stays_where_no_check_sees_them(text, shape, tmp_path):
+    original, stripped = strip_whole(tmp_path, text)
+    assert result_shape(stripped, shape) == result_shape(original, shape)
+
+
+def test_weights_that_give_a_size_from_data_are_gone(tmp_path):
+    text = f"""(float[9] x, int64[1] i) => (float[?] y) <int64[2] table = {{3, {INTEGER}}}>
+        {{ k = Gather(table, i) y, at = TopK(x, k) }}"""
+    assert WORD not in strip_whole(tmp_path, text)[1]
+
+
+def test_a_runtimes_operator_keeps_no_other_attribute(tmp_path):
+    text = f"""(float[2] x) => (float[2] y) {{ y = com.microsoft.Gelu
+        <token = {INTEGER}, Q7zK = 1, activation = "Q7zK", num_heads = "Q7zK">(x) }}"""
+    stripped = strip_whole(tmp_path, text)[1]
+    assert not onnx.load_from_string(stripped).graph.node[0].attribute

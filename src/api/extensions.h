@@ -10,6 +10,7 @@ typedef enum {
   NAMES_C_SOURCE,
   NAMES_FOREIGN, // a model in another framework's format
   NAMES_ARCHIVE,
+  NAMES_PROSE, // it may quote an array, but is none
   NAMES_DATA, // some other format, which no model has
   NAMES_NOTHING,
 } ExtensionKind;

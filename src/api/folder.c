@@ -27,7 +27,7 @@ static nnvet_entry judge_contents(const Source *source, Extension extension) {
   WrongFile wrong = identify_wrong_file(head);
   bool is_c = extension.kind == NAMES_C_SOURCE;
   // Nobody keeps other C source than a model's array in Git LFS.
-  if (holds_model(source, is_c) || (is_c && is_lfs_pointer(head))) {
+  if (holds_model(source, extension.kind) || (is_c && is_lfs_pointer(head))) {
     return (nnvet_entry){0};
   }
   bool foreign = wrong.rule && strcmp(wrong.rule, "file/unconverted") == 0;
@@ -35,7 +35,7 @@ static nnvet_entry judge_contents(const Source *source, Extension extension) {
     return (nnvet_entry){.skipped = foreign ? wrong.description : extension.format,
                          .foreign = true};
   }
-  return skipped(wrong.rule ? wrong.description : "no model, by its name and its contents");
+  return skipped(wrong.rule ? wrong.description : "no model that nnvet reads, by its name and its contents");
 }
 
 // For what is no folder.
@@ -55,11 +55,10 @@ static nnvet_entry judge_file(const char *path) {
     return skipped("a link that leads nowhere");
   }
   Source source = source_open_regular(path);
-  nnvet_entry entry = source.error ? skipped("a file that cannot be read")
-                                   : judge_contents(&source, extension_of(path));
+  // What cannot be read may be a model, so its check must give the cause.
+  nnvet_entry entry = source.error ? (nnvet_entry){0} : judge_contents(&source, extension_of(path));
   source_close(&source);
-  // It may be a model, so its check must say that memory ran out.
-  return source.error == ENOMEM ? (nnvet_entry){0} : entry;
+  return entry;
 }
 
 bool nnvet_path_looks_like_model(const char *path) {
@@ -122,10 +121,16 @@ static const char *reason_to_stay_out(nnvet_folder *self, const char *folder) {
   if (text_is_one_of(text_of(file_name_of(folder)), histories)) {
     return "a folder of version control, which is not searched";
   }
-  char *settings = entry_path(self, folder, "pyvenv.cfg");
+  // A project may be its own environment, so only the folders of that are left out.
+  static const char *const installed[] = {"bin", "include", "Include", "lib", "Lib", "lib64", "Scripts", "share", NULL};
+  if (!text_is_one_of(text_of(file_name_of(folder)), installed)) {
+    return NULL;
+  }
+  char *settings = path_beside(folder, text_of("pyvenv.cfg"));
+  arena_of(self)->exhausted |= !settings;
   bool is_environment = settings && file_identity(settings).known;
   free(settings);
-  return is_environment ? "a Python environment, which is not searched" : NULL;
+  return is_environment ? "a part of a Python environment, which is not searched" : NULL;
 }
 
 static int is_child(const struct dirent *entry) {

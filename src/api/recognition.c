@@ -54,7 +54,7 @@ static void search_text(Reading *reading, const Source *source) {
   if (is_text_form(bytes_of(text), text.length)) {
     read_text(reading, source);
   } else if (text.length == source->size &&
-             has_model_array(bytes_of(c_source), c_source.length, 0)) {
+             has_model_array(bytes_of(c_source), c_source.length, NAMED_BY_USER)) {
     read_model_array(reading, bytes_of(c_source), c_source.length);
   } else {
     reading_refuse_unknown(reading, text);
@@ -64,9 +64,12 @@ static void search_text(Reading *reading, const Source *source) {
 void read_any_format(Reading *reading, const Source *source) {
   Text head = source_head(source);
   reading->pager = source->pager;
-  if (is_tflite(bytes_of(head), head.length)) {
+  // An ONNX file has its producer's name where a FlatBuffer has its identifier.
+  bool is_flat = is_tflite(bytes_of(head), head.length) || is_tosa(bytes_of(head), head.length);
+  is_flat = is_flat && !is_likely_onnx(source->bytes, source->size, source->pager);
+  if (is_flat && is_tflite(bytes_of(head), head.length)) {
     read_tflite(reading, source->bytes, source->size);
-  } else if (is_tosa(bytes_of(head), head.length)) {
+  } else if (is_flat) {
     read_tosa(reading, source->bytes, source->size);
   } else if (has_text_form_header(bytes_of(head), head.length)) {
     read_text(reading, source);
@@ -77,20 +80,22 @@ void read_any_format(Reading *reading, const Source *source) {
   }
 }
 
-bool holds_model(const Source *source, bool as_c) {
-  // A shorter array in a file that is not C is an example in prose, or a test of some header.
-  enum { SHORTEST_LIKELY_MODEL = 128 };
+bool holds_model(const Source *source, ExtensionKind named) {
+  bool as_c = named == NAMES_C_SOURCE;
   Text head = source_head(source);
   if (is_tflite(bytes_of(head), head.length) || is_tosa(bytes_of(head), head.length) ||
       has_text_form_header(bytes_of(head), head.length) ||
       is_likely_onnx(source->bytes, source->size, source->pager)) {
     return true;
   }
+  if (named == NAMES_PROSE) {
+    return false;
+  }
   HeapArena memory = heap_arena_new();
   Text text = as_c_source(&memory.arena, text_part(source, as_c ? LONGEST_STREAM : LONGEST_GLANCE));
   // If memory has run out, a check says so.
   bool found = memory.arena.exhausted ||
-               has_model_array(bytes_of(text), text.length, as_c ? 0 : SHORTEST_LIKELY_MODEL);
+               has_model_array(bytes_of(text), text.length, as_c ? AMONG_C_SOURCE : AMONG_TEXT);
   heap_arena_free(&memory);
   return found;
 }

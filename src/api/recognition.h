@@ -2,6 +2,7 @@
 #ifndef NNVET_API_RECOGNITION_H
 #define NNVET_API_RECOGNITION_H
 
+#include "api/extensions.h"
 #include "formats/reading.h"
 #include "host/source.h"
 
@@ -9,8 +10,8 @@
 void read_any_format(Reading *reading, const Source *source);
 
 // Whether a file that was not asked for by name holds a model. This takes surer signs than
-// `read_any_format` does. Only with `as_c` is all of a text searched for an array.
-bool holds_model(const Source *source, bool as_c);
+// `read_any_format` does. Only if it is named as C is all of a text searched for an array.
+bool holds_model(const Source *source, ExtensionKind named);
 
 // The file's first bytes, paged in.
 Text source_head(const Source *source);

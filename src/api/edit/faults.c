@@ -91,7 +91,7 @@ static bool move_finding(Finding *finding, const Model *source, const Revision *
   const Value *before = &origin->values[from.value];
   const Value *after = &revision->model.graphs[to.graph].values[to.value];
   return before->element == after->element && same_declared_shape(before, after) &&
-         (!is_external_fault(finding) || same_storage(before, after));
+         (!is_external_fault(finding) || revision->concealed || same_storage(before, after));
 }
 
 Findings carry_faults(const nnvet_edit *edit, const Revision *revision, Arena *arena) {

@@ -91,13 +91,20 @@ static void make_subfolders(Mover *self, const char *path, size_t start) {
   }
 }
 
-static int write_copy(Mover *self, const Source *data, const char *path) {
+static int write_copy(Mover *self, const Source *data, const char *from, const char *path) {
   OutputFile file;
   int error = output_open(&file, path);
   if (error) {
     return error;
   }
   note_made(self, arena_string(self->arena, text_of(file.path)));
+  // The copy is as private as the original.
+  struct stat original;
+  struct stat copy;
+  if (stat(from, &original) == 0 && fstat(fileno(file.stream), &copy) == 0) {
+    fchmod(fileno(file.stream),
+           copy.st_mode & (S_IRWXU | (original.st_mode & (S_IRWXG | S_IRWXO))));
+  }
   write_paged(file.stream, data->pager, data->bytes, data->size);
   error = self->arena->exhausted ? ENOMEM : paged_file_error(data->pager);
   if (error) {
@@ -118,7 +125,7 @@ static bool copy_file(Mover *self, const char *from, const char *to) {
   Source there = source_open_regular(to);
   bool equal = !there.error && !data.error && there.size == data.size &&
                paged_equal(there.pager, there.bytes, data.pager, data.bytes, data.size);
-  int error = data.error || there.error != ENOENT ? data.error : write_copy(self, &data, to);
+  int error = data.error || there.error != ENOENT ? data.error : write_copy(self, &data, from, to);
   error = there.error == ENOMEM ? ENOMEM : error;
   bool occupied = there.error != ENOENT && !equal;
   source_close(&there);

@@ -1,5 +1,6 @@
 #include "formats/c_source/array.h"
 
+#include "formats/c_source/alignment.h"
 #include "formats/c_source/constants.h"
 #include "formats/c_source/declaration.h"
 #include "formats/tflite/tflite.h"
@@ -120,17 +121,19 @@ static Run find_model(Lexer *lexer, Lexer *start) {
   return (Run){0};
 }
 
-bool has_model_array(const uint8_t *source, size_t size, size_t shortest) {
-  Lexer lexer = lexer_open(source, size);
-  Lexer start;
-  size_t found = find_model(&lexer, &start).size;
-  return found > 0 && found >= shortest;
-}
-
 // A list with no braces, as `xxd -i` writes for its standard input, ends with the file.
 static bool ends_properly(Run run) {
   bool after_string = is_string(run.first) && run.last.kind == TOKEN_MARK;
   return after_string || token_is_mark(run.last, '}') || run.last.kind == TOKEN_END;
+}
+
+bool has_model_array(const uint8_t *source, size_t size, Surroundings surroundings) {
+  // A shorter array is an example, or the header that some test compares with.
+  static const size_t shortest[] = {[NAMED_BY_USER] = 1, [AMONG_C_SOURCE] = 32, [AMONG_TEXT] = 128};
+  Lexer lexer = lexer_open(source, size);
+  Lexer start;
+  Run run = find_model(&lexer, &start);
+  return run.size >= shortest[surroundings] && (surroundings != AMONG_TEXT || ends_properly(run));
 }
 
 static Place on_line(uint32_t line) {
@@ -147,18 +150,21 @@ static void check_stated_sizes(Reading *reading, Lexer source, Declaration decla
     return;
   }
   size_t with_terminator = run.size + is_string(run.first);
-  if (declaration.name.length == 0) {
-    return;
-  }
-  for (NamedNumber length = next_stated_length(&source, declaration.name); length.value >= 0;
-       length = next_stated_length(&source, declaration.name)) {
+  LengthSearch search = {source, declaration.name};
+  NamedNumber wrong = {-1};
+  for (NamedNumber length = next_stated_length(&search); length.value >= 0;
+       length = next_stated_length(&search)) {
     size_t stated = (size_t)length.value;
+    // Any other such number is then the size of something else.
     if (stated == run.size || stated == with_terminator || length.value == declaration.size) {
-      continue;
+      return;
     }
-    reading_report(reading, "file/array-length", on_line(length.name.line),
-                   SAY("{} is {}, but the array has {} bytes", arg(length.name.text),
-                       arg(length.value), arg(run.size)));
+    wrong = wrong.value < 0 ? length : wrong;
+  }
+  if (wrong.value >= 0) {
+    reading_report(reading, "file/array-length", on_line(wrong.name.line),
+                   SAY("{} is {}, but the array has {} bytes", arg(wrong.name.text),
+                       arg(wrong.value), arg(run.size)));
   }
 }
 

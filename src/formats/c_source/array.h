@@ -4,8 +4,10 @@
 
 #include "formats/reading.h"
 
-// Whether it has one of at least `shortest` bytes.
-bool has_model_array(const uint8_t *source, size_t size, size_t shortest);
+// The less a file is expected to hold a model, the more its array must look like one.
+typedef enum { NAMED_BY_USER, AMONG_C_SOURCE, AMONG_TEXT } Surroundings;
+
+bool has_model_array(const uint8_t *source, size_t size, Surroundings surroundings);
 // Copies the array to the arena, and reads it. Call only if there is one.
 void read_model_array(Reading *reading, const uint8_t *source, size_t size);
 

@@ -76,8 +76,8 @@ static Text without_prefix(Text stem, Text name) {
 }
 
 static bool names_length_of(Text name, Text array_name) {
-  static const char *const lengths[] = {"len", "length", "size", NULL};
-  static const char *const contents[] = {"data", "bytes", "array", NULL};
+  static const char *const lengths[] = {"len", "length", "size", "lenbytes", "lengthbytes", "sizebytes", "numbytes", NULL};
+  static const char *const contents[] = {"data", "bytes", "array", "tflite", "circle", NULL};
   char letters[LONGEST_COMPARED_NAME];
   char array_letters[LONGEST_COMPARED_NAME];
   Text stem = plain_name(name, letters);
@@ -91,14 +91,41 @@ static bool names_length_of(Text name, Text array_name) {
          text_equal(without_prefix(stem, name), without_prefix(array_stem, array_name));
 }
 
-NamedNumber next_stated_length(Lexer *lexer, Text array_name) {
+static void follow_scope(LengthSearch *self, Token previous, Token token) {
+  if (token_is_mark(token, '{')) {
+    self->function_depth += self->function_depth > 0 || token_is_mark(previous, ')');
+  } else if (token_is_mark(token, '}')) {
+    self->function_depth -= self->function_depth > 0;
+  }
+  self->in_enum = (self->in_enum || token_is_word(token, "enum")) && !token_is_mark(token, ';');
+}
+
+// Call after a name. A later assignment, which has no type before it, states nothing.
+static int32_t peek_length(const LengthSearch *self, Token previous) {
+  Lexer lexer = self->lexer;
+  int32_t value = -1;
+  if (self->in_enum && lexer_accept(&lexer, '=')) {
+    value = peek_integer_before(lexer, ',');
+    return value >= 0 ? value : peek_integer_before(lexer, '}');
+  }
+  if (previous.kind != TOKEN_WORD || peek_definition(lexer, previous, &value)) {
+    return value;
+  }
+  // A word such as PROGMEM may follow the name.
+  return lexer_take(&lexer).kind == TOKEN_WORD && lexer_accept(&lexer, '=')
+             ? peek_integer_before(lexer, ';')
+             : -1;
+}
+
+NamedNumber next_stated_length(LengthSearch *self) {
   Token previous = {0};
-  for (Token token = lexer_take(lexer); token.kind != TOKEN_END; token = lexer_take(lexer)) {
-    int32_t value = -1;
-    // A later assignment, which has no type before it, states nothing about the array.
-    if (token.kind == TOKEN_WORD && previous.kind == TOKEN_WORD &&
-        names_length_of(token.text, array_name) && peek_definition(*lexer, previous, &value) &&
-        value >= 0) {
+  for (Token token = lexer_take(&self->lexer);
+       token.kind != TOKEN_END && self->array_name.length > 0; token = lexer_take(&self->lexer)) {
+    follow_scope(self, previous, token);
+    bool is_candidate = token.kind == TOKEN_WORD && self->function_depth == 0 &&
+                        names_length_of(token.text, self->array_name);
+    int32_t value = is_candidate ? peek_length(self, previous) : -1;
+    if (value >= 0) {
       return (NamedNumber){value, token};
     }
     previous = token;

@@ -12,8 +12,15 @@ typedef struct {
 // Reads `NAME = 4;`, `NAME{4};` and `#define NAME 4`.
 NamedNumber find_named_number(Lexer lexer, Text name);
 
-// The next such number whose name says that it is the array's length, in any style: for
+typedef struct {
+  Lexer lexer;
+  Text array_name;
+  uint32_t function_depth; // braces that are open within a function
+  bool in_enum;
+} LengthSearch;
+
+// The next such number outside functions whose name says that it is the array's length, in any style: for
 // `g_model_data`, that may be `g_model_data_len`, `MODEL_SIZE` or `kModelLength`.
-NamedNumber next_stated_length(Lexer *lexer, Text array_name);
+NamedNumber next_stated_length(LengthSearch *self);
 
 #endif

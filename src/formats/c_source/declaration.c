@@ -51,42 +51,6 @@ Declaration read_declaration(Lexer lexer, Token first) {
   return found;
 }
 
-static bool speaks_of_alignment(Token token) {
-  return token.kind == TOKEN_WORD && contains_in_any_case(token.text, "align");
-}
-
-// Call after a word that speaks of alignment.
-static int32_t peek_alignment(Lexer lexer) {
-  return lexer_accept(&lexer, '(') ? peek_integer_before(lexer, ')') : -1;
-}
-
-int32_t stated_alignment(Lexer lexer, Declaration declaration, Token first) {
-  int32_t alignment = 0; // of the statement so far
-  bool names_array = false;
-  uint32_t macro_line = 0;
-  Token previous = {0};
-  for (Token token = lexer_take(&lexer);
-       token.kind != TOKEN_END && token.text.chars < first.text.chars; token = lexer_take(&lexer)) {
-    // Generators define a macro for the attribute, which counts only where it is used.
-    bool defines = token_is_word(token, "define") || token_is_word(token, "ifdef") ||
-                   token_is_word(token, "ifndef") || token_is_word(token, "if");
-    macro_line = defines && token_is_mark(previous, '#') ? token.line : macro_line;
-    bool is_name = text_equal(token.text, declaration.name);
-    names_array |= is_name;
-    if (token.line != macro_line && !is_name && speaks_of_alignment(token)) {
-      alignment = peek_alignment(lexer);
-    }
-    if (token_is_mark(token, ';') && !(names_array && alignment != 0)) {
-      alignment = 0;
-      names_array = false;
-    } else if (token_is_mark(token, ';')) {
-      return alignment;
-    }
-    previous = token;
-  }
-  return alignment;
-}
-
 bool has_wide_elements(Declaration declaration) {
   static const char *const wide_types[] = {
       "short",    "int",     "long",     "signed",  "unsigned", "float",  "double", "int16_t",

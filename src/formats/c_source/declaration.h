@@ -14,9 +14,6 @@ typedef struct {
 
 // `first` is the initializer's first number or string, which `lexer` has yet to reach.
 Declaration read_declaration(Lexer lexer, Token first);
-// The number in `alignas(16)` and the like, on that declaration or another of its name. It is 0 if
-// there is none, and -1 if there is one that is no plain number, such as a macro.
-int32_t stated_alignment(Lexer lexer, Declaration declaration, Token first);
 bool has_wide_elements(Declaration declaration);
 
 #endif

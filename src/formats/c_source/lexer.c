@@ -82,6 +82,17 @@ static Token take_plain(Lexer *self) {
   return token;
 }
 
+Lexer lexer_take_line(Lexer *self) {
+  Lexer line = *self;
+  while (!at_line_end(self)) {
+    bool continues = peek(self, 0) == '\\';
+    advance(self, continues && peek(self, 1) == '\r' ? 2 : 1);
+    advance(self, continues && peek(self, 0) == '\n');
+  }
+  line.end = self->next;
+  return line;
+}
+
 typedef enum { NEVER, ALWAYS, UNDECIDED } Condition;
 
 // Call after an `#if`. Decides "0", "1" and "0 && ...".

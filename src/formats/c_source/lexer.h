@@ -23,6 +23,8 @@ typedef struct {
 // Source has no NUL, so the lexer ends at the first.
 Lexer lexer_open(const uint8_t *bytes, size_t size);
 Token lexer_take(Lexer *self);
+// Takes the rest of the line, with those that continue it, and returns a lexer for only that.
+Lexer lexer_take_line(Lexer *self);
 // Takes the next token only if it is this punctuation mark.
 bool lexer_accept(Lexer *self, char mark);
 

@@ -8,6 +8,7 @@ enum {
   ENTRY_LENGTHS = 28, // of its name, its extra field and its comment
   ENTRY_OFFSET = 42,
   ENTRY_SIZE = 46,
+  LONGEST_FINAL_PADDING = 64,
 };
 
 // The numbers are places in the file that it ends.
@@ -116,8 +117,13 @@ void append_trailer(Writing *writing, uint64_t start) {
   Archive archive = find_archive(source);
   bool has_archive = archive.bytes && archive.start >= start;
   uint64_t end = has_archive ? archive.start : source->file_size;
-  // Zeros before an archive are the room that an earlier edit has freed.
-  start = foreign_bytes(source, start, end).size > 0 ? start : end;
+  bool only_zeros = foreign_bytes(source, start, end).size == 0;
+  // Zeros hold no offsets, so they need not keep their place.
+  if (only_zeros && !has_archive && end > start + LONGEST_FINAL_PADDING) {
+    rope_add(&writing->file, NULL, (size_t)(end - start));
+  }
+  // Before an archive, they are the room that an earlier edit has freed.
+  start = only_zeros ? end : start;
   if (start == source->file_size) {
     return;
   }

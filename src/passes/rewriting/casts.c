@@ -1,7 +1,8 @@
 // Casts ONNX inputs whose float types clash.
 //
-// A node whose inputs clash has results of no known type, so a check sees only the first clash of
-// a chain. The types that the casts bring about are followed here, to mend a chain in one round.
+// A node whose inputs clash has results of no known type, and the next may take its own from a
+// weight, so a check sees only the first clash of a chain.
+// The types that the casts bring about are followed here, to mend a chain in one round.
 #include "formats/opcodes.h"
 #include "passes/remedies.h"
 #include "passes/rewriting/fixer.h"
@@ -32,15 +33,18 @@ static void cast_inputs(Caster *self, NodeId id, const Node *node, Clash clash) 
   }
 }
 
-// Gives each result of no known type that of an input with the same type variable.
+// Gives each result of no declared type that of an input with the same type variable.
 static void follow_types(Caster *self, const Node *node) {
   for (uint32_t i = 0; i < node->result_count; i++) {
     TypeSet variable = type_variable_at(node, node->input_count + i);
-    Value *result = variable ? &self->types[node_results(node)[i]] : NULL;
-    for (uint32_t k = 0; result && result->element == ELEMENT_UNKNOWN && k < node->input_count;
-         k++) {
-      result->element =
-          type_variable_at(node, k) == variable ? self->inputs[k].element : ELEMENT_UNKNOWN;
+    ValueId id = node_results(node)[i];
+    bool is_open = variable && (self->checked->values[id].element == ELEMENT_UNKNOWN ||
+                                self->types[id].element == ELEMENT_UNKNOWN);
+    for (uint32_t k = 0; is_open && k < node->input_count; k++) {
+      if (type_variable_at(node, k) == variable && self->inputs[k].element != ELEMENT_UNKNOWN) {
+        self->types[id].element = self->inputs[k].element;
+        is_open = false;
+      }
     }
   }
 }
@@ -54,7 +58,7 @@ static void cast_in_node(Caster *self, const Analysis *analysis, uint32_t index,
     self->inputs[i] = value_exists(id) ? self->types[id] : (Value){0};
     was_hidden |=
         self->inputs[i].element != ELEMENT_UNKNOWN &&
-        inferred_of(analysis, self->graph, self->lineage->values[id])->element == ELEMENT_UNKNOWN;
+        inferred_of(analysis, self->graph, self->lineage->values[id])->element != self->inputs[i].element;
   }
   if (!reported && !(was_hidden && can_cast_inputs(node))) {
     return;

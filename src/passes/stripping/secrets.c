@@ -7,8 +7,6 @@ enum {
   // An option within both is an axis, a stride, a pad or a flag.
   LARGEST_PLAIN_NUMBER = 64,
   MOST_PLAIN_NUMBERS = 16,
-  // As many as the scales of a Resize.
-  MOST_REALS_KEPT = 8,
   SMALLEST_FED = 1 << 20,
   MOST_BYTES_STORED = 1 << 30,
 };
@@ -96,6 +94,14 @@ static Fill first_option_fill(const Field *field) {
   return field->kind == FIELD_FLOAT ? FILL_ONE : FILL_ZERO;
 }
 
+static bool holds_sizes(const Node *node, const Field *field, bool gives_sizes) {
+  if (field->kind == FIELD_STRING || field->kind == FIELD_STRINGS) {
+    return false;
+  }
+  return gives_sizes || names_scale_factors(node, field->name) ||
+         (!keeps_data_in_options(node) && names_sizes(field->name));
+}
+
 static void list_options(Stripper *self, EditGraph *graph, NodeId id, const bool *is_size) {
   Node *node = &node_of(graph, id)->node;
   // Nodes may share their options.
@@ -111,8 +117,7 @@ static void list_options(Stripper *self, EditGraph *graph, NodeId id, const bool
     if (is_plain_option(node, &options[i]) || (node->omitted >> i & 1)) {
       continue;
     }
-    if (gives_sizes &&
-        (options[i].field->kind == FIELD_LONG || options[i].field->kind == FIELD_LONGS) &&
+    if (holds_sizes(node, options[i].field, gives_sizes) &&
         option_privilege(node, &options[i]) != NEVER_STAYS) {
       self->kept++;
       continue;

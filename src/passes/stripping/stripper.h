@@ -4,8 +4,8 @@
 
 #include "passes/stripping/stripping.h"
 
-// Nothing with more numbers or characters than this is ever kept.
-enum { MOST_ITEMS_KEPT = 2 * MAX_RANK };
+// Nothing with more integers or characters, or more floats, is ever kept.
+enum { MOST_ITEMS_KEPT = 2 * MAX_RANK, MOST_REALS_KEPT = 8 };
 
 // What every element of a stand-in holds. Between them, these break most rules about a range.
 typedef enum {
@@ -54,9 +54,12 @@ bool store_number(uint8_t *at, Element element, double number);
 bool put_stand_in(Stripper *self, const Secret *secret, Fill fill);
 void put_original(const Secret *secret);
 
-// For each value of the graph, whether it is a size, an axis or the like, or a few integers from
+// For each value of the graph, whether it is a size, an axis or the like, or a few numbers from
 // which one is computed (size_operands.c). NULL if memory ran out.
 const bool *find_size_operands(const EditGraph *graph, const Analysis *checked);
+// Whether an operand or an option of that name decides shapes, even where no check can see that.
+bool names_sizes(const char *role);
+bool names_scale_factors(const Node *node, const char *role);
 
 // Lists the secrets, and makes an input of each constant that is too large to store (secrets.c).
 void list_secrets(Stripper *self, const Analysis *checked);

@@ -81,10 +81,16 @@ static void put_blank(OnnxWriter *self, uint32_t tag, Span attribute, const Fiel
 
 void put_blank_attributes(OnnxWriter *self, uint32_t index) {
   const Node *node = &self->graph->nodes[index];
-  // An operator that has no rules has no fault that needs its attributes.
-  Span rest = node->opcode->op ? concealed_node(self, index) : (Span){0};
+  // A private domain has a new name by now, and its attributes are dropped.
+  Text domain = node->opcode->domain;
+  bool is_of_runtime = domain.length == 0 || text_starts_with(domain, "com.microsoft");
+  Span rest = node->opcode->op || is_of_runtime ? concealed_node(self, index) : (Span){0};
   for (ProtoField field; proto_step(&rest, &field);) {
     if (field.tag != ONNX_NODE_ATTRIBUTE) {
+      continue;
+    }
+    if (!node->opcode->op) {
+      put_runtime_option(self->out, field.bytes, type_of_attribute(field.bytes));
       continue;
     }
     Text name = span_text(proto_find(field.bytes, ONNX_ATTRIBUTE_NAME));

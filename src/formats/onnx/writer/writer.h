@@ -56,6 +56,8 @@ uint32_t attribute_named(const Node *node, Text name);
 Span concealed_node(OnnxWriter *self, uint32_t index);
 void put_blank_attributes(OnnxWriter *self, uint32_t index);
 void put_blank_parameters(OnnxWriter *self);
+// Writes the attribute, which has that type, if it is a known size, flag or choice.
+void put_runtime_option(Rope *out, Span attribute, uint32_t type);
 
 // Both follow the graph that they are for (imports.c). A source's own are copied elsewhere.
 void put_model_imports(OnnxWriter *top);

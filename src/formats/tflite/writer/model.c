@@ -190,6 +190,9 @@ static Ref put_model(FlatCopier *copier) {
     return 0;
   }
   uint32_t dropped = revision->excerpt ? slot_bit(MODEL_DESCRIPTION) : 0;
+  if (revision->excerpt && !self.circle && revision->model.external_count == 0) {
+    dropped |= slot_bit(MODEL_EXTERNAL_GROUPS) | slot_bit(MODEL_EXTERNAL_BUFFERS);
+  }
   Record record = flat_copy_fields(copier, self.root, &model_layout, dropped);
   if (!self.root.position) {
     record_number(&record, MODEL_VERSION, TFLITE_SCHEMA_VERSION, 4);
