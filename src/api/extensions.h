@@ -11,7 +11,7 @@ typedef enum {
   NAMES_FOREIGN, // a model in another framework's format
   NAMES_ARCHIVE,
   NAMES_PROSE, // it may quote an array, but is none
-  NAMES_DATA, // some other format, which no model has
+  NAMES_DATA,  // some other format, which no model has
   NAMES_NOTHING,
 } ExtensionKind;
 

@@ -35,7 +35,8 @@ static nnvet_entry judge_contents(const Source *source, Extension extension) {
     return (nnvet_entry){.skipped = foreign ? wrong.description : extension.format,
                          .foreign = true};
   }
-  return skipped(wrong.rule ? wrong.description : "no model that nnvet reads, by its name and its contents");
+  return skipped(wrong.rule ? wrong.description
+                            : "no model that nnvet reads, by its name and its contents");
 }
 
 // For what is no folder.
@@ -122,7 +123,8 @@ static const char *reason_to_stay_out(nnvet_folder *self, const char *folder) {
     return "a folder of version control, which is not searched";
   }
   // A project may be its own environment, so only the folders of that are left out.
-  static const char *const installed[] = {"bin", "include", "Include", "lib", "Lib", "lib64", "Scripts", "share", NULL};
+  static const char *const installed[] = {"bin",   "include", "Include", "lib", "Lib",
+                                          "lib64", "Scripts", "share",   NULL};
   if (!text_is_one_of(text_of(file_name_of(folder)), installed)) {
     return NULL;
   }

@@ -173,7 +173,9 @@ static bool strip(nnvet_edit *edit, const Policy *policy, Findings *changes) {
     return false;
   }
   if (job.too_large) {
-    return complain(&edit->complaint, "the stand-ins would be too large, and only the main graph's own constants can become inputs; leave out the nodes that hold the largest");
+    return complain(&edit->complaint,
+                    "the stand-ins would be too large, and only the main graph's own constants can "
+                    "become inputs; leave out the nodes that hold the largest");
   }
   return !job.lost.rule || complain_of_secret(edit, &job.lost);
 }

@@ -76,7 +76,8 @@ static Text without_prefix(Text stem, Text name) {
 }
 
 static bool names_length_of(Text name, Text array_name) {
-  static const char *const lengths[] = {"len", "length", "size", "lenbytes", "lengthbytes", "sizebytes", "numbytes", NULL};
+  static const char *const lengths[] = {"len",         "length",    "size",     "lenbytes",
+                                        "lengthbytes", "sizebytes", "numbytes", NULL};
   static const char *const contents[] = {"data", "bytes", "array", "tflite", "circle", NULL};
   char letters[LONGEST_COMPARED_NAME];
   char array_letters[LONGEST_COMPARED_NAME];

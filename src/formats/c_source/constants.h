@@ -19,8 +19,8 @@ typedef struct {
   bool in_enum;
 } LengthSearch;
 
-// The next such number outside functions whose name says that it is the array's length, in any style: for
-// `g_model_data`, that may be `g_model_data_len`, `MODEL_SIZE` or `kModelLength`.
+// The next such number outside functions whose name says that it is the array's length, in any
+// style: for `g_model_data`, that may be `g_model_data_len`, `MODEL_SIZE` or `kModelLength`.
 NamedNumber next_stated_length(LengthSearch *self);
 
 #endif

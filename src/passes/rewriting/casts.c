@@ -1,8 +1,8 @@
 // Casts ONNX inputs whose float types clash.
 //
 // A node whose inputs clash has results of no known type, and the next may take its own from a
-// weight, so a check sees only the first clash of a chain.
-// The types that the casts bring about are followed here, to mend a chain in one round.
+// weight, so a check sees only the first clash of a chain. The types that the casts bring about are
+// followed here, to mend a chain in one round.
 #include "formats/opcodes.h"
 #include "passes/remedies.h"
 #include "passes/rewriting/fixer.h"
@@ -56,9 +56,9 @@ static void cast_in_node(Caster *self, const Analysis *analysis, uint32_t index,
   for (uint32_t i = 0; i < node->input_count; i++) {
     ValueId id = node->operands[i];
     self->inputs[i] = value_exists(id) ? self->types[id] : (Value){0};
-    was_hidden |=
-        self->inputs[i].element != ELEMENT_UNKNOWN &&
-        inferred_of(analysis, self->graph, self->lineage->values[id])->element != self->inputs[i].element;
+    was_hidden |= self->inputs[i].element != ELEMENT_UNKNOWN &&
+                  inferred_of(analysis, self->graph, self->lineage->values[id])->element !=
+                      self->inputs[i].element;
   }
   if (!reported && !(was_hidden && can_cast_inputs(node))) {
     return;

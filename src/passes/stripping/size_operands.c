@@ -158,7 +158,7 @@ const bool *find_size_operands(const EditGraph *graph, const Analysis *checked) 
   Arena *arena = graph->document->arena;
   Finder self = {graph, checked, arena_take(arena, graph->values.count, sizeof(bool)),
                  arena_take(arena, graph->values.count, sizeof(bool))};
-  if (arena->exhausted) {
+  if (!self.is_size || !self.from_shapes) {
     return NULL;
   }
   for (ValueId id = 0; id < graph->values.count; id++) {

@@ -42,10 +42,9 @@ static const char *const sizes_and_flags[] = {"K",
 
 static const char *const choices[] = {"activation", "auto_pad", "direction", NULL};
 
-static const char *const words[] = {"Clip",       "HardSigmoid", "LeakyRelu",     "NOTSET",
-                                    "Relu",       "SAME_LOWER",  "SAME_UPPER",    "Sigmoid",
-                                    "Tanh",       "VALID",       "bidirectional", "forward",
-                                    "reverse",    NULL};
+static const char *const words[] = {"Clip",          "HardSigmoid", "LeakyRelu", "NOTSET", "Relu",
+                                    "SAME_LOWER",    "SAME_UPPER",  "Sigmoid",   "Tanh",   "VALID",
+                                    "bidirectional", "forward",     "reverse",   NULL};
 
 typedef struct {
   uint64_t items[MOST_NUMBERS];
