@@ -23,8 +23,9 @@ def shown(content):
     return run("show", "-", input=content).stdout
 
 
-def test_a_stored_file_of_version_1_opens_whole():
-    stored = (ROOT / "tests" / "stored" / "version-1.nnvet").read_bytes()
+@pytest.mark.parametrize("name", ["version-1.nnvet", "version-1-faults.nnvet"])
+def test_a_stored_file_of_version_1_opens_whole(name):
+    stored = (ROOT / "tests" / "stored" / name).read_bytes()
     assert shown(stored).decode() == stored.decode()
 
 
