@@ -16,7 +16,8 @@ GOLDEN_FILES = sorted((ROOT / "tests" / "golden").rglob("*.nnvet"))
 LISTINGS = sorted((ROOT / "tests" / "golden").glob("*.txt"))
 # What a binary file cannot say, or says with a default that changes the case.
 TEXT_ONLY = re.compile(
-    r"\?(?!=)|\[\*\]|!|\b(damaged|broken|unknown|location=)|:\w+\[[^\]]*[A-Za-z]|tosa 0\.80(?s:.*):f8"
+    r"\?(?!=)|\[\*\]|!|\b(damaged|broken|unknown|location=)"
+    r"|:\w+\[[^\]]*[A-Za-z]|tosa 0\.80(?s:.*):f8"
 )
 
 

@@ -45,7 +45,8 @@ STRUCTURE = {
 }
 # In the text form: a size, an operator's number, a graph's number, a window, a shape operand.
 SHOWN_STRUCTURE = re.compile(
-    rf"(%\d+:\w+\[[^]]*|builtin |subgraph_index=|dense=|(order|pad|stride|dilation)=\[[^]]*){INTEGER}"
+    rf"(%\d+:\w+\[[^]]*|builtin |subgraph_index=|dense="
+    rf"|(order|pad|stride|dilation)=\[[^]]*){INTEGER}"
     rf'|:(i32|shape)\[1\]\{{name="\w+" data=\[({INTEGER}|{INTEGER << 32 | 2})\]'
 )
 UNKNOWN_FIELD = b"\xba\x3e\x04" + WORD
