@@ -54,7 +54,7 @@ static bool climbs_out(Text location) {
 
 // Returns what is wrong with the file, or NULL.
 static const char *locate(Follower *self, Text location, DataFile *file) {
-  if (location.length == 0 || memchr(location.chars, '\0', location.length)) {
+  if (!is_file_name(location)) {
     return "is no file name";
   }
   // Nothing is looked up for a name that points outside, so a model cannot probe the machine.

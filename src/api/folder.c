@@ -82,8 +82,7 @@ static bool claim(nnvet_folder *self, Names *set, FileIdentity identity) {
 static bool is_covered(const nnvet_folder *self, const char *path) {
   FileIdentity identity = self->covered.count > 0 ? file_identity(path) : (FileIdentity){0};
   NumberKey key = {{identity.device, identity.inode}};
-  return identity.known &&
-         names_get(&self->covered, (Text){(const char *)&key, sizeof key}) != NO_INDEX;
+  return identity.known && names_get_key(&self->covered, key) != NO_INDEX;
 }
 
 static char *entry_path(nnvet_folder *self, const char *folder, const char *name) {

@@ -11,13 +11,7 @@
 
 enum { HEAD_SIZE = 4096, LONGEST_GLANCE = 64 << 10 };
 
-static Text first_bytes(const Source *source, size_t most) {
-  size_t size = source->size < most ? source->size : most;
-  page_in(source->pager, source->bytes, size);
-  return (Text){(const char *)source->bytes, size};
-}
-
-Text source_head(const Source *source) { return first_bytes(source, HEAD_SIZE); }
+Text source_head(const Source *source) { return source_start(source, HEAD_SIZE); }
 
 static const uint8_t *bytes_of(Text text) { return (const uint8_t *)text.chars; }
 
@@ -25,7 +19,7 @@ static const uint8_t *bytes_of(Text text) { return (const uint8_t *)text.chars; 
 static Text text_part(const Source *source, size_t most) {
   Text head = source_head(source);
   bool is_text = head.length == 0 || is_utf16(head) || !memchr(head.chars, '\0', head.length);
-  return is_text ? first_bytes(source, most) : head;
+  return is_text ? source_start(source, most) : head;
 }
 
 // PowerShell saves the output of `xxd -i` as UTF-16. Only its ASCII can be part of an array.
@@ -40,7 +34,7 @@ static Text as_c_source(Arena *arena, Text text) {
 
 static void read_text(Reading *reading, const Source *source) {
   // The reader refuses a longer one unread.
-  first_bytes(source, source->size <= LONGEST_STREAM ? source->size : HEAD_SIZE);
+  source_start(source, source->size <= LONGEST_STREAM ? source->size : HEAD_SIZE);
   locale_t previous = enter_plain_locale();
   read_text_form(reading, source->bytes, source->size);
   leave_plain_locale(previous);

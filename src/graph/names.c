@@ -110,8 +110,12 @@ uint32_t names_claim(Names *self, Arena *arena, Text name, uint32_t index) {
   return earlier;
 }
 
+uint32_t names_get_key(const Names *self, NumberKey key) {
+  return names_get(self, (Text){(const char *)&key, sizeof key});
+}
+
 uint32_t names_claim_key(Names *self, Arena *arena, NumberKey key, uint32_t index) {
-  uint32_t earlier = names_get(self, (Text){(const char *)&key, sizeof key});
+  uint32_t earlier = names_get_key(self, key);
   const char *kept = earlier == NO_INDEX ? arena_copy(arena, &key, 1, sizeof key) : NULL;
   return kept ? names_claim(self, arena, (Text){kept, sizeof key}, index) : earlier;
 }

@@ -35,6 +35,7 @@ typedef struct {
   uint64_t numbers[4];
 } NumberKey;
 
+uint32_t names_get_key(const Names *self, NumberKey key);
 uint32_t names_claim_key(Names *self, Arena *arena, NumberKey key, uint32_t index);
 // Starts to fetch the name's slot, for a call that comes a few names later. A large table is
 // otherwise slowed by a cache miss for each name.

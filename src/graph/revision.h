@@ -20,7 +20,7 @@ typedef struct {
   const Lineage *lineages;
   const uint32_t *opcodes; // the editor's number of each
   bool excerpt; // only part of the source is wanted, and nothing that describes the whole
-  // The file behind a stripped excerpt, or NULL. Only the kinds of its faults may be taken from it.
+  // The file behind a stripped excerpt, or NULL. Only the ONNX writer's blanks.c reads it.
   const Model *concealed;
 } Revision;
 

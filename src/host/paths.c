@@ -62,6 +62,8 @@ char *path_behind_links(const char *path) {
   return real;
 }
 
+bool is_file_name(Text name) { return name.length > 0 && !memchr(name.chars, '\0', name.length); }
+
 bool is_folder(const char *path) {
   struct stat status;
   return stat(path, &status) == 0 && S_ISDIR(status.st_mode);

@@ -16,6 +16,8 @@ char *real_folder_of(const char *path);
 // must.
 char *path_behind_links(const char *path);
 
+// Whether text from a model can be a path at all.
+bool is_file_name(Text name);
 bool is_folder(const char *path);
 
 #endif

@@ -98,11 +98,16 @@ Source source_open_regular(const char *path) {
   return special ? (Source){.error = ENODEV} : source_open(path);
 }
 
-Text source_text(Source *self, size_t most) {
+Text source_start(const Source *self, size_t most) {
   size_t size = self->size < most ? self->size : most;
   page_in(self->pager, self->bytes, size);
+  return (Text){(const char *)self->bytes, size};
+}
+
+Text source_text(Source *self, size_t most) {
+  Text text = source_start(self, most);
   self->error = self->error ? self->error : paged_file_error(self->pager);
-  return self->error ? (Text){0} : (Text){(const char *)self->bytes, size};
+  return self->error ? (Text){0} : text;
 }
 
 void source_close(Source *self) {

@@ -37,7 +37,9 @@ Source source_from_stream(FILE *stream);
 Source source_open(const char *path);
 // Refuses a pipe or a device, which could block, with ENODEV.
 Source source_open_regular(const char *path);
-// Pages in at most so many of the first bytes, and returns them. It updates `error`.
+// Pages in at most so many of the first bytes, and returns them.
+Text source_start(const Source *self, size_t most);
+// The same, but it updates `error`, and is empty after one.
 Text source_text(Source *self, size_t most);
 void source_close(Source *self);
 

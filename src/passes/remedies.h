@@ -47,10 +47,10 @@ typedef struct {
 } Clash;
 
 Clash find_clash(const Graph *graph, const Node *node, const Value *inputs);
-// Whether an input has to be cast.
 // 0 if the operand is absent, or shares its type with no other.
 TypeSet type_variable_at(const Node *node, uint32_t position);
 bool can_cast_inputs(const Node *node);
+// Whether an input has to be cast.
 bool is_in_clash(Clash clash, const Node *node, const Value *inputs, uint32_t position);
 
 #endif

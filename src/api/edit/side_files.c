@@ -38,10 +38,6 @@ static bool same_place(Arena *arena, const char *path, const char *other) {
   return real && other_real && strcmp(real, other_real) == 0;
 }
 
-static bool is_file_name(Text location) {
-  return location.length > 0 && !memchr(location.chars, '\0', location.length);
-}
-
 bool is_needed_by(const nnvet_model *model, const char *path, Arena *arena) {
   const Model *graph = &model->reading.model;
   bool needed = same_file(file_identity(path), model->source.identity) ||

@@ -62,8 +62,7 @@ void parse_fault(Parser *parser) {
 static NumberKey key_of(Place place) { return (NumberKey){{place.graph, place.node, place.value}}; }
 
 static bool has_place(const Names *places, Place place) {
-  NumberKey key = key_of(place);
-  return names_get(places, (Text){(const char *)&key, sizeof key}) != NO_INDEX;
+  return names_get_key(places, key_of(place)) != NO_INDEX;
 }
 
 void install_faults(Parser *parser) {

@@ -53,10 +53,12 @@ static const Opcode *find_opcode(Reader *reader, Table table, Place place) {
 // The model that Circle's RUN_MODEL calls is a side file like any other.
 static void list_called_model(Reader *reader, const Node *node) {
   const Op *op = reader->circle ? node->opcode->op : NULL;
-  for (uint32_t i = 0; op && i < node->attribute_count; i++) {
+  if (!op || strcmp(op->name, "RUN_MODEL") != 0) {
+    return;
+  }
+  for (uint32_t i = 0; i < node->attribute_count; i++) {
     const Attribute *option = &node->attributes[i];
-    if (strcmp(op->name, "RUN_MODEL") == 0 && strcmp(option->field->name, "location") == 0 &&
-        option->list->count > 0) {
+    if (strcmp(option->field->name, "location") == 0 && option->list->count > 0) {
       Text location = {(const char *)option->list->bytes, option->list->count};
       list_external_data(reader, (ExternalData){location, .unconfined = true}, in_file());
     }

@@ -15,7 +15,7 @@ static Text new_name(Renamer *self, Text name) {
     return name.chars ? text_of("") : name;
   }
   NumberKey key = {{(uintptr_t)name.chars, name.length}};
-  uint32_t number = names_get(&self->addresses, (Text){(const char *)&key, sizeof key});
+  uint32_t number = names_get_key(&self->addresses, key);
   if (number == NO_INDEX) {
     names_claim(&self->numbers, self->arena, name, (uint32_t)self->numbers.count);
     number = names_get(&self->numbers, name);

@@ -1,6 +1,6 @@
 // Writes the attributes that a stripped excerpt needs and its graph does not hold: those that are
 // faulty, and those that pass from a caller to a function. Each gets a made-up name or its
-// operator's, its type, and blank contents. No text and no other number of the source is written.
+// operator's, its type, and blank contents. Only `put_runtime_option` keeps any contents.
 #include "formats/onnx/writer/writer.h"
 
 static const Graph *concealed_graph(const OnnxWriter *self) {
