@@ -17,6 +17,13 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+// Marks a function that a sound model never reaches, so that its callers keep their own path short.
+#ifdef __GNUC__
+#define RARE __attribute__((cold))
+#else
+#define RARE
+#endif
+
 // Marks an index that names nothing.
 #define NO_INDEX UINT32_MAX
 
@@ -66,6 +73,14 @@ static inline uint32_t load_u32(const uint8_t *at) {
 
 static inline uint64_t load_u64(const uint8_t *at) {
   return load_u32(at) | (uint64_t)load_u32(at + 4) << 32;
+}
+
+// Packs up to 8 bytes with no loop. Two texts of one length differ if their words do.
+static inline uint64_t load_short(const uint8_t *at, size_t size) {
+  if (size >= sizeof(uint32_t)) {
+    return load_u32(at) | (uint64_t)load_u32(at + size - sizeof(uint32_t)) << 32;
+  }
+  return size > 0 ? at[0] | (uint64_t)at[size / 2] << 8 | (uint64_t)at[size - 1] << 16 : 0;
 }
 
 static inline void store_u64(uint8_t *at, uint64_t value) {

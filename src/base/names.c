@@ -8,24 +8,18 @@
 
 // Each word is multiplied twice. Once would let the next word cancel a change of the highest bit,
 // whatever the key.
-static uint32_t hash_of(const Names *self, Text name) {
+static inline uint32_t hash_of(const Names *self, Text name) {
   const uint8_t *bytes = (const uint8_t *)name.chars;
   uint64_t state = self->key + name.length;
-  uint64_t last = 0;
-  if (name.length >= sizeof last) {
-    for (size_t at = 0; at + sizeof last < name.length; at += sizeof last) {
-      state = mix_hash(state, mix_hash(self->key, load_u64(bytes + at)));
-    }
-    last = load_u64(bytes + name.length - sizeof last);
-  } else {
-    for (size_t at = 0; at < name.length; at++) {
-      last = last << 8 | bytes[at];
-    }
+  uint64_t last = name.length > sizeof last ? load_u64(bytes + name.length - sizeof last)
+                                            : load_short(bytes, name.length);
+  for (size_t at = 0; at + sizeof last < name.length; at += sizeof last) {
+    state = mix_hash(state, mix_hash(self->key, load_u64(bytes + at)));
   }
   return (uint32_t)mix_hash(state, mix_hash(self->key, last)) | UINT32_C(1) << 31;
 }
 
-static NameSlot *find(const Names *self, Text name, uint32_t hash) {
+static inline NameSlot *find(const Names *self, Text name, uint32_t hash) {
   size_t at = hash & (self->capacity - 1);
   while (self->slots[at].hash != 0 &&
          (self->slots[at].hash != hash ||

@@ -29,13 +29,19 @@ static inline size_t utf8_decode(const uint8_t *at, size_t left, uint32_t *code)
   return *code >= shortest[length] && *code <= 0x10FFFF && !surrogate ? length : 0;
 }
 
+static inline bool is_ascii(Text text) {
+  const uint8_t *bytes = (const uint8_t *)text.chars;
+  uint64_t bits = text.length > sizeof bits ? load_u64(bytes + text.length - sizeof bits)
+                                            : load_short(bytes, text.length);
+  for (size_t at = 0; at + sizeof bits < text.length; at += sizeof bits) {
+    bits |= load_u64(bytes + at);
+  }
+  return (bits & UINT64_C(0x8080808080808080)) == 0;
+}
+
 static inline bool is_utf8(Text text) {
   const uint8_t *bytes = (const uint8_t *)text.chars;
-  uint8_t bits = 0;
-  for (size_t i = 0; i < text.length; i++) {
-    bits |= bytes[i];
-  }
-  for (size_t at = 0; bits >= 0x80 && at < text.length;) {
+  for (size_t at = is_ascii(text) ? text.length : 0; at < text.length;) {
     size_t length = utf8_decode(bytes + at, text.length - at, &(uint32_t){0});
     if (length == 0) {
       return false;

@@ -16,14 +16,3 @@ bool vector_reserve(Vector *self, Arena *arena, size_t count, size_t item_size) 
   self->capacity = capacity;
   return true;
 }
-
-bool vector_push(Vector *self, Arena *arena, const void *items, size_t count, size_t item_size) {
-  if (!vector_reserve(self, arena, self->count + count, item_size)) {
-    return false;
-  }
-  if (count > 0) {
-    memcpy((char *)self->items + self->count * item_size, items, count * item_size);
-  }
-  self->count += count;
-  return true;
-}

@@ -12,6 +12,18 @@ typedef struct {
 
 // Both return false if memory ran out. The first makes room for so many items in all.
 bool vector_reserve(Vector *self, Arena *arena, size_t count, size_t item_size);
-bool vector_push(Vector *self, Arena *arena, const void *items, size_t count, size_t item_size);
+
+static inline bool vector_push(Vector *self, Arena *arena, const void *items, size_t count,
+                               size_t item_size) {
+  if (count > self->capacity - self->count &&
+      !vector_reserve(self, arena, self->count + count, item_size)) {
+    return false;
+  }
+  if (count > 0) {
+    memcpy((char *)self->items + self->count * item_size, items, count * item_size);
+  }
+  self->count += count;
+  return true;
+}
 
 #endif

@@ -15,9 +15,67 @@ static const uint8_t type_of_kind[] = {
 
 uint8_t onnx_attribute_type(FieldKind kind) { return type_of_kind[kind]; }
 
-uint32_t onnx_stated_type(Span attribute) {
-  return onnx_enumerator(attribute, ONNX_ATTRIBUTE_TYPE, COUNT_OF(type_names) - 1);
+// Parts is what one pass over an attribute's message finds.
+typedef struct {
+  Span values; // from the first field that holds one to the last
+  Text name;
+  Text parameter; // of a function, if it refers to one
+  uint32_t type;
+  uint32_t held_types[2]; // the first two of which it has values
+} Parts;
+
+// Returns the type of the value that a field holds, or 0.
+static uint32_t type_held_by(const ProtoField *field) {
+  switch (field->tag) {
+  case ONNX_ATTRIBUTE_FLOAT:
+    return type_of_kind[FIELD_FLOAT];
+  case ONNX_ATTRIBUTE_INT:
+    return type_of_kind[FIELD_LONG];
+  case ONNX_ATTRIBUTE_STRING:
+    return type_of_kind[FIELD_STRING];
+  case ONNX_ATTRIBUTE_TENSOR:
+    return type_of_kind[FIELD_TENSOR];
+  case ONNX_ATTRIBUTE_GRAPH:
+    return type_of_kind[FIELD_GRAPH];
+  case PROTO_TAG(ONNX_ATTRIBUTE_FLOATS, WIRE_FIXED32):
+  case PROTO_TAG(ONNX_ATTRIBUTE_FLOATS, WIRE_BYTES):
+    return span_size(field->bytes) > 0 ? type_of_kind[FIELD_FLOATS] : 0;
+  case PROTO_TAG(ONNX_ATTRIBUTE_INTS, WIRE_VARINT):
+    return type_of_kind[FIELD_LONGS];
+  case PROTO_TAG(ONNX_ATTRIBUTE_INTS, WIRE_BYTES):
+    return span_size(field->bytes) > 0 ? type_of_kind[FIELD_LONGS] : 0;
+  case ONNX_ATTRIBUTE_STRINGS:
+    return type_of_kind[FIELD_STRINGS];
+  case ONNX_ATTRIBUTE_SPARSE_TENSOR:
+    return type_of_kind[FIELD_SPARSE_TENSOR];
+  case ONNX_ATTRIBUTE_TYPE_PROTO:
+    return type_of_kind[FIELD_VALUE_TYPE];
+  default:
+    return 0;
+  }
 }
+
+static Parts parts_of(Span message) {
+  Parts parts = {0};
+  Span before = message;
+  for (ProtoField field; proto_field(&message, &field); before = message) {
+    uint32_t held = type_held_by(&field);
+    if (held != 0) {
+      span_extend(&parts.values, before, message);
+      uint32_t *slot = &parts.held_types[parts.held_types[0] != 0 && parts.held_types[0] != held];
+      *slot = *slot != 0 ? *slot : held;
+    } else if (field.tag == ONNX_ATTRIBUTE_NAME) {
+      parts.name = span_text(field.bytes);
+    } else if (field.tag == ONNX_ATTRIBUTE_REFERENCE) {
+      parts.parameter = span_text(field.bytes);
+    } else if (field.tag == ONNX_ATTRIBUTE_TYPE && (uint32_t)field.number < COUNT_OF(type_names)) {
+      parts.type = (uint32_t)field.number;
+    }
+  }
+  return parts;
+}
+
+uint32_t onnx_stated_type(Span attribute) { return parts_of(attribute).type; }
 
 typedef struct {
   Scope *scope;
@@ -55,14 +113,14 @@ static Array read_list(OnnxReader *reader, Span message, FieldKind kind) {
   if (kind == FIELD_STRINGS) {
     return read_strings(reader, message);
   }
-  Span chars = onnx_bytes(reader, message, ONNX_ATTRIBUTE_STRING);
+  Span chars = onnx_bytes(message, ONNX_ATTRIBUTE_STRING);
   return (Array){chars.next ? chars.next : reader->start, (uint32_t)span_size(chars), ELEMENT_U8};
 }
 
 // Exporters write an empty string for the default.
 static bool read_choice(const Filler *self, Span message, Attribute *attribute) {
   const Field *field = attribute->field;
-  Text word = span_text(onnx_bytes(self->reader, message, ONNX_ATTRIBUTE_STRING));
+  Text word = span_text(onnx_bytes(message, ONNX_ATTRIBUTE_STRING));
   for (int64_t i = 0; field->choices[i]; i++) {
     if (text_is(word, field->choices[i])) {
       attribute->integer = i;
@@ -75,7 +133,7 @@ static bool read_choice(const Filler *self, Span message, Attribute *attribute) 
 }
 
 static bool read_element(const Filler *self, Span message, Attribute *attribute) {
-  uint64_t number = onnx_number(self->reader, message, ONNX_ATTRIBUTE_INT);
+  uint64_t number = onnx_number(message, ONNX_ATTRIBUTE_INT);
   attribute->integer = onnx_element(number);
   if (attribute->integer == ELEMENT_UNKNOWN && (number != 0 || attribute->field->required)) {
     return refuse(self, "attr",
@@ -119,10 +177,10 @@ static bool read_content(const Filler *self, Span message, Attribute *attribute)
   OnnxReader *reader = self->reader;
   switch (attribute->field->kind) {
   case FIELD_LONG:
-    attribute->integer = (int64_t)onnx_number(reader, message, ONNX_ATTRIBUTE_INT);
+    attribute->integer = (int64_t)onnx_number(message, ONNX_ATTRIBUTE_INT);
     return true;
   case FIELD_FLOAT: {
-    Span bytes = onnx_bytes(reader, message, ONNX_ATTRIBUTE_FLOAT);
+    Span bytes = onnx_bytes(message, ONNX_ATTRIBUTE_FLOAT);
     attribute->real = bytes.next ? load_f32(bytes.next) : 0;
     return true;
   }
@@ -145,37 +203,6 @@ static bool read_content(const Filler *self, Span message, Attribute *attribute)
   }
 }
 
-// Returns the type of a value that the attribute has beside one of `type`, or 0.
-static uint32_t spare_value(OnnxReader *reader, Span message, uint32_t type) {
-  static const struct {
-    uint32_t tag;
-    uint8_t type;
-    bool packed;
-  } holders[] = {
-      {ONNX_ATTRIBUTE_FLOAT, 1},
-      {ONNX_ATTRIBUTE_INT, 2},
-      {ONNX_ATTRIBUTE_STRING, 3},
-      {ONNX_ATTRIBUTE_TENSOR, 4},
-      {ONNX_ATTRIBUTE_GRAPH, 5},
-      {PROTO_TAG(ONNX_ATTRIBUTE_FLOATS, WIRE_FIXED32), 6},
-      {PROTO_TAG(ONNX_ATTRIBUTE_FLOATS, WIRE_BYTES), 6, true},
-      {PROTO_TAG(ONNX_ATTRIBUTE_INTS, WIRE_VARINT), 7},
-      {PROTO_TAG(ONNX_ATTRIBUTE_INTS, WIRE_BYTES), 7, true},
-      {ONNX_ATTRIBUTE_STRINGS, 8},
-      {ONNX_ATTRIBUTE_SPARSE_TENSOR, 11},
-      {ONNX_ATTRIBUTE_TYPE_PROTO, 13},
-  };
-  for (ProtoField field; onnx_next(reader, &message, &field);) {
-    for (size_t i = 0; i < COUNT_OF(holders); i++) {
-      if (field.tag == holders[i].tag && holders[i].type != type &&
-          (!holders[i].packed || span_size(field.bytes) > 0)) {
-        return holders[i].type;
-      }
-    }
-  }
-  return 0;
-}
-
 static void follow_reference(const Filler *self, const Field *field, Text parameter) {
   if (!self->scope->in_function) {
     refuse(
@@ -189,12 +216,11 @@ static void follow_reference(const Filler *self, const Field *field, Text parame
 }
 
 // Whether its value is known.
-static bool fill(const Filler *self, Span message, Attribute *attribute) {
+static bool fill(const Filler *self, const Parts *parts, Attribute *attribute) {
   uint8_t expected = type_of_kind[attribute->field->kind];
-  uint32_t type = onnx_stated_type(message);
-  Text parameter = span_text(onnx_bytes(self->reader, message, ONNX_ATTRIBUTE_REFERENCE));
-  if (parameter.length > 0) {
-    follow_reference(self, attribute->field, parameter);
+  uint32_t type = parts->type;
+  if (parts->parameter.length > 0) {
+    follow_reference(self, attribute->field, parts->parameter);
     return false;
   }
   if (type != expected) {
@@ -203,13 +229,13 @@ static bool fill(const Filler *self, Span message, Attribute *attribute) {
                       arg(type == 0 ? "" : "the type "), arg(type_names[type]),
                       arg(type_names[expected])));
   }
-  uint32_t spare = spare_value(self->reader, message, type);
+  uint32_t spare = parts->held_types[parts->held_types[0] == type];
   if (spare != 0) {
     return refuse(self, "attr-type",
                   SAY("{} has the type {}, but holds a value of the type {}",
                       arg(attribute->field->name), arg(type_names[type]), arg(type_names[spare])));
   }
-  return read_content(self, message, attribute);
+  return read_content(self, parts->values, attribute);
 }
 
 static void refuse_in_opset(const Filler *self, const Field *field) {
@@ -222,7 +248,8 @@ static void refuse_in_opset(const Filler *self, const Field *field) {
 }
 
 static void take(const Filler *self, Span message) {
-  Text name = span_text(onnx_bytes(self->reader, message, ONNX_ATTRIBUTE_NAME));
+  Parts parts = parts_of(message);
+  Text name = parts.name;
   Node *node = self->node;
   uint32_t index = 0;
   while (index < node->attribute_count && !text_is(name, self->attributes[index].field->name)) {
@@ -247,14 +274,14 @@ static void take(const Filler *self, Span message) {
     node->undecided |= bit;
   } else {
     node->omitted &= ~bit;
-    node->undecided |= fill(self, message, &self->attributes[index]) ? 0 : bit;
+    node->undecided |= fill(self, &parts, &self->attributes[index]) ? 0 : bit;
   }
 }
 
-void onnx_read_attributes(Scope *scope, Span message, Node *node, Place place) {
+static void read_afresh(Scope *scope, Span message, Node *node, Place place) {
   OnnxReader *reader = scope->reader;
-  Attribute *attributes = new_attributes(reader->reading->findings.arena, node->opcode->fields,
-                                         true, &node->attribute_count);
+  Attribute *attributes =
+      new_attributes(reader->arena, node->opcode->fields, true, &node->attribute_count);
   node->attributes = attributes;
   node->omitted = all_attributes(node);
   Filler self = {scope, reader, node, attributes, place};
@@ -262,5 +289,35 @@ void onnx_read_attributes(Scope *scope, Span message, Node *node, Place place) {
     if (field.tag == ONNX_NODE_ATTRIBUTE) {
       take(&self, field.bytes);
     }
+  }
+}
+
+// Counts what reading a node's attributes can add to the model, beside those.
+static size_t side_effects(const Scope *scope) {
+  const OnnxReader *reader = scope->reader;
+  const size_t *findings = reader->reading->findings.counts;
+  return scope->values.count + reader->graphs.count + findings[ERROR] + findings[WARNING];
+}
+
+// Networks repeat their layers, so most nodes can share the attributes of an earlier one.
+void onnx_read_attributes(Scope *scope, Span message, Node *node, Place place) {
+  OnnxReader *reader = scope->reader;
+  bool is_paged_in = span_size(message) <= LONGEST_EAGER_DATA;
+  const Precedents *known = onnx_precedents(&reader->opcodes, node->opcode);
+  for (uint32_t i = 0; is_paged_in && i < known->count && i < MOST_PRECEDENTS; i++) {
+    const Precedent *earlier = &known->items[i];
+    if (text_equal(earlier->bytes, span_text(message))) {
+      node->attributes = earlier->attributes;
+      node->attribute_count = earlier->count;
+      node->omitted = earlier->omitted;
+      return;
+    }
+  }
+  size_t before = side_effects(scope);
+  read_afresh(scope, message, node, place);
+  if (side_effects(scope) == before && !node->undecided && node->options == OPTIONS_PRESENT) {
+    Precedents *kept = onnx_precedents(&reader->opcodes, node->opcode);
+    kept->items[kept->count++ % MOST_PRECEDENTS] =
+        (Precedent){span_text(message), node->attributes, node->attribute_count, node->omitted};
   }
 }

@@ -14,31 +14,31 @@ Span onnx_message(OnnxReader *reader, Span message, uint32_t tag) {
 
 uint32_t onnx_enumerator(Span message, uint32_t tag, uint32_t last) {
   uint32_t found = 0;
-  for (ProtoField field; proto_next(&message, &field, &(ProtoDamage){0});) {
+  for (ProtoField field; proto_field(&message, &field);) {
     found = field.tag == tag && (uint32_t)field.number <= last ? (uint32_t)field.number : found;
   }
   return found;
 }
 
-Span onnx_bytes(OnnxReader *reader, Span message, uint32_t tag) {
+Span onnx_bytes(Span message, uint32_t tag) {
   Span found = {0};
-  for (ProtoField field; onnx_next(reader, &message, &field);) {
+  for (ProtoField field; proto_field(&message, &field);) {
     found = field.tag == tag ? field.bytes : found;
   }
   return found;
 }
 
-uint64_t onnx_number(OnnxReader *reader, Span message, uint32_t tag) {
+uint64_t onnx_number(Span message, uint32_t tag) {
   uint64_t found = 0;
-  for (ProtoField field; onnx_next(reader, &message, &field);) {
+  for (ProtoField field; proto_field(&message, &field);) {
     found = field.tag == tag ? field.number : found;
   }
   return found;
 }
 
-size_t onnx_count_varints(OnnxReader *reader, Span message, uint32_t number) {
+size_t onnx_count_varints(Span message, uint32_t number) {
   size_t count = 0;
-  for (ProtoField field; onnx_next(reader, &message, &field);) {
+  for (ProtoField field; proto_field(&message, &field);) {
     if (field.tag == PROTO_TAG(number, WIRE_BYTES)) {
       count += proto_count_varints(field.bytes);
     }
@@ -48,6 +48,10 @@ size_t onnx_count_varints(OnnxReader *reader, Span message, uint32_t number) {
 }
 
 static uint8_t *put_number(uint8_t *at, uint64_t number, size_t size) {
+  if (size == sizeof number) {
+    store_u64(at, number);
+    return at + size;
+  }
   uint8_t bytes[sizeof number];
   store_u64(bytes, number);
   return (uint8_t *)memcpy(at, bytes, size) + size;
@@ -55,14 +59,14 @@ static uint8_t *put_number(uint8_t *at, uint64_t number, size_t size) {
 
 Array onnx_varints(OnnxReader *reader, Span message, uint32_t number, Element element) {
   size_t size = element_bits(element) / 8;
-  uint8_t *items = arena_take(reader->arena, onnx_count_varints(reader, message, number), size);
+  uint8_t *items = arena_take(reader->arena, onnx_count_varints(message, number), size);
   uint8_t *end = items;
-  for (ProtoField field; items && onnx_next(reader, &message, &field);) {
+  for (ProtoField field; items && proto_field(&message, &field);) {
     if (field.tag == PROTO_TAG(number, WIRE_VARINT)) {
       end = put_number(end, field.number, size);
     }
     while (field.tag == PROTO_TAG(number, WIRE_BYTES) &&
-           proto_varint(&field.bytes, &field.number, &reader->damage)) {
+           proto_varint(&field.bytes, &field.number, NULL)) {
       end = put_number(end, field.number, size);
     }
   }
@@ -74,7 +78,7 @@ Array onnx_reals(OnnxReader *reader, Span message, uint32_t number, Element elem
   size_t size = element_bits(element) / 8;
   Span first = {0};
   Vector joined = {0};
-  for (ProtoField field; onnx_next(reader, &message, &field);) {
+  for (ProtoField field; proto_field(&message, &field);) {
     if (field.tag != single && field.tag != PROTO_TAG(number, WIRE_BYTES)) {
       continue;
     }

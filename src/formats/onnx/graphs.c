@@ -60,12 +60,27 @@ static void expect_typed(Scope *scope, ValueId id, const Value *declared, const 
   }
 }
 
-static Text info_name(OnnxReader *reader, Span info) {
-  return span_text(onnx_bytes(reader, info, ONNX_INFO_NAME));
+// Info is a value's name and the message of its type.
+typedef struct {
+  Text name;
+  Span types; // each occurrence, and any fields between
+} Info;
+
+static Info info_of(Span message) {
+  Info info = {0};
+  Span before = message;
+  for (ProtoField field; proto_field(&message, &field); before = message) {
+    if (field.tag == ONNX_INFO_NAME) {
+      info.name = span_text(field.bytes);
+    } else if (field.tag == ONNX_INFO_TYPE) {
+      span_extend(&info.types, before, message);
+    }
+  }
+  return info;
 }
 
-static Value info_type(Scope *scope, Span info, ValueId id) {
-  return onnx_read_type(scope->reader, onnx_message(scope->reader, info, ONNX_INFO_TYPE),
+static Value info_type(Scope *scope, Info info, ValueId id) {
+  return onnx_read_type(scope->reader, onnx_message(scope->reader, info.types, ONNX_INFO_TYPE),
                         at_value(scope->index, id));
 }
 
@@ -80,9 +95,9 @@ static void add_initializer(Scope *scope, Value value) {
 }
 
 // An input that has an initializer is checked with that, its default.
-static void add_input(Body *body, Span info) {
+static void add_input(Body *body, Info info) {
   Scope *scope = &body->scope;
-  ValueId id = scope_declare(scope, info_name(scope->reader, info));
+  ValueId id = scope_declare(scope, info.name);
   if (!value_exists(id)) {
     return;
   }
@@ -119,8 +134,7 @@ static void declare_all_results(Body *body) {
   size_t count = 0;
   Span rest = body->nodes;
   for (ProtoField node; onnx_next(scope->reader, &rest, &node);) {
-    for (ProtoField field;
-         node.tag == body->node_tag && onnx_next(scope->reader, &node.bytes, &field);) {
+    for (ProtoField field; node.tag == body->node_tag && proto_field(&node.bytes, &field);) {
       if (field.tag == ONNX_NODE_OUTPUT) {
         waiting[count] = span_text(field.bytes);
         names_foresee(&scope->ids, waiting[count++]);
@@ -142,11 +156,13 @@ static void declare_computed(Body *body) {
   declare_all_results(body);
   Span rest = body->value_infos;
   for (ProtoField field; onnx_next(reader, &rest, &field);) {
-    uint32_t id = field.tag == body->value_info_tag
-                      ? names_get(&scope->ids, info_name(reader, field.bytes))
-                      : NO_INDEX;
+    if (field.tag != body->value_info_tag) {
+      continue;
+    }
+    Info info = info_of(field.bytes);
+    uint32_t id = names_get(&scope->ids, info.name);
     if (id != NO_INDEX && id >= scope->defined) {
-      Value declared = info_type(scope, field.bytes, id);
+      Value declared = info_type(scope, info, id);
       adopt_type(scope_value(scope, id), &declared);
     }
   }
@@ -160,9 +176,9 @@ static ValueId add_output(Body *body, Text name) {
   return id;
 }
 
-static void add_typed_output(Body *body, Span info) {
+static void add_typed_output(Body *body, Info info) {
   Scope *scope = &body->scope;
-  ValueId id = add_output(body, info_name(scope->reader, info));
+  ValueId id = add_output(body, info.name);
   if (!value_exists(id)) {
     return;
   }
@@ -270,7 +286,7 @@ static void declare_sources(Body *body) {
   rest = body->listed_inputs;
   for (ProtoField field; onnx_next(reader, &rest, &field);) {
     if (field.tag == ONNX_GRAPH_INPUT) {
-      add_input(body, field.bytes);
+      add_input(body, info_of(field.bytes));
     }
   }
   ValueId unnamed = names_get(&scope->ids, text_of(""));
@@ -288,7 +304,7 @@ static Text survey(Body *body, Span graph) {
   Text name = {0};
   uint32_t sources = 0;
   Span before = graph;
-  for (ProtoField field; onnx_next(body->scope.reader, &graph, &field); before = graph) {
+  for (ProtoField field; proto_field(&graph, &field); before = graph) {
     if (field.tag == ONNX_GRAPH_NODE) {
       span_extend(&body->nodes, before, graph);
       body->node_count++;
@@ -330,7 +346,7 @@ void onnx_read_graph(OnnxReader *reader, Span graph, uint32_t index, Scope *pare
   Span rest = body.listed_outputs;
   for (ProtoField field; onnx_next(reader, &rest, &field);) {
     if (field.tag == ONNX_GRAPH_OUTPUT) {
-      add_typed_output(&body, field.bytes);
+      add_typed_output(&body, info_of(field.bytes));
     }
   }
   read_nodes(&body, graph, name);
@@ -372,7 +388,7 @@ void onnx_read_function(OnnxReader *reader, Span function, uint32_t index) {
     } else if (field.tag == ONNX_FUNCTION_ATTRIBUTE) {
       add_parameter(reader, span_text(field.bytes), index);
     } else if (field.tag == ONNX_FUNCTION_DEFAULT) {
-      add_parameter(reader, span_text(onnx_bytes(reader, field.bytes, ONNX_ATTRIBUTE_NAME)), index);
+      add_parameter(reader, span_text(onnx_bytes(field.bytes, ONNX_ATTRIBUTE_NAME)), index);
     } else if (field.tag == ONNX_FUNCTION_INPUT) {
       ValueId id = scope_declare(&body.scope, span_text(field.bytes));
       vector_push(&body.inputs, reader->arena, &id, 1, sizeof id);
@@ -387,5 +403,5 @@ void onnx_read_function(OnnxReader *reader, Span function, uint32_t index) {
       add_function_output(&body, &returned, span_text(field.bytes));
     }
   }
-  read_nodes(&body, function, span_text(onnx_bytes(reader, function, ONNX_FUNCTION_NAME)));
+  read_nodes(&body, function, span_text(onnx_bytes(function, ONNX_FUNCTION_NAME)));
 }

@@ -23,7 +23,8 @@ static Outline outline_of(const uint8_t *bytes, size_t size, Pager *pager) {
   Span rest = size > 0 ? (Span){bytes, bytes + size} : (Span){0};
   ProtoDamage damage = {0};
   Outline found = {0};
-  for (ProtoField field; proto_next_paged(pager, &rest, &field, &damage);) {
+  proto_page_in_head(pager, rest);
+  for (ProtoField field; proto_next(&rest, &field, &damage); proto_page_in_head(pager, rest)) {
     found.has_graph |= field.tag == ONNX_MODEL_GRAPH;
     found.has_element_type |= field.tag == ONNX_TENSOR_TYPE;
     if (field.tag == ONNX_MODEL_IMPORT && span_size(field.bytes) > 0) {
@@ -84,10 +85,10 @@ static void stop_at_damage(OnnxReader *reader) {
 }
 
 static void add_function(OnnxReader *reader, Span function) {
-  Text name = span_text(onnx_bytes(reader, function, ONNX_FUNCTION_NAME));
-  Text domain = span_text(onnx_bytes(reader, function, ONNX_FUNCTION_DOMAIN));
+  Text name = span_text(onnx_bytes(function, ONNX_FUNCTION_NAME));
+  Text domain = span_text(onnx_bytes(function, ONNX_FUNCTION_DOMAIN));
   Text key = onnx_function_key(reader, domain, name,
-                               span_text(onnx_bytes(reader, function, ONNX_FUNCTION_OVERLOAD)));
+                               span_text(onnx_bytes(function, ONNX_FUNCTION_OVERLOAD)));
   uint32_t index = (uint32_t)reader->graphs.count;
   key.chars = key.chars ? arena_copy(reader->arena, key.chars, key.length, 1) : NULL;
   if (key.chars && vector_push(&reader->graphs, reader->arena, &(Graph){0}, 1, sizeof(Graph)) &&
@@ -112,7 +113,7 @@ static void check_ir_version(OnnxReader *reader) {
 }
 
 static void add_metadata_key(OnnxReader *reader, Names *keys, Span entry) {
-  Text key = span_text(onnx_bytes(reader, entry, ONNX_ENTRY_KEY));
+  Text key = span_text(onnx_bytes(entry, ONNX_ENTRY_KEY));
   if (names_set(keys, reader->arena, key, 0) != NO_INDEX) {
     onnx_report(reader, NULL, "graph/repeated-metadata", in_file(),
                 SAY("metadata_props has the key {} twice", arg(key)));

@@ -15,8 +15,8 @@ static Text plain_domain(Text domain) {
 
 // Of two imports of one domain, the later counts.
 void onnx_add_import(OnnxReader *reader, Imports *imports, Span import) {
-  Import entry = {plain_domain(span_text(onnx_bytes(reader, import, ONNX_IMPORT_DOMAIN)))};
-  entry.version = (int64_t)onnx_number(reader, import, ONNX_IMPORT_VERSION);
+  Import entry = {plain_domain(span_text(onnx_bytes(import, ONNX_IMPORT_DOMAIN)))};
+  entry.version = (int64_t)onnx_number(import, ONNX_IMPORT_VERSION);
   uint32_t index = names_get(&imports->indices, entry.domain);
   if (index != NO_INDEX) {
     ((Import *)imports->list.items)[index] = entry;
@@ -118,21 +118,24 @@ static void resolve_operator(Scope *scope, Span message, const Identity *identit
   }
 }
 
-static void read_operands(Scope *scope, Span message, const Node *node, ValueId *operands,
-                          Place place) {
-  uint32_t inputs = 0;
-  uint32_t results = 0;
+static void read_inputs(Scope *scope, Span message, ValueId *inputs, Place place) {
+  uint32_t count = 0;
   for (ProtoField field; onnx_next(scope->reader, &message, &field);) {
     Text name = span_text(field.bytes);
     if (field.tag == ONNX_NODE_INPUT) {
-      operands[inputs] =
-          name.length > 0 ? scope_find(scope, name, place, "input", inputs) : ABSENT_VALUE;
-      inputs++;
-    } else if (field.tag == ONNX_NODE_OUTPUT) {
-      ValueId id = ((const ValueId *)scope->results.items)[scope->results_read++];
-      operands[node->input_count + results++] = id;
-      scope->defined = value_exists(id) && id >= scope->defined ? id + 1 : scope->defined;
+      inputs[count] =
+          name.length > 0 ? scope_find(scope, name, place, "input", count) : ABSENT_VALUE;
+      count++;
     }
+  }
+}
+
+// They have been declared, in the order of their nodes.
+static void take_results(Scope *scope, ValueId *results, uint32_t count) {
+  for (uint32_t i = 0; i < count && scope->results_read < scope->results.count; i++) {
+    ValueId id = ((const ValueId *)scope->results.items)[scope->results_read++];
+    results[i] = id;
+    scope->defined = value_exists(id) && id >= scope->defined ? id + 1 : scope->defined;
   }
 }
 
@@ -141,15 +144,16 @@ Node onnx_read_node(Scope *scope, Span node_message, uint32_t index, Text *name)
   Place place = at_node(scope->index, index);
   Identity identity = {0};
   Node node = {0};
-  Span operand_fields = {0};
+  Span input_fields = {0};
   Span attribute_fields = {0};
   Span before = node_message;
   *name = (Text){0};
-  for (ProtoField field; onnx_next(reader, &node_message, &field); before = node_message) {
-    if (field.tag == ONNX_NODE_INPUT || field.tag == ONNX_NODE_OUTPUT) {
-      node.input_count += field.tag == ONNX_NODE_INPUT;
-      node.result_count += field.tag == ONNX_NODE_OUTPUT;
-      span_extend(&operand_fields, before, node_message);
+  for (ProtoField field; proto_field(&node_message, &field); before = node_message) {
+    if (field.tag == ONNX_NODE_INPUT) {
+      node.input_count++;
+      span_extend(&input_fields, before, node_message);
+    } else if (field.tag == ONNX_NODE_OUTPUT) {
+      node.result_count++;
     } else if (field.tag == ONNX_NODE_ATTRIBUTE) {
       span_extend(&attribute_fields, before, node_message);
     } else if (field.tag == ONNX_NODE_NAME) {
@@ -173,7 +177,8 @@ Node onnx_read_node(Scope *scope, Span node_message, uint32_t index, Text *name)
     memcpy(operands + node.input_count + node.result_count, scope->captures.items,
            node.capture_count * sizeof *operands);
   }
-  read_operands(scope, operand_fields, &node, operands, place);
+  read_inputs(scope, input_fields, operands, place);
+  take_results(scope, operands + node.input_count, node.result_count);
   node.operands = operands;
   return node;
 }

@@ -3,6 +3,7 @@
 typedef struct {
   const Opcode *opcode;
   uint32_t earlier; // with the same name, or NO_INDEX
+  Precedents precedents;
 } OpcodeEntry;
 
 int32_t clamped_opset(int64_t opset) {
@@ -64,6 +65,10 @@ const Opcode *onnx_opcode(OnnxOpcodes *self, Reading *reading, Text domain, Text
     names_set(&self->latest, arena, name, (uint32_t)added->number);
   }
   return added;
+}
+
+Precedents *onnx_precedents(OnnxOpcodes *self, const Opcode *opcode) {
+  return &((OpcodeEntry *)self->entries.items)[opcode->number].precedents;
 }
 
 void onnx_install_opcodes(const OnnxOpcodes *self, Reading *reading) {

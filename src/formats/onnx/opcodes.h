@@ -23,6 +23,25 @@ typedef struct {
 // The same, made once for all nodes. Its number is its place in the list. Never NULL.
 const Opcode *onnx_opcode(OnnxOpcodes *self, Reading *reading, Text domain, Text name,
                           int64_t opset);
+
+// Precedent is the attributes of an earlier node, and the bytes that they were read from.
+typedef struct {
+  Text bytes;
+  const Attribute *attributes;
+  uint32_t count;
+  uint32_t omitted;
+} Precedent;
+
+enum { MOST_PRECEDENTS = 4 };
+
+typedef struct {
+  Precedent items[MOST_PRECEDENTS];
+  uint32_t count; // of all so far; each takes the place of the oldest
+} Precedents;
+
+// Returns those of one of the list's codes. They move when a code is added.
+Precedents *onnx_precedents(OnnxOpcodes *self, const Opcode *opcode);
+
 // Adds one that no name leads to.
 const Opcode *onnx_add_opcode(OnnxOpcodes *self, Reading *reading, Opcode opcode);
 // Gives the model its operator codes, and points its nodes at them.

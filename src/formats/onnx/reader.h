@@ -51,8 +51,9 @@ struct Scope {
       capture_marks; // uint32_t for each value: its place in `captures`, perhaps of an earlier node
 };
 
+// Takes the next field unless reading has stopped. A loop that only looks can use `proto_field`.
 static inline bool onnx_next(OnnxReader *reader, Span *message, ProtoField *field) {
-  return proto_next(message, field, &reader->damage) && reading_goes_on(reader->reading);
+  return proto_field(message, field) && reading_goes_on(reader->reading);
 }
 
 static inline Value *scope_value(const Scope *scope, ValueId id) {
@@ -60,7 +61,8 @@ static inline Value *scope_value(const Scope *scope, ValueId id) {
 }
 
 // Reports a rule of the dialect or of the engine. `op` may be NULL.
-void onnx_report(OnnxReader *reader, const Op *op, const char *rule, Place place, Message message);
+RARE void onnx_report(OnnxReader *reader, const Op *op, const char *rule, Place place,
+                      Message message);
 
 // Leaves any damage with the reader (wire.c).
 void onnx_verify(OnnxReader *reader, Span model);
@@ -68,11 +70,11 @@ void onnx_verify(OnnxReader *reader, Span model);
 // Messages (fields.c). Where a field repeats, this merges its occurrences.
 Span onnx_message(OnnxReader *reader, Span message, uint32_t tag);
 // These give its last occurrence.
-Span onnx_bytes(OnnxReader *reader, Span message, uint32_t tag);
-uint64_t onnx_number(OnnxReader *reader, Span message, uint32_t tag);
+Span onnx_bytes(Span message, uint32_t tag);
+uint64_t onnx_number(Span message, uint32_t tag);
 // A repeated field's numbers, each cut to `element`.
 Array onnx_varints(OnnxReader *reader, Span message, uint32_t number, Element element);
-size_t onnx_count_varints(OnnxReader *reader, Span message, uint32_t number);
+size_t onnx_count_varints(Span message, uint32_t number);
 // A repeated field of F32 or F64. It stays in the file if it is packed in one piece.
 Array onnx_reals(OnnxReader *reader, Span message, uint32_t number, Element element);
 
@@ -89,8 +91,20 @@ bool scope_inherits(const Scope *scope, Text name);
 Value onnx_read_type(OnnxReader *reader, Span type, Place place);
 Value onnx_read_tensor(OnnxReader *reader, Span tensor, Place place);
 Value onnx_read_sparse_tensor(OnnxReader *reader, Span tensor, Place place);
-// Reports what is odd about the fields that hold a tensor's data (storage.c).
-void onnx_check_storage(OnnxReader *reader, Span tensor, Value *value, Place place);
+
+// Storage says which fields hold a tensor's data (storage.c).
+typedef struct {
+  Span fields; // those, and any that lie between them
+  Span raw;
+  uint64_t string_count;
+  uint32_t listed; // a bit for the number of each other field that has elements
+  bool has_entries;
+  bool is_located;
+} Storage;
+
+void onnx_note_storage(Storage *storage, ProtoField field);
+// Reports what is odd about those fields.
+void onnx_check_storage(OnnxReader *reader, const Storage *storage, Value *value, Place place);
 // Adds the findings that count only for a constant that is used, once all graphs are read.
 void onnx_report_used_storage(OnnxReader *reader);
 bool onnx_is_external(Span tensor);

@@ -14,13 +14,6 @@ static const char *const data_fields[] = {
     [ONNX_TENSOR_UINT64S] = "uint64_data",
 };
 
-typedef struct {
-  const char *filled[2]; // the first two fields that have data
-  bool has_raw_field;
-  bool has_raw_bytes;
-  bool has_entries;
-} Storage;
-
 bool onnx_is_external(Span tensor) {
   return onnx_enumerator(tensor, ONNX_TENSOR_LOCATION, LOCATION_EXTERNAL) == LOCATION_EXTERNAL;
 }
@@ -40,26 +33,25 @@ static bool adds_elements(const ProtoField *field) {
   }
 }
 
-static Storage storage_of(OnnxReader *reader, Span tensor) {
-  Storage storage = {0};
-  bool filled[COUNT_OF(data_fields)] = {0};
-  for (ProtoField field; onnx_next(reader, &tensor, &field);) {
-    storage.has_entries |= field.tag == ONNX_TENSOR_EXTERNAL;
-    if (field.tag == ONNX_TENSOR_RAW) {
-      storage.has_raw_field = true;
-      filled[RAW_FIELD] = adds_elements(&field);
-    } else if (field.tag >> 3 < COUNT_OF(filled)) {
-      filled[field.tag >> 3] |= adds_elements(&field);
-    }
+void onnx_note_storage(Storage *storage, ProtoField field) {
+  uint32_t number = field.tag >> 3;
+  if (field.tag == ONNX_TENSOR_RAW) {
+    storage->raw = field.bytes;
+  } else if (number < COUNT_OF(data_fields) && data_fields[number] && adds_elements(&field)) {
+    storage->listed |= 1U << number;
   }
-  storage.has_raw_bytes = filled[RAW_FIELD];
-  size_t count = 0;
-  for (size_t i = 0; i < COUNT_OF(filled) && count < COUNT_OF(storage.filled); i++) {
-    if (filled[i] && data_fields[i]) {
-      storage.filled[count++] = data_fields[i];
-    }
+  storage->string_count += field.tag == ONNX_TENSOR_STRINGS;
+  storage->has_entries |= field.tag == ONNX_TENSOR_EXTERNAL;
+  storage->is_located |= field.tag == ONNX_TENSOR_LOCATION;
+}
+
+// Names the first of a set of fields, which is not empty.
+static const char *first_field(uint32_t set) {
+  size_t number = 0;
+  while (!(set >> number & 1)) {
+    number++;
   }
-  return storage;
+  return data_fields[number];
 }
 
 // ONNX Runtime drops a constant that nothing uses before it looks at the data.
@@ -121,8 +113,8 @@ static void check_entries(OnnxReader *reader, Span tensor, const Value *value, P
     if (field.tag != ONNX_TENSOR_EXTERNAL) {
       continue;
     }
-    Text key = span_text(onnx_bytes(reader, field.bytes, ONNX_ENTRY_KEY));
-    Text entry = span_text(onnx_bytes(reader, field.bytes, ONNX_ENTRY_VALUE));
+    Text key = span_text(onnx_bytes(field.bytes, ONNX_ENTRY_KEY));
+    Text entry = span_text(onnx_bytes(field.bytes, ONNX_ENTRY_VALUE));
     has_no_length = text_is(key, "length") ? is_zero_text(entry) : has_no_length;
     if (!is_known_entry(key, entry)) {
       report_if_used(reader, "tensor/external-key", place,
@@ -137,28 +129,30 @@ static void check_entries(OnnxReader *reader, Span tensor, const Value *value, P
   }
 }
 
-void onnx_check_storage(OnnxReader *reader, Span tensor, Value *value, Place place) {
-  Storage storage = storage_of(reader, tensor);
-  bool is_external = storage.has_entries && onnx_is_external(tensor);
+void onnx_check_storage(OnnxReader *reader, const Storage *storage, Value *value, Place place) {
+  bool has_raw_bytes = span_size(storage->raw) > 0;
+  uint32_t filled = storage->listed | (uint32_t)has_raw_bytes << RAW_FIELD;
+  uint32_t others = filled & (filled - 1);
+  bool is_external = storage->has_entries && onnx_is_external(storage->fields);
   bool is_empty = extents_product(value->extents, value->rank) == 0;
   Arg name = value_arg(place.value);
-  if (value->element == ELEMENT_STRING && (is_external || storage.has_raw_bytes)) {
+  if (value->element == ELEMENT_STRING && (is_external || has_raw_bytes)) {
     onnx_report(reader, NULL, "tensor/raw-strings", place,
                 SAY("{} has strings, which cannot be {}", name,
                     arg(is_external ? "external" : "in raw_data")));
     value->damaged = true;
-  } else if (storage.filled[is_external ? 0 : 1]) {
+  } else if (is_external ? filled : others) {
     onnx_report(reader, NULL, "tensor/value-fields", place,
-                SAY("{} has both {} and {}", name, arg(storage.filled[0]),
-                    arg(is_external ? "external data" : storage.filled[1])));
-  } else if (storage.filled[0] && is_empty && value->data_size == 0) {
+                SAY("{} has both {} and {}", name, arg(first_field(filled)),
+                    arg(is_external ? "external data" : first_field(others))));
+  } else if (filled && is_empty && value->data_size == 0) {
     onnx_report(reader, NULL, "tensor/value-fields", place,
-                SAY("{} has no elements, but has {}", name, arg(storage.filled[0])));
-  } else if (storage.filled[0] && storage.has_raw_field && !storage.has_raw_bytes) {
+                SAY("{} has no elements, but has {}", name, arg(first_field(filled))));
+  } else if (filled && storage->raw.next && !has_raw_bytes) {
     report_if_used(reader, "tensor/empty-raw-data", place,
-                   SAY("{} has an empty raw_data beside its {}", name, arg(storage.filled[0])));
+                   SAY("{} has an empty raw_data beside its {}", name, arg(first_field(filled))));
   }
   if (is_external && !value->damaged) {
-    check_entries(reader, tensor, value, place);
+    check_entries(reader, storage->fields, value, place);
   }
 }

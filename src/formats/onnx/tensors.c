@@ -4,16 +4,22 @@
 // Longer lists of varints are weights, unless their type is one for indices.
 enum { MOST_VARINTS_DECODED = 1024 };
 
-static void read_dims(OnnxReader *reader, Span message, uint32_t field, Value *value) {
-  Array dims = onnx_varints(reader, message, field, ELEMENT_I64);
-  Extent *extents = onnx_may_have_rank(reader, dims.count)
-                        ? arena_take(reader->arena, dims.count, sizeof *extents)
-                        : NULL;
-  for (uint32_t axis = 0; extents && axis < dims.count; axis++) {
-    extents[axis] = number(array_integer(dims, axis)).encoded;
+static void read_dims(OnnxReader *reader, Span message, uint32_t dims, Value *value) {
+  Extent extents[MAX_RANK];
+  size_t rank = 0;
+  for (ProtoField field; proto_field(&message, &field);) {
+    if (field.tag == PROTO_TAG(dims, WIRE_VARINT)) {
+      extents[rank++ % MAX_RANK] = number((int64_t)field.number).encoded;
+    }
+    while (field.tag == PROTO_TAG(dims, WIRE_BYTES) &&
+           proto_varint(&field.bytes, &field.number, NULL)) {
+      extents[rank++ % MAX_RANK] = number((int64_t)field.number).encoded;
+    }
   }
-  value->extents = extents;
-  value->rank = extents ? (int32_t)dims.count : UNKNOWN_RANK;
+  value->extents = onnx_may_have_rank(reader, rank)
+                       ? arena_copy(reader->arena, extents, rank, sizeof *extents)
+                       : NULL;
+  value->rank = value->extents ? (int32_t)rank : UNKNOWN_RANK;
 }
 
 static uint64_t dense_size(const Value *value) {
@@ -31,7 +37,7 @@ static void read_varints(OnnxReader *reader, Span message, uint32_t field, Value
   static const uint8_t of_size[] = {ELEMENT_U8, ELEMENT_U8,
                                     ELEMENT_U16, [4] = ELEMENT_U32, [8] = ELEMENT_U64};
   Element unit = of_size[element_bits(value->element) / 8];
-  size_t count = onnx_count_varints(reader, message, field);
+  size_t count = onnx_count_varints(message, field);
   if (TYPE_BIT(value->element) & (F6E2M3 | F6E3M2)) {
     value->data_size = (uint64_t)bytes_of_elements(value->element, (Extent)count);
   } else if (count <= MOST_VARINTS_DECODED || (TYPE_BIT(value->element) & (I32 | I64))) {
@@ -73,8 +79,8 @@ static Text parse_external(OnnxReader *reader, Span message, ExternalData *exter
     if (field.tag != ONNX_TENSOR_EXTERNAL) {
       continue;
     }
-    Text key = span_text(onnx_bytes(reader, field.bytes, ONNX_ENTRY_KEY));
-    Text entry = span_text(onnx_bytes(reader, field.bytes, ONNX_ENTRY_VALUE));
+    Text key = span_text(onnx_bytes(field.bytes, ONNX_ENTRY_KEY));
+    Text entry = span_text(onnx_bytes(field.bytes, ONNX_ENTRY_VALUE));
     bool is_offset = text_is(key, "offset");
     if (text_is(key, "location")) {
       external->location = entry;
@@ -124,8 +130,7 @@ void onnx_list_other_externals(OnnxReader *reader) {
         !claim_place(reader, &files, &seen, &external)) {
       continue;
     }
-    Value value = {.element =
-                       onnx_element((uint32_t)onnx_number(reader, tensor, ONNX_TENSOR_TYPE))};
+    Value value = {.element = onnx_element((uint32_t)onnx_number(tensor, ONNX_TENSOR_TYPE))};
     read_dims(reader, tensor, ONNX_TENSOR_DIMS, &value);
     external.size = external.size == 0 ? dense_size(&value) : external.size;
     vector_push(&reader->externals, reader->arena, &external, 1, sizeof external);
@@ -145,36 +150,41 @@ static void check_string_count(OnnxReader *reader, Value *value, uint64_t count,
 Value onnx_read_tensor(OnnxReader *reader, Span tensor, Place place) {
   Value value = {.constant = true};
   int32_t type = 0;
-  uint64_t strings = 0;
-  bool located = false;
-  Span raw = {0};
+  Span dims = {0};
+  Storage storage = {0};
   Span rest = tensor;
-  for (ProtoField field; onnx_next(reader, &rest, &field);) {
-    type = field.tag == ONNX_TENSOR_TYPE ? (int32_t)field.number : type;
-    value.name = field.tag == ONNX_TENSOR_NAME ? span_text(field.bytes) : value.name;
-    raw = field.tag == ONNX_TENSOR_RAW ? field.bytes : raw;
-    located |= field.tag == ONNX_TENSOR_LOCATION;
-    strings += field.tag == ONNX_TENSOR_STRINGS;
+  Span before = rest;
+  for (ProtoField field; proto_field(&rest, &field); before = rest) {
+    if (field.tag >> 3 == ONNX_TENSOR_DIMS) {
+      span_extend(&dims, before, rest);
+    } else if (field.tag == ONNX_TENSOR_TYPE) {
+      type = (int32_t)field.number;
+    } else if (field.tag == ONNX_TENSOR_NAME) {
+      value.name = span_text(field.bytes);
+    } else {
+      span_extend(&storage.fields, before, rest);
+      onnx_note_storage(&storage, field);
+    }
   }
-  read_dims(reader, tensor, ONNX_TENSOR_DIMS, &value);
+  read_dims(reader, dims, ONNX_TENSOR_DIMS, &value);
   value.element = onnx_element((uint32_t)type);
   if (value.element == ELEMENT_UNKNOWN) {
     reading_report(
         reader->reading, "file/type", place,
         SAY("{} has type {}, which is not in the schema", value_arg(place.value), arg(type)));
     value.damaged = true;
-  } else if (located && onnx_is_external(tensor)) {
-    read_external(reader, tensor, &value, place);
+  } else if (storage.is_located && onnx_is_external(storage.fields)) {
+    read_external(reader, storage.fields, &value, place);
   } else if (value.element == ELEMENT_STRING) {
-    check_string_count(reader, &value, strings, place);
-  } else if (span_size(raw) > 0) {
-    value.data = raw.next;
-    value.data_size = span_size(raw);
+    check_string_count(reader, &value, storage.string_count, place);
+  } else if (span_size(storage.raw) > 0) {
+    value.data = storage.raw.next;
+    value.data_size = span_size(storage.raw);
   } else {
-    read_listed_data(reader, tensor, &value);
+    read_listed_data(reader, storage.fields, &value);
   }
   if (!value.damaged) {
-    onnx_check_storage(reader, tensor, &value, place);
+    onnx_check_storage(reader, &storage, &value, place);
   }
   return value;
 }

@@ -49,7 +49,7 @@ static bool is_placeholder(Text name) {
 // Exporters write a negative size, or a placeholder, for one that they do not know.
 static Extent read_dimension(OnnxReader *reader, Span message) {
   Extent extent = UNKNOWN_EXTENT;
-  for (ProtoField field; onnx_next(reader, &message, &field);) {
+  for (ProtoField field; proto_field(&message, &field);) {
     Text name = span_text(field.bytes);
     if (field.tag == ONNX_DIM_VALUE) {
       extent = field.number < LARGEST_EXTENT ? (Extent)field.number : UNKNOWN_EXTENT;
@@ -63,7 +63,7 @@ static Extent read_dimension(OnnxReader *reader, Span message) {
 static void read_shape(OnnxReader *reader, Span message, Value *value) {
   Extent extents[MAX_RANK];
   size_t rank = 0;
-  for (ProtoField field; onnx_next(reader, &message, &field);) {
+  for (ProtoField field; proto_field(&message, &field);) {
     if (field.tag == ONNX_SHAPE_DIM && onnx_may_have_rank(reader, rank + 1)) {
       extents[rank++] = read_dimension(reader, field.bytes);
     }
@@ -73,7 +73,7 @@ static void read_shape(OnnxReader *reader, Span message, Value *value) {
 }
 
 static void read_tensor_type(OnnxReader *reader, Span message, Value *value, Place place) {
-  int32_t number = (int32_t)onnx_number(reader, message, ONNX_TENSOR_TYPE_ELEMENT);
+  int32_t number = (int32_t)onnx_number(message, ONNX_TENSOR_TYPE_ELEMENT);
   Span shape = onnx_message(reader, message, ONNX_TENSOR_TYPE_SHAPE);
   if (shape.next) {
     read_shape(reader, shape, value);
@@ -87,8 +87,8 @@ static void read_tensor_type(OnnxReader *reader, Span message, Value *value, Pla
   }
 }
 
-static Container map_container(OnnxReader *reader, Span map, Container outer) {
-  Element key = onnx_element((uint32_t)onnx_number(reader, map, ONNX_MAP_KEY));
+static Container map_container(Span map, Container outer) {
+  Element key = onnx_element((uint32_t)onnx_number(map, ONNX_MAP_KEY));
   if ((key != ELEMENT_I64 && key != ELEMENT_STRING) || outer > CONTAINER_SEQUENCE) {
     return CONTAINER_OTHER;
   }
@@ -99,12 +99,12 @@ static Container map_container(OnnxReader *reader, Span map, Container outer) {
 }
 
 // What `outer` becomes when it holds the type that this field describes.
-static Container nest(OnnxReader *reader, Container outer, const ProtoField *field) {
+static Container nest(Container outer, const ProtoField *field) {
   switch (field->tag) {
   case ONNX_TYPE_TENSOR:
     return outer;
   case ONNX_TYPE_MAP:
-    return map_container(reader, field->bytes, outer);
+    return map_container(field->bytes, outer);
   case ONNX_TYPE_SEQUENCE:
     if (outer == CONTAINER_OPTIONAL) {
       return CONTAINER_OPTIONAL_SEQUENCE;
@@ -124,16 +124,18 @@ static ProtoField kind_of_type(OnnxReader *reader, Span type) {
   ProtoField kind = {0};
   Span since_change = type;
   Span before = type;
-  for (ProtoField field; onnx_next(reader, &type, &field); before = type) {
+  for (ProtoField field; proto_field(&type, &field); before = type) {
     bool known = field.tag == ONNX_TYPE_TENSOR || field.tag == ONNX_TYPE_SEQUENCE ||
                  field.tag == ONNX_TYPE_MAP || field.tag == ONNX_TYPE_OPAQUE ||
                  field.tag == ONNX_TYPE_SPARSE || field.tag == ONNX_TYPE_OPTIONAL;
     if (known && field.tag != kind.tag) {
-      kind.tag = field.tag;
+      kind = field;
       since_change = before;
     }
   }
-  kind.bytes = onnx_message(reader, since_change, kind.tag);
+  if (kind.bytes.end != type.end) {
+    kind.bytes = onnx_message(reader, since_change, kind.tag);
+  }
   return kind;
 }
 
@@ -141,7 +143,7 @@ Value onnx_read_type(OnnxReader *reader, Span type, Place place) {
   Value value = {.rank = UNKNOWN_RANK};
   for (ProtoField kind = kind_of_type(reader, type); kind.tag != 0;
        kind = kind_of_type(reader, type)) {
-    value.container = (uint8_t)nest(reader, value.container, &kind);
+    value.container = (uint8_t)nest(value.container, &kind);
     if (value.container == CONTAINER_OTHER) {
       value.element = ELEMENT_VARIANT;
       break;

@@ -149,15 +149,8 @@ static void verify_list(OnnxReader *reader, Span list, size_t item_size) {
   }
 }
 
-static void verify_data(OnnxReader *reader, Pager *pager, Span bytes, Content content,
-                        bool of_tensor) {
-  bool is_weights = of_tensor && content > HOLDS_TEXT && content != HOLDS_VARINTS;
-  if (is_weights) {
-    page_in_if_short(pager, bytes.next, span_size(bytes));
-  } else {
-    page_in(pager, bytes.next, span_size(bytes));
-  }
-  if (content == HOLDS_TEXT && !reader->garbled.chars && !is_utf8(span_text(bytes))) {
+static inline void verify_data(OnnxReader *reader, Span bytes, Content content) {
+  if (content == HOLDS_TEXT && !is_utf8(span_text(bytes)) && !reader->garbled.chars) {
     reader->garbled = span_text(bytes);
   } else if (content == HOLDS_VARINTS) {
     verify_varints(reader, bytes);
@@ -166,6 +159,23 @@ static void verify_data(OnnxReader *reader, Pager *pager, Span bytes, Content co
   }
 }
 
+static Content content_of(Content kind, uint32_t tag) {
+  bool is_listed = (tag & 7) == WIRE_BYTES && tag >> 3 < FIELD_NUMBERS;
+  return is_listed ? contents[kind][tag >> 3] : HOLDS_BYTES;
+}
+
+// Pages in a field, unless it is long and either holds weights or is a message, which may. Returns
+// the pager for the fields of such a message, and else NULL.
+static Pager *page_in_field(Pager *pager, Span bytes, Content content, bool of_tensor) {
+  bool is_weights = of_tensor && content > HOLDS_TEXT && content != HOLDS_VARINTS;
+  if (span_size(bytes) > LONGEST_EAGER_DATA && (is_weights || content >= FLAT_MESSAGE)) {
+    return pager;
+  }
+  page_in(pager, bytes.next, span_size(bytes));
+  return NULL;
+}
+
+// `pager` is NULL if all of the message is in memory.
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than PROTO_DEEPEST
 static void verify_message(OnnxReader *reader, Pager *pager, Span message, Content kind,
                            int depth) {
@@ -175,21 +185,22 @@ static void verify_message(OnnxReader *reader, Pager *pager, Span message, Conte
                      arg(PROTO_DEEPEST)));
     return;
   }
-  if (span_size(message) <= LONGEST_EAGER_DATA) {
-    page_in(pager, message.next, span_size(message));
-    pager = NULL;
-  }
   Span rest = message;
   bool has_location = false;
-  for (ProtoField field; pager ? proto_next_paged(pager, &rest, &field, &reader->damage)
-                               : proto_next(&rest, &field, &reader->damage);) {
-    uint32_t number = field.tag >> 3;
-    bool has_length = (field.tag & 7) == WIRE_BYTES;
-    Content content = has_length && number < FIELD_NUMBERS ? contents[kind][number] : HOLDS_BYTES;
+  while (rest.next != rest.end && !reader->damage.at) {
+    ProtoField field;
+    if (pager) {
+      proto_page_in_head(pager, rest);
+    }
+    if (!proto_next(&rest, &field, &reader->damage)) {
+      return;
+    }
+    Content content = content_of(kind, field.tag);
+    Pager *inner = pager ? page_in_field(pager, field.bytes, content, kind == DENSE_TENSOR) : NULL;
     if (content >= FLAT_MESSAGE) {
-      verify_message(reader, pager, field.bytes, content, depth + 1);
-    } else if (pager || content != HOLDS_BYTES) {
-      verify_data(reader, pager, field.bytes, content, kind == DENSE_TENSOR);
+      verify_message(reader, inner, field.bytes, content, depth + 1);
+    } else {
+      verify_data(reader, field.bytes, content);
     }
     has_location |= field.tag == ONNX_TENSOR_LOCATION;
   }

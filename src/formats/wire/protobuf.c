@@ -2,7 +2,7 @@
 
 static bool damaged(ProtoDamage *damage, const uint8_t *at, const uint8_t *limit,
                     uint64_t missing) {
-  if (!damage->at) {
+  if (damage && !damage->at) {
     *damage = (ProtoDamage){at, missing, limit};
   }
   return false;
@@ -28,9 +28,15 @@ bool proto_varint(Span *span, uint64_t *number, ProtoDamage *damage) {
 }
 
 // Tags and lengths are 32-bit numbers, which the library reads from at most five bytes.
-static bool short_varint(Span *span, uint64_t *number, ProtoDamage *damage) {
+static inline bool short_varint(Span *span, uint64_t *number, ProtoDamage *damage) {
   enum { LONGEST = 5 };
   const uint8_t *start = span->next;
+  if (span->end - start >= 2 && (start[0] & start[1]) < 0x80) {
+    bool is_long = start[0] >= 0x80;
+    *number = is_long ? (start[0] & 0x7FU) | (unsigned)start[1] << 7 : start[0];
+    span->next += 1 + is_long;
+    return true;
+  }
   if (!proto_varint(span, number, damage)) {
     return damaged(damage, start, span->end, 1);
   }
@@ -39,7 +45,7 @@ static bool short_varint(Span *span, uint64_t *number, ProtoDamage *damage) {
 }
 
 // Takes the start and the end of a group as fields with no bytes.
-static bool next_plain_field(Span *message, ProtoField *field, ProtoDamage *damage) {
+static inline bool next_plain_field(Span *message, ProtoField *field, ProtoDamage *damage) {
   const uint8_t *start = message->next;
   uint64_t tag = 0;
   if (!short_varint(message, &tag, damage)) {
@@ -88,7 +94,7 @@ static bool take_group(Span *message, ProtoField *group, ProtoDamage *damage) {
 
 bool proto_next_in_full(Span *message, ProtoField *field, ProtoDamage *damage) {
   const uint8_t *start = message->next;
-  if (damage->at || start == message->end || !next_plain_field(message, field, damage)) {
+  if (start == message->end || !next_plain_field(message, field, damage)) {
     return false;
   }
   if ((field->tag & 7) == WIRE_GROUP_END) {
@@ -97,22 +103,20 @@ bool proto_next_in_full(Span *message, ProtoField *field, ProtoDamage *damage) {
   return (field->tag & 7) != WIRE_GROUP || take_group(message, field, damage);
 }
 
-bool proto_next_paged(Pager *pager, Span *message, ProtoField *field, ProtoDamage *damage) {
+void proto_page_in_head(Pager *pager, Span message) {
   enum { LONGEST_HEAD = 20 };
-  page_in(pager, message->next, LONGEST_HEAD);
+  page_in(pager, message.next, LONGEST_HEAD);
   // Only its fields say where a group ends.
-  if (pager && message->next != message->end && (*message->next & 7) == WIRE_GROUP) {
-    page_in(pager, message->next, span_size(*message));
+  if (pager && message.next != message.end && (*message.next & 7) == WIRE_GROUP) {
+    page_in(pager, message.next, span_size(message));
   }
-  return proto_next(message, field, damage);
 }
 
 Span proto_merged(Arena *arena, Pager *pager, Span message, uint32_t tag) {
-  ProtoDamage damage = {0};
   Span last = {0};
   size_t size = 0;
   Span rest = message;
-  for (ProtoField field; proto_next(&rest, &field, &damage);) {
+  for (ProtoField field; proto_field(&rest, &field);) {
     last = field.tag == tag ? field.bytes : last;
     size += field.tag == tag ? span_size(field.bytes) : 0;
   }
@@ -122,7 +126,7 @@ Span proto_merged(Arena *arena, Pager *pager, Span message, uint32_t tag) {
   // To merge messages is to read their fields one after the other.
   uint8_t *bytes = arena_take(arena, size, 1);
   size = 0;
-  for (ProtoField field; bytes && proto_next(&message, &field, &damage);) {
+  for (ProtoField field; bytes && proto_field(&message, &field);) {
     if (field.tag == tag) {
       page_in(pager, field.bytes.next, span_size(field.bytes));
       memcpy(bytes + size, field.bytes.next, span_size(field.bytes));

@@ -1,5 +1,5 @@
-// A bounds-checked cursor over a protobuf message. The first damage is remembered, and ends every
-// message that is being read, so callers test for damage once and not after every field.
+// A bounds-checked cursor over a protobuf message. Damage ends the message, and the first is
+// remembered, so callers test for damage once and not after every field.
 #ifndef NNVET_FORMATS_WIRE_PROTOBUF_H
 #define NNVET_FORMATS_WIRE_PROTOBUF_H
 
@@ -34,8 +34,8 @@ typedef struct {
 // Returns false at the end of the span, and after damage.
 bool proto_varint(Span *span, uint64_t *number, ProtoDamage *damage);
 bool proto_next_in_full(Span *message, ProtoField *field, ProtoDamage *damage);
-// The same, for a message that is not paged in. It pages in no bytes that have a length.
-bool proto_next_paged(Pager *pager, Span *message, ProtoField *field, ProtoDamage *damage);
+// Pages in what it takes to read the next field. That is no bytes that have a length.
+void proto_page_in_head(Pager *pager, Span message);
 // A singular message field whose occurrences are merged, as the protobuf library does. Only
 // several are copied, into the arena. Its bytes are NULL if there is none.
 Span proto_merged(Arena *arena, Pager *pager, Span message, uint32_t tag);
@@ -57,16 +57,29 @@ static inline bool proto_next(Span *message, ProtoField *field, ProtoDamage *dam
     return false;
   }
   size_t left = (size_t)(message->end - at);
-  if (left >= 2 && (at[0] | at[1]) < 0x80 && at[0] >> 3 != 0 && !damage->at) {
-    unsigned wire = at[0] & 7U;
-    size_t size = wire == WIRE_BYTES ? at[1] : 0;
-    if ((wire == WIRE_BYTES || wire == WIRE_VARINT) && size <= left - 2) {
+  // The mask leaves WIRE_VARINT and WIRE_BYTES, and a number of seven bits.
+  if (left >= 2 && (load_u16(at) & 0x8085) == 0 && at[0] >> 3 != 0) {
+    size_t size = at[0] & WIRE_BYTES ? at[1] : 0;
+    if (size <= left - 2) {
       *field = (ProtoField){at[0], at[1], {at + 2, at + 2 + size}};
       message->next = at + 2 + size;
       return true;
     }
   }
-  return proto_next_in_full(message, field, damage);
+  // The call gets copies, so that the caller's own can stay in registers.
+  Span rest = *message;
+  ProtoField found;
+  if (!proto_next_in_full(&rest, &found, damage)) {
+    return false;
+  }
+  message->next = rest.next;
+  *field = found;
+  return true;
+}
+
+// Does the same for a message that is known to be sound.
+static inline bool proto_field(Span *message, ProtoField *field) {
+  return proto_next(message, field, NULL);
 }
 
 #endif
