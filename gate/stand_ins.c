@@ -13,6 +13,10 @@ const Dialect *checker_dialect(const Checker *checker) { return &tflite_dialect;
 const Target *checker_target(const Checker *checker) { return &tflm_target; }
 const Policy *checker_policy(const Checker *checker) { return &gate_policy; }
 
+// ops/editions.c: the dialect has none.
+
+const Edition *dialect_edition(const Dialect *dialect, uint8_t number) { return NULL; }
+
 // formats/tflite/circle_schema.c, check/model/registered.c and the look-ups of ops/: the firmware
 // lists the operators.
 

@@ -201,7 +201,7 @@ static inline bool has_sizing(const Checker *checker) { return FULL_BUILD && che
 
 void check_input_containers(Check *c);
 // `allowed` is what the row leaves a result.
-void infer_allowed_type(Check *c, uint32_t position, TypeSet allowed);
+void infer_allowed_type(Check *c, uint32_t position, const Operand *row, TypeSet allowed);
 // Holds a declared type that the operator's function has not ruled on against the row.
 void check_declared_types(Check *c);
 TypeSet allowed_result_types(Check *c, uint32_t position);

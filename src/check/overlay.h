@@ -66,7 +66,7 @@ const Target *checker_target(const Checker *checker);
 Arena *checker_arena(const Checker *checker);
 const Fit *node_fit(const Checker *checker, const Node *node);
 // Reports a rule about values or graphs. Returns whether it is an error for the target.
-bool report(Checker *checker, const char *rule, Place place, Message message);
+RARE bool report(Checker *checker, const char *rule, Place place, Message message);
 // Whether there is no error so far in the model's structure, or in this graph's data flow.
 bool is_sound_so_far(const Checker *checker, uint32_t graph);
 // Tells the engine which graph the next findings of `finish_model` are about.

@@ -154,9 +154,9 @@ Shape shape_of_list(Check *c, const DimList *list);
 // for a number that was calculated, word the message with fail().
 
 // Reports a rule of the target, of the operator, of its dialect or of the engine.
-void fail(Check *c, const char *rule, Message message);
+RARE void fail(Check *c, const char *rule, Message message);
 // Reports what the file declares for a result. Remedies and overrides go by these arguments.
-void dispute(Check *c, const char *rule, Tensor result, Dispute sides, Message message);
+RARE void dispute(Check *c, const char *rule, Tensor result, Dispute sides, Message message);
 // Both do so in the usual words. The second reports `result-type`.
 void dispute_shape(Check *c, const char *rule, Tensor result, Shape declared, Shape expected);
 void dispute_type(Check *c, Tensor result, TypeSet declared, TypeSet made);

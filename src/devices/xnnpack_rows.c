@@ -34,7 +34,7 @@ static json_t *add_row(Translator *self, const char *rule, const char *each, con
 static void write_bounds(FILE *out, const char *subject, Range range) {
   if (range.min == range.max) {
     fprintf(out, "%s == %d", subject, range.min);
-  } else if (range.max == INT32_MAX) {
+  } else if (range.max == NO_LIMIT) {
     fprintf(out, "%s >= %d", subject, range.min);
   } else {
     fprintf(out, "%d <= %s <= %d", range.min, subject, range.max);

@@ -6,6 +6,41 @@
   "an interpreter runs the model, but MediaPipe reads its metadata: " remedy
 
 const Rule file_rules[] = {
+    {"file/format",
+     "The file is in a format that nnvet reads: .tflite or .circle, also as a C array, .tosa, "
+     ".onnx, or the text form.",
+     .symptom = "Model provided has model identifier, should be 'TFL3'"},
+    {"file/version", "The file has a version of its format that nnvet reads.",
+     .help = "convert the model again with a current converter, or use a newer nnvet",
+     .symptom = "Model provided is schema version 2 not equal to supported version 3"},
+    {"file/limit", "The file stays within nnvet's limits, and within the machine's memory."},
+    {"file/truncated", "Everything that the file points to lies inside it.", REFUSED_AT_LOAD,
+     .help = FETCH_AGAIN,
+     .symptom = "The model is not a valid Flatbuffer buffer; out of range offset"},
+    {"file/damaged", "The file's tables, vectors and strings are aligned and well formed.",
+     REFUSED_AT_LOAD, .help = FETCH_AGAIN, .symptom = "The model is not a valid Flatbuffer buffer"},
+    {"file/incomplete", "The file has the tables and names that a runtime cannot do without.",
+     REFUSED_AT_LOAD, .help = "mend the tool that wrote the file",
+     .symptom =
+         "No subgraph in the model; No buffers in the model; Did not get tensors in subgraph",
+     .traits = IS_DAMAGE},
+    {"file/index", "Each index names a tensor, buffer, operator code or graph that exists.",
+     .help = "a tool removed or reordered entries without renumbering; mend it and save again",
+     .symptom = "Invalid tensor index; specifies out of range buffer; Missing registration for "
+                "opcode_index",
+     .traits = IS_DAMAGE},
+    {"file/type", "Each type number is in the schema.", REFUSED_AT_LOAD,
+     .help = "if a newer converter wrote the file, it needs a runtime and an nnvet that are as new",
+     .symptom = "Unsupported data type in tensor", .traits = IS_DAMAGE},
+    {"file/custom-options", "A known custom operator's options are a FlexBuffer map.",
+     OUT_OF_BOUNDS, .help = "convert the model again, keeping the operator's attributes",
+     .traits = IS_DAMAGE},
+    {"file/alignment", "Data stored after the FlatBuffer is aligned for its element type.",
+     .severity = WARNING,
+     .help = "pad the data to a multiple of 16; some processors fault otherwise"},
+    {"file/metadata", "Each metadata entry names a buffer that exists.", .severity = WARNING,
+     .help = "the model runs, but tools that read the entry fail; remove it or write it again"},
+#ifndef NNVET_GATE
     {"file/open", "The path names a file that can be read, or a folder with model files in it."},
     {"file/changed", "The file stays as it is while it is read.",
      .help = "check it again once the program that writes it has finished"},
@@ -20,7 +55,6 @@ const Rule file_rules[] = {
     {"file/archive",
      "The file is a model, or a zip, gzip or LiteRT-LM bundle whose models nnvet can unpack.",
      .help = "if there is a model inside, unpack it and check that"},
-#ifndef NNVET_GATE
     {"file/bundle", "A bundle is whole, and its members match their checksums.",
      .help = FETCH_AGAIN},
     {"file/several-models", "A bundle that is given in place of one model holds only one.",
@@ -67,7 +101,6 @@ const Rule file_rules[] = {
      .severity = NOTE,
      .help = "a task that knows the model's order is not upset; for any other, write the metadata "
              "again"},
-#endif
     {"file/unconverted",
      "The file is a converted model, not one in another framework's own format.",
      .help = "convert it to .tflite or .onnx first"},
@@ -76,22 +109,9 @@ const Rule file_rules[] = {
              "Arm's tosa-tools that reads its version of MLIR"},
     {"file/json", "A TOSA graph in JSON has the fields and the names of the schema, since 1.0.",
      .help = "mend the file; if a newer tool wrote it, convert it with that tool's flatc --binary"},
-    {"file/format",
-     "The file is in a format that nnvet reads: .tflite or .circle, also as a C array, .tosa, "
-     ".onnx, or the text form.",
-     .symptom = "Model provided has model identifier, should be 'TFL3'"},
-    {"file/version", "The file has a version of its format that nnvet reads.",
-     .help = "convert the model again with a current converter, or use a newer nnvet",
-     .symptom = "Model provided is schema version 2 not equal to supported version 3"},
     {"file/target", "The target reads the file's format.",
      .help = "choose a target for this format, which `nnvet targets` lists, or convert the model"},
     {"file/sizes", "The model has each input, rank and size that --input-shape and --size name."},
-    {"file/limit", "The file stays within nnvet's limits, and within the machine's memory."},
-    {"file/truncated", "Everything that the file points to lies inside it.", REFUSED_AT_LOAD,
-     .help = FETCH_AGAIN,
-     .symptom = "The model is not a valid Flatbuffer buffer; out of range offset"},
-    {"file/damaged", "The file's tables, vectors and strings are aligned and well formed.",
-     REFUSED_AT_LOAD, .help = FETCH_AGAIN, .symptom = "The model is not a valid Flatbuffer buffer"},
     {"file/syntax", "A model in text form follows the grammar in docs/text-form.md."},
     {"file/array", "C source holds one model, as a list of bytes or a string.",
      .help = "write the array again with `xxd -i`, and keep one model to a file"},
@@ -104,16 +124,6 @@ const Rule file_rules[] = {
     {"file/array-alignment", "A model's array is declared with an alignment.", .severity = WARNING,
      .help = "put alignas(16) before it; otherwise the linker may place it where reading a weight "
              "is a hard fault on a Cortex-M"},
-    {"file/incomplete", "The file has the tables and names that a runtime cannot do without.",
-     REFUSED_AT_LOAD, .help = "mend the tool that wrote the file",
-     .symptom =
-         "No subgraph in the model; No buffers in the model; Did not get tensors in subgraph",
-     .traits = IS_DAMAGE},
-    {"file/index", "Each index names a tensor, buffer, operator code or graph that exists.",
-     .help = "a tool removed or reordered entries without renumbering; mend it and save again",
-     .symptom = "Invalid tensor index; specifies out of range buffer; Missing registration for "
-                "opcode_index",
-     .traits = IS_DAMAGE},
     {"file/name",
      "Each name that a TOSA operator or block uses is declared, in reach of that block.",
      .help =
@@ -126,20 +136,9 @@ const Rule file_rules[] = {
      .severity = WARNING, .help = "call the entry function main"},
     {"file/descriptor", "A TOSA test's desc.json names its graph, in tosa_file.",
      .help = "pass the .tosa file itself"},
-    {"file/type", "Each type number is in the schema.", REFUSED_AT_LOAD,
-     .help = "if a newer converter wrote the file, it needs a runtime and an nnvet that are as new",
-     .symptom = "Unsupported data type in tensor", .traits = IS_DAMAGE},
-    {"file/custom-options", "A known custom operator's options are a FlexBuffer map.",
-     OUT_OF_BOUNDS, .help = "convert the model again, keeping the operator's attributes",
-     .traits = IS_DAMAGE},
     {"file/data-format",
      "A Circle graph is not marked as channels first, which ONE no longer reads.",
      .severity = WARNING, .help = "convert the model again, with channels last"},
-    {"file/alignment", "Data stored after the FlatBuffer is aligned for its element type.",
-     .severity = WARNING,
-     .help = "pad the data to a multiple of 16; some processors fault otherwise"},
-    {"file/metadata", "Each metadata entry names a buffer that exists.", .severity = WARNING,
-     .help = "the model runs, but tools that read the entry fail; remove it or write it again"},
     {"file/appended-archive", "An archive of metadata files after the model is complete.",
      .severity = WARNING,
      .help = "the model runs, but its labels or vocabulary are lost; " FETCH_AGAIN},
@@ -160,6 +159,7 @@ const Rule file_rules[] = {
      "External data is checked only in the folder of a model that is opened by its path.",
      .severity = WARNING, .help = "pass the model's path, and keep its data files in its folder",
      .traits = ABOUT_EXTERNAL_DATA},
+#endif
     {0},
 };
 

@@ -25,11 +25,12 @@ enum { ENTRIES_ALWAYS_ALLOWED = 1 << 16 };
 extern const Rule file_rules[];
 
 // Reports a fault after which reading goes on.
-void reading_report(Reading *self, const char *rule, Place place, Message message);
+RARE void reading_report(Reading *self, const char *rule, Place place, Message message);
 
 // Ends reading with one finding in place of the graph and all earlier findings. Only the first call
 // has an effect.
-void reading_stop(Reading *self, ReadStatus status, const char *rule, Place place, Message message);
+RARE void reading_stop(Reading *self, ReadStatus status, const char *rule, Place place,
+                       Message message);
 
 static inline bool reading_goes_on(const Reading *self) {
   return self->status == READ_WHOLE && !self->findings.arena->exhausted;

@@ -21,6 +21,11 @@ static inline bool has_only_normal_scales(const Quantization *parameters) {
   return all;
 }
 
+// The file has 64 bits, of which the runtime keeps the low 32.
+static inline int32_t channel_zero_point(const Quantization *parameters, uint32_t channel) {
+  return (int32_t)load_u32(parameters->zero_points.bytes + sizeof(int64_t) * channel);
+}
+
 static inline bool has_only_zero_points_of_zero(const Quantization *parameters) {
   const uint8_t *bytes = parameters->zero_points.bytes;
   size_t size = sizeof(int64_t) * parameters->zero_points.count;

@@ -1,5 +1,7 @@
 #include "graph/element.h"
 
+#include "base/real.h"
+
 static const struct {
   const char *name;
   unsigned bits;
@@ -54,13 +56,11 @@ static const struct {
 #endif
 };
 
+static bool has_one_bit(uint64_t set) { return set != 0 && (set & (set - 1)) == 0; }
+
 Element element_of_type(TypeSet type) {
-  for (Element element = ELEMENT_F32; type != 0 && element < (Element)NAMED_ELEMENTS; element++) {
-    if (type == TYPE_BIT(element)) {
-      return element;
-    }
-  }
-  return ELEMENT_UNKNOWN;
+  bool is_single = has_one_bit(type) && (type & ANY_TYPE);
+  return is_single ? (Element)real_exponent((double)(int64_t)type) : ELEMENT_UNKNOWN;
 }
 
 const char *element_name(Element element) { return elements[element].name; }
@@ -91,11 +91,8 @@ const char *container_name(Container container) {
 }
 
 Container container_of_set(Containers set) {
-  Container container = CONTAINER_TENSOR;
-  while (container < CONTAINER_COUNT && set != 1U << container) {
-    container++;
-  }
-  return container;
+  return has_one_bit(set) && (set & ANY_CONTAINER) ? (Container)real_exponent(set)
+                                                   : CONTAINER_COUNT;
 }
 
 // Moves the fields into a float's, and then makes up for the larger bias of its exponent.

@@ -180,6 +180,7 @@ typedef enum {
 // An attribute as a format's schema defines it.
 typedef struct {
   const char *name;
+#ifndef NNVET_GATE
   FieldKind kind;
   int32_t preset;             // the value when the file gives none
   const char *const *choices; // names of an enumeration's values, ending in NULL
@@ -187,6 +188,13 @@ typedef struct {
   bool required;
   uint8_t since; // the editions that have it, as in an operator's rows
   uint8_t before;
+#else
+  FieldKind kind : 8;
+  signed preset : 16;
+  Prose choices : 1;
+  bool required : 1;
+  float preset_real;
+#endif
 } Field;
 
 static inline bool holds_in(uint8_t edition, uint8_t since, uint8_t before) {
@@ -295,6 +303,18 @@ static inline const Attribute *node_attribute(const Node *node, Text name) {
     }
   }
   return NULL;
+}
+
+// Does the same for a literal, and returns its index or NO_INDEX.
+static inline uint32_t attribute_index(const Node *node, const char *name) {
+  // Linkers merge equal literals, so the spelling rarely needs comparing.
+  for (uint32_t i = 0; FULL_BUILD && i < node->attribute_count; i++) {
+    if (node->attributes[i].field->name == name) {
+      return i;
+    }
+  }
+  const Attribute *found = node_attribute(node, text_of(name));
+  return found ? (uint32_t)(found - node->attributes) : NO_INDEX;
 }
 
 static inline uint32_t node_operand_count(const Node *node) {

@@ -11,20 +11,30 @@ typedef struct Check Check;
 typedef struct Checker Checker;
 
 // Range bounds a number. The zeroed one allows everything.
+#ifdef NNVET_GATE
+typedef struct {
+  bool bounded : 1;
+  signed min : 12;
+  signed max : 19;
+} Range;
+enum { NO_LIMIT = (1 << 18) - 1 };
+#else
 typedef struct {
   bool bounded;
   int32_t min;
-  int32_t max; // INT32_MAX means no upper bound
+  int32_t max; // or NO_LIMIT
 } Range;
+enum { NO_LIMIT = INT32_MAX };
+#endif
 
 #define BETWEEN(min, max)                                                                          \
   { true, (min), (max) }
 #define EXACTLY(n) BETWEEN(n, n)
-#define AT_LEAST(n) BETWEEN(n, INT32_MAX)
+#define AT_LEAST(n) BETWEEN(n, NO_LIMIT)
 #define AT_MOST(n) BETWEEN(0, n)
 
 static inline bool in_range(Range range, int64_t value) {
-  return !range.bounded || (value >= range.min && (value <= range.max || range.max == INT32_MAX));
+  return !range.bounded || (value >= range.min && (value <= range.max || range.max == NO_LIMIT));
 }
 
 // Type variables. Operands that name the same variable have the same type.
@@ -47,29 +57,33 @@ typedef struct {
   TypeSet u;
   TypeSet v;
   TypeSet w;
+#ifndef NNVET_GATE
   Features needs;
   uint8_t since;
   uint8_t before;
+#endif
 } TypeRow;
 
 typedef struct {
   const char *name;
   TypeSet type; // a type variable, a set of types, or 0 for any
   Range rank;
-  bool optional;         // its slot may hold "absent"
-  bool trailing;         // the list may end before it
-  bool variadic;         // one or more, or none if also trailing; only the last in a list
-  bool mixed;            // each operand of a variadic row takes its own type from the variable's
-  bool constant;         // must be stored in the file
-  bool variable;         // must be a variable, since the kernel keeps state in it
-  bool sparse;           // may be stored in a sparse format
-  bool may_lack_data;    // the operator's function decides whether it needs a source
-  bool retyped;          // a result whose declared type the kernel overwrites with `type`
-  bool cache;            // an input of the model may be empty here, as a cache is at first
-  Containers containers; // 0 means a tensor
-  bool early;            // must be constant, unless a feature lifts that
+  bool optional : 1;      // its slot may hold "absent"
+  bool trailing : 1;      // the list may end before it
+  bool variadic : 1;      // one or more, or none if also trailing; only the last in a list
+  bool mixed : 1;         // each operand of a variadic row takes its own type from the variable's
+  bool constant : 1;      // must be stored in the file
+  bool variable : 1;      // must be a variable, since the kernel keeps state in it
+  bool sparse : 1;        // may be stored in a sparse format
+  bool may_lack_data : 1; // the operator's function decides whether it needs a source
+  bool retyped : 1;       // a result whose declared type the kernel overwrites with `type`
+  bool cache : 1;         // an input of the model may be empty here, as a cache is at first
+  bool early : 1;         // must be constant, unless a feature lifts that
+  Containers containers;  // 0 means a tensor
+#ifndef NNVET_GATE
   uint8_t since;
   uint8_t before;
+#endif
 } Operand;
 
 // Attr constrains an attribute. One with no constraint needs no row.
@@ -96,32 +110,32 @@ struct Op {
   // The public name is unique in the dialect. In a runtime's own domain it starts with the
   // domain's: "com.microsoft.Attention".
   const char *name;
-  int32_t newest_version; // 1 if left out
-  int32_t oldest_version; // 1 if left out
-  uint8_t removed_in;     // the ONNX opset that no longer has it, or 0
-  uint8_t edition;        // whose rows it has, or 0 if it has those of all
-  const Domain *domain;   // NULL for the default one
-  const Op *forerunner;   // a guest that has its name in the opsets before its oldest
-  const Op *whole;        // if this is one edition's: the operator with the rows of all
+  uint8_t newest_version;        // 1 if left out
+  uint8_t oldest_version;        // 1 if left out
+  bool ignores_extra_inputs : 1; // the kernel does not count its inputs, so spare ones are harmless
+  bool custom : 1;               // files name it by a string
+  bool guest : 1;                // only the targets that list a kernel for it, or host all, have it
+  bool defines_constant : 1; // its result is a constant, whose data the file keeps with the value
+  bool stands_for_calls : 1; // of any local function, so no file names it
+  bool opaque : 1;           // what it computes is not specified, so its nodes count as unchecked
+  bool optional_keys : 1;    // a node may have none of its `keys` at all
   const Operand *inputs;
   const Operand *results;
   const Attr *attrs;
   const TypeRow *types;
   const Rule *rules;
   const Rule *const *shared_rules; // those that it has in common with some of its family
-  bool ignores_extra_inputs; // the kernel does not count its inputs, so spare ones are harmless
-  bool custom;               // files name it by a string
-  bool guest;                // only the targets that list a kernel for it, or host all, have it
-  bool defines_constant;     // its result is a constant, whose data the file keeps with the value
-  bool stands_for_calls;     // of any local function, so no file names it
-  bool opaque;               // what it computes is not specified, so its nodes count as unchecked
-  const Field *keys;         // the options of a custom operator, or the attributes of an ONNX one
-  bool optional_keys;        // a node may have none at all
+  const Field *keys; // the options of a custom operator, or the attributes of an ONNX one
   void (*check)(Check *c);
 #ifdef NNVET_GATE
   const struct Kernel *kernel; // TFLite Micro's, so that no list of kernels takes scratch space
 #else
-  const Op *shorter; // its other form, which has fewer inputs, and no rule that this one lacks
+  uint8_t removed_in;   // the ONNX opset that no longer has it, or 0
+  uint8_t edition;      // whose rows it has, or 0 if it has those of all
+  const Domain *domain; // NULL for the default one
+  const Op *forerunner; // a guest that has its name in the opsets before its oldest
+  const Op *whole;      // if this is one edition's: the operator with the rows of all
+  const Op *shorter;    // its other form, which has fewer inputs, and no rule that this one lacks
   bool (*is_form_of)(const Op *self, const Node *node); // of such a form
   const Op *newer; // the same in a later edition, whose types the tools take in this one too
 #endif
@@ -131,9 +145,14 @@ struct Op {
 #ifdef NNVET_GATE
 static inline const Op *op_form(const Op *op, const Node *node) { return op; }
 static inline const Op *newer_op(const Op *op) { return NULL; }
+static inline const Op *whole_op(const Op *op) { return NULL; }
 #else
 const Op *op_form(const Op *op, const Node *node);
 static inline const Op *newer_op(const Op *op) { return op->newer; }
+static inline const Op *whole_op(const Op *op) { return op->whole; }
+static inline const char *op_domain_name(const Op *op) {
+  return op->domain ? op->domain->name : "";
+}
 #endif
 
 Range op_versions(const Op *op);
@@ -154,6 +173,11 @@ const Rule *op_rule_named(const Op *op, const char *name);
 
 // `rows` may be NULL.
 uint32_t operand_row_count(const Operand *rows);
+
+// Returns the row of the next operand. NULL, and the row that ends a list, stay as they are.
+static inline const Operand *next_row(const Operand *row) {
+  return row && row->name && !row->variadic ? row + 1 : row;
+}
 
 // Returns NO_INDEX if no row has the name.
 static inline uint32_t operand_row_named(const Operand *rows, Text name) {
@@ -232,10 +256,6 @@ const Op *dialect_op(const Dialect *dialect, Text name);
 const Op *domain_op(const Dialect *dialect, Text domain, Text name);
 // Returns NULL if the dialect has no such domain.
 const Domain *dialect_domain(const Dialect *dialect, Text name);
-
-static inline const char *op_domain_name(const Op *op) {
-  return op->domain ? op->domain->name : "";
-}
 
 // Returns the name that files give the operator.
 Text op_bare_name(const Op *op);

@@ -61,6 +61,7 @@ typedef enum {
 typedef struct {
   // "graph/cycle" stands alone. A name with no slash gets its operator's in front: "ADD/rank".
   const char *name;
+#if !defined(NNVET_GATE) || defined(NNVET_GATE_TEXT)
   Summary summary; // what must hold, as a sentence
   Effect effect;
   Severity severity;
@@ -68,6 +69,15 @@ typedef struct {
   Prose symptom;  // key words of the runtime's own message, which users search for
   uint8_t repair; // a Repair
   uint16_t traits;
+#else
+  Summary summary : 1;
+  Effect effect : 4;
+  Severity severity : 3;
+  Prose help : 1;
+  Prose symptom : 1;
+  Repair repair : 6;
+  uint16_t traits;
+#endif
 } Rule;
 
 // `rules` may be NULL. Returns NULL if no rule in the list has that name.

@@ -224,7 +224,7 @@ void write_range(FILE *out, const Field *field, Range range) {
       }
       write_field_number(out, field, value);
     }
-  } else if (range.max == INT32_MAX) {
+  } else if (range.max == NO_LIMIT) {
     fprintf(out, "at least %" PRId32, range.min);
   } else if (range.min == 0) {
     fprintf(out, "at most %" PRId32, range.max);

@@ -94,7 +94,7 @@ def test_the_board_gives_the_findings_of_the_host_in_little_room(sources, host):
     assert not board.symbols() & {"malloc", "_malloc_r", "_sbrk", "_write", "nnvet_gate_Add"}
     stack = max(each.stack for each in findings)
     print(f"flash {board.flash()}, stack {stack}, scratch {findings[0].scratch}")
-    assert board.flash() <= 55_000
+    assert board.flash() <= 51_500
     assert stack <= 2048
     assert findings[0].scratch <= 9 * 1024
 

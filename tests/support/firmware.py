@@ -19,6 +19,7 @@ CORTEX_M4 = [
     "-mthumb",
     "-Os",
     "-fconserve-stack",
+    "-fmerge-all-constants",
     "-ffunction-sections",
     "-fdata-sections",
 ]

@@ -13,7 +13,7 @@ from gate.strings import Names
 SOURCES = """base/arena base/names base/vector graph/* ops/* findings/* check/**/* shapes/*
     dialects/tflite/* dialects/tflite/micro/* targets/tflm/* formats/reading
     formats/wire/flat_reading formats/wire/f*buffer formats/tflite/*"""
-LEFT_OUT = """graph/revision graph/scaled ops/delegate ops/domains ops/release_names
+LEFT_OUT = """graph/revision graph/scaled ops/delegate ops/domains ops/editions ops/release_names
     findings/matching findings/message_parts check/setting check/outcome check/sizes/*
     check/model/delegation check/model/registered check/model/releases check/model/sparsity
     check/node/sequences targets/tflm/ethos

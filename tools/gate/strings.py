@@ -17,8 +17,8 @@ _TABLE = re.compile(
     re.MULTILINE,
 )
 _SENTENCE = re.compile(
-    rf"//.*|(?P<key>\.(?:help|symptom|summary|evidence) =[\s\\]+)"
-    rf"(?P<prose>(?:{_STRING}|[A-Z_]+){_MORE})"
+    rf"//.*|(?P<key>\.(?:help|symptom|summary|evidence|choices) =[\s\\]+)"
+    rf"(?P<prose>(?:{_STRING}|\w+){_MORE})"
     rf"|(?P<text>{_STRING}{_MORE})"
 )
 _NAME = re.compile(rf"//.*|#(?:line|include) .*|'\\?.'|(?P<string>{_STRING}(?:\s+{_STRING})*)")

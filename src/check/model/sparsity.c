@@ -60,6 +60,24 @@ static bool divide_into_blocks(Layout *layout) {
   return true;
 }
 
+// Takes a negative index for a large one. Each loop is vectorized.
+static uint32_t greatest_index(Array indices) {
+  uint8_t of_bytes = 0;
+  for (size_t i = 0; indices.element == ELEMENT_U8 && i < indices.count; i++) {
+    of_bytes = indices.bytes[i] > of_bytes ? indices.bytes[i] : of_bytes;
+  }
+  uint32_t greatest = of_bytes;
+  for (size_t i = 0; indices.element == ELEMENT_U16 && i < indices.count; i++) {
+    uint32_t index = load_u16(indices.bytes + sizeof(uint16_t) * i);
+    greatest = index > greatest ? index : greatest;
+  }
+  for (size_t i = 0; indices.element == ELEMENT_I32 && i < indices.count; i++) {
+    uint32_t index = load_u32(indices.bytes + sizeof(uint32_t) * i);
+    greatest = index > greatest ? index : greatest;
+  }
+  return greatest;
+}
+
 // `rows` is how many entries the levels above hold. It becomes how many this one holds.
 static bool check_compressed(Layout *layout, uint32_t index, Extent size, Extent *rows) {
   const SparseLevel *level = &layout->sparsity->levels[index];
@@ -80,7 +98,8 @@ static bool check_compressed(Layout *layout, uint32_t index, Extent size, Extent
     }
     end = bound;
   }
-  for (int64_t i = 0; i < end; i++) {
+  bool all_fit = size <= INT32_MAX && greatest_index(level->indices) < size;
+  for (int64_t i = 0; !all_fit && i < end; i++) {
     int64_t position = array_integer(level->indices, (size_t)i);
     if (position < 0 || position >= size) {
       return refuse(layout, SAY("level {} of {} has index {}, expected 0 to {}", arg(index),

@@ -3,22 +3,11 @@
 #include "check/checker.h"
 
 static int32_t find_attribute(Check *c, const char *name) {
-  const Node *node = c->node;
-  // Linkers merge equal literals, so the spelling rarely needs comparing.
-  for (int32_t i = 0; i < (int32_t)node->attribute_count; i++) {
-    if (node->attributes[i].field->name == name) {
-      return i;
-    }
-  }
-  for (int32_t i = 0; i < (int32_t)node->attribute_count; i++) {
-    if (strcmp(node->attributes[i].field->name, name) == 0) {
-      return i;
-    }
-  }
-  if (node->options != OPTIONS_DAMAGED) {
+  uint32_t index = attribute_index(c->node, name);
+  if (index == NO_INDEX && c->node->options != OPTIONS_DAMAGED) {
     fail(c, "internal", SAY("the operator has no attribute called {}", arg(name)));
   }
-  return NO_OWNER;
+  return index == NO_INDEX ? NO_OWNER : (int32_t)index;
 }
 
 // NO_OWNER if the attribute is unknown or has been reported.

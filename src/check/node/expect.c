@@ -113,7 +113,7 @@ Shape expect_shape(Check *c, const char *rule, Shape actual, Shape expected) {
 }
 
 Shape expect_rank(Check *c, Shape actual, int32_t least, int32_t most) {
-  Range allowed = BETWEEN(least, most);
+  Range allowed = BETWEEN(least, most < NO_LIMIT ? most : NO_LIMIT);
   if (!ranked(actual) || in_range(allowed, actual.rank)) {
     return actual;
   }

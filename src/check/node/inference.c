@@ -1,25 +1,24 @@
 // Gives results their types, in a dialect whose files need not declare them.
 #include "check/checker.h"
 
-static Containers allowed_containers(Check *c, uint32_t position) {
-  uint32_t ordinal = 0;
-  const Operand *row = operand_row(c->op, c->node, position, &ordinal);
-  if (!row) {
+static Containers allowed_containers(const Operand *row) {
+  if (!row || !row->name) {
     return ANY_CONTAINER;
   }
   return row->containers ? row->containers : TENSOR;
 }
 
 void check_input_containers(Check *c) {
-  for (uint32_t position = 0; position < c->node->input_count; position++) {
+  const Operand *row = c->op->inputs;
+  for (uint32_t position = 0; position < c->node->input_count; position++, row = next_row(row)) {
     ValueId id = c->node->operands[position];
     const Inferred *inferred = value_exists(id) ? &c->state->values[id] : NULL;
     if (inferred && inferred->facts.element != ELEMENT_UNKNOWN &&
-        !(allowed_containers(c, position) >> inferred->facts.container & 1)) {
+        !(allowed_containers(row) >> inferred->facts.container & 1)) {
       Tensor t = operand_at(c, position);
       fail(c, "type",
            SAY("the kind of {} is {}, expected {}", arg(t), containers(t.container),
-               containers(allowed_containers(c, position))));
+               containers(allowed_containers(row))));
       // Its shape means something else too.
       c->bad_operand_list = true;
       c->bad_types = true;
@@ -76,9 +75,9 @@ static void narrow_element(Check *c, Tensor result, TypeSet allowed) {
   }
 }
 
-void infer_allowed_type(Check *c, uint32_t position, TypeSet allowed) {
+void infer_allowed_type(Check *c, uint32_t position, const Operand *row, TypeSet allowed) {
   Tensor result = operand_at(c, position);
-  infer_container(c, result, allowed_containers(c, position));
+  infer_container(c, result, allowed_containers(row));
   // The operator's function may name one of several.
   if (element_of_type(allowed) != ELEMENT_UNKNOWN) {
     narrow_element(c, result, allowed);

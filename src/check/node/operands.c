@@ -39,14 +39,14 @@ static inline Slot slot_among(Check *c, const Operand *input_row, const Operand 
   return slot_of_row(c->op->results, result_row, c->node->input_count, c->node->result_count);
 }
 
-static Slot find_slot_by_spelling(Check *c, const char *name) {
+static RARE Slot find_slot_by_spelling(Check *c, const char *name) {
   const Operand *input_row = row_by_spelling(c->op->inputs, name);
   const Operand *result_row = row_by_spelling(c->op->results, name);
   if (input_row || result_row) {
     return slot_among(c, input_row, result_row);
   }
   // An operand of another edition is simply absent.
-  const Op *whole = c->op->whole;
+  const Op *whole = whole_op(c->op);
   if (!whole || !(row_by_spelling(whole->inputs, name) || row_by_spelling(whole->results, name))) {
     fail(c, "internal", SAY("the operator has no operand called {}", arg(name)));
   }

@@ -5,7 +5,7 @@
 #define LARGEST_TENSOR_BYTES (INT64_C(1) << 47)
 
 // Returns NULL unless the position has a result that the node may write.
-static Inferred *writable_at(Check *c, uint32_t position) {
+static inline Inferred *writable_at(Check *c, uint32_t position) {
   ValueId id = position < node_operand_count(c->node) ? c->node->operands[position] : ABSENT_VALUE;
   if (!value_exists(id) || c->graph->values[id].constant ||
       c->state->values[id].role.type_reported) {
@@ -264,12 +264,17 @@ static bool has_fixed_results(Check *c) {
   return checker_target(c->checker)->shapes == SHAPES_FIXED && !(kernel && kernel->resizes_results);
 }
 
-// Nearly every result is just as the file stores it, and of an ordinary size.
-static bool is_as_stored(const Inferred *inferred, const Value *value) {
-  Shape stored = stored_shape(value);
-  Extent count = extents_product(stored.extents, stored.rank);
-  return count > 0 && count <= INT32_MAX &&
-         shapes_identical(inferred_shape(&inferred->facts), stored);
+// Nearly every result has an ordinary size, which the file either stores just so or leaves out.
+static bool is_settled(const Inferred *inferred, const Value *value) {
+  Shape shape = inferred_shape(&inferred->facts);
+  const Extent *stored = value->rank == shape.rank ? value_stored_extents(value) : shape.extents;
+  uint64_t count = ranked(shape) && (value->rank == shape.rank || value->rank == UNKNOWN_RANK);
+  for (int32_t axis = 0; axis < shape.rank && count > 0; axis++) {
+    uint64_t size = (uint64_t)shape.extents[axis];
+    bool is_ordinary = (count | size) <= INT32_MAX && shape.extents[axis] == stored[axis];
+    count = is_ordinary ? count * size : 0;
+  }
+  return count > 0 && count <= INT32_MAX;
 }
 
 static ValueId stale_source_of_inputs(Check *c) {
@@ -317,6 +322,7 @@ void settle_results(Check *c) {
     if (!inferred) {
       continue;
     }
+    const Value *value = &c->graph->values[node_results(c->node)[i]];
     set_alias(&inferred->facts, c->failed ? NULL : alias_of(&inferred->facts));
     if (!inferred->facts.container_known) {
       inferred->facts.element = ELEMENT_UNKNOWN;
@@ -325,8 +331,9 @@ void settle_results(Check *c) {
       settle_inferred_result(c, operand_at(c, position), inferred);
     } else if (has_fixed_results(c)) {
       settle_fixed_result(c, operand_at(c, position), inferred);
-    } else if (!c->failed && is_as_stored(inferred, &c->graph->values[node_results(c->node)[i]])) {
+    } else if (FULL_BUILD && !c->failed && is_settled(inferred, value)) {
       inferred->facts.doubtful = explained;
+      inferred->facts.from_contents = c->from_contents && value->rank == UNKNOWN_RANK;
     } else if (checker_target(c->checker)->shapes == SHAPES_BINDING) {
       settle_binding_result(c, operand_at(c, position), inferred, explained);
     } else {

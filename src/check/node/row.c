@@ -7,7 +7,7 @@ static Range allowed_count(const Operand *rows) {
   for (const Operand *row = rows; row && row->name; row++) {
     may_end |= row->trailing;
     range.min += !may_end;
-    range.max = row->variadic ? INT32_MAX : range.max + 1;
+    range.max = row->variadic ? NO_LIMIT : range.max + 1;
   }
   return range;
 }

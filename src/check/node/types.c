@@ -165,23 +165,21 @@ static void retype_results(Check *c, const Bindings *bound) {
   }
 }
 
-static TypeSet allowed_at(Check *c, uint32_t position, const Bindings *bound) {
-  uint32_t ordinal = 0;
-  const Operand *row = operand_row(c->op, c->node, position, &ordinal);
-  return row ? allowed_types(c->op, row->type, bound) : ANY_TYPE;
+static TypeSet allowed_by(Check *c, const Operand *row, const Bindings *bound) {
+  return row && row->name ? allowed_types(c->op, row->type, bound) : ANY_TYPE;
 }
 
 TypeSet allowed_result_types(Check *c, uint32_t position) {
   Bindings bound;
   memcpy(bound.types, c->bound_types, sizeof bound.types);
-  return allowed_at(c, position, &bound);
+  return allowed_by(c, operand_row_at(c, position), &bound);
 }
 
 static void infer_results(Check *c, const Bindings *bound) {
   memcpy(c->bound_types, bound->types, sizeof c->bound_types);
-  for (uint32_t position = c->node->input_count;
-       position < c->node->input_count + c->node->result_count; position++) {
-    infer_allowed_type(c, position, allowed_at(c, position, bound));
+  const Operand *row = c->op->results;
+  for (uint32_t i = 0; i < c->node->result_count; i++, row = next_row(row)) {
+    infer_allowed_type(c, c->node->input_count + i, row, allowed_by(c, row, bound));
   }
 }
 

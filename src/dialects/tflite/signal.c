@@ -25,6 +25,8 @@ static const Op rfft2d_op = {
     .check = rfft2d,
 };
 
+enum { GREATEST_POWER_OF_TWO = NO_LIMIT / 2 + 1 };
+
 static Dim next_power_of_two(Dim size) {
   Dim power = number(1);
   while (known(size) && less(power, size)) {
@@ -49,7 +51,8 @@ static const Op audio_spectrogram_op = {
                  {"magnitude_squared", FIELD_BOOL}),
     .inputs = LIST(Operand, {"input", .type = F32, .rank = EXACTLY(2)}),
     .results = LIST(Operand, {"output", .type = F32}),
-    .attrs = LIST(Attr, {"window_size", BETWEEN(2, 1 << 30)}, {"stride", AT_LEAST(1)}),
+    .attrs =
+        LIST(Attr, {"window_size", BETWEEN(2, GREATEST_POWER_OF_TWO)}, {"stride", AT_LEAST(1)}),
     .rules = LIST(Rule, {"short-input",
                          "The input has samples for one window, or else the result is empty.",
                          WRONG_RESULTS, WARNING, .help = "pass the audio as [samples, channels]"}),

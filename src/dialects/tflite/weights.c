@@ -111,11 +111,6 @@ static double scale_at(const Quantization *parameters, uint32_t channel) {
   return load_f32(parameters->scales.bytes + sizeof(float) * index);
 }
 
-// The file has 64 bits, of which the runtime keeps the low 32.
-static int32_t zero_point_at(const Quantization *parameters, uint32_t channel) {
-  return (int32_t)load_u32(parameters->zero_points.bytes + sizeof(int64_t) * channel);
-}
-
 // Leaves room for float32's rounding. Like the tests of channels.h, it is vectorized.
 static bool is_well_matched(const Quantization *bias, const Quantization *filter,
                             float input_scale) {
@@ -152,7 +147,7 @@ static Flaws find_flaws(const Layer *layer, double input_scale) {
       flaws.scale = channel;
     }
     flaws.has_zero_scale |= filter_scale == 0;
-    if (zero_point_at(filter, channel) != 0) {
+    if (channel_zero_point(filter, channel) != 0) {
       flaws.zero_point = channel;
     }
     double product = input_scale * filter_scale;
@@ -181,7 +176,7 @@ static void report_scale(Check *c, const char *rule, Tensor filter, uint32_t cha
 
 static void report_zero_point(Check *c, Tensor filter, uint32_t channel, Demands demands) {
   const char *rule = demands.symmetric_filter ? "zero-point" : "zero-point-ignored";
-  int32_t found = zero_point_at(quantization(filter), channel);
+  int32_t found = channel_zero_point(quantization(filter), channel);
   if (scale_count(filter) == 1) {
     fail(c, rule, SAY("zero point of {} is {}, expected 0", arg(filter), arg(found)));
   } else {

@@ -81,12 +81,14 @@ static void finish_graph(Parser *parser) {
     *references[i].target = find_label(parser, references[i].label);
   }
   parser->scanner.line = line;
+  // Loops take the end of the nodes, which C allows only for an array that exists.
+  Node *nodes = draft->nodes.items ? draft->nodes.items : arena_take(parser->arena, 0, 1);
   SourceMap source = {draft->labels.items, draft->value_lines.items, draft->node_lines.items,
                       draft->line, draft->labels_repeat};
   Graph graph = {
       .name = draft->name,
       .values = draft->values.items,
-      .nodes = draft->nodes.items,
+      .nodes = nodes,
       .inputs = draft->inputs.items,
       .outputs = draft->outputs.items,
       .source = arena_copy(parser->arena, &source, 1, sizeof source),

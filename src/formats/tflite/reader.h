@@ -23,6 +23,7 @@ typedef struct {
   FlatBuffer flat;
   size_t file_size;
   Tables buffers;
+  Buffer *kept_buffers; // the gate reads each again instead, which spares its memory
   bool first_buffer_has_list;
   const ExternalBuffer *externals;
   uint32_t external_count;
@@ -54,7 +55,6 @@ ValueId reader_value_id(Reader *reader, int64_t index, Place place, const char *
                         uint32_t ordinal);
 void reader_value_ids(Reader *reader, Array indices, Place place, const char *role, ValueId *ids);
 
-// Proves the buffers sound. They are read again when they are used, which saves keeping them.
 void read_buffers(Reader *reader, Table root);
 // `index` must be in range.
 Buffer reader_buffer(Reader *reader, uint32_t index);

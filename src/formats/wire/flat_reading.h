@@ -10,8 +10,8 @@ static inline bool flat_has_identifier(const uint8_t *bytes, size_t size, const 
 }
 
 // `index` numbers the part, or is NO_INDEX.
-void flat_stop_at_damage(Reading *reading, const FlatBuffer *flat, const char *part,
-                         uint32_t index);
+RARE void flat_stop_at_damage(Reading *reading, const FlatBuffer *flat, const char *part,
+                              uint32_t index);
 
 // Returns whether reading can go on. If the FlatBuffer has shown damage, it is blamed on this part.
 static inline bool flat_sound(Reading *reading, const FlatBuffer *flat, const char *part,

@@ -39,7 +39,7 @@ typedef struct {
 
 FlatBuffer flat_open(const uint8_t *bytes, size_t size, Pager *pager);
 Table flat_root(FlatBuffer *self);
-void flat_damage(FlatBuffer *self, DamageKind kind, uint64_t at);
+RARE void flat_damage(FlatBuffer *self, DamageKind kind, uint64_t at);
 
 // The position of a field of `size` bytes, or 0 if the table does not have it.
 static inline uint32_t flat_field(FlatBuffer *self, Table table, uint32_t slot, uint32_t size) {

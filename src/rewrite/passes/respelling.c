@@ -5,12 +5,6 @@
 
 enum { FIRST_SPATIAL_AXIS = 2, NEWEST_KNOWN_IR = 14 };
 
-// NO_INDEX if the operator has no such attribute.
-static uint32_t attribute_index(const Node *node, const char *name) {
-  const Attribute *attribute = node_attribute(node, text_of(name));
-  return attribute ? (uint32_t)(attribute - node->attributes) : NO_INDEX;
-}
-
 static Dim listed_or_one(const Node *node, const char *name, int32_t axis) {
   uint32_t index = attribute_index(node, name);
   if (!node_sets_attribute(node, index)) {

@@ -13,19 +13,8 @@ const Value *candidate_result(const Candidate *self) {
 }
 
 const Attribute *candidate_attribute(const Candidate *self, const char *name) {
-  const Node *node = self->node;
-  // Linkers merge equal literals, so the spelling rarely needs comparing.
-  for (uint32_t i = 0; i < node->attribute_count; i++) {
-    if (node->attributes[i].field->name == name) {
-      return &node->attributes[i];
-    }
-  }
-  for (uint32_t i = 0; i < node->attribute_count; i++) {
-    if (strcmp(node->attributes[i].field->name, name) == 0) {
-      return &node->attributes[i];
-    }
-  }
-  return NULL;
+  uint32_t index = attribute_index(self->node, name);
+  return index == NO_INDEX ? NULL : &self->node->attributes[index];
 }
 
 Dim candidate_option(const Candidate *self, const char *name) {

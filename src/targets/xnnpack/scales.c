@@ -9,11 +9,6 @@ uint32_t affine_scale_count(const Value *value) {
   return is_sound ? parameters->scales.count : 0;
 }
 
-// The file has 64 bits, of which the runtime keeps the low 32.
-static int32_t channel_zero_point(const Quantization *parameters, uint32_t channel) {
-  return (int32_t)load_u32(parameters->zero_points.bytes + sizeof(int64_t) * channel);
-}
-
 float only_scale(const Value *value) {
   return affine_scale_count(value) == 1 ? (float)array_real(value->quantization->scales, 0) : 0;
 }
