@@ -23,7 +23,7 @@ GATE_FILES := $(wildcard gate/*.c tests/gate/*.c)
 .PHONY: all run gate test test-long test-soundness test-tosa test-run bench lint format clean sanitized
 .PHONY: test-run-draft bench-run built build-packages test-threads test-32-bit test-loops test-coverage
 .PHONY: compare compare-xnnpack compare-tflm compare-onert compare-arena compare-rewrites
-.PHONY: compare-sizes compare-promises compare-releases web test-web wheels test-wheels
+.PHONY: results compare-sizes compare-promises compare-releases web test-web wheels test-wheels
 
 all built:
 	@cmake -S . -B build --log-level=WARNING $(CMAKE_FLAGS) || { tools/name-missing build; exit 1; }
@@ -94,9 +94,10 @@ test-run: built $(TOSA_VENV)/installed
 test-run-draft: built $(TOSA_VENV)/installed
 	$(TOSA_PYTHON) -m compare.run build/nnvet-tosa-reference --draft --seed $(SEED) $(OPERATORS)
 
+BENCH_PROGRAMS := timer meter edit_timer rewrite empty
 MODELS ?= $(filter-out %faulty.tflite,$(TFLITE_EXAMPLES))
 bench: built $(EXAMPLES) $(TOSA_VENV)/installed
-	@cmake --build build --target timer meter edit_timer rewrite empty -- --no-print-directory
+	@cmake --build build --target $(BENCH_PROGRAMS) -- --no-print-directory
 	$(PYTHON) bench/bench.py --timer build/timer --cache build/bench $(filter %.tflite,$(MODELS))
 	$(PYTHON) bench/bench_onnx.py --timer build/timer --cache build/bench $(filter %.onnx,$(MODELS))
 	$(PYTHON) bench/bench_sizes.py --timer build/timer --cache build/bench $(DYNAMIC_MODELS)
@@ -107,6 +108,11 @@ bench: built $(EXAMPLES) $(TOSA_VENV)/installed
 	$(PYTHON) bench/bench_tosa.py --cache build/bench build/nnvet
 	$(PYTHON) bench/bench_run.py build --only Networks
 	build/edit_timer
+
+# ONLY is a pattern for the commands of the page.
+results: built $(EXAMPLES) $(TOSA_VENV)/installed
+	@cmake --build build --target $(BENCH_PROGRAMS) -- --no-print-directory
+	$(PYTHON) tools/results.py docs/dev/results.md --only '$(ONLY)'
 
 # Every operator in every type. CASES is a pattern for their names.
 bench-run: built $(VENV)/installed $(TOSA_VENV)/installed

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import argparse
 import statistics
+import subprocess
 from pathlib import Path
+from typing import NamedTuple
 
 from ai_edge_litert import schema_py_generated as fb
 from ai_edge_litert.interpreter import Interpreter
-from timing import keep_to_one_core, time_call, time_nnvet
+from timing import keep_to_one_core, spread_of, time_call, time_nnvet
 
 from builders.large import write_weighty
 from judges.runtimes.litert import construct
 
 # The two sides take turns, so that a busy moment cannot favour one.
-ROUNDS = 9
+ROUNDS = 5
 SECONDS_PER_ROUND = 0.015
 # A fresh process needs some runs to warm up.
 LEAST_RUNS = 25
@@ -31,30 +33,53 @@ def time_litert(content: bytes, runs: int, *, xnnpack: bool = False) -> float:
     return time_call(allocate, runs)
 
 
+class Timing(NamedTuple):
+    name: str
+    nodes: int
+    ours: float
+    theirs: float
+    ours_plain: float
+    theirs_plain: float
+
+    def ratios(self) -> tuple[float, float]:
+        return self.theirs / self.ours, self.theirs_plain / self.ours_plain
+
+
+def time_both(timer: Path, model: Path) -> Timing:
+    content = model.read_bytes()
+    root = fb.Model.GetRootAs(content)
+    nodes = sum(root.Subgraphs(i).OperatorsLength() for i in range(root.SubgraphsLength()))
+    runs = max(3, int(SECONDS_PER_ROUND * 1e6 / time_litert(content, 3, xnnpack=True)))
+    rounds = [
+        (
+            time_nnvet(timer, "bytes", model, max(runs, LEAST_RUNS))[0],
+            time_litert(content, runs, xnnpack=True),
+            time_nnvet(timer, "plain", model, max(runs, LEAST_RUNS))[0],
+            time_litert(content, runs),
+        )
+        for _ in range(ROUNDS)
+    ]
+    return Timing(model.stem, nodes, *map(statistics.median, zip(*rounds, strict=True)))
+
+
+def is_comparable(timer: Path, model: Path) -> bool:
+    """Whether it is valid either way, with no unchecked node."""
+    commands = ([str(timer), mode, str(model), "1"] for mode in ("bytes", "plain"))
+    return all(subprocess.run(each, capture_output=True).returncode == 0 for each in commands)
+
+
 def compare(timer: Path, models: list[Path]) -> None:
-    print(f"{'Bytes in memory, us':40}{'nodes':>8}{'nnvet':>10}{'plain':>10}{'ratio':>8}", end="")
-    print(f"{'XNNPACK':>10}{'ratio':>8}")
-    ratios = []
-    for model in models:
-        content = model.read_bytes()
-        root = fb.Model.GetRootAs(content)
-        nodes = sum(root.Subgraphs(i).OperatorsLength() for i in range(root.SubgraphsLength()))
-        runs = max(3, int(SECONDS_PER_ROUND * 1e6 / time_litert(content, 3, xnnpack=True)))
-        rounds = [
-            (
-                time_nnvet(timer, "bytes", model, max(runs, LEAST_RUNS))[0],
-                time_litert(content, runs),
-                time_litert(content, runs, xnnpack=True),
-            )
-            for _ in range(ROUNDS)
-        ]
-        ours, plain, delegated = map(statistics.median, zip(*rounds, strict=True))
-        print(f"{model.stem[:39]:40}{nodes:8}{ours:10.1f}{plain:10.1f}{plain / ours:8.1f}", end="")
-        print(f"{delegated:10.1f}{delegated / ours:8.1f}")
-        ratios.append((plain / ours, delegated / ours))
-    if ratios:
-        means = [statistics.geometric_mean(column) for column in zip(*ratios, strict=True)]
-        print(f"{'geometric mean':68}{means[0]:8.1f}{means[1]:18.1f}")
+    timings = [time_both(timer, model) for model in models if is_comparable(timer, model)]
+    headings = "nodes", "nnvet", "LiteRT", "ratio", "plain", "LiteRT", "ratio"
+    print(f"{'Bytes in memory, us':36}" + "".join(f"{heading:>9}" for heading in headings))
+    for each in spread_of(timings, key=lambda timing: timing.ratios()[0]):
+        usual, plain = each.ratios()
+        figures = each.ours, each.theirs, usual, each.ours_plain, each.theirs_plain, plain
+        print(f"{each.name[:35]:36}{each.nodes:9}" + "".join(f"{x:9.1f}" for x in figures))
+    columns = list(zip(*(timing.ratios() for timing in timings), strict=True))
+    for title, summary in ("geometric mean", statistics.geometric_mean), ("least", min):
+        ratios = "".join(f"{summary(column):27.1f}" for column in columns)
+        print(f"{f'{title} of {len(timings)}':45}{ratios}")
 
 
 def measure(timer: Path, models: dict[str, Path], runs: int) -> None:
@@ -82,7 +107,7 @@ def scale_weights(timer: Path, cache: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("models", type=Path, nargs="*", help="valid .tflite files")
+    parser.add_argument("models", type=Path, nargs="*", help=".tflite files")
     parser.add_argument("--timer", type=Path, required=True, help="the program of timer.c")
     parser.add_argument("--cache", type=Path, required=True, help="a folder for generated models")
     arguments = parser.parse_args()

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import onnx
 from onnxruntime.tools.symbolic_shape_infer import SymbolicShapeInference
-from timing import keep_to_one_core, time_call, time_nnvet
+from timing import keep_to_one_core, spread_of, time_call, time_nnvet
 
 import nnvet
 from builders.dynamic import decoder, u_net, with_fixed_sizes
@@ -115,9 +115,9 @@ def main() -> None:
     total |= {
         key: statistics.geometric_mean(row[key] for row in rows if key in row) for key in times
     }
-    for label, row in zip(
-        [*(p.stem for p in paths), "sum, geometric mean"], [*rows, total], strict=True
-    ):
+    labelled = [(path.stem, row) for path, row in zip(paths, rows, strict=True)]
+    shown = spread_of(labelled, key=lambda each: each[1]["over fixed"])
+    for label, row in [*shown, (f"sum, geometric mean of {len(rows)}", total)]:
         cells = [f"{row[key]:15}" for key in counts]
         cells += [f"{row[key]:15.1f}" if key in row else f"{'fails':>15}" for key in times]
         print(f"{label[:29]:30}" + "".join(cells))

@@ -1,6 +1,6 @@
 // Times reading and checking one model through the public API.
-// Usage: timer bytes|file PATH RUNS. Prints the median in nanoseconds, and the private memory in
-// KiB.
+// Usage: timer bytes|plain|file PATH RUNS, where `plain` is `bytes` with no delegate. Prints the
+// median in nanoseconds, and the private memory in KiB.
 #include <nnvet/nnvet.h>
 #include <stdlib.h>
 #include <string.h>
@@ -51,11 +51,13 @@ static long private_kibibytes(void) {
 int main(int argc, char **argv) {
   size_t runs = argc == 4 ? strtoul(argv[3], NULL, 10) : 0;
   if (runs == 0) {
-    fputs("usage: timer bytes|file PATH RUNS\n", stderr);
+    fputs("usage: timer bytes|plain|file PATH RUNS\n", stderr);
     return EXIT_FAILURE;
   }
   size_t size = 0;
-  void *bytes = strcmp(argv[1], "bytes") == 0 ? read_whole(argv[2], &size) : NULL;
+  void *bytes = strcmp(argv[1], "file") != 0 ? read_whole(argv[2], &size) : NULL;
+  nnvet_options *options = nnvet_options_new();
+  nnvet_options_set_delegates(options, strcmp(argv[1], "plain") != 0);
   double *times = calloc(runs, sizeof *times);
   long before = private_kibibytes();
   long peak = 0;
@@ -63,7 +65,7 @@ int main(int argc, char **argv) {
   for (size_t run = 0; run < runs; run++) {
     double start = nanoseconds();
     nnvet_model *model = bytes ? nnvet_model_from_bytes(bytes, size) : nnvet_model_open(argv[2]);
-    nnvet_report *report = nnvet_check(model, NULL);
+    nnvet_report *report = nnvet_check(model, options);
     valid = nnvet_report_verdict(report) == NNVET_VALID && nnvet_report_unchecked(report) == 0;
     double checked = nanoseconds();
     // Memory only grows until it is freed.
@@ -77,6 +79,7 @@ int main(int argc, char **argv) {
   printf("%.0f %ld\n", times[runs / 2], peak);
   free(times);
   free(bytes);
+  nnvet_options_free(options);
   fputs(valid ? "" : "timer: the model is not valid, so the time says nothing\n", stderr);
   return valid ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -6,8 +6,12 @@ import os
 import statistics
 import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TypeVar
+
+Row = TypeVar("Row")
+MOST_ROWS = 20
 
 
 def time_nnvet(timer: Path, mode: str, model: Path, runs: int) -> tuple[float, int]:
@@ -31,3 +35,11 @@ def time_call(call: Callable[[], object], runs: int) -> float:
 def keep_to_one_core() -> None:
     """Cores can differ in speed, so both sides get the same one."""
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+
+
+def spread_of(rows: Sequence[Row], key: Callable[[Row], float]) -> list[Row]:
+    """Gives the rows in order. Of many, it keeps those at the ends and at the quartiles."""
+    ordered = sorted(rows, key=key)
+    if len(ordered) <= MOST_ROWS:
+        return ordered
+    return [ordered[quarter * (len(ordered) - 1) // 4] for quarter in range(5)]

@@ -199,7 +199,7 @@ def test_a_sample_of_arms_tests_gives_the_same_results(request, flags, operators
     command = [tosa_reference.PYTHON, "-m", "compare.run", *arguments]
     process = subprocess.run(command, cwd=ROOT / "tools", capture_output=True, text=True)
     assert process.returncode == 0, process.stdout + process.stderr
-    assert json.loads(process.stdout)["operators"] == operators
+    assert f" {operators}  operators\n" in process.stdout
 
 
 @needs_wheel

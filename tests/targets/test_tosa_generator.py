@@ -3,7 +3,6 @@
 `make test-tosa` draws many more.
 """
 
-import json
 import subprocess
 
 import pytest
@@ -21,5 +20,5 @@ def test_every_operator_and_kind_of_error_agrees(request, suite, operators, pair
     command = [tosa_reference.PYTHON, "-m", "compare.tosa", NNVET, suite, "--seed", seed]
     process = subprocess.run(command, cwd=ROOT / "tools", capture_output=True, text=True)
     assert process.returncode == 0, process.stdout + process.stderr
-    summary = json.loads(process.stdout)
-    assert (summary["operators"], summary["pairs"]) == (operators, pairs)
+    assert f" {operators}  operators\n" in process.stdout
+    assert f" {pairs}  pairs\n" in process.stdout

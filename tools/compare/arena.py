@@ -9,6 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from compare.printing import print_case
 from judges.arena import least_arena
 
 SPARE_BYTES = 512
@@ -33,7 +34,7 @@ def main() -> None:
         excesses.append(excess)
         if not 0 <= excess <= max(SPARE_BYTES, SPARE_SHARE * real):
             misses += 1
-            print(f"{path}: {memory['arena_bytes_64']} bytes, but the least arena has {real}")
+            print_case(f"{path}: {memory['arena_bytes_64']} bytes, but the least arena has {real}")
     if excesses:
         print(
             f"{len(excesses)} models, {excesses.count(0)} exact; bytes too many: least",

@@ -12,6 +12,7 @@ from collections import Counter
 from pathlib import Path
 
 from builders.onnx_backend import all_backend_cases
+from compare.printing import print_case, print_totals
 from compare.runtime import check
 from judges import ort_comparison
 from judges.ort_loader import refusals
@@ -28,8 +29,8 @@ def compare(nnvet: Path, python: Path, paths: list[Path]) -> None:
         counts[outcome] += 1
         if outcome in (ort_comparison.MISSED, ort_comparison.STRICTER):
             reason = refusal or f"{errors[0]['rule']}: {errors[0]['message']}"
-            print(outcome, file, reason, sep=" | ")
-    print(f"{target}: {dict(counts)}")
+            print_case(outcome, file, reason)
+    print_totals(target, counts)
 
 
 def main() -> None:

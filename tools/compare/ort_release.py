@@ -16,6 +16,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from compare.printing import print_case, print_totals
 from compare.runtime import check
 from judges.comparison import BOTH_ACCEPT, BOTH_REFUSE, FALSE_ALARM, MISSED
 from judges.ort_loader import refusals
@@ -42,7 +43,7 @@ def compare(reports: dict[str, Any], python: str, models: list[Path]) -> Counter
         counts[outcome] += 1
         if outcome in (MISSED, FALSE_ALARM):
             errors = [d["message"] for d in report["diagnostics"] if d["severity"] == "error"]
-            print(outcome, path.name, refusal or errors[0], sep=" | ")
+            print_case(outcome, path.name, refusal or errors[0])
     return counts
 
 
@@ -67,7 +68,7 @@ def main() -> None:
             models = working_models(arguments.nnvet, paths)
             for release, python in (wheel.split("=", 1) for wheel in arguments.wheels):
                 counts = compare(check(arguments.nnvet, f"ort@{release}", paths), python, models)
-                print(f"ort@{release} {name}: {dict(counts)}", flush=True)
+                print_totals(f"ort@{release} {name}", counts)
                 false_alarms += counts[FALSE_ALARM]
     sys.exit(false_alarms > 0)
 

@@ -18,6 +18,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from compare.printing import print_case
+
 # Each key is a format's default target.
 TARGETS = {
     "litert": ["litert", "tflm", "onert", "glow", "litert@2.7", "tflm@2021-10"],
@@ -123,7 +125,7 @@ def main() -> None:
         files.add(promise.file)
         if promise.breach:
             facts = promise.file, promise.target, promise.kind, promise.rule, promise.breach
-            print(*facts, sep=" | ", flush=True)
+            print_case(*facts)
     print(f"promises in {len(files)} files: {counts['kept']} kept, {counts['broken']} broken")
     sys.exit(counts["broken"] > 0)
 

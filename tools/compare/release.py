@@ -23,6 +23,7 @@ from ai_edge_litert import schema_py_generated as fb
 
 from builders.schema import members, pack
 from builders.text import build
+from compare.printing import print_case, print_totals
 from compare.runtime import check
 from judges import comparison
 from judges.judge import Ruling
@@ -103,7 +104,7 @@ def compare(reports: dict[str, Any], python: str, truths: dict[str, Ruling]) -> 
             outcome = NOT_SHOWN
         counts[outcome] += 1
         if outcome in SHOWN:
-            print(outcome, Path(file).name, compared.ruling, *errors[:1], sep=" | ")
+            print_case(outcome, Path(file).name, compared.ruling, *errors[:1])
     return counts
 
 
@@ -131,7 +132,7 @@ def main() -> None:
             truths = working_models(arguments.nnvet, paths)
             for release, python in (wheel.split("=", 1) for wheel in arguments.wheels):
                 counts = compare(check(arguments.nnvet, f"litert@{release}", paths), python, truths)
-                print(f"litert@{release} {name}: {dict(counts)}", flush=True)
+                print_totals(f"litert@{release} {name}", counts)
                 false_alarms += counts[comparison.FALSE_ALARM]
     sys.exit(false_alarms > 0)
 

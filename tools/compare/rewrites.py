@@ -16,6 +16,8 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
+from compare.printing import print_case
+
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 from judges.contents import content_of, is_old_tosa
@@ -179,7 +181,7 @@ def main() -> None:
                 tried[name] += 1
                 held[name] += holds
                 if not holds:
-                    print(f"{path}: not {name}: {detail!s:.900}", flush=True)
+                    print_case(path, f"not {name}", f"{detail!s:.900}")
     for name, count in tried.items():
         print(f"{name}: {held[name]} of {count}")
     sys.exit(held != tried)

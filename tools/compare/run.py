@@ -23,6 +23,7 @@ from pathlib import Path
 
 from tosa_tools.generator.datagenerator import GenerateError
 
+from compare.printing import print_case, print_totals
 from judges.tosa_suite.expectations import Test
 from judges.tosa_suite.generator import SAMPLE, SMALL_DIMENSION, SWEEP, Generator
 from judges.tosa_suite.programs import write_inputs
@@ -66,7 +67,7 @@ def has_inputs(test: Test) -> bool:
 def show(test: Test, remarks: list[Remark], arguments: argparse.Namespace) -> None:
     for kind, details in remarks:
         if isinstance(kind, Disagreement) or kind.name in arguments.show:
-            print(kind.value, test.name, details, sep=" | ", flush=True)
+            print_case(kind.value, test.name, details)
             if arguments.keep:
                 shutil.copytree(test.path.parent, arguments.keep / test.name, dirs_exist_ok=True)
 
@@ -123,7 +124,7 @@ def main() -> None:
             drawn["operators"] += found[Agreement.EQUAL] + found[Agreement.WITHIN_BOUNDS] > 0
             shutil.rmtree(folder, ignore_errors=True)
     outcomes = {kind.value: counts[kind] for kind in KINDS.values() if counts[kind]}
-    print(json.dumps({"seed": arguments.seed, **drawn, **outcomes}))
+    print_totals(f"TOSA {version}", {**drawn, **outcomes})
     sys.exit(any(counts[kind] for kind in Disagreement))
 
 

@@ -10,6 +10,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from compare.printing import print_case, print_totals
 from judges import comparison
 from judges.judge import flags_for
 
@@ -40,11 +41,11 @@ def main() -> None:
         if outcome in shown:
             errors = [d for d in report["diagnostics"] if d["severity"] == "error"]
             first = f"{errors[0]['rule']}: {errors[0]['message']}" if errors else ""
-            print(outcome, file, compared.ruling, first, sep=" | ", flush=True)
+            print_case(outcome, file, compared.ruling, first)
 
     refused = counts[comparison.BOTH_REFUSE] + counts[comparison.MISSED]
     caught = 100 * counts[comparison.BOTH_REFUSE] / refused if refused else 100
-    print(f"{arguments.target}: {dict(counts)}; caught {caught:.1f}% of {refused} refusals")
+    print_totals(f"{arguments.target}: caught {caught:.1f}% of {refused} refusals", counts)
     sys.exit(not counts or counts[comparison.FALSE_ALARM] > 0 or caught < arguments.min_caught)
 
 

@@ -9,6 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 import nnvet
+from compare.printing import print_case
 from judges.sizes import compare_at, opened, sizes_to_try, symbols_of
 
 LARGEST_MODEL = 1 << 20
@@ -27,7 +28,7 @@ def compare(path: Path, target: str | None, rng: random.Random, counts: Counter[
             problem = next(compare_at(model, answer.report.target or "", answer, sizes), None)
             counts[problem.kind if problem else "agree"] += 1
             if problem:
-                print(path, problem)
+                print_case(path, problem)
                 break
 
 

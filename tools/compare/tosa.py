@@ -17,6 +17,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from compare.printing import print_case, print_totals
 from judges.tosa_suite.expectations import PROFILES, Needs, Outcome, Test, outcome_of
 from judges.tosa_suite.generator import SAMPLE, SWEEP, Generator
 from judges.tosa_suite.reasons import KINDS_OF_THE_DRAFT
@@ -101,7 +102,7 @@ def compare(tests: list[Test], tally: Tally, arguments: argparse.Namespace) -> N
         outcome = outcome_of(test, report, needs.get(test))
         tally.add(test, outcome)
         if not outcome.agrees or outcome.name in arguments.show:
-            print(describe(test, outcome, report, needs.get(test)), flush=True)
+            print_case(describe(test, outcome, report, needs.get(test)))
             if arguments.keep:
                 shutil.copytree(test.path.parent, arguments.keep / test.name, dirs_exist_ok=True)
 
@@ -135,8 +136,7 @@ def main() -> None:
             compare(tests, tally, arguments)
             shutil.rmtree(folder, ignore_errors=True)
     summary = tally.summary()
-    heading = {"suite": arguments.suite, "seed": arguments.seed}
-    print(json.dumps(heading | summary | {"generator failures": generator.failures}))
+    print_totals(f"TOSA {arguments.suite}", summary | {"generator failures": generator.failures})
     sys.exit(bool(tally.disagreements or summary["uncovered"]))
 
 
