@@ -3,9 +3,11 @@
 
 static const Command commands[] = {
     {"check", "[OPTION]... PATH...", "model", UNLIMITED, FILES, .follows_options = true,
-     .help = "Check .tflite, .circle, .tosa and .onnx files, C arrays or the text form. PATH may "
-             "also be a folder, which is searched to any depth, an nnpackage, a TOSA test's "
-             "desc.json, or - for standard input."},
+     .help =
+         "Check .tflite, .circle, .tosa and .onnx files, C arrays or the text form. PATH may "
+         "also be a folder, which is searched to any depth; a bundle such as a .task, .litertlm, "
+         ".zip or .gz file, or one model in it as BUNDLE!MEMBER; an nnpackage; a TOSA test's "
+         "desc.json; or - for standard input."},
     {"summary", "[OPTION]... PATH...", "model", UNLIMITED, FILES,
      .help = "Show inputs, outputs, operators, parameters and work on one screen. Several models, "
              "or those of a folder, get a row each."},
@@ -54,8 +56,7 @@ static const Option options[] = {
     {"target", "NAME", "rules", TARGETS, .help = "List only the rules of this runtime."},
     {"format", "text|json|sarif", "check",
      .help = "How to print; text unless given. json is one line for each file and target, and "
-             "sarif one SARIF 2.1.0 "
-             "log for all files."},
+             "sarif one SARIF 2.1.0 log for all files."},
     {"format", "text|json", "shapes|needs|fix|extract|run|diff",
      .help = "How to print; text unless given. json is one line."},
     {"format", "text|json", "summary",
@@ -113,8 +114,7 @@ static const Option options[] = {
      .help = "Judge the model with this input at this shape. Other inputs keep their sizes."},
     {"size", "NAME=128", "check|shapes|needs|place|show|diff|summary", .repeats = true,
      .help = "Judge the model with each axis of this name at this size. check, shapes and diff "
-             "also take "
-             "a range, such as seq=1..512, and prove it or find a size that fails."},
+             "also take a range, such as seq=1..512, and prove it or find a size that fails."},
     {"size", "NAME=128", "fix", .repeats = true,
      .help = "Make each axis of this name static, and fold what follows from that."},
     {"input-shape", "NAME=1,96,96,1", "fix", .repeats = true,

@@ -40,6 +40,7 @@ struct nnvet_options {
 struct nnvet_device {
   HeapArena memory;
   Device device;
+  const char *name_or_path;
   bool is_sound;
   Complaint complaint;
 };
@@ -59,6 +60,9 @@ void set_named_target(nnvet_options *options, NamedTarget named);
 const Target *options_target(const nnvet_options *options, const Dialect *dialect);
 Policy options_policy(const nnvet_options *options, const Target *target);
 SizeRequest options_sizes(const nnvet_options *options);
+// Copies the sizes, the shapes and the accepted operators, which are all that bear on a placement.
+// `options` may be NULL. The result is void if the arena is exhausted.
+nnvet_options placing_options(const nnvet_options *options, Arena *arena);
 // Of a package, this checks only the manifest. `options` is not NULL.
 nnvet_report *check_one(const nnvet_model *model, const nnvet_options *options);
 // The same, but it never specializes the model.
@@ -67,6 +71,11 @@ nnvet_report *check_as_declared(const nnvet_model *model, const nnvet_options *o
 // Gives the report of a placement. `options` may be NULL (placement.c).
 nnvet_report *check_on_device(const nnvet_model *model, const Device *device,
                               const nnvet_options *options, bool required);
+
+typedef struct Fitting Fitting;
+// Fills in one that has only its device. Returns false if memory ran out (fitting.c).
+bool try_fitting(Fitting *fitting, const nnvet_model *model, const Placement *placement,
+                 const nnvet_options *options);
 
 // Checks a model whose interface is listed. Its report has no graph if that cannot be done
 // (survey.c).

@@ -104,6 +104,31 @@ SizeRequest options_sizes(const nnvet_options *options) {
                        options->sizes.count, options->lists_shapes};
 }
 
+static Text copy_name(Arena *arena, Text name) {
+  return (Text){arena_string(arena, name), name.length};
+}
+
+nnvet_options placing_options(const nnvet_options *options, Arena *arena) {
+  nnvet_options copy = {0};
+  for (size_t i = 0; options && i < options->sizes.count; i++) {
+    GivenSize given = ((const GivenSize *)options->sizes.items)[i];
+    given.name = copy_name(arena, given.name);
+    vector_push(&copy.sizes, arena, &given, 1, sizeof given);
+  }
+  for (size_t i = 0; options && i < options->shapes.count; i++) {
+    GivenShape given = ((const GivenShape *)options->shapes.items)[i];
+    given.name = copy_name(arena, given.name);
+    given.shape.extents =
+        arena_copy(arena, given.shape.extents, (size_t)given.shape.rank, sizeof(Extent));
+    vector_push(&copy.shapes, arena, &given, 1, sizeof given);
+  }
+  for (size_t i = 0; options && i < options->accepted.count; i++) {
+    const char *op = arena_string(arena, text_of(((const char **)options->accepted.items)[i]));
+    vector_push(&copy.accepted, arena, &op, 1, sizeof op);
+  }
+  return copy;
+}
+
 const Target *options_target(const nnvet_options *options, const Dialect *dialect) {
   return options->target ? target_for(options->target, dialect) : default_target(dialect);
 }

@@ -7,8 +7,11 @@
 #include "host/plain_locale.h"
 
 struct nnvet_placement {
-  nnvet_report *report; // whose memory holds the list
+  nnvet_report *report; // whose memory holds the list and the options
   SeatList list;
+  const nnvet_model *model;
+  const nnvet_device *device;
+  nnvet_options options;
 };
 
 const char *nnvet_device_name(size_t index) { return built_in_name(index); }
@@ -17,9 +20,11 @@ nnvet_device *nnvet_device_open(const char *name_or_path) {
   nnvet_device *self = malloc(sizeof *self);
   if (self) {
     *self = (nnvet_device){heap_arena_new()};
+    self->name_or_path = arena_string(&self->memory.arena, text_of(name_or_path));
     locale_t previous = enter_plain_locale();
-    self->is_sound =
-        open_device(&self->device, name_or_path, &self->memory.arena, &self->complaint);
+    self->is_sound = self->name_or_path ? open_device(&self->device, name_or_path,
+                                                      &self->memory.arena, &self->complaint)
+                                        : complain_of_memory(&self->complaint);
     leave_plain_locale(previous);
   }
   return self;
@@ -57,12 +62,16 @@ nnvet_placement *nnvet_place(const nnvet_model *model, const nnvet_device *devic
                              const nnvet_options *options, bool required) {
   nnvet_placement *self = malloc(sizeof *self);
   nnvet_report *report = self ? check_on_device(model, &device->device, options, required) : NULL;
-  if (!report || !list_seats(&self->list, &report->report, &report->memory.arena)) {
+  if (report) {
+    *self = (nnvet_placement){report, .model = model, .device = device};
+    self->options = placing_options(options, &report->memory.arena);
+  }
+  if (!report || report->memory.arena.exhausted ||
+      !list_seats(&self->list, &report->report, &report->memory.arena)) {
     nnvet_report_free(report);
     free(self);
     return NULL;
   }
-  self->report = report;
   return self;
 }
 
@@ -101,13 +110,20 @@ const nnvet_obstacle *nnvet_placement_obstacle(const nnvet_placement *placement,
   return index < placement->list.obstacle_count ? &placement->list.obstacles[index] : NULL;
 }
 
+// The trial costs several placements, so it waits until the text is asked for.
+static bool write_text(const nnvet_placement *self, const char *file, bool colour, FILE *out) {
+  const Placement *placement = self->report->report.placement;
+  Fitting fitting = {self->device->name_or_path};
+  return (!placement || try_fitting(&fitting, self->model, placement, &self->options)) &&
+         write_placement_text(out, &self->list, &fitting, file, colour);
+}
+
 bool nnvet_placement_write(const nnvet_placement *placement, const char *file, nnvet_format format,
                            FILE *out) {
   locale_t previous = enter_plain_locale();
-  bool written =
-      format == NNVET_FORMAT_JSON
-          ? write_placement_json(out, &placement->list, file)
-          : write_placement_text(out, &placement->list, file, format == NNVET_FORMAT_COLOURED_TEXT);
+  bool written = format == NNVET_FORMAT_JSON
+                     ? write_placement_json(out, &placement->list, file)
+                     : write_text(placement, file, format == NNVET_FORMAT_COLOURED_TEXT, out);
   leave_plain_locale(previous);
   return written && !ferror(out);
 }

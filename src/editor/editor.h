@@ -75,9 +75,14 @@ bool run_extraction(nnvet_graph *graph, const Policy *policy, const nnvet_excerp
 
 // Makes the exact rewrites that move nodes onto a device, which reads the format (fitting.c).
 void fit_to_device(Fixer *fixer, const Device *device);
+// A quick guess at whether that is worth a trial.
+bool may_gain_from_fitting(const Placement *placement);
+bool takes_more(const Placement *after, const Placement *before);
 
 // Returns the file as it has been read back, or NULL after a complaint (saving.c).
 ModelFile *save_edit(nnvet_edit *edit, const char *path);
+// Whether it could be saved in its own format. Writes nothing.
+bool could_be_saved(nnvet_edit *edit);
 
 // Complaints are written to a stream (complaints.c), which is NULL if memory ran out. Ending one
 // returns false.

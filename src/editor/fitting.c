@@ -1,6 +1,7 @@
 // `fix --for`: tries each rewrite on a copy, and keeps those after which the device takes more.
 #include "devices/placement.h"
 #include "editor/editor.h"
+#include "rewrite/passes/trial.h"
 
 // Each rewrite costs a few passes over the model, and one may open the way for another.
 enum { MOST_ROUNDS = 3 };
@@ -26,15 +27,13 @@ static void take_standing(Standing *self, Fixer *fixer, const Device *device) {
   fixer->document->arena->exhausted |= arena->exhausted;
 }
 
-static bool is_better(const Standing *after, const Standing *before) {
-  const Placement *a = &after->placement;
-  const Placement *b = &before->placement;
-  if (!a->seats || a->refused || after->errors > before->errors) {
+bool takes_more(const Placement *after, const Placement *before) {
+  if (!after->seats || after->refused) {
     return false;
   }
   // Under a limit on partitions, one of many light nodes could displace the one that has the work.
-  return b->refused || (a->totals.nodes[ON_CPU] < b->totals.nodes[ON_CPU] &&
-                        a->totals.cpu_macs <= b->totals.cpu_macs);
+  return before->refused || (after->totals.nodes[ON_CPU] < before->totals.nodes[ON_CPU] &&
+                             after->totals.cpu_macs <= before->totals.cpu_macs);
 }
 
 // Rewrite 0 makes the batch static and folds what follows. Each other replaces one operator where
@@ -62,38 +61,64 @@ static bool apply(Fixer *fixer, const Standing *before, size_t rewrite, bool is_
   return fixer->edits != edits;
 }
 
-static bool leaves_on_cpu(const Standing *standing, const char *op) {
-  const Model *model = &standing->revision.model;
+static bool leaves_on_cpu(const Placement *placement, const char *op) {
+  const Model *model = placement->model;
   bool found = false;
   for (uint32_t index = 0; index < model->graph_count; index++) {
     for (uint32_t i = 0; i < model->graphs[index].node_count; i++) {
-      found |= standing->placement.seats[index][i].site == ON_CPU &&
+      found |= placement->seats[index][i].site == ON_CPU &&
                text_is(model->graphs[index].nodes[i].opcode->name, op);
     }
   }
   return found;
 }
 
-static bool would_help(const Fixer *fixer, const Device *device, const Standing *before,
-                       size_t rewrite) {
-  if (rewrite > 0 && !leaves_on_cpu(before, plain_movement_operator(rewrite - 1))) {
+// Rewrite 0 folds what follows from such a node.
+static bool reads_shapes(const Model *model) {
+  bool found = false;
+  for (uint32_t i = 0; i < model->opcode_count; i++) {
+    found |= text_is(model->opcodes[i].name, "SHAPE");
+  }
+  return found;
+}
+
+static bool has_dynamic_batch(const Graph *graph) {
+  bool found = false;
+  for (uint32_t i = 0; i < graph->input_count; i++) {
+    const Value *input = value_exists(graph->inputs[i]) ? &graph->values[graph->inputs[i]] : NULL;
+    found |= input && input->defaults && only_batch_is_dynamic(input);
+  }
+  return found;
+}
+
+bool may_gain_from_fitting(const Placement *placement) {
+  if (placement->totals.nodes[ON_CPU] == 0 && !placement->refused) {
     return false;
   }
-  HeapArena memory = heap_arena_new();
-  Document copy = {0};
-  Findings changes = {&memory.arena};
-  Fixer trial = {&copy, &changes, fixer->reference, fixer->target,
-                 .made_static = fixer->made_static};
-  bool helps = document_open(&copy, &before->revision.model, &memory.arena) &&
-               apply(&trial, before, rewrite, true) && !memory.arena.exhausted;
+  bool may_gain = reads_shapes(placement->model) || has_dynamic_batch(placement->model->graphs);
+  for (size_t i = 0; !may_gain && plain_movement_operator(i); i++) {
+    may_gain = leaves_on_cpu(placement, plain_movement_operator(i));
+  }
+  return may_gain && affordable_rounds(placement->model) > 0;
+}
+
+static bool would_help(const Fixer *fixer, const Device *device, const Standing *before,
+                       size_t rewrite) {
+  if (rewrite > 0 && !leaves_on_cpu(&before->placement, plain_movement_operator(rewrite - 1))) {
+    return false;
+  }
+  Trial trial;
+  const Arena *arena = &trial.memory.arena;
+  bool helps = open_trial(&trial, &before->revision.model, fixer) &&
+               apply(&trial.fixer, before, rewrite, true) && !arena->exhausted;
   if (helps) {
     Standing after;
-    take_standing(&after, &trial, device);
-    helps = !memory.arena.exhausted && is_better(&after, before);
+    take_standing(&after, &trial.fixer, device);
+    helps = !arena->exhausted && after.errors <= before->errors &&
+            takes_more(&after.placement, &before->placement);
     heap_arena_free(&after.memory);
   }
-  fixer->document->arena->exhausted |= memory.arena.exhausted;
-  heap_arena_free(&memory);
+  close_trial(&trial, fixer->document->arena);
   return helps;
 }
 

@@ -206,10 +206,16 @@ bool run_extraction(nnvet_graph *graph, const Policy *policy, const nnvet_excerp
   }
   Analysis whole;
   analyse(&whole, document, policy, AS_DECLARED);
+  Analysis hosted = {0};
+  if (whole.outcome.unchecked > 0 && policy->target != &ort_target &&
+      target_reads(&ort_target, document->header.dialect)) {
+    // Only ONNX Runtime says what its own operators give.
+    analyse(&hosted, document, &(Policy){&ort_target}, AS_DECLARED);
+  }
   Findings changes = {document->arena};
   bool done = edit_is_usable(edit);
   if (done) {
-    cut_out(document, &cut, selected, &whole);
+    cut_out(document, &cut, selected, &whole, &hosted);
     done = edit_changed(edit) && (excerpt->strip_weights || take_in_external_data(edit));
   }
   if (done) {
@@ -217,6 +223,7 @@ bool run_extraction(nnvet_graph *graph, const Policy *policy, const nnvet_excerp
     done = edit_is_usable(edit) && (!excerpt->strip_weights || strip(edit, policy, &changes));
   }
   edit->unfit_to_save = !done;
+  analysis_free(&hosted);
   analysis_free(&whole);
   return done && keep_changes(edit, changes);
 }

@@ -20,23 +20,36 @@ typedef struct {
   bool as_text;
 } Saving;
 
-static bool write_binary(nnvet_edit *edit, const Revision *revision, Arena *arena, FILE *out) {
-  if (!edit->touched && revision->source) {
-    write_paged(out, revision->source->pager, revision->source->file, revision->source->file_size);
-    return true;
-  }
+// Complains if it returns false.
+static bool encode(nnvet_edit *edit, const Revision *revision, Arena *arena, Writing *writing) {
   const char *tie = broken_tie(revision);
   if (tie) {
     return complain(&edit->complaint, "the edits cannot be saved, since they would falsify %s",
                     tie);
   }
-  Writing writing = write_model(revision, arena);
+  *writing = write_model(revision, arena);
   if (arena->exhausted) {
     return complain(&edit->complaint, "out of memory");
   }
-  if (writing.refusal.first) {
-    return complain_of_finding(edit, "the model cannot be written", &revision->model,
-                               writing.refusal.first);
+  return !writing->refusal.first || complain_of_finding(edit, "the model cannot be written",
+                                                        &revision->model, writing->refusal.first);
+}
+
+bool could_be_saved(nnvet_edit *edit) {
+  Arena *arena = &edit->memory.arena;
+  Revision revision = take_snapshot(&edit->document, arena);
+  return edit_is_usable(edit) && !has_data_in_bundle(edit->model) &&
+         encode(edit, &revision, arena, &(Writing){0});
+}
+
+static bool write_binary(nnvet_edit *edit, const Revision *revision, Arena *arena, FILE *out) {
+  if (!edit->touched && revision->source) {
+    write_paged(out, revision->source->pager, revision->source->file, revision->source->file_size);
+    return true;
+  }
+  Writing writing = {0};
+  if (!encode(edit, revision, arena, &writing)) {
+    return false;
   }
   for (size_t i = 0; i < writing.file.pieces.count && !ferror(out); i++) {
     const Piece *piece = rope_piece(&writing.file, i);

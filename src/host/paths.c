@@ -182,3 +182,21 @@ bool is_folder(const char *path) {
   struct stat status;
   return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
+
+const char *const version_control_folders[] = {".git", ".hg", ".svn", NULL};
+
+bool is_version_control(const char *name) {
+  return text_is_one_of(text_of(name), version_control_folders);
+}
+
+static int is_child(const struct dirent *entry) {
+  return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
+}
+
+static int compare_names(const struct dirent **a, const struct dirent **b) {
+  return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+int list_folder(const char *path, struct dirent ***children) {
+  return scandir(path, children, is_child, compare_names);
+}

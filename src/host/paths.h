@@ -2,6 +2,8 @@
 #ifndef NNVET_HOST_PATHS_H
 #define NNVET_HOST_PATHS_H
 
+#include <dirent.h>
+
 #include "base/base.h"
 
 enum { LONGEST_PATH = 4096 };
@@ -32,5 +34,12 @@ char *relative_path(const char *folder, const char *path);
 // Whether text from a model can be a path at all.
 bool is_file_name(Text name);
 bool is_folder(const char *path);
+// Gives what a folder holds, in the order of the names' bytes. Returns how many, or -1 with errno
+// set. The caller frees each, and the list.
+int list_folder(const char *path, struct dirent ***children);
+
+// The names under which a checkout keeps its history. Ends in NULL.
+extern const char *const version_control_folders[];
+bool is_version_control(const char *name);
 
 #endif

@@ -1,6 +1,5 @@
 #include "loading/folder.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -189,8 +188,7 @@ static void add_whole_folder(nnvet_folder *self, const char *folder) {
 
 // NULL for a folder that holds the user's own files.
 static const char *reason_to_stay_out(nnvet_folder *self, const char *folder) {
-  static const char *const histories[] = {".git", ".hg", ".svn", NULL};
-  if (text_is_one_of(text_of(file_name_of(folder)), histories)) {
+  if (is_version_control(file_name_of(folder))) {
     return "a folder of version control, which is not searched";
   }
   // A project may be its own environment, so only the folders of that are left out.
@@ -204,14 +202,6 @@ static const char *reason_to_stay_out(nnvet_folder *self, const char *folder) {
   bool is_environment = settings && file_identity(settings).known;
   free(settings);
   return is_environment ? "a part of a Python environment, which is not searched" : NULL;
-}
-
-static int is_child(const struct dirent *entry) {
-  return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
-}
-
-static int compare_names(const struct dirent **a, const struct dirent **b) {
-  return strcmp((*a)->d_name, (*b)->d_name);
 }
 
 // Links are followed afterwards, so the depth is bounded by the longest path.
@@ -254,7 +244,7 @@ static void search(nnvet_folder *self, const char *folder) {
     add_whole_folder(self, folder);
   }
   struct dirent **children = NULL;
-  int count = scandir(folder, &children, is_child, compare_names);
+  int count = list_folder(folder, &children);
   arena_of(self)->exhausted |= count < 0 && errno == ENOMEM;
   if (count < 0 && !is_model) {
     add_entry(self, folder, (nnvet_entry){0});

@@ -27,10 +27,16 @@ typedef struct {
   Vector lists[SETTING_COUNT];
 } Settings;
 
+// Pattern is an item of "paths" or "except". Both strings are for fnmatch.
+typedef struct {
+  const char *own;
+  const char *within; // matches what lies in a folder or a bundle that the first matches
+} Pattern;
+
 // Scope is an item of "models".
 typedef struct {
-  Vector paths; // const char *, for fnmatch
-  Vector exceptions;
+  Vector paths;      // Pattern
+  Vector exceptions; // Pattern
   Settings settings;
   bool has[SETTING_COUNT]; // an empty list still replaces an earlier one
 } Scope;
@@ -42,6 +48,7 @@ typedef struct {
   Vector scopes;
   Vector devices; // Device *
   Names device_numbers;
+  Vector idle_patterns; // const char *
 } Project;
 
 // Fills in one that has its path. It must be released even so (project_file.c).
@@ -51,6 +58,12 @@ void release_project(Project *self);
 // `file` is relative to the project's folder. The result is void if the arena is exhausted
 // (settings.c).
 Settings settings_for(const Project *self, const char *file, Arena *arena);
+bool pattern_matches(Pattern pattern, const char *file, Arena *arena);
+
+// Lists the "paths" that surely match no file of the project. `files` has some that exist, each as
+// a const char * (idle_patterns.c).
+void find_idle_patterns(Project *self, const Vector *files, Arena *arena);
+void write_idle_patterns(FILE *out, const Project *self);
 
 // Returns the path of the nearest nnvet.json from the working directory, on the heap. NULL means
 // that there is none, unless errno is ENOMEM. `start` ends in a slash (search.c).

@@ -31,10 +31,6 @@ static const char *kept(const Reader *self, char *text) {
   return copy;
 }
 
-static bool push_string(const Reader *self, Vector *list, const char *text) {
-  return text && vector_push(list, self->arena, &text, 1, sizeof text);
-}
-
 // The file is shared between machines, so its paths must mean the same on each.
 static bool expect_portable(const Reader *self, const json_t *string) {
   const char *path = json_string_value(string);
@@ -76,9 +72,8 @@ static bool read_pattern(const Reader *self, const json_t *string, Vector *list)
   }
   bool is_everything = pattern.length == 0 || text_is(pattern, ".");
   const char *own = is_everything ? "*" : arena_string(self->arena, pattern);
-  // One that names a folder or a bundle covers what is in it.
-  return own && push_string(self, list, own) &&
-         push_string(self, list, kept(self, join_path(own, "[/!]", "*")));
+  const char *within = own ? kept(self, join_path(own, "[/!]", "*")) : NULL;
+  return within && vector_push(list, self->arena, &(Pattern){own, within}, 1, sizeof(Pattern));
 }
 
 static bool read_target(const Reader *self, const json_t *string, Vector *list) {
@@ -150,7 +145,8 @@ static bool read_device_name(const Reader *self, const json_t *string, Vector *l
 }
 
 static bool read_name(const Reader *self, const json_t *string, Vector *list) {
-  return push_string(self, list, arena_string(self->arena, text_of(json_string_value(string))));
+  const char *name = arena_string(self->arena, text_of(json_string_value(string)));
+  return name && vector_push(list, self->arena, &name, 1, sizeof name);
 }
 
 typedef struct {

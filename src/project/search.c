@@ -25,8 +25,10 @@ static bool climb(char *path) {
       return true;
     }
     // What lies above a repository differs from one machine to the next.
-    if (holds(path, length, ".git") || holds(path, length, ".hg") || holds(path, length, ".svn")) {
-      return false;
+    for (const char *const *name = version_control_folders; *name; name++) {
+      if (holds(path, length, *name)) {
+        return false;
+      }
     }
   }
   return false;

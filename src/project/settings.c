@@ -7,11 +7,19 @@ const char *const setting_keys[SETTING_COUNT] = {"targets",  "devices",      "re
                                                  "sizes",    "input_shapes", "arena_size",
                                                  "resolver", "accept",       "ignore"};
 
+static bool matches(const char *pattern, const char *file, Arena *arena) {
+  int result = fnmatch(pattern, file, 0);
+  arena->exhausted |= result != 0 && result != FNM_NOMATCH;
+  return result != FNM_NOMATCH;
+}
+
+bool pattern_matches(Pattern pattern, const char *file, Arena *arena) {
+  return matches(pattern.own, file, arena) || matches(pattern.within, file, arena);
+}
+
 static bool matches_any(const Vector *patterns, const char *file, Arena *arena) {
   for (size_t i = 0; i < patterns->count; i++) {
-    int result = fnmatch(((const char **)patterns->items)[i], file, 0);
-    if (result != FNM_NOMATCH) {
-      arena->exhausted |= result != 0;
+    if (pattern_matches(((const Pattern *)patterns->items)[i], file, arena)) {
       return true;
     }
   }

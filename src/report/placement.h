@@ -19,13 +19,23 @@ typedef struct {
   size_t obstacle_count;
 } SeatList;
 
+// Fitting says what `nnvet fix --for` would win.
+typedef struct Fitting {
+  const char *device; // its name, or the path of its file
+  bool helps;
+  bool needs_sizes;    // those that the placement was given
+  bool narrows_inputs; // it makes a dynamic batch static
+  Totals totals;       // of the new model
+} Fitting;
+
 // An error that the device fails on, as against one that only the user's demand makes.
 static inline bool is_refusal(const Entry *entry) { return entry->finding->effect == REFUSED; }
 
 // The report has its words, and may have no placement. Each of these returns false if memory ran
 // out.
 bool list_seats(SeatList *list, const Report *report, Arena *arena);
-bool write_placement_text(FILE *out, const SeatList *list, const char *file, bool colour);
+bool write_placement_text(FILE *out, const SeatList *list, const Fitting *fitting, const char *file,
+                          bool colour);
 bool write_placement_json(FILE *out, const SeatList *list, const char *file);
 // "29 of 33 nodes on xnnpack, in 5 partitions". The report has a placement.
 void write_placement_summary(FILE *out, const Report *report, bool colour);

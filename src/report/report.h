@@ -51,6 +51,7 @@ typedef struct {
   const Placement *placement;           // NULL unless the findings are a device's
   const nnvet_condition *conditions;
   size_t condition_count;
+  const Witness *example; // sizes that meet them, or NULL
   Influence influence;
   const char *bundle_member; // the model's name in its bundle, or NULL
 } Report;

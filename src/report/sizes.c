@@ -38,6 +38,7 @@ bool report_add_conditions(Report *report, Arena *arena) {
   scribe_close(&scribe);
   report->conditions = conditions;
   report->condition_count = count;
+  report->example = report->counts[ERROR] == 0 ? example_of_sizes(report->sizes, arena) : NULL;
   return !arena->exhausted;
 }
 

@@ -20,7 +20,13 @@ bool list_shapes(ShapeList *list, const Report *report, const Outcome *outcome, 
 // if it has them all, or if memory ran out (misuse.c).
 const char *misuse_of_sizes(const Model *model, const SizeRequest *request, Arena *arena);
 
-// Continues "valid for ort" with " if seq <= 512", or with nothing (text/conditions.c).
+// Returns sizes that meet all conditions if one of them is intricate, or NULL (size_example.c).
+const Witness *example_of_sizes(const Sizes *sizes, Arena *arena);
+
+// Whether a condition does more than compare sums of sizes, or ask for a multiple
+// (text/conditions.c).
+bool is_intricate(Extent flag);
+// Continues "valid for ort" with " if seq <= 512", or with nothing.
 void write_proviso(FILE *out, const Report *report);
 // Both return false if writing failed or memory ran out.
 bool write_shapes_text(FILE *out, const ShapeList *list, const char *file, bool colour);

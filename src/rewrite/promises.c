@@ -1,19 +1,15 @@
 #include "rewrite/promises.h"
 
-#include "rewrite/passes/fixer.h"
+#include "rewrite/passes/trial.h"
 
-// Bounds a trial, counted in nodes and values for each round. A larger model gets no promise that
-// needs one.
-enum { TRIAL_EFFORT = 400000, FEWEST_ROUNDS = 4 };
-
-// The outcome of fixing a copy of the model.
+// Forecast is what `fix` makes of a model with the options of one remedy.
 typedef struct {
-  HeapArena memory;
-  Document document;
-  Names remaining;   // the findings that it still has, by rule and place
-  Names new_rules;   // of those that it did not have before
-  bool is_promising; // the fixes came to an end, with no new error
-} Trial;
+  Trial trial;
+  Names remaining;    // the findings that it still has, by rule and place
+  Names new_rules;    // of those that it did not have before
+  bool has_ended;     // the fixes came to an end
+  bool has_new_error; // or a new unpredictable case
+} Forecast;
 
 static NumberKey key_of(const Rule *rule, Place place) {
   return (NumberKey){{(uintptr_t)rule, place.graph, place.node, place.value}};
@@ -23,16 +19,8 @@ static bool has_key(const Names *names, NumberKey key) {
   return names_get_key(names, key) != NO_INDEX;
 }
 
-static size_t affordable_rounds(const Model *model) {
-  size_t parts = 1;
-  for (uint32_t i = 0; i < model->graph_count; i++) {
-    parts += (size_t)model->graphs[i].node_count + model->graphs[i].value_count;
-  }
-  return TRIAL_EFFORT / parts;
-}
-
-static void compare_findings(Trial *self, const Findings *before, const Analysis *after) {
-  Arena *arena = &self->memory.arena;
+static void compare_findings(Forecast *self, const Findings *before, const Analysis *after) {
+  Arena *arena = &self->trial.memory.arena;
   Names old = {0};
   for (const Finding *finding = before->first; finding; finding = finding->next) {
     names_claim_key(&old, arena, key_of(finding->rule, finding->place), 0);
@@ -42,33 +30,44 @@ static void compare_findings(Trial *self, const Findings *before, const Analysis
     names_claim_key(&self->remaining, arena, key, 0);
     if (!has_key(&old, key)) {
       names_claim_key(&self->new_rules, arena, key_of(finding->rule, in_file()), 0);
-      self->is_promising &= finding->severity > UNPREDICTABLE;
+      self->has_new_error |= finding->severity <= UNPREDICTABLE;
     }
   }
 }
 
-static void run_trial(Trial *self, Fixer fixer, const Model *model, const Findings *findings) {
-  Arena *arena = &self->memory.arena;
-  Findings changes = {arena};
-  fixer.document = &self->document;
-  fixer.changes = &changes;
-  fixer.round_limit = affordable_rounds(model);
-  self->is_promising = fixer.round_limit >= FEWEST_ROUNDS &&
-                       document_open(&self->document, model, arena) && fix_document(&fixer);
+static void make_forecast(Forecast *self, Fixer settings, const Model *model,
+                          const Findings *findings, Remedy remedy) {
+  Fixer *fixer = &self->trial.fixer;
+  const Arena *arena = &self->trial.memory.arena;
+  settings.unsafe = remedy == REMEDY_UNSAFE;
+  settings.round_limit = affordable_rounds(model);
+  if (settings.round_limit == 0 || !open_trial(&self->trial, model, &settings)) {
+    return;
+  }
+  if (remedy == REMEDY_INPUT_SHAPE) {
+    fix_stored_sizes(fixer);
+  }
   Analysis after = {0};
-  self->is_promising =
-      self->is_promising && analyse(&after, &self->document, findings->policy, AS_DECLARED);
-  if (self->is_promising) {
+  self->has_ended = fix_document(fixer) && !arena->exhausted &&
+                    analyse(&after, fixer->document, findings->policy, AS_DECLARED);
+  if (self->has_ended) {
     compare_findings(self, findings, &after);
   }
   analysis_free(&after);
-  self->is_promising &= !arena->exhausted;
+  self->has_ended &= !arena->exhausted;
 }
 
-static bool is_cured(const Trial *trial, const Finding *finding) {
-  return trial->is_promising &&
-         !has_key(&trial->remaining, key_of(finding->rule, finding->place)) &&
-         !has_key(&trial->new_rules, key_of(finding->rule, in_file()));
+static bool is_cured(const Forecast *self, const Finding *finding, Remedy remedy) {
+  Place place = finding->place;
+  if (!self->has_ended) {
+    return false;
+  }
+  // Which other errors come to light depends on the sizes that the user gives.
+  if (remedy == REMEDY_INPUT_SHAPE) {
+    return node_of(graph_of(&self->trial.document, place.graph), place.node)->erased;
+  }
+  return !self->has_new_error && !has_key(&self->remaining, key_of(finding->rule, place)) &&
+         !has_key(&self->new_rules, key_of(finding->rule, in_file()));
 }
 
 // These touch only what the finding is about, or wait for sizes that the user gives.
@@ -94,40 +93,42 @@ static void find_stale_operand(Promise *promise, const Trial *trial, Place place
   }
 }
 
-static void keep_promises(const Prospects *prospects, const Target *reference, const Findings *read,
-                          Findings *findings, Remedy remedy) {
-  const Model *model = prospects->model;
-  Trial trial = {heap_arena_new()};
-  bool has_run = false;
+static bool may_be_cured(const Prospects *prospects, const Finding *finding, Remedy remedy) {
+  return !finding->promise && (remedy_for(prospects, finding) == remedy ||
+                               (remedy == REMEDY_INPUT_SHAPE && may_fold_away(prospects, finding)));
+}
+
+static void keep_promises(const Prospects *prospects, const Fixer *settings, Findings *findings,
+                          Remedy remedy) {
+  Forecast forecast = {0};
+  bool has_forecast = false;
   for (Finding *finding = findings->first; finding; finding = finding->next) {
-    if (remedy_for(prospects, finding) != remedy) {
+    if (!may_be_cured(prospects, finding, remedy)) {
       continue;
     }
-    if (!is_certain(finding) && !has_run) {
-      Fixer fixer = {.reference = {reference},
-                     .target = *findings->policy,
-                     .unsafe = remedy == REMEDY_UNSAFE,
-                     .damaged = traits_of(read) & (IS_DAMAGE | HIDES_USES)};
-      fixer.target.sizes = NULL;
-      run_trial(&trial, fixer, model, findings);
-      has_run = true;
+    if (!is_certain(finding) && !has_forecast) {
+      make_forecast(&forecast, *settings, prospects->model, findings, remedy);
+      has_forecast = true;
     }
     Promise promise = {remedy, ABSENT_VALUE};
-    if (is_certain(finding) || is_cured(&trial, finding)) {
-      if (finding->rule->repair == NO_REPAIR) {
-        find_stale_operand(&promise, &trial, finding->place, findings->arena);
+    if (is_certain(finding) || is_cured(&forecast, finding, remedy)) {
+      if (remedy == REMEDY_SAFE && finding->rule->repair == NO_REPAIR) {
+        find_stale_operand(&promise, &forecast.trial, finding->place, findings->arena);
       }
       finding->promise = arena_copy(findings->arena, &promise, 1, sizeof promise);
     }
   }
-  findings->arena->exhausted |= trial.memory.arena.exhausted;
-  heap_arena_free(&trial.memory);
+  close_trial(&forecast.trial, findings->arena);
 }
 
 void add_promises(const Model *model, const Target *reference, const Findings *read,
                   Findings *findings) {
   Prospects prospects = prospects_of(model, findings->policy->target, findings);
+  Fixer settings = {.reference = {reference},
+                    .target = *findings->policy,
+                    .damaged = traits_of(read) & (IS_DAMAGE | HIDES_USES)};
+  settings.target.sizes = NULL;
   for (Remedy remedy = REMEDY_SAFE; remedy <= REMEDY_INPUT_SHAPE; remedy++) {
-    keep_promises(&prospects, reference, read, findings, remedy);
+    keep_promises(&prospects, &settings, findings, remedy);
   }
 }

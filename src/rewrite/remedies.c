@@ -191,6 +191,25 @@ bool may_rest_on_stored_size(const Model *model, const Target *target, const Fin
   return false;
 }
 
+static bool may_hold_sizes(const Graph *graph, ValueId id) {
+  const Value *value = value_exists(id) ? &graph->values[id] : &(Value){0};
+  return value->rank <= 1 && (type_of_element(value->element) & (BOOL | I32 | I64));
+}
+
+bool may_fold_away(const Prospects *prospects, const Finding *finding) {
+  const Model *model = prospects->model;
+  const Node *node = finding->place.node == NO_INDEX
+                         ? NULL
+                         : &model->graphs[finding->place.graph].nodes[finding->place.node];
+  if (!node || node->result_count == 0 || finding->severity != ERROR || finding->recorded) {
+    return false;
+  }
+  return model->dialect->dynamic_sizes == SIZES_IN_SIGNATURE && prospects->may_restructure &&
+         !prospects->ties.sizes &&
+         may_hold_sizes(&model->graphs[finding->place.graph], node_results(node)[0]) &&
+         has_dynamic_input(&model->graphs[0]);
+}
+
 // Whether the right shape is in doubt: it is impossible, it has open sizes where none are
 // declared, or the finding only bounds one that rests on an operand from outside.
 static bool lacks_answer(const Model *model, const Finding *finding) {

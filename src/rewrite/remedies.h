@@ -23,6 +23,10 @@ Remedy remedy_for(const Prospects *prospects, const Finding *finding);
 // which the file stores for that size. Converters store 1, whatever it comes to.
 bool may_rest_on_stored_size(const Model *model, const Target *target, const Finding *finding);
 
+// Whether it is an error at a node that may only compute shapes from dynamic sizes, and so be gone
+// once those are static.
+bool may_fold_away(const Prospects *prospects, const Finding *finding);
+
 // Joins the traits of the rules that are broken. IS_DAMAGE counts only for an error.
 unsigned traits_of(const Findings *findings);
 

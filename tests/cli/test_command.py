@@ -410,3 +410,11 @@ def test_arena_sizes(size, status):
 def test_a_refusal_by_a_micro_kernel_is_stated(model):
     text = run("--target", "tflm", "-", input=model.encode()).stdout
     assert b"= tflm refuses this model when it allocates tensors" in text
+
+
+def test_only_the_first_sentence_of_a_rule_is_a_requirement():
+    lines = run("explain", "package/unknown-type").stdout.decode().splitlines()
+    assert lines[2:4] == [
+        'Requires: A .tflite or .circle model is listed as "tflite" or "circle".',
+        "Details: Any other type names a backend's loader.",
+    ]

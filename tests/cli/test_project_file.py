@@ -70,7 +70,10 @@ def test_a_report_says_what_the_file_has_set_and_flags_override_it(tmp_path):
     write(tmp_path, {"nnvet.json": project(item), "a.nnvet": model("a"), "b.nnvet": model("a")})
     assert targets(tmp_path, ".") == ["litert", "gpu", "litert"]
     text = run("--target", "litert", "a.nnvet", cwd=tmp_path).stdout
-    assert text.startswith(b"a.nnvet: valid for litert; nnvet.json sets devices, ignore\n")
+    assert [line for line in text.decode().splitlines() if line.startswith("a.nnvet: ")] == [
+        "a.nnvet: valid for litert; nnvet.json sets devices, ignore",
+        "a.nnvet: invalid for gpu: 1 error, 1 warning; nnvet.json sets devices, ignore",
+    ]
     assert targets(tmp_path, "--target=tflm", "--target=onert", "a.nnvet") == [
         "tflm",
         "onert",
@@ -110,12 +113,18 @@ def test_accepted_operators_add_up(tmp_path):
     assert run("--strict", "--accept", "C", ".", cwd=tmp_path).returncode == 0
 
 
-@pytest.mark.parametrize("item", [{"targets": ["ort"]}, {"sizes": {"seq": 1}}])
-def test_a_setting_that_cannot_apply_is_no_pass(tmp_path, item):
+@pytest.mark.parametrize(
+    ("item", "last_line"),
+    [
+        ({"targets": ["ort"]}, b"a.nnvet: not checked; nnvet.json sets targets"),
+        ({"sizes": {"seq": 1}}, b"a.nnvet: unreadable; nnvet.json sets sizes"),
+    ],
+)
+def test_a_setting_that_cannot_apply_is_no_pass(tmp_path, item, last_line):
     write(tmp_path, {"nnvet.json": project({"paths": ["*"], **item}), "a.nnvet": model()})
     process = run("a.nnvet", cwd=tmp_path)
     assert process.returncode == 2
-    assert re.search(rb"a.nnvet: (unreadable|not checked); nnvet.json sets ", process.stdout)
+    assert process.stdout.splitlines()[-1] == last_line
 
 
 def test_a_required_device_fails_on_a_fallback(tmp_path):
@@ -207,3 +216,27 @@ def test_the_manuals_example_is_sound(tmp_path):
 def test_a_common_slip_is_named(tmp_path, text, words):
     write(tmp_path, {"nnvet.json": text, "a.nnvet": model()})
     assert words in refusal(tmp_path, "a.nnvet")
+
+
+@pytest.mark.parametrize(
+    ("pattern", "is_idle"),
+    [
+        ("modles/*", True),
+        ("*.onxn", True),
+        ("models/deep/c*", True),
+        ("Models", True),
+        ("models/a.*", False),
+        # These match only models that the run leaves out.
+        ("models/deep", False),
+        ("*/b.nnvet", False),
+        ("apps/face.task!*.tflite", False),
+    ],
+)
+def test_a_pattern_that_matches_no_file_is_named(tmp_path, pattern, is_idle):
+    files = {"models/a.nnvet": model(), "models/deep/b.nnvet": model(), ".git/x.onxn": ""}
+    files |= {"apps/face.task": ""} if "!" in pattern else {}
+    write(tmp_path, {"nnvet.json": project({"paths": [pattern], "targets": ["tflm"]}), **files})
+    notice = f'nnvet.json: the pattern "{pattern}" matches no file\n'.encode()
+    process = run("models/a.nnvet", cwd=tmp_path)
+    assert (process.returncode, process.stdout.endswith(notice)) == (0, is_idle)
+    assert run("--format=json", "models/a.nnvet", cwd=tmp_path).stderr == notice * is_idle

@@ -6,6 +6,7 @@ import pytest
 import nnvet
 from judges.devices import nodes_left
 from judges.judge import judge
+from support.command import run
 from support.placing import device_file, left_on_cpu, place
 from support.rewriting import binary, kinds, rewrite, save
 
@@ -52,8 +53,23 @@ def outputs_of(content):
     return [(array.shape, array.tolist()) for array in ruling.outputs.values()]
 
 
-def fitted(folder, content, device):
-    out, report = rewrite("fix", save(folder, content), "--for", device)
+def promise(path, device, *flags):
+    """Returns the `fix:` line of `place`, or None."""
+    lines = run("place", "--on", device, path, *flags).stdout.decode().splitlines()
+    return next((line for line in lines if line.startswith("fix: ")), None)
+
+
+def fitted(folder, content, device, *flags):
+    """Also holds what `place` has promised against what comes of the fix."""
+    path = save(folder, content)
+    out, report = rewrite("fix", path, "--for", device, *flags)
+    sites = [node["on"] for node in place(out.read_bytes(), device)["nodes"]]
+    taken, running = sites.count("device"), len(sites) - sites.count("folded")
+    expected = f"fix: `nnvet fix --for {device}`{' with the same sizes' * bool(flags)} puts "
+    expected += f"{taken} of {running} node{'s' * (running != 1)} on the device"
+    if not all(change["safe"] for change in report["changes"]):
+        expected += ", but makes the batch static"
+    assert promise(path, device, *flags) == (expected if report["changes"] else None)
     return out.read_bytes(), kinds(report)
 
 
@@ -76,6 +92,20 @@ def test_a_batch_becomes_static_and_its_shapes_fold(device, element, tmp_path):
     assert outputs_of(after) == outputs_of(before)
     assert nodes_left(before, device) > 0
     assert nodes_left(after, device) == left_on_cpu(place(after, device)) == 0
+
+
+def test_a_batch_that_becomes_static_unasked_is_no_safe_change(tmp_path):
+    def shape_changes(*flags):
+        _, report = rewrite("fix", save(tmp_path, typed(FLATTEN, "f32")), "--for=xnnpack", *flags)
+        return [(c["safe"], c["message"]) for c in report["changes"] if c["kind"] == "input-shape"]
+
+    unasked = "%0 was [?,2,3], and is now [1,2,3], so a program can no longer resize it"
+    assert shape_changes() == [(False, unasked)]
+    assert shape_changes("--input-shape=4,2,3") == [(True, "%0 was [?,2,3], and is now [4,2,3]")]
+
+
+def test_a_promise_is_for_the_given_sizes(tmp_path):
+    assert "folded" in fitted(tmp_path, typed(FLATTEN, "f32"), "xnnpack", "--input-shape=4,2,3")[1]
 
 
 @pytest.mark.parametrize(

@@ -202,3 +202,13 @@ def test_a_damaged_model_that_contradicts_itself_is_refused(tmp_path):
     unknown.type.tensor_type.elem_type = 999
     path = save(tmp_path, onnx_model(inputs=[typed("x"), typed("y")], outputs=[unknown]))
     assert "damaged in a way that writing would change" in refusal("extract", path, "--node=0")
+
+
+@pytest.mark.parametrize("flags", [[], ["--strip-weights"]])
+def test_what_the_operators_of_onnx_runtime_give_has_a_type(tmp_path, flags):
+    model = parse_model("""<ir_version: 8, opset_import: ["" : 17, "com.microsoft" : 1]>
+        g (float[2,3] x) => (float[2,3] y) {
+            a = com.microsoft.Gelu(x)  b = com.microsoft.Gelu(a)  y = Neg(b) }""")
+    out, _ = rewrite("extract", save(tmp_path, model), "--node=1", *flags)
+    graph = onnx.load_from_string(out.read_bytes()).graph
+    assert [port.type for port in [*graph.input, *graph.output]] == [typed("", [2, 3]).type] * 2

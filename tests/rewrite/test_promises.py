@@ -12,6 +12,7 @@ from judges.judge import is_installed, judge
 from support.command import NNVET, check, errors, run
 from support.golden_files import GOLDEN_FILES, model_cases
 from support.onnx_parts import model, typed
+from support.rewriting import rewrite, save
 
 FLATTENED = """%y:f32[1,?=1] = RESHAPE %x:f32[?=1,4,4,3], %s:i32[2]{data=[1,-1]}
 %z:f32[1,48] = NEG %y
@@ -70,6 +71,62 @@ def test_a_stored_size_is_named_and_mended_for_tflm(text, right, tmp_path):
     if is_installed("tflm"):
         assert not judge(content, runtime="tflm").runs
         assert judge(mended, runtime="tflm").runs
+
+
+COUNTED = """input %x:f32[?=1,4,3]{name="x"} %fed:i32[2]
+%s:i32[3] = SHAPE %x out_type=i32
+%lead:i32[2] = GATHER %s, %axes:i32[2]{data=[0,1]}
+%rows:i32[] = REDUCE_PROD %lead, %zero:i32[1]{data=[0]}
+%shape:i32[2] = PACK %rows, %three:i32[]{data=[3]} values_count=2
+%y:f32[?=4,3] = RESHAPE %x, %shape
+%z:i32[] = REDUCE_PROD %fed, %zero
+output %y %z"""
+
+
+def test_nodes_that_only_compute_shapes_are_promised_away(tmp_path):
+    content = pack(build(COUNTED))
+    found = errors(check(content, "--target=tflm"))
+    assert {(f["node"], f["fix"]) for f in found} == {
+        (1, "input-shape"),
+        (2, "input-shape"),
+        (5, None),
+    }
+    # The last node is not folded under the one whose fix would not mend it.
+    text = run("--target=tflm", "-", input=content).stdout
+    assert text.count(b"error[operator/unsupported]") == 2
+    flags = ["--target=tflm", "--input-shape=x=2,4,3"]
+    _, report = rewrite("fix", save(tmp_path, content), *flags)
+    assert [finding["op"] for finding in errors(report)] == ["REDUCE_PROD"]
+
+
+def clashing(fed, stored, declared):
+    """Has two convolutions, whose weights are of another type than the input."""
+    weights = [helper.make_tensor(name, stored, [1, 1, 1], [2]) for name in "vw"]
+    nodes = [helper.make_node("Conv", [x, w], [y]) for x, w, y in ["xvh", "hwy"]]
+    ports = {"inputs": [typed("x", [1, 1, 2], fed)], "outputs": [typed("y", [1, 1, 2], declared)]}
+    return model(*nodes, constants=weights, **ports)
+
+
+F16, F32, F64 = TensorProto.FLOAT16, TensorProto.FLOAT, TensorProto.DOUBLE
+
+
+@pytest.mark.parametrize(
+    ("types", "target", "casts"),
+    [
+        ((F64, F32, F32), "onnx", ["0 from f64 into f32"]),
+        ((F16, F32, F32), "onnx", ["0 from f16 into f32"]),
+        ((F64, F32, F64), "ort", ["0 from f64 into f32"]),
+        ((F32, F64, F32), "ort", ["1 from f64 into f32"] * 2),
+        ((F64, F16, F64), "ort", ["0 from f64 into f32", *["1 from f16 into f32"] * 2]),
+        ((F16, F64, F16), "ort", ["1 from f64 into f16"] * 2),
+    ],
+)
+def test_a_cast_takes_the_fewest_changes_that_the_target_runs(types, target, casts, tmp_path):
+    out, report = rewrite("fix", save(tmp_path, clashing(*types)), "--unsafe", "--target", target)
+    messages = [change["message"] for change in report["changes"] if change["kind"] == "cast"]
+    assert messages == [f"a Cast turns input {cast}" for cast in casts]
+    feeds = {"x": numpy.array([[[1, 3]]], helper.tensor_dtype_to_np_dtype(types[0]))}
+    assert onnxruntime.InferenceSession(out).run(None, feeds)[0].tolist() == [[[4, 12]]]
 
 
 def dilated(size, stride, mode):

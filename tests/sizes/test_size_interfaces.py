@@ -33,6 +33,59 @@ def test_the_last_line_says_at_which_sizes_a_model_works(model, ending):
     assert ending in last_line(model)
 
 
+def one_node(fed, node):
+    return f'nnvet 1 onnx\nimport "" 18\ninput %x:f32[{fed}]\n%y:? = {node}\noutput %y'.encode()
+
+
+def reshaped(fed, shape):
+    return one_node(fed, f"Reshape %x, %s:i64[{len(shape)}]{{data={shape}}}")
+
+
+PATCHES = b"""nnvet 1 onnx
+import "" 18
+input %x:f32[1,1,h,w]
+%p:? = MaxPool %x kernel_shape=[8,8] strides=[8,8]
+%y:? = Reshape %p, %s:i64[1]{data=[16]}
+output %y"""
+
+
+@pytest.mark.parametrize(
+    ("model", "example"),
+    [
+        (reshaped("batch,seq", [2, -1]), "batch = 16, seq = 16"),
+        (reshaped("batch,seq,8", [2, 5, 8]), "batch = 2, seq = 5"),
+        (reshaped("h,w", [784]), "h = 28, w = 28"),
+        (PATCHES, "h = 32, w = 32"),
+    ],
+    ids=["multiple", "product", "square", "patches"],
+)
+def test_an_intricate_condition_comes_with_sizes_that_work(model, example):
+    assert f" (met by {example})" in last_line(model)
+    flags = [f"--size={size.replace(' ', '')}" for size in example.split(",")]
+    assert last_line(model, *flags) == "-: valid for ort"
+
+
+def test_a_plain_condition_needs_no_example():
+    assert last_line(reshaped("n", [2, -1])) == "-: valid for ort if n is a multiple of 2"
+
+
+def test_sizes_whose_product_is_fixed_are_pinned():
+    model = reshaped("batch,seq,8", [2, 5, 8])
+    assert summaries(check(model)) == [
+        "warning Reshape/pinned-size: batch*seq is declared dynamic, but the model runs only at "
+        "batch*seq = 10"
+    ]
+    assert summaries(check(model, "--size=batch=2", "--size=seq=5")) == []
+    assert summaries(check(reshaped("batch,seq,8", [2, -1, 8]))) == []
+
+
+def test_a_fault_at_a_given_size_names_no_other():
+    [finding] = errors(
+        check(one_node("batch,seq", "Add %x, %w:f32[1,2]{data=[1,2]}"), "--size=seq=33")
+    )
+    assert finding["consequence"] is None
+
+
 def test_shapes_gives_each_tensor_and_each_condition_once():
     answer = json.loads(run("shapes", "--format", "json", "-", input=u_net(4)).stdout)
     assert answer["complete"]

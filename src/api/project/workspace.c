@@ -205,7 +205,23 @@ bool nnvet_workspace_record(nnvet_workspace *workspace, const nnvet_results *res
   return is_sound(workspace);
 }
 
+static void review_patterns(nnvet_workspace *self, Project *project) {
+  Vector files = {0};
+  for (size_t i = 0; i < self->standings.items.count; i++) {
+    const Standing *standing = registered_at(&self->standings, i);
+    if (standing->project == project) {
+      vector_push(&files, &self->memory.arena, &standing->in_project, 1, sizeof(char *));
+    }
+  }
+  locale_t previous = enter_plain_locale();
+  find_idle_patterns(project, &files, &self->memory.arena);
+  leave_plain_locale(previous);
+}
+
 bool nnvet_workspace_finish(nnvet_workspace *workspace) {
+  for (size_t i = 0; is_sound(workspace) && i < workspace->projects.items.count; i++) {
+    review_patterns(workspace, registered_at(&workspace->projects, i));
+  }
   for (size_t i = 0; is_sound(workspace) && i < workspace->baselines.items.count; i++) {
     Baseline *baseline = registered_at(&workspace->baselines, i);
     settle_baseline(baseline, workspace->use == NNVET_BASELINE_UPDATE, &workspace->memory.arena);
@@ -220,6 +236,9 @@ bool nnvet_workspace_finish(nnvet_workspace *workspace) {
 bool nnvet_workspace_write(const nnvet_workspace *workspace, nnvet_format format, FILE *out) {
   const Register *baselines = &workspace->baselines;
   if (format != NNVET_FORMAT_JSON) {
+    for (size_t i = 0; i < workspace->projects.items.count; i++) {
+      write_idle_patterns(out, registered_at(&workspace->projects, i));
+    }
     for (size_t i = 0; i < baselines->items.count; i++) {
       write_baseline_text(out, registered_at(baselines, i));
     }

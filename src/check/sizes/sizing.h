@@ -76,15 +76,25 @@ void report_contradiction(Findings *findings, Sizing *sizing, const Vector *lear
 
 // Examples (witnesses.c).
 
+// Each example costs a visit.
+enum { MOST_CONFIRMED = 4 };
+
 // Judges the model with each symbol, or each ranged one, at its trial value.
 Verdict judge_trial(Checker *spare, const Sizing *sizing, bool only_ranged,
                     const Witness **witness);
 // Shows with numbers each error that only expressions reveal.
 void add_examples(Checker *checker, Sizing *sizing, Findings *findings);
-// Warns of each size that can have only one value. Returns whether all are so.
-bool report_pinned(Checker *checker, Sizing *sizing, Findings *findings);
+// Returns NULL if there is no error, and prefers one of that node.
+const Finding *error_near(const Findings *findings, Place place);
+// Whether a finding, which may be NULL, is about that node.
+bool is_at_place(const Finding *finding, Place place);
+// Copies the sizes, which may be NULL, and adds the fault that they show.
+const Witness *with_fault(Arena *arena, const Witness *sizes, const Finding *fault);
 // Whether a symbol stands for an input's axis, and for more than one size.
 bool is_open_symbol(const Symbol *symbol);
+
+// Warns of each size that can have only one value. Returns whether all are so (pins.c).
+bool report_pinned(Checker *checker, Sizing *sizing, Findings *findings);
 
 // Reports sizes within the user's ranges at which the model fails (ranges.c).
 void check_ranges(Checker *checker, Sizing *sizing, const Sizes *sizes, Findings *findings);

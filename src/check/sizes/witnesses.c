@@ -1,8 +1,5 @@
-// Tries a model at example sizes, and warns of a dynamic size that can have only one value.
+// Tries a model at example sizes.
 #include "check/sizes/sizing.h"
-
-// Each example costs a visit, and each search for a second value about as much.
-enum { MOST_CONFIRMED = 4, MOST_SEARCHED = 16 };
 
 bool is_open_symbol(const Symbol *symbol) {
   return !term_of(symbol->term)->by_data && symbol->scope.first < symbol->scope.last;
@@ -39,80 +36,55 @@ Verdict judge_trial(Checker *spare, const Sizing *sizing, bool only_ranged,
   return judge_sizes(spare, sizing->inputs, request);
 }
 
-typedef struct {
-  Checker *checker;
-  Checker *spare;
-  Sizing *sizing;
-  Findings *findings;
-  uint32_t confirmed;
-  uint32_t searched;
-} Pinner;
-
-// Pin is the one size that a symbol can have, apart from a 1 that broadcasts.
-typedef struct {
-  int64_t size;
-  uint32_t cause;
-  bool or_one;
-} Pin;
-
-// Returns the last equation that has the symbol among others, or NULL.
-static const Fact *equation_with(const Terms *table, const Symbol *symbol) {
-  for (size_t i = table->residual.count; i-- > 0;) {
-    const Fact *fact = (const Fact *)table->residual.items + i;
-    if (has_kind(fact->flag, TERM_ZERO) &&
-        (term_of(fact->flag)->symbol_bits & term_of(symbol->term)->symbol_bits)) {
-      return fact;
-    }
-  }
-  return NULL;
-}
-
-// Returns a negative size if the symbol can vary.
-static Pin find_pin(Pinner *self, const Symbol *symbol) {
-  Terms *table = self->sizing->terms;
-  Span bounds = set_bounds(symbol->allowed);
-  int64_t count = set_count_within(symbol->allowed, bounds);
-  if (count == 1 || (count == 2 && bounds.first == 1 && bounds.last > 2)) {
-    return (Pin){bounds.last, symbol->narrowed_by, count == 2};
-  }
-  const Fact *equation = equation_with(table, symbol);
-  if (!equation || self->searched++ >= MOST_SEARCHED || find_sizes(table, 1) != SIZES_FOUND) {
-    return (Pin){-1};
-  }
-  if (has_neighbour(table, term_of(symbol->term)->first_symbol)) {
-    return (Pin){-1};
-  }
-  Pin pin = {symbol->trial, equation->cause};
-  Dim other = is_not_equal((Dim){symbol->term}, number(pin.size));
-  return find_sizes(table, other.encoded) == SIZES_IMPOSSIBLE ? pin : (Pin){-1};
-}
-
-// Prefers an error of the given node.
-static const Finding *error_near(const Findings *findings, Place place) {
+const Finding *error_near(const Findings *findings, Place place) {
   for (const Finding *finding = first_error(findings); finding; finding = finding->next) {
-    if (finding->severity == ERROR && finding->place.graph == place.graph &&
-        finding->place.node == place.node) {
+    if (finding->severity == ERROR && is_at_place(finding, place)) {
       return finding;
     }
   }
   return first_error(findings);
 }
 
-static bool is_at(const Finding *finding, Place place) {
+bool is_at_place(const Finding *finding, Place place) {
   return finding && finding->place.graph == place.graph && finding->place.node == place.node;
 }
 
-static const Witness *with_fault(Arena *arena, const Witness *sizes, const Finding *fault) {
+const Witness *with_fault(Arena *arena, const Witness *sizes, const Finding *fault) {
   if (!sizes) {
     return NULL;
   }
   return arena_copy(arena, &(Witness){sizes->sizes, sizes->count, fault}, 1, sizeof(Witness));
 }
 
+// Keeps the sizes that the user has given, and leaves the others unknown. Returns NULL if there are
+// none, or if memory ran out.
+static Sizing *given_sizes_only(Checker *checker, const Sizing *sizing) {
+  Arena *arena = checker->arena;
+  if (!gives_sizes(sizing->request)) {
+    return NULL;
+  }
+  Shape *shapes = arena_copy(arena, sizing->shapes, sizing->inputs.count, sizeof *shapes);
+  for (size_t i = 0; shapes && i < sizing->inputs.count; i++) {
+    size_t rank = ranked(shapes[i]) ? (size_t)shapes[i].rank : 0;
+    Extent *sizes = arena_take(arena, rank, sizeof *sizes);
+    for (size_t axis = 0; sizes && axis < rank; axis++) {
+      sizes[axis] = number_or(dim(shapes[i], (int32_t)axis), UNKNOWN_EXTENT);
+    }
+    shapes[i].extents = sizes;
+  }
+  Extent *declared = arena_take(arena, checker->model->symbol_count, sizeof *declared);
+  for (uint32_t i = 0; declared && i < checker->model->symbol_count; i++) {
+    declared[i] = UNKNOWN_EXTENT;
+  }
+  Sizing given = {sizing->inputs,       sizing->request, .shapes = shapes,
+                  .declared = declared, .path = 1,       .resized = true};
+  return arena->exhausted ? NULL : arena_copy(arena, &given, 1, sizeof given);
+}
+
 void add_examples(Checker *checker, Sizing *sizing, Findings *findings) {
   enum { TYPICAL_SIZE = 64 };
   Checker *spare = has_ranges(sizing) ? NULL : spare_checker(checker);
-  Findings plain = spare ? visit_with(spare, NULL) : *findings;
+  Findings plain = spare ? visit_with(spare, given_sizes_only(checker, sizing)) : *findings;
   if (plain.counts[ERROR] >= findings->counts[ERROR]) {
     return;
   }
@@ -126,58 +98,9 @@ void add_examples(Checker *checker, Sizing *sizing, Findings *findings) {
     const Finding *fault =
         own->severity == ERROR ? error_near(&verdict.findings, own->place) : NULL;
     shown += fault != NULL;
-    if (is_at(fault, own->place) && !is_at(error_near(&plain, own->place), own->place)) {
+    if (is_at_place(fault, own->place) &&
+        !is_at_place(error_near(&plain, own->place), own->place)) {
       own->witness = with_fault(checker->arena, sizes, fault);
     }
   }
-}
-
-// Returns sizes that differ from working ones only in this symbol, once a visit has failed at them.
-static const Witness *find_failure(Pinner *self, Symbol *symbol, Pin pin, Place place) {
-  Terms *table = self->sizing->terms;
-  self->spare = self->spare ? self->spare : spare_checker(self->checker);
-  if (!self->spare || self->confirmed++ >= MOST_CONFIRMED || find_sizes(table, 1) != SIZES_FOUND) {
-    return NULL;
-  }
-  symbol->trial = pin.size + 1;
-  const Witness *sizes = NULL;
-  Verdict verdict = judge_trial(self->spare, self->sizing, false, &sizes);
-  const Finding *fault = error_near(&verdict.findings, place);
-  return fault ? with_fault(table->arena, sizes, fault) : NULL;
-}
-
-static void report_pin(Pinner *self, Symbol *symbol, Pin pin) {
-  const Cause *cause = cause_at(self->sizing, pin.cause);
-  Place place = cause->condition.place;
-  const Witness *witness = find_failure(self, symbol, pin, place);
-  bool is_here = witness && is_at(witness->fault, place);
-  Arg name = {ARG_PROSE, .text = symbol->name};
-  Finding finding =
-      size_finding("pinned-size", place,
-                   SAY("{} is declared dynamic, but the model runs only at {} = {}{}",
-                       is_here ? marking(name, marked_by(witness->fault->message)) : name, name,
-                       arg(pin.size), arg(pin.or_one ? ", or at 1 by broadcasting" : "")));
-  finding.op = cause->condition.op;
-  finding.inputs = cause->inputs;
-  finding.witness = witness;
-  findings_add(self->findings, finding);
-}
-
-bool report_pinned(Checker *checker, Sizing *sizing, Findings *findings) {
-  Pinner self = {checker, NULL, sizing, findings};
-  bool all_pinned = sizing->causes.count > 0;
-  for (size_t i = 0; sizing->causes.count > 0 && i < sizing->terms->symbols.count; i++) {
-    Symbol *symbol = symbol_at(sizing->terms, i);
-    if (!is_open_symbol(symbol) || symbol->replacement != UNKNOWN_EXTENT) {
-      continue;
-    }
-    Pin pin = symbol->ranged ? (Pin){-1} : find_pin(&self, symbol);
-    all_pinned &= pin.size >= 0 && !pin.or_one;
-    if (pin.size >= 0) {
-      report_pin(&self, symbol, pin);
-      vector_push(&sizing->pins, checker->arena, &(NamedSize){symbol->name, pin.size}, 1,
-                  sizeof(NamedSize));
-    }
-  }
-  return all_pinned;
 }

@@ -49,11 +49,23 @@ static void write_delegated_consequence(FILE *out, Listing listing, const Target
   }
 }
 
+// Only the first sentence says what must hold.
+static void write_summary(FILE *out, const char *summary) {
+  const char *end = strstr(summary, ". ");
+  if (end) {
+    fprintf(out, "Requires: %.*s.\nDetails: %s\n", (int)(end - summary), summary,
+            end + strlen(". "));
+  } else {
+    fprintf(out, "Requires: %s\n", summary);
+  }
+}
+
 static void write_rule(FILE *out, Listing listing) {
   const Rule *rule = listing.rule;
   write_listed_name(out, listing);
-  fprintf(out, " (%s for %s)\n\nRequires: %s\n\nWhere that does not hold:\n",
-          severity_name(listed_severity(listing)), listing.target->name, rule->summary);
+  fprintf(out, " (%s for %s)\n\n", severity_name(listed_severity(listing)), listing.target->name);
+  write_summary(out, rule->summary);
+  fputs("\nWhere that does not hold:\n", out);
   for (const Target *const *target = targets; *target; target++) {
     if (concerns(listing, *target)) {
       write_consequence(out, listing, *target);

@@ -33,6 +33,18 @@ static Plain plain_form(Extent flag) {
   return is_multiple ? (Plain){symbol, floor[1].of, true} : (Plain){UNKNOWN_EXTENT};
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than MOST_WEIGHT
+static bool is_linear(Extent size) {
+  const Term *term = extent_is_term(size) ? term_of(size) : NULL;
+  bool linear = !term || term->kind <= TERM_SUM || term->kind >= TERM_NONNEGATIVE;
+  for (uint32_t i = 0; term && linear && i < term->count; i++) {
+    linear = is_linear(term->parts[i].of);
+  }
+  return linear;
+}
+
+bool is_intricate(Extent flag) { return !is_linear(flag) && !plain_form(flag).is_multiple; }
+
 static Plain plain_at(const Sizes *sizes, size_t index) {
   return plain_form(sizes->conditions[index].holds);
 }
@@ -169,4 +181,9 @@ void write_proviso(FILE *out, const Report *report) {
             said > 0 ? " more" : "", rest == 1 ? "" : "s", rest == 1 ? "s" : "");
   }
   fputs(omits_tiny ? ", apart from very small sizes" : "", out);
+  if (report->example) {
+    fputs(" (met by ", out);
+    write_sizes_of(out, report->example);
+    fputc(')', out);
+  }
 }

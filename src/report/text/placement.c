@@ -244,7 +244,20 @@ static bool write_refusals(const Printer *self, const char *file) {
   return written;
 }
 
-bool write_placement_text(FILE *out, const SeatList *list, const char *file, bool colour) {
+static void write_fitting(const Printer *self, const Fitting *fitting) {
+  const size_t *nodes = fitting->totals.nodes;
+  size_t running = nodes[ON_DEVICE] + nodes[ON_CPU];
+  write_painted(self, BLUE, "fix: ");
+  fputs("`nnvet fix --for ", self->out);
+  write_escaped(self->out, text_of(fitting->device));
+  fprintf(self->out, "`%s puts %zu of %zu node%s on the device",
+          fitting->needs_sizes ? " with the same sizes" : "", nodes[ON_DEVICE], running,
+          plural(running));
+  fputs(fitting->narrows_inputs ? ", but makes the batch static\n\n" : "\n\n", self->out);
+}
+
+bool write_placement_text(FILE *out, const SeatList *list, const Fitting *fitting, const char *file,
+                          bool colour) {
   Printer self = {out, list, colour};
   if (!list->report->placement) {
     return write_report_text(out, list->report, file, colour);
@@ -257,6 +270,9 @@ bool write_placement_text(FILE *out, const SeatList *list, const char *file, boo
     write_bystanders(&self, false);
     write_bystanders(&self, true);
     write_partitions(&self);
+  }
+  if (fitting->helps) {
+    write_fitting(&self, fitting);
   }
   write_escaped(out, text_of(file));
   fputs(": ", out);

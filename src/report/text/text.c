@@ -6,6 +6,7 @@
 #include "report/sizes.h"
 #include "report/text/colours.h"
 #include "report/text/excerpt.h"
+#include "rewrite/promises.h"
 #include "words/escape.h"
 #include "words/notation.h"
 
@@ -36,11 +37,15 @@ typedef struct {
   bool out_of_memory;
 } Printer;
 
+static Remedy remedy_of(const Finding *finding) {
+  return finding->promise ? finding->promise->remedy : REMEDY_NONE;
+}
+
 static bool same_kind(const Finding *a, const Finding *b) {
   bool same_name =
       a->rule == b->rule && same_op(rule_owner(a->op, a->rule), rule_owner(b->op, b->rule));
   return same_name && a->severity == b->severity && a->effect == b->effect && a->help == b->help &&
-         a->caveat == b->caveat && a->delegated == b->delegated;
+         a->caveat == b->caveat && a->delegated == b->delegated && remedy_of(a) == remedy_of(b);
 }
 
 static Group *find_group(Printer *printer, const Entry *entry) {

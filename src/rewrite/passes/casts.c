@@ -4,7 +4,7 @@
 // weight, so a check sees only the first clash of a chain. The types that the casts bring about are
 // followed here, to mend a chain in one round.
 #include "formats/format.h"
-#include "rewrite/passes/fixer.h"
+#include "rewrite/passes/trial.h"
 #include "rewrite/remedies.h"
 
 typedef struct {
@@ -66,6 +66,7 @@ static void cast_in_node(Caster *self, const Analysis *analysis, uint32_t index,
   for (Clash clash = find_clash(self->checked, node, self->inputs);
        clash.variable && !self->fixer->document->arena->exhausted;
        clash = find_clash(self->checked, node, self->inputs)) {
+    clash.element = self->fixer->casting == CASTING_TO_FLOAT32 ? ELEMENT_F32 : clash.element;
     cast_inputs(self, self->lineage->nodes[index], node, clash);
   }
   follow_types(self, node);
@@ -96,6 +97,35 @@ static void cast_in_graph(Fixer *fixer, const Analysis *analysis, uint32_t index
   heap_arena_free(&memory);
 }
 
+// Price is what comes of one way to cast.
+typedef struct {
+  size_t errors;
+  size_t unsafe_changes;
+} Price;
+
+static Price try_casting(Fixer *self, const Model *model, Casting casting) {
+  Trial trial;
+  Price price = {SIZE_MAX, SIZE_MAX};
+  if (open_trial(&trial, model, self)) {
+    trial.fixer.casting = casting;
+    if (fix_document(&trial.fixer) && !trial.memory.arena.exhausted) {
+      price = (Price){count_errors(&trial.fixer), trial.changes.counts[WARNING]};
+    }
+  }
+  close_trial(&trial, self->document->arena);
+  return price;
+}
+
+// A type reaches all later nodes, so only a trial shows whether the target runs it. Where it runs
+// both, the odd input is cast, which takes fewer changes. Every runtime has float32.
+static Casting choose_casting(Fixer *self, const Model *model) {
+  Price own = try_casting(self, model, CASTING_TO_FIRST_COMPUTED);
+  Price common = try_casting(self, model, CASTING_TO_FLOAT32);
+  bool is_cheaper = own.errors != common.errors ? own.errors < common.errors
+                                                : own.unsafe_changes < common.unsafe_changes;
+  return is_cheaper ? CASTING_TO_FIRST_COMPUTED : CASTING_TO_FLOAT32;
+}
+
 void cast_clashing_inputs(Fixer *self) {
   if (!may_restructure(self)) {
     return;
@@ -108,6 +138,9 @@ void cast_clashing_inputs(Fixer *self) {
        finding = finding->next) {
     if (conversion_for(model, finding) != CAST_INPUTS) {
       continue;
+    }
+    if (self->casting == CASTING_UNDECIDED) {
+      self->casting = choose_casting(self, model);
     }
     bool **nodes = &reported[finding->place.graph];
     *nodes = *nodes ? *nodes

@@ -7,6 +7,7 @@ typedef struct {
   EditGraph *graph;
   const Cut *cut;
   const Analysis *checked;
+  const Analysis *spare;
   bool *had_contents;  // of each value, before any node was erased
   bool keeps_computed; // a finding is about an operand that is no constant, so none is made one
   Vector kept_graphs;
@@ -89,10 +90,25 @@ static void release_values(EditGraph *graph, const Names *captured) {
   graph->outputs.count = 0;
 }
 
+// Counts what is known of a value's type and shape.
+static int32_t knowledge_in(const Facts *facts) {
+  int32_t count = (facts->element != ELEMENT_UNKNOWN) + (facts->rank != UNKNOWN_RANK);
+  for (int32_t axis = 0; axis < facts->rank; axis++) {
+    count += facts->extents[axis] != UNKNOWN_EXTENT;
+  }
+  return count;
+}
+
+static const Facts *facts_of(const Cutter *self, ValueId id) {
+  const Facts *own = inferred_of(self->checked, self->graph, id);
+  const Facts *other = inferred_of(self->spare, self->graph, id);
+  return knowledge_in(other) > knowledge_in(own) ? other : own;
+}
+
 // The runtime would have given it this type in the whole model.
 static void adopt_checked_type(const Cutter *self, ValueId id) {
   EditValue *value = value_of(self->graph, id);
-  const Facts *inferred = inferred_of(self->checked, self->graph, id);
+  const Facts *inferred = facts_of(self, id);
   Shape shape = inferred_shape(inferred);
   bool differs =
       known(element_count(shape)) && shapes_differ(shape, stored_shape(&value->declared));
@@ -112,7 +128,7 @@ static void feed(Cutter *self, ValueId id, bool may_be_constant) {
     return;
   }
   adopt_checked_type(self, id);
-  const Facts *inferred = inferred_of(self->checked, self->graph, id);
+  const Facts *inferred = facts_of(self, id);
   Value fixed = with_inferred_type(inferred, value->declared, self->document->arena);
   if (may_be_constant && store_known_contents(inferred, &fixed, self->document->arena)) {
     value->declared = fixed;
@@ -151,8 +167,7 @@ static void add_output(Cutter *self, ValueId id) {
   Value *value = &value_of(self->graph, id)->declared;
   // What is declared stays, since that may be the fault.
   if (value->element == ELEMENT_UNKNOWN || value->rank == UNKNOWN_RANK) {
-    Value typed = with_inferred_type(inferred_of(self->checked, self->graph, id), *value,
-                                     self->document->arena);
+    Value typed = with_inferred_type(facts_of(self, id), *value, self->document->arena);
     typed.element = value->element == ELEMENT_UNKNOWN ? typed.element : value->element;
     *value = typed;
   }
@@ -187,13 +202,15 @@ static bool demands_constant(const Analysis *checked, const Cut *cut, const bool
   return false;
 }
 
-void cut_out(Document *document, const Cut *cut, const bool *selected, const Analysis *checked) {
+void cut_out(Document *document, const Cut *cut, const bool *selected, const Analysis *checked,
+             const Analysis *spare) {
   Arena *arena = document->arena;
   EditGraph *graph = graph_of(document, cut->graph);
   Cutter self = {document,
                  graph,
                  cut,
                  checked,
+                 spare,
                  arena_take(arena, graph->values.count, sizeof(bool)),
                  demands_constant(checked, cut, selected)};
   self.graph_numbers = arena_take(arena, document->graphs.count, sizeof(uint32_t));

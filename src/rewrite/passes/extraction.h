@@ -17,8 +17,10 @@ typedef struct {
 
 // For each node of the graph, whether the cut keeps it. NULL if there is none, or no memory.
 bool *select_nodes(const EditGraph *graph, const Cut *cut);
-// `checked` is an ordinary check of the document as it was.
-void cut_out(Document *document, const Cut *cut, const bool *selected, const Analysis *checked);
+// `checked` is an ordinary check of the document as it was. `spare` is one for a target with more
+// operators, which gives the types that the first leaves unknown, or is zeroed.
+void cut_out(Document *document, const Cut *cut, const bool *selected, const Analysis *checked,
+             const Analysis *spare);
 
 void note_lost_fault(Findings *changes, const Rule *rule);
 // Logs each error of a kept node or value that a check of the excerpt does not find.

@@ -54,12 +54,20 @@ static bool is_in_source(const Model *source, Place place) {
          (place.value == NO_INDEX || place.value < graph->value_count);
 }
 
-void note_change(Fixer *self, const char *kind, Place place, Message message) {
+static void log_change(Fixer *self, const Rule *kind, Place place, Message message) {
   self->edits++;
   if (is_in_source(self->document->source, place)) {
-    findings_add(self->changes,
-                 (Finding){rule_named(change_kinds, kind), .place = place, .message = message});
+    findings_add(self->changes, (Finding){kind, .place = place, .message = message});
   }
+}
+
+void note_change(Fixer *self, const char *kind, Place place, Message message) {
+  log_change(self, rule_named(change_kinds, kind), place, message);
+}
+
+void note_narrowing(Fixer *self, Place place, Message message) {
+  static const Rule unasked_input_shape = {"input-shape", .severity = WARNING};
+  log_change(self, &unasked_input_shape, place, message);
 }
 
 bool is_entry(const Document *document, const EditGraph *graph) {

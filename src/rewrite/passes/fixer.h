@@ -7,6 +7,9 @@
 #include "rewrite/document/typed.h"
 #include "rewrite/passes/analysis.h"
 
+// Casting says which type the inputs of a node get if their float types clash.
+typedef enum { CASTING_UNDECIDED, CASTING_TO_FLOAT32, CASTING_TO_FIRST_COMPUTED } Casting;
+
 typedef struct {
   Document *document;
   Findings *changes;
@@ -18,6 +21,7 @@ typedef struct {
   size_t round_limit; // 0 allows as many rounds as a model can need
   // The rest is the passes' own.
   Ties ties;
+  Casting casting;
   Analysis analyses[OPEN_SIZES + 1];
   size_t edits;
 } Fixer;
@@ -51,6 +55,8 @@ const Analysis *analysis_under(Fixer *self, Premise premise);
 void forget_analyses(Fixer *self);
 // Counts an edit, and logs it unless its place is not in the source.
 void note_change(Fixer *self, const char *kind, Place place, Message message);
+// Does the same for a change after which a program can feed less than before.
+void note_narrowing(Fixer *self, Place place, Message message);
 // Those of the target.
 size_t count_errors(Fixer *self);
 // Runs a pass that only changes what values declare, and undoes it if the target then has more
@@ -87,7 +93,9 @@ void fold_constants(Fixer *self);
 void bypass_copies(Fixer *self);
 void drop_dead_parts(Fixer *self);
 void declare_symbolic_shapes(Fixer *self);
-// These serve a device. The first makes each dynamic batch static, at its stored size.
+// Makes each dynamic input static, at the sizes that the file stores for it.
+void fix_stored_sizes(Fixer *self);
+// These serve a device. The first does so for each input of which only the batch is dynamic.
 void fix_batches(Fixer *self);
 // Returns each operator that the next can replace, and then NULL.
 const char *plain_movement_operator(size_t index);

@@ -37,6 +37,13 @@ static const Extent *stored_sizes_for(Fixer *self, const Value *input, Shape sha
   return stored;
 }
 
+static void declare_shape(Fixer *self, EditValue *input, Shape shape) {
+  input->declared.defaults = stored_sizes_for(self, &input->declared, shape);
+  input->declared.extents = shape.extents;
+  input->declared.rank = shape.rank;
+  input->inferred = NULL;
+}
+
 static void resize(Fixer *self, const EditGraph *graph, ValueId id, const Extent *extents,
                    int32_t rank) {
   EditValue *input = value_of(graph, id);
@@ -47,10 +54,7 @@ static void resize(Fixer *self, const EditGraph *graph, ValueId id, const Extent
     note_change(self, shapes_differ(before, after) ? "resized-input" : "input-shape",
                 at_value(graph->index, id),
                 SAY("{} was {}, and is now {}", value_arg(id), arg(before), arg(after)));
-    input->declared.defaults = stored_sizes_for(self, &input->declared, after);
-    input->declared.extents = after.extents;
-    input->declared.rank = rank;
-    input->inferred = NULL;
+    declare_shape(self, input, after);
   }
 }
 
@@ -143,16 +147,32 @@ void set_named_sizes(Fixer *self, const SizeRequest *request) {
   self->made_static = true;
 }
 
-void fix_batches(Fixer *self) {
+static void freeze_input(Fixer *self, const EditGraph *graph, ValueId id) {
+  EditValue *input = value_of(graph, id);
+  Shape before = value_shape(&input->declared);
+  Shape after = stored_shape(&input->declared);
+  if (!shapes_identical(before, after)) {
+    note_narrowing(self, at_value(graph->index, id),
+                   SAY("{} was {}, and is now {}, so a program can no longer resize it",
+                       value_arg(id), arg(before), arg(after)));
+    declare_shape(self, input, after);
+  }
+}
+
+static void freeze_inputs(Fixer *self, bool only_batches) {
   for (uint32_t index = 0; index < self->document->graphs.count; index++) {
     const EditGraph *graph = graph_of(self->document, index);
-    for (size_t i = 0; is_entry(self->document, graph) && i < graph->inputs.count; i++) {
+    size_t count = is_entry(self->document, graph) ? graph->inputs.count : 0;
+    for (size_t i = 0; i < count; i++) {
       ValueId id = fed_input(graph, i);
       const Value *input = value_exists(id) ? &value_of(graph, id)->declared : NULL;
-      if (input && input->defaults && only_batch_is_dynamic(input)) {
-        resize(self, graph, id, input->defaults, input->rank);
+      if (input && input->defaults && (!only_batches || only_batch_is_dynamic(input))) {
+        freeze_input(self, graph, id);
       }
     }
   }
   self->made_static = true;
 }
+
+void fix_stored_sizes(Fixer *self) { freeze_inputs(self, false); }
+void fix_batches(Fixer *self) { freeze_inputs(self, true); }
