@@ -65,7 +65,7 @@ static int place_paths(const Arguments *arguments, const nnvet_device *device) {
     worst = verdict > worst ? verdict : worst;
   }
   finish_sarif(job.sarif);
-  paths_write_skipped(&paths, false, stderr);
+  paths_write_skipped(&paths, has_option(arguments, "list-skipped"), stderr);
   nnvet_options_free(options);
   paths_free(&paths);
   return (int)worst;

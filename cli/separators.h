@@ -1,4 +1,5 @@
-// Tells the parts of a path apart. Windows has a second separator, and drives.
+// Tells the parts of a path apart. Windows has a second separator, and drives. The command sees
+// only the public headers, so it cannot use the library's host/paths.h.
 #ifndef NNVET_CLI_SEPARATORS_H
 #define NNVET_CLI_SEPARATORS_H
 

@@ -86,7 +86,7 @@ static const Option options[] = {
              "luci, those that it allows with its validation disabled."},
     {"no-delegates", NULL, "check|shapes|show|fix|extract|diff",
      .help = "Judge litert by its plain kernels, as in an application that turns XNNPACK off."},
-    {"list-skipped", NULL, "check|show|summary",
+    {"list-skipped", NULL, "check|show|summary|place",
      .help = "Name each file of a folder that is no model, and say what it is."},
     {"project", "FILE", "check", FILES,
      .help = "Take targets, sizes, devices, accepted operators and ignored rules from this file. "

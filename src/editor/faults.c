@@ -161,14 +161,10 @@ static bool must_arrive(const nnvet_edit *edit, const Model *model, const Findin
 
 bool file_keeps_faults(nnvet_edit *edit, const Reading *meant, const Reading *written,
                        Arena *arena) {
-  Names rules = {0};
-  for (const Finding *finding = written->findings.first; finding; finding = finding->next) {
-    names_set(&rules, arena, text_of(finding->rule->name), 0);
-  }
+  Names rules = broken_rules(&written->findings, arena);
   for (const Finding *fault = meant->findings.first; fault && !arena->exhausted;
        fault = fault->next) {
-    if (fault->severity != ERROR ||
-        names_claim(&rules, arena, text_of(fault->rule->name), 0) != NO_INDEX) {
+    if (fault->severity != ERROR || !claim_rule(&rules, arena, fault)) {
       continue;
     }
     if (must_arrive(edit, &meant->model, fault)) {
@@ -177,7 +173,7 @@ bool file_keeps_faults(nnvet_edit *edit, const Reading *meant, const Reading *wr
                                                          "lose", &meant->model, fault);
     }
     if (edit->document.kept_graphs) {
-      note_lost_fault(&edit->log, fault->rule);
+      note_lost_fault(&edit->log, fault);
     }
   }
   return arena->exhausted ? complain(&edit->complaint, "out of memory") : put_log_into_words(edit);

@@ -76,8 +76,9 @@ static void note_made(Mover *self, const char *path) {
 
 // The first `start` bytes of the path name a folder that exists.
 static void make_subfolders(Mover *self, const char *path, size_t start) {
-  for (const char *slash = strchr(path + start, '/'); slash; slash = strchr(slash + 1, '/')) {
-    const char *folder = arena_string(self->arena, (Text){path, (size_t)(slash - path)});
+  for (size_t end = start; path[end] != '\0'; end++) {
+    const char *folder =
+        is_separator(path[end]) ? arena_string(self->arena, (Text){path, end}) : NULL;
     if (folder && !file_identity(folder).known) {
       note_made(self, folder);
     }

@@ -176,7 +176,17 @@ char *relative_path(const char *folder, const char *path) {
   return way;
 }
 
-bool is_file_name(Text name) { return name.length > 0 && !memchr(name.chars, '\0', name.length); }
+// As in //server/share, \??\UNC\server and our own /UNC:/server.
+static bool is_network_or_device_path(Text path) {
+  return HAS_DRIVES && path.length > 1 && is_separator(path.chars[0]) &&
+         (is_separator(path.chars[1]) || path.chars[1] == '?' ||
+          text_starts_with((Text){path.chars + 1, path.length - 1}, "UNC:"));
+}
+
+bool is_file_name(Text name) {
+  return name.length > 0 && !memchr(name.chars, '\0', name.length) &&
+         !is_network_or_device_path(name);
+}
 
 bool is_folder(const char *path) {
   struct stat status;

@@ -31,7 +31,8 @@ char *absolute_path(const char *path);
 // the path as it is written nor its real folder lies within.
 char *relative_path(const char *folder, const char *path);
 
-// Whether text from a model can be a path at all.
+// Whether text from a model can be a path at all. On Windows it may not name another computer,
+// since merely looking there would log the user in.
 bool is_file_name(Text name);
 bool is_folder(const char *path);
 // Gives what a folder holds, in the order of the names' bytes. Returns how many, or -1 with errno

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "loading/package/json_file.h"
+#include "loading/json_file.h"
 #include "loading/recognition.h"
 #include "loading/tosa_json/tosa_json.h"
 
@@ -60,19 +60,14 @@ bool is_faulty_descriptor(const char *path) {
   return faulty;
 }
 
-static Text keep(Reading *reading, const char *string) {
-  const char *copy = arena_copy(reading->findings.arena, string, strlen(string) + 1, 1);
-  return text_of(copy ? copy : "");
-}
-
 static Source open_beside(Reading *reading, const char *path, const char *name) {
   char *descriptor = is_folder(path) ? join_path(path, "/", "") : strdup(path);
   char *graph = descriptor ? path_beside(descriptor, text_of(name)) : NULL;
   Source source = graph ? source_open_regular(graph) : (Source){.error = ENOMEM};
   if (source.error == ENOENT) {
-    reading_stop(
-        reading, READ_REFUSED, "file/descriptor", in_file(),
-        SAY("\"" GRAPH_KEY "\" is {}, but there is no such file", arg(keep(reading, name))));
+    reading_stop(reading, READ_REFUSED, "file/descriptor", in_file(),
+                 SAY("\"" GRAPH_KEY "\" is {}, but there is no such file",
+                     arg(lasting_text(reading->findings.arena, name))));
   }
   free(graph);
   free(descriptor);
@@ -93,7 +88,8 @@ Source open_described_graph(Reading *reading, const char *path) {
     reading_stop(reading, READ_REFUSED, "file/descriptor", in_file(),
                  root ? SAY("the descriptor has no string called \"" GRAPH_KEY "\"")
                       : SAY("the descriptor is not JSON at line {}, column {}: {}", arg(error.line),
-                            arg(error.column), arg(keep(reading, error.text))));
+                            arg(error.column),
+                            arg(lasting_text(reading->findings.arena, error.text))));
   }
   json_decref(root);
   return source;

@@ -46,9 +46,11 @@ static Arg owner(const ExternalData *external) {
 
 // Takes the next name off a path that is not empty.
 static Text take_step(Text *path) {
-  const char *slash = memchr(path->chars, '/', path->length);
-  Text step = {path->chars, slash ? (size_t)(slash - path->chars) : path->length};
-  size_t taken = step.length + (slash != NULL);
+  Text step = {path->chars, 0};
+  while (step.length < path->length && !is_separator(path->chars[step.length])) {
+    step.length++;
+  }
+  size_t taken = step.length + (step.length < path->length);
   *path = (Text){path->chars + taken, path->length - taken};
   return step;
 }
@@ -58,7 +60,7 @@ static bool goes_down(Text step) {
 }
 
 static bool climbs_out(Text location) {
-  bool is_outside = text_starts_with(location, "/");
+  bool is_outside = is_absolute_path(location);
   for (size_t depth = 0; location.length > 0 && !is_outside;) {
     Text step = take_step(&location);
     is_outside = text_is(step, "..") && depth-- == 0;

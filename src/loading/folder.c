@@ -12,7 +12,7 @@ static nnvet_entry skipped(const char *reason) { return (nnvet_entry){.skipped =
 
 static nnvet_entry judge_contents(const Source *source, Extension extension) {
   Text head = source_head(source);
-  if (holds_model(source, extension.kind) || is_failed_download(head, extension.kind)) {
+  if (is_worth_checking(source, extension.kind)) {
     return (nnvet_entry){0};
   }
   const char *foreign = foreign_format(head, extension);

@@ -8,7 +8,7 @@
 #include "host/plain_locale.h"
 #include "loading/tosa_json/tosa_json.h"
 
-enum { HEAD_SIZE = 4096, LONGEST_GLANCE = 64 << 10 };
+enum { LONGEST_GLANCE = 64 << 10 };
 
 Text source_head(const Source *source) { return source_start(source, HEAD_SIZE); }
 
@@ -71,7 +71,7 @@ void read_any_format(Reading *reading, const Source *source) {
   }
 }
 
-bool holds_model(const Source *source, ExtensionKind named) {
+static bool holds_model(const Source *source, ExtensionKind named) {
   bool as_c = named == NAMES_C_SOURCE;
   Text head = source_head(source);
   if (has_text_form_header(bytes_of(head), head.length) ||
@@ -94,10 +94,14 @@ bool holds_model(const Source *source, ExtensionKind named) {
   return found;
 }
 
-bool is_failed_download(Text head, ExtensionKind named) {
+static bool is_failed_download(Text head, ExtensionKind named) {
   // Nobody keeps other C source than a model's array in Git LFS.
   return (named == NAMES_C_SOURCE && is_lfs_pointer(head)) ||
          (named == NAMES_BUNDLE && (is_lfs_pointer(head) || head.length == 0));
+}
+
+bool is_worth_checking(const Source *source, ExtensionKind named) {
+  return holds_model(source, named) || is_failed_download(source_head(source), named);
 }
 
 const char *foreign_format(Text head, Extension extension) {

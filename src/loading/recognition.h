@@ -40,15 +40,14 @@ Text without_gzip_extension(const char *name);
 // `source` has no error.
 void read_any_format(Reading *reading, const Source *source);
 
-// Whether a file that was not asked for by name holds a model. This takes surer signs than
-// `read_any_format` does. Only if it is named as C is all of a text searched for an array.
-bool holds_model(const Source *source, ExtensionKind named);
-
-// Whether a file that holds no model is what a download of one has left, and so must be reported.
-bool is_failed_download(Text head, ExtensionKind named);
+// Whether a file that was not asked for by name holds a model, or what a failed download of one has
+// left. This takes surer signs than `read_any_format` does. Only if it is named as C is all of a
+// text searched for an array.
+bool is_worth_checking(const Source *source, ExtensionKind named);
 // What a model in another framework's format is, in words. NULL for any other file.
 const char *foreign_format(Text head, Extension extension);
 
+enum { HEAD_SIZE = 4096 };
 // The file's first bytes, paged in.
 Text source_head(const Source *source);
 

@@ -5,7 +5,7 @@
 
 #include "formats/wrong_file.h"
 #include "host/source.h"
-#include "loading/package/json_file.h"
+#include "loading/json_file.h"
 #include "words/escape.h"
 
 // jansson keeps no positions, but it keeps the order. So a value is found by the number of strings

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "report/serial_names.h"
 #include "report/stable_hash.h"
 #include "words/notation.h"
 
@@ -38,23 +39,6 @@ static void write_name(FILE *out, Text name) {
   spell(out, (Text){name.chars, MOST_SPELLED_BYTES});
   name.length = name.length < MOST_HASHED_BYTES ? name.length : MOST_HASHED_BYTES;
   fprintf(out, "...%016" PRIx64 "\n", stable_hash(name));
-}
-
-static Text without_prefix(Text text, Text prefix) {
-  bool has_it =
-      text.length >= prefix.length && text_equal((Text){text.chars, prefix.length}, prefix);
-  return has_it ? (Text){text.chars + prefix.length, text.length - prefix.length} : text;
-}
-
-// Exporters make names such as "52", "Gemm_7", "Gemm__7" and "node_Gemm_7" from a running number.
-// The name is part of an identity, so a line end follows it.
-static bool is_serial_name(Text name, Text op) {
-  Text stem = without_prefix(name, text_of("node_"));
-  Text rest = without_prefix(stem, op);
-  bool has_op = rest.length < stem.length && rest.chars[0] == '_';
-  const char *number = has_op ? rest.chars + strspn(rest.chars, "_") : name.chars;
-  size_t digits = strspn(number, "0123456789");
-  return digits > 0 && number[digits] == '\n';
 }
 
 const char *without_serial_name(const char *identity, Arena *arena) {

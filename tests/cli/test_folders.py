@@ -84,6 +84,7 @@ def test_each_file_is_checked_or_named(tmp_path):
     assert count in run("--format=json", ".", cwd=tmp_path).stderr.decode()
     listing = run("--list-skipped", ".", cwd=tmp_path).stdout.decode()
     assert [name for name in skipped if f"./{name}:" not in listing] == []
+    assert b"./pipe:" in run("place", "--on=gpu", "--list-skipped", ".", cwd=tmp_path).stderr
 
 
 @pytest.mark.parametrize("framework", FOREIGN)

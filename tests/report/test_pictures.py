@@ -145,6 +145,14 @@ def test_what_is_not_drawn_is_counted(form):
 
 
 @pytest.mark.parametrize("form", ["html", "dot"])
+def test_a_verdict_has_its_conditions(form):
+    model = (
+        b'nnvet 1 onnx\nimport "" 18\n%y:? = Reshape %x:f32[n], %s:i64[2]{data=[2,-1]}\noutput %y'
+    )
+    assert b" for ort if n is a multiple of 2" in show(form, model)
+
+
+@pytest.mark.parametrize("form", ["html", "dot"])
 def test_a_file_with_no_graph_gets_its_reason_in_both_places(form):
     process = run("show", "--format", form, "-", input=FAULTY[:100])
     assert process.returncode == 1

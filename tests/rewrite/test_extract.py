@@ -161,6 +161,7 @@ def test_a_fault_that_needs_other_nodes_is_said_to_be_lost(tmp_path):
     text = "value %a:f32[2]\n%y:f32[2] = NEG %a\n%a = ABS %x:f32[2]\noutput %y"
     _, report = rewrite("extract", save(tmp_path, text), "--node=0")
     assert kinds(report) == ["fault-lost"]
+    assert "the rule graph/order;" in report["changes"][0]["message"]
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import os
 import re
 import signal
 import subprocess
+import zipfile
 
 import numpy as np
 import pytest
@@ -15,6 +16,22 @@ from support.rewriting import binary
 BLAMES_MEMORY = re.compile(rb"(out of|not enough|allocate|run/) ?memory")
 STALE = "%y:f32[3] = ABS %x:f32[2]\nvalue %dead:f32[1]\noutput %y"
 RUNNABLE = 'nnvet 1 tosa 1.0\n%y:i32[2] = ABS %x:i32[2]{name="x"}\noutput %y'
+ONNX = 'nnvet 1 onnx\nimport "" 18\n'
+OTHER_FILES = {
+    "clash.nnvet": ONNX + "%y:f32[1] = Add %x:f64[1], %w:f32[1]{data=[1]}\noutput %y",
+    "product.nnvet": ONNX + "%y:? = Reshape %x:f32[h,w], %s:i64[1]{data=[4]}\noutput %y",
+    "counted.nnvet": """nnvet 1 tflite
+%s:i32[2] = SHAPE %x:f32[?=1,2] out_type=i32
+%n:i32[1] = REDUCE_PROD %s, %axis:i32[1]{data=[0]} keep_dims=true
+%y:f32[?=2] = RESHAPE %x, %n
+%z:f32[?=2] = ABS %y
+output %z""",
+    # The long strings come first, since jansson 2.14 mishandles a failure at a closing quote.
+    "project.json": """{"models": [{"paths": ["a-pattern-that-is-idle", "models"],
+"ignore": ["rank"]}], "baseline": "known.json", "nnvet_project": 1}""",
+    "known.json": """{"findings": [{"file": "models/long-gone.tflite", "target": "litert",
+"rule": "ABS/type", "severity": "error", "count": 1}], "nnvet_baseline": 1}""",
+}
 
 
 @pytest.fixture
@@ -23,6 +40,11 @@ def folder(tmp_path):
     (tmp_path / "models" / "a.tflite").write_bytes(binary(STALE))
     (tmp_path / "models" / "b.nnvet").write_text(RUNNABLE)
     np.save(tmp_path / "x.npy", np.array([1, -2], np.int32))
+    for name, text in OTHER_FILES.items():
+        (tmp_path / name).write_text(text)
+    with zipfile.ZipFile(tmp_path / "app.zip", "w", zipfile.ZIP_DEFLATED) as bundle:
+        bundle.writestr("a.tflite", binary(STALE))
+        bundle.writestr("b.nnvet", RUNNABLE)
     return tmp_path
 
 
@@ -53,6 +75,13 @@ def taken_files(folder):
         "models",
         "--format sarif models",
         "--format json --target all models/a.tflite",
+        "app.zip",
+        "--project project.json models/a.tflite",
+        "product.nnvet",
+        "--target tflm counted.nnvet",
+        "summary models/a.tflite",
+        "diff models/a.tflite counted.nnvet",
+        "fix --unsafe clash.nnvet -o out/fixed.onnx",
         "needs --format json models/a.tflite",
         "show --format html models/a.tflite",
         "fix models/a.tflite -o out/fixed.tflite",

@@ -23,6 +23,11 @@ static void restore_console(void) {
   SetConsoleOutputCP(former_code_page);
 }
 
+_Noreturn void windows_exit(int status) {
+  restore_console();
+  _exit(status);
+}
+
 static void prepare_stream(FILE *stream) {
   _setmode(fileno(stream), O_BINARY);
   HANDLE handle = handle_of(fileno(stream));

@@ -174,7 +174,6 @@ const nnvet_use *nnvet_describe_use(nnvet_graph *graph, nnvet_id use) {
   if (!link || link->kind < LINK_INPUT || !value_exists(link->value)) {
     return NULL;
   }
-  // The public kinds are in the order of the links'.
   graph->edit->use = (nnvet_use){use_kinds[link->kind], link->owner, link->position};
   return &graph->edit->use;
 }

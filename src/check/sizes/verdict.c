@@ -77,6 +77,7 @@ static bool has_failed(const Checker *checker, Place place) {
   return place.node != NO_INDEX && checker->graphs[place.graph].node_failed[place.node];
 }
 
+// Two visits word one fault with different numbers, or even rules, but mark the same axis.
 static NumberKey fault_key(const Finding *finding) {
   Origin origin = marked_by(finding->message).origin;
   uint64_t axis = origin.kind == FROM_DIMENSION ? 1 + (uint64_t)origin.index : 0;

@@ -47,7 +47,7 @@ static Opcode parse_onnx_opcode(Parser *parser) {
     domain = given.length > 0 ? given : domain;
     name = scan_string(scanner);
   } else {
-    name = scan_dotted_word(scanner);
+    name = scan_word(scanner);
     const Op *op = dialect_op(&onnx_dialect, name);
     if (!op) {
       scanner->next = name.chars;
@@ -121,12 +121,7 @@ static int64_t parse_boolean(Scanner *scanner) {
 }
 
 static Array parse_strings(Scanner *scanner) {
-  Vector strings = {0};
-  scan_require(scanner, '[');
-  while (scan_more(scanner, ']')) {
-    Text string = scan_string(scanner);
-    scan_push(scanner, &strings, &string, 1, sizeof string);
-  }
+  Vector strings = scan_strings(scanner);
   return (Array){strings.items ? strings.items : (const void *)"", (uint32_t)strings.count,
                  ELEMENT_STRING};
 }

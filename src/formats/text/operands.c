@@ -94,7 +94,7 @@ static void parse_type(Parser *parser, Value *value, Place place) {
        container++) {
     if (scan_keyword(scanner, container_name(container))) {
       value->container = (uint8_t)container;
-      scan_require(scanner, ':');
+      scan_accept(scanner, ':');
       break;
     }
   }

@@ -43,12 +43,7 @@ static void push_word(Scanner *scanner, Vector *bytes, size_t word) {
 
 // A count, an offset for each string and for the end, then the characters.
 static void parse_strings(Scanner *scanner, Value *value) {
-  Vector strings = {0};
-  scan_require(scanner, '[');
-  while (scan_more(scanner, ']')) {
-    Text string = scan_string(scanner);
-    scan_push(scanner, &strings, &string, 1, sizeof string);
-  }
+  Vector strings = scan_strings(scanner);
   const Text *items = strings.items;
   Vector bytes = {0};
   size_t offset = sizeof(uint32_t) * (strings.count + 2);

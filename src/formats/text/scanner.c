@@ -105,14 +105,6 @@ Text scan_word(Scanner *self) {
   return (Text){start, (size_t)(self->next - start)};
 }
 
-Text scan_dotted_word(Scanner *self) {
-  Text word = scan_word(self);
-  while (self->next < self->end && (*self->next == '.' || is_word_character(*self->next))) {
-    self->next++;
-  }
-  return (Text){word.chars, (size_t)(self->next - word.chars)};
-}
-
 bool scan_keyword(Scanner *self, const char *keyword) {
   scan_peek(self);
   Text rest = {self->next, (size_t)(self->end - self->next)};
@@ -125,7 +117,7 @@ bool scan_keyword(Scanner *self, const char *keyword) {
   return whole;
 }
 
-// The C library needs a terminator, which a mapped file does not have.
+// The C library needs a terminator, which the text does not have.
 static size_t copy_number(Scanner *self, char buffer[LONGEST_NUMBER + 1]) {
   scan_peek(self);
   size_t length = 0;
@@ -246,4 +238,14 @@ Element scan_type(Scanner *self) {
     scan_expected(self, "a type such as f32 or i8");
   }
   return element;
+}
+
+Vector scan_strings(Scanner *self) {
+  Vector strings = {0};
+  scan_require(self, '[');
+  while (scan_more(self, ']')) {
+    Text string = scan_string(self);
+    scan_push(self, &strings, &string, 1, sizeof string);
+  }
+  return strings;
 }

@@ -26,18 +26,20 @@ bool scan_statement(Scanner *self);
 // The next character on this line that is not a space or in a comment, or '\n'.
 char scan_peek(Scanner *self);
 bool scan_accept(Scanner *self, char symbol);
+// For one of =[]}%".
 void scan_require(Scanner *self, char symbol);
 // Call before each item of a list that ends in `close`. Commas between items are optional.
 bool scan_more(Scanner *self, char close);
 
 // Letters, digits, '_' and '.'. Empty if none is next.
 Text scan_word(Scanner *self);
-Text scan_dotted_word(Scanner *self);
 bool scan_keyword(Scanner *self, const char *keyword);
 int64_t scan_integer(Scanner *self, int64_t least, int64_t most);
 double scan_real(Scanner *self);
 Element scan_type(Scanner *self);
 Text scan_string(Scanner *self);
+// A list of them in brackets, as Texts.
+Vector scan_strings(Scanner *self);
 // A list in brackets, or one number. For integer types, BOOL, F32 and F64.
 Array scan_array(Scanner *self, Element element);
 

@@ -1,7 +1,7 @@
 // Reads metadata/MANIFEST.
 #include <stdlib.h>
 
-#include "loading/package/json_file.h"
+#include "loading/json_file.h"
 #include "loading/package/package.h"
 
 typedef struct {
@@ -11,11 +11,6 @@ typedef struct {
   Package package;
   Connection *links;
 } Parser;
-
-static Text copy_text(Parser *parser, const char *string) {
-  const char *copy = arena_copy(parser->arena, string, strlen(string) + 1, 1);
-  return text_of(copy ? copy : "");
-}
 
 // An absent list is empty.
 static json_t *list_at(Parser *parser, json_t *object, const char *key) {
@@ -34,7 +29,7 @@ static Text string_of(Parser *parser, json_t *item, const char *key) {
                    SAY("\"{}\" is missing a string, or has something else for one", arg(key)));
     return (Text){0};
   }
-  return copy_text(parser, json_string_value(item));
+  return lasting_text(parser->arena, json_string_value(item));
 }
 
 static void read_members(Parser *parser) {
@@ -142,7 +137,7 @@ Package read_manifest(Reading *reading, const uint8_t *bytes, size_t size) {
   if (!parser.root) {
     package_report(reading, "package/syntax",
                    SAY("the manifest is not strict JSON at line {}, column {}: {}", arg(error.line),
-                       arg(error.column), arg(copy_text(&parser, error.text))));
+                       arg(error.column), arg(lasting_text(parser.arena, error.text))));
     reading->status = READ_REFUSED;
     return parser.package;
   }

@@ -4,8 +4,8 @@
 #include <sys/stat.h>
 
 #include "formats/format.h"
+#include "loading/json_file.h"
 #include "loading/model_file.h"
-#include "loading/package/json_file.h"
 
 static bool has_entry(const char *folder, const char *middle, const char *name) {
   char *path = join_path(folder, middle, name);

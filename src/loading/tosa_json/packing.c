@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "formats/tosa/schema.h"
+#include "loading/json_file.h"
 #include "loading/tosa_json/packer.h"
 
 enum { LONGEST_PATH = 160 };
@@ -33,16 +34,11 @@ static size_t write_path(const Path *path, char text[LONGEST_PATH]) {
   return strlen(text);
 }
 
-static Text kept(const Packer *self, const char *string) {
-  const char *copy = arena_string(self->reading->findings.arena, text_of(string));
-  return text_of(copy ? copy : "");
-}
-
 // Made of the schema's own words only.
 static Arg path_arg(const Packer *self, const Path *path) {
   char text[LONGEST_PATH] = "the graph";
   write_path(path, text);
-  return arg(kept(self, text).chars);
+  return arg(lasting_text(self->reading->findings.arena, text).chars);
 }
 
 static void refuse(const Packer *self, Message message) {
@@ -80,7 +76,7 @@ static int64_t named_number(const Packer *self, const Path *path, const json_t *
   int64_t number = number_named(member, name);
   if (number < 0) {
     refuse(self, SAY("{} is {}, which is not in the schema", path_arg(self, path),
-                     arg(kept(self, name))));
+                     arg(lasting_text(self->reading->findings.arena, name))));
   }
   return number;
 }
@@ -194,7 +190,7 @@ static void refuse_unknown_keys(const Packer *self, const Path *path, json_t *ob
     }
     if (!member->name) {
       refuse(self, SAY("{} has the field {}, which is not in the schema", path_arg(self, path),
-                       arg(kept(self, key))));
+                       arg(lasting_text(self->reading->findings.arena, key))));
     }
   }
 }

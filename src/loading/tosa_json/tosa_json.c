@@ -6,7 +6,7 @@
 #include "formats/tosa/tosa.h"
 #include "formats/wrong_file.h"
 #include "host/heap_arena.h"
-#include "loading/package/json_file.h"
+#include "loading/json_file.h"
 #include "loading/tosa_json/packer.h"
 
 // Parsed, each byte of a constant takes some 40.

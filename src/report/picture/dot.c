@@ -4,6 +4,7 @@
 #include "report/picture/gallery.h"
 #include "report/picture/neighbourhood.h"
 #include "report/picture/outline.h"
+#include "report/sizes.h"
 #include "words/escape.h"
 
 // Graphviz takes minutes for thousands of nodes, and refuses a string of more than 16 KB.
@@ -107,8 +108,10 @@ static void write_verdicts(Printer *self) {
   for (size_t i = 0; i < review->opinion_count; i++) {
     const Report *report = review->opinions[i].report;
     const char *target = report_target_name(report);
-    fprintf(words, "%s%s%s: ", verdict_name(report->verdict), target ? " for " : "",
+    fprintf(words, "%s%s%s", verdict_name(report->verdict), target ? " for " : "",
             target ? target : "");
+    write_proviso(words, report);
+    fputs(": ", words);
     write_totals(words, report);
     write_paragraph(self);
   }

@@ -6,6 +6,7 @@
 #include "report/picture/neighbourhood.h"
 #include "report/picture/outline.h"
 #include "report/placement.h"
+#include "report/sizes.h"
 #include "words/escape.h"
 
 enum { MOST_UNFOLDED_NODES = 100, MOST_OPEN_GROUPS = 6, MOST_OPEN_OUTLINES = 4 };
@@ -81,6 +82,8 @@ static void write_verdicts(const Page *self) {
             report->verdict == NNVET_VALID ? "valid" : "error", verdict_name(report->verdict));
     fputs(target ? " for " : "", out);
     write_markup(out, target);
+    write_proviso(self->scribe->out, report);
+    write_taken(out, self->scribe);
     fputs("<small>", out);
     write_totals(self->scribe->out, report);
     write_taken(out, self->scribe);

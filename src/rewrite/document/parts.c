@@ -104,8 +104,7 @@ void move_uses(EditGraph *graph, ValueId from, ValueId to, NodeId except) {
   for (LinkId id = value_of(graph, from)->uses, next = 0; id != NO_INDEX; id = next) {
     const Link *link = link_of(graph, id);
     next = link->next;
-    bool of_node = link->kind != LINK_RESULT && is_operand_link(link);
-    if (!of_node || link->owner != except) {
+    if (!is_operand_link(link) || link->owner != except) {
       move_link(graph, id, to);
     }
   }

@@ -253,29 +253,39 @@ static bool is_kept(const Document *document, const Analysis *excerpt, Place pla
                                 : place.value != NO_INDEX && !value_of(graph, place.value)->erased;
 }
 
-void note_lost_fault(Findings *changes, const Rule *rule) {
+bool claim_rule(Names *rules, Arena *arena, const Finding *finding) {
+  const Op *owner = rule_owner(finding->op, finding->rule);
+  NumberKey key = {{(uintptr_t)finding->rule, (uintptr_t)(owner ? owner->name : NULL)}};
+  return names_claim_key(rules, arena, key, 0) == NO_INDEX;
+}
+
+Names broken_rules(const Findings *findings, Arena *arena) {
+  Names rules = {0};
+  for (const Finding *finding = findings->first; finding; finding = finding->next) {
+    claim_rule(&rules, arena, finding);
+  }
+  return rules;
+}
+
+void note_lost_fault(Findings *changes, const Finding *fault) {
   static const Rule lost = {"fault-lost", .severity = WARNING};
-  findings_add(
-      changes,
-      (Finding){&lost, .place = in_file(),
-                .message = SAY(
-                    "the excerpt does not break the rule {}; take in more of the nodes around it",
-                    arg(rule->name))});
+  const Op *owner = rule_owner(fault->op, fault->rule);
+  Message message =
+      SAY("the excerpt does not break the rule {}{}{}; take in more of the nodes around it",
+          arg(owner ? owner->name : ""), arg(owner ? "/" : ""), arg(fault->rule->name));
+  findings_add(changes, (Finding){&lost, .place = in_file(), .message = message});
 }
 
 void note_lost_faults(const Document *document, const Analysis *checked, Findings *changes) {
   Analysis excerpt;
-  Names rules = {0};
   bool complete = analyse(&excerpt, document, &checked->policy, AS_DECLARED);
-  for (const Finding *finding = excerpt.findings.first; finding; finding = finding->next) {
-    names_set(&rules, document->arena, text_of(finding->rule->name), 0);
-  }
+  Names rules = broken_rules(&excerpt.findings, document->arena);
   for (const Finding *finding = checked->findings.first; complete && finding;
        finding = finding->next) {
     Place place = place_in_document(checked, finding->place);
     if (finding->severity < WARNING && is_kept(document, &excerpt, place) &&
-        names_claim(&rules, document->arena, text_of(finding->rule->name), 0) == NO_INDEX) {
-      note_lost_fault(changes, finding->rule);
+        claim_rule(&rules, document->arena, finding)) {
+      note_lost_fault(changes, finding);
     }
   }
   analysis_free(&excerpt);

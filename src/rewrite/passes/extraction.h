@@ -22,7 +22,12 @@ bool *select_nodes(const EditGraph *graph, const Cut *cut);
 void cut_out(Document *document, const Cut *cut, const bool *selected, const Analysis *checked,
              const Analysis *spare);
 
-void note_lost_fault(Findings *changes, const Rule *rule);
+// A set of rules, in which one that several operators share counts once for each.
+Names broken_rules(const Findings *findings, Arena *arena);
+// Adds the finding's rule to such a set. Returns whether it is new.
+bool claim_rule(Names *rules, Arena *arena, const Finding *finding);
+
+void note_lost_fault(Findings *changes, const Finding *fault);
 // Logs each error of a kept node or value that a check of the excerpt does not find.
 void note_lost_faults(const Document *document, const Analysis *checked, Findings *changes);
 
