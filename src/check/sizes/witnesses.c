@@ -84,7 +84,10 @@ static Sizing *given_sizes_only(Checker *checker, const Sizing *sizing) {
 void add_examples(Checker *checker, Sizing *sizing, Findings *findings) {
   enum { TYPICAL_SIZE = 64 };
   Checker *spare = has_ranges(sizing) ? NULL : spare_checker(checker);
-  Findings plain = spare ? visit_with(spare, given_sizes_only(checker, sizing)) : *findings;
+  if (!spare) {
+    return;
+  }
+  Findings plain = visit_with(spare, given_sizes_only(checker, sizing));
   if (plain.counts[ERROR] >= findings->counts[ERROR]) {
     return;
   }

@@ -142,6 +142,14 @@ static bool is_said_with_earlier(const Sizes *sizes, size_t index) {
   return is_said;
 }
 
+static bool omits_tiny_sizes(const Sizes *sizes) {
+  bool omits_tiny = false;
+  for (size_t i = 0; i < sizes->condition_count; i++) {
+    omits_tiny |= count_ordinary(sizes->conditions[i].holds) > 0;
+  }
+  return omits_tiny;
+}
+
 void write_proviso(FILE *out, const Report *report) {
   const Sizes *sizes = report->sizes;
   if (report->condition_count == 0 || report->counts[ERROR] > 0) {
@@ -172,15 +180,11 @@ void write_proviso(FILE *out, const Report *report) {
     }
   }
   size_t rest = sizes->condition_count - said;
-  bool omits_tiny = false;
-  for (size_t i = 0; i < sizes->condition_count; i++) {
-    omits_tiny |= count_ordinary(sizes->conditions[i].holds) > 0;
-  }
   if (rest > 0) {
     fprintf(out, "%s%zu%s condition%s that `nnvet shapes` lists hold%s", between, rest,
             said > 0 ? " more" : "", rest == 1 ? "" : "s", rest == 1 ? "s" : "");
   }
-  fputs(omits_tiny ? ", apart from very small sizes" : "", out);
+  fputs(omits_tiny_sizes(sizes) ? ", apart from very small sizes" : "", out);
   if (report->example) {
     fputs(" (met by ", out);
     write_sizes_of(out, report->example);
