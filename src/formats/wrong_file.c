@@ -10,20 +10,21 @@ typedef struct {
 
 #define LFS_MAGIC "version https://git-lfs"
 
+const char archive_rule[] = "file/archive";
 const char unconverted_rule[] = "file/unconverted";
 
 static const Signpost signposts[] = {
     {0, LFS_MAGIC, {"file/lfs-pointer", "a Git LFS pointer, not the model itself"}},
     {0, "/annex/objects/", {"file/format", "a git-annex pointer; fetch it with `git annex get`"}},
-    {0, "PK\x03\x04", {"file/archive", "a zip archive"}},
-    {0, "PK\x05\x06", {"file/archive", "an empty zip archive"}},
-    {0, "\x1f\x8b", {"file/archive", "compressed with gzip"}},
-    {0, "BZh", {"file/archive", "compressed with bzip2"}},
-    {1, "7zXZ", {"file/archive", "compressed with xz"}},
-    {0, "\x28\xb5\x2f\xfd", {"file/archive", "compressed with Zstandard"}},
-    {0, "7z\xbc\xaf", {"file/archive", "a 7-Zip archive"}},
-    {257, "ustar", {"file/archive", "a tar archive"}},
-    {0, "LITERTLM", {"file/archive", "a LiteRT-LM bundle"}},
+    {0, "PK\x03\x04", {archive_rule, "a zip archive"}},
+    {0, "PK\x05\x06", {archive_rule, "an empty zip archive"}},
+    {0, "\x1f\x8b", {archive_rule, "compressed with gzip"}},
+    {0, "BZh", {archive_rule, "compressed with bzip2"}},
+    {1, "7zXZ", {archive_rule, "compressed with xz"}},
+    {0, "\x28\xb5\x2f\xfd", {archive_rule, "compressed with Zstandard"}},
+    {0, "7z\xbc\xaf", {archive_rule, "a 7-Zip archive"}},
+    {257, "ustar", {archive_rule, "a tar archive"}},
+    {0, "LITERTLM", {archive_rule, "a LiteRT-LM bundle"}},
     {4, "ET1", {unconverted_rule, "an ExecuTorch program (.pte)"}},
     {4, "ET0", {unconverted_rule, "an ExecuTorch program (.pte)"}},
     {4, "FT01", {unconverted_rule, "an ExecuTorch file of weights (.ptd)"}},

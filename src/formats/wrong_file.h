@@ -9,7 +9,8 @@ typedef struct {
   const char *description; // completes "the file is"
 } WrongFile;
 
-// The rule of a model in another framework's format.
+// The rules of an archive, and of a model in another framework's format.
+extern const char archive_rule[];
 extern const char unconverted_rule[];
 
 // Each judges by a file's first bytes. Both fields are NULL for a file of no known kind.

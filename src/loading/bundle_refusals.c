@@ -36,7 +36,7 @@ Refusal refusal_to_unpack(Arena *arena, const Packed *file, int error) {
     return new_refusal(arena, "file/bundle",
                        SAY("the member's packed data is cut short or damaged"));
   }
-  return new_refusal(arena, "file/archive",
+  return new_refusal(arena, archive_rule,
                      SAY("the member is {}", arg(describe_packing(file->packing))));
 }
 
@@ -46,11 +46,11 @@ Refusal refusal_for_damage(Arena *arena, BundleKind kind, const char *damage) {
 
 Refusal refusal_for_no_model(Arena *arena, BundleKind kind, const BundleMember *unreached) {
   if (unreached) {
-    return new_refusal(arena, "file/archive",
+    return new_refusal(arena, archive_rule,
                        SAY("nnvet finds no model in the {}, but {} is {}", arg(kind_names[kind]),
                            arg(text_of(unreached->name)), arg(unreached->skipped)));
   }
-  return new_refusal(arena, "file/archive",
+  return new_refusal(arena, archive_rule,
                      SAY("the file is a {} with no model that nnvet reads", arg(kind_names[kind])));
 }
 
@@ -69,8 +69,7 @@ const char *reason_to_mention(const Packed *file, const char *name, Text head) {
     return describe_packing(file->packing);
   }
   WrongFile wrong = identify_wrong_file(head);
-  bool is_archive = wrong.rule && strcmp(wrong.rule, "file/archive") == 0;
-  if (is_archive) {
+  if (wrong.rule == archive_rule) {
     return wrong.description;
   }
   ExtensionKind named = extension_of(name).kind;

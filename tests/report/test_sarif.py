@@ -110,6 +110,8 @@ def test_a_fingerprint_follows_its_fault_and_is_unique():
 
     assert fingerprints(INVALID) == fingerprints(VALID + INVALID.replace("[3]", "[5]"))
     assert len(set(fingerprints(INVALID * 2 + INVALID.replace("sum", "other")))) == 3
+    first, renumbered = (INVALID.replace("sum", name) for name in ("ADD_7", "ADD_8"))
+    assert fingerprints(first) == fingerprints(renumbered)
 
 
 def test_results_past_the_limit_are_counted():

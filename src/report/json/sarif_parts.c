@@ -5,6 +5,7 @@
 
 #include "host/paths.h"
 #include "loading/package/package.h"
+#include "report/serial_names.h"
 #include "report/stable_hash.h"
 #include "words/escape.h"
 #include "words/notation.h"
@@ -181,13 +182,16 @@ json_t *sarif_message(Scribe *scribe, const Review *review, const Fault *fault) 
   return take_message(scribe);
 }
 
-// Indices, sizes and wording are left out, since they change while the fault stays.
+// Indices, running numbers, sizes and wording are left out, since they change while the fault
+// stays.
 json_t *sarif_fingerprint(Scribe *scribe, const Review *review, const Entry *entry, Names *seen) {
   const nnvet_finding *words = &entry->words;
   const Graph *graph = finding_graph(entry->model, entry->finding);
   const char *member = words->member ? words->member : bundle_member_of(review);
-  fprintf(scribe->out, "%s\n%s\n%s\n%s\n", words->rule, member ? member : "",
-          words->op ? words->op : "", words->name ? words->name : "");
+  const char *op = words->op ? words->op : "";
+  bool is_named = words->name && !is_serial_name(text_of(words->name), text_of(op));
+  fprintf(scribe->out, "%s\n%s\n%s\n%s\n", words->rule, member ? member : "", op,
+          is_named ? words->name : "");
   write_brief(scribe->out, graph ? graph->name : (Text){0});
   const char *identity = take_string(scribe);
   if (!identity) {
