@@ -69,14 +69,6 @@ static bool write_text(nnvet_edit *edit, const Reading *meant, FILE *out) {
   return written || complain(&edit->complaint, "out of memory");
 }
 
-static const Finding *first_error(const Findings *findings) {
-  const Finding *finding = findings->first;
-  while (finding && finding->severity != ERROR) {
-    finding = finding->next;
-  }
-  return finding;
-}
-
 // A damaged source can contradict itself, and then no file says the same as its graph. Text can
 // name a value that nothing gives, which in a file is damage, and which the reader words best.
 static void complain_of_difference(nnvet_edit *edit, const Revision *revision,

@@ -95,6 +95,14 @@ Findings findings_under(const Policy *policy, const Findings *read, Arena *arena
   return findings;
 }
 
+const Finding *first_error(const Findings *findings) {
+  const Finding *finding = findings->counts[ERROR] > 0 ? findings->first : NULL;
+  while (finding && finding->severity != ERROR) {
+    finding = finding->next;
+  }
+  return finding;
+}
+
 void findings_join(Findings *self, const Findings *later) {
   for (Finding *finding = later->first, *next = NULL; finding; finding = next) {
     next = finding->next;

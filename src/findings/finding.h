@@ -103,6 +103,8 @@ const Finding *findings_add(Findings *self, Finding finding);
 // Starts a check's list with the findings of a reader, which had no policy.
 Findings findings_under(const Policy *policy, const Findings *read, Arena *arena);
 
+// Returns NULL if there is none.
+const Finding *first_error(const Findings *findings);
 // Moves all of `later` to the end of `self`.
 void findings_join(Findings *self, const Findings *later);
 

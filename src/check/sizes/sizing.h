@@ -64,8 +64,6 @@ Findings visit_with(Checker *checker, Sizing *sizing);
 Verdict judge_sizes(Checker *checker, Inputs inputs, const SizeRequest *request);
 // Copies a checker, for visits that must leave its results alone. Returns NULL if memory ran out.
 Checker *spare_checker(Checker *checker);
-// Returns NULL if there is none.
-const Finding *first_error(const Findings *findings);
 Finding size_finding(const char *rule, Place place, Message message);
 
 // Contradictions (contradiction.c).

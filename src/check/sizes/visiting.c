@@ -31,14 +31,6 @@ Checker *spare_checker(Checker *checker) {
   return spare;
 }
 
-const Finding *first_error(const Findings *findings) {
-  const Finding *finding = findings->counts[ERROR] > 0 ? findings->first : NULL;
-  while (finding && finding->severity != ERROR) {
-    finding = finding->next;
-  }
-  return finding;
-}
-
 Finding size_finding(const char *rule, Place place, Message message) {
   return (Finding){rule_named(size_rules, rule), .place = place, .message = message};
 }

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <unzip.h>
 
+#include "formats/wire/zip.h"
 #include "loading/archives/archive.h"
 
 enum { IS_ENCRYPTED = 1, MADE_ON_UNIX = 3, UNIX_LINK = 0xa, ZIP64_FIELD = 1 };
@@ -13,6 +14,7 @@ typedef struct {
   const Source *source;
   uint64_t position;
   uint64_t last_sought;
+  uint64_t lowest; // that may be sought
 } Cursor;
 
 static void *open_cursor(void *cursor, const void *name, int mode) {
@@ -43,7 +45,7 @@ static long seek_cursor(void *unused, void *stream, ZPOS64_T offset, int origin)
   Cursor *self = stream;
   uint64_t base = origin == ZLIB_FILEFUNC_SEEK_CUR ? self->position : 0;
   base = origin == ZLIB_FILEFUNC_SEEK_END ? self->source->size : base;
-  if (base + offset > self->source->size) {
+  if (base + offset > self->source->size || base + offset < self->lowest) {
     return -1;
   }
   self->position = base + offset;
@@ -149,8 +151,19 @@ static void add_all(Contents *self, const Cursor *cursor, unzFile zip) {
   }
 }
 
+// minizip searches the last 64 KiB for a zip64 locator, which takes longer than a check. It can
+// only stand just before the end record, so with none there the search is cut short.
+static uint64_t search_limit(const Source *source) {
+  enum { LOCATOR_SIZE = 20, SEARCHED_AT_ONCE = 1028 };
+  size_t end = zip_end_record(source->pager, source->bytes, source->size);
+  if (end < SEARCHED_AT_ONCE || part_at(source, end - LOCATOR_SIZE, LOCATOR_SIZE, "PK\x06\x07")) {
+    return 0;
+  }
+  return end - SEARCHED_AT_ONCE;
+}
+
 void list_zip(Contents *self, const Source *source) {
-  Cursor cursor = {source};
+  Cursor cursor = {source, .lowest = search_limit(source)};
   zlib_filefunc64_def functions = {.zopen64_file = open_cursor,
                                    .zread_file = read_cursor,
                                    .ztell64_file = tell_cursor,
@@ -161,6 +174,7 @@ void list_zip(Contents *self, const Source *source) {
   // minizip has no status for a lack of memory.
   errno = 0;
   unzFile zip = unzOpen2_64("", &functions);
+  cursor.lowest = 0;
   if (zip) {
     add_all(self, &cursor, zip);
     unzClose(zip);
