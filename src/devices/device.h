@@ -1,4 +1,4 @@
-// Device describes an accelerator as rows of constraints, which docs/placement.md explains.
+// Device describes an accelerator as rows of constraints, which docs/device-files.md explains.
 #ifndef NNVET_DEVICES_DEVICE_H
 #define NNVET_DEVICES_DEVICE_H
 

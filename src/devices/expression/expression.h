@@ -1,5 +1,5 @@
 // An expression says something about one node, in a small part of Python's syntax.
-// docs/placement.md describes the language.
+// docs/device-files.md describes the language.
 #ifndef NNVET_DEVICES_EXPRESSION_EXPRESSION_H
 #define NNVET_DEVICES_EXPRESSION_EXPRESSION_H
 
