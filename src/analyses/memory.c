@@ -273,7 +273,7 @@ static Place find_open_input(const Model *model, const Target *target) {
 // Holds TFLite Micro's whole arena against the limit. Returns whether that is too low.
 static bool report_small_arena(const Model *model, const Outcome *outcome, ArenaLimit limit,
                                Findings *findings) {
-  Footprint needed = find_footprint(model, outcome, limit.pointer, findings->arena);
+  Footprint needed = find_footprint(model, outcome, limit.pointer, &(Planning){0}, findings->arena);
   if (!needed.known || (uint64_t)needed.bytes <= limit.bytes) {
     return false;
   }

@@ -93,9 +93,13 @@ static void raise_footprint(Footprint *highest, Footprint other) {
   }
 }
 
-static void raise_arenas(Needs *needs, const Outcome *outcome, Arena *arena) {
-  raise_footprint(&needs->arena_32, find_footprint(needs->model, outcome, POINTERS_32, arena));
-  raise_footprint(&needs->arena_64, find_footprint(needs->model, outcome, POINTERS_64, arena));
+// Returns whether another check could give other sizes.
+static bool raise_arenas(Needs *needs, const Outcome *outcome, Planning *latest, Arena *arena) {
+  Footprint narrow = find_footprint(needs->model, outcome, POINTERS_32, latest, arena);
+  Footprint wide = find_footprint(needs->model, outcome, POINTERS_64, latest, arena);
+  raise_footprint(&needs->arena_32, narrow);
+  raise_footprint(&needs->arena_64, wide);
+  return narrow.has_inferred_sizes;
 }
 
 // Some kernels of TFLite Micro replace a stored shape, so its own check gives the sizes.
@@ -105,10 +109,11 @@ static void find_stored_memory(Needs *needs, Arena *arena) {
     Findings findings = {arena, &(Policy){&tflm_target}};
     outcome = check_model(needs->model, &findings);
     needs->micro_errors = findings.counts[ERROR];
-    raise_arenas(needs, &outcome, arena);
+    Planning latest = {0};
+    bool rests_on_check = raise_arenas(needs, &outcome, &latest, arena);
     // A node that fails there has no shape, but LiteRT's check may give it one.
-    if (findings.counts[ERROR] > 0) {
-      raise_arenas(needs, &needs->outcome, arena);
+    if (rests_on_check && findings.counts[ERROR] > 0) {
+      raise_arenas(needs, &needs->outcome, &latest, arena);
     }
   }
   needs->peak = find_peak(needs->model, &outcome, arena);
@@ -133,12 +138,14 @@ static void find_sized_memory(Needs *needs, const SizeRequest *sizes, Arena *are
     needs->peak = find_peak(needs->model, &outcome, arena);
   }
   if (needs->at_given_sizes && needs->has_resolver) {
-    needs->arena_32 = find_footprint(needs->model, &outcome, POINTERS_32, arena);
-    needs->arena_64 = find_footprint(needs->model, &outcome, POINTERS_64, arena);
+    Planning latest = {0};
+    needs->arena_32 = find_footprint(needs->model, &outcome, POINTERS_32, &latest, arena);
+    needs->arena_64 = find_footprint(needs->model, &outcome, POINTERS_64, &latest, arena);
   }
 }
 
-Needs find_needs(const Model *model, const Findings *read, const SizeRequest *sizes, Arena *arena) {
+Needs find_needs_in_numbers(const Model *model, const Findings *read, const SizeRequest *sizes,
+                            Arena *arena) {
   Needs needs = {model, .runtime = runtime_with_history(model->dialect),
                  .has_resolver = target_reads(&tflm_target, model->dialect),
                  .by_opset = model->dialect->versioning == VERSION_PER_DOMAIN,
@@ -152,7 +159,15 @@ Needs find_needs(const Model *model, const Findings *read, const SizeRequest *si
   list_operators(&needs, arena);
   needs.npu = needs.has_resolver ? model_npu(model) : NULL;
   find_stored_memory(&needs, arena);
-  if (needs.peak.dynamic || gives_sizes(sizes)) {
+  if (gives_sizes(sizes)) {
+    find_sized_memory(&needs, sizes, arena);
+  }
+  return needs;
+}
+
+Needs find_needs(const Model *model, const Findings *read, const SizeRequest *sizes, Arena *arena) {
+  Needs needs = find_needs_in_numbers(model, read, sizes, arena);
+  if (needs.peak.dynamic && !needs.at_given_sizes) {
     find_sized_memory(&needs, sizes, arena);
   }
   return needs;

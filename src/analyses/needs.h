@@ -44,5 +44,8 @@ int order_of_operators(const Opcode *a, const Opcode *b);
 
 // `read` holds the findings of the model's reader.
 Needs find_needs(const Model *model, const Findings *read, const SizeRequest *sizes, Arena *arena);
+// The same, but it spares the check that gives the formula and the cache of open sizes.
+Needs find_needs_in_numbers(const Model *model, const Findings *read, const SizeRequest *sizes,
+                            Arena *arena);
 
 #endif

@@ -106,7 +106,7 @@ static void survey_subject(Subject *self, Arena *arena) {
   SizeRequest sizes = is_sized ? self->sizes : (SizeRequest){0};
   self->side = (Side){&checked->report, &checked->outcome, &self->policy};
   self->side.interface = find_interface(model, &checked->outcome, arena);
-  self->side.needs = find_needs(model, &self->model->reading.findings, &sizes, arena);
+  self->side.needs = find_needs_in_numbers(model, &self->model->reading.findings, &sizes, arena);
   self->side.placed = placement ? &nnvet_placement_report(placement)->report : NULL;
 }
 

@@ -70,6 +70,11 @@ uint32_t quantized_channels(const Value *value) {
   return parameters && parameters->zero_points.count > 0 ? parameters->scales.count : 0;
 }
 
+void measure_views(Allocator *self) {
+  self->view_size = layout_size(self, TENSOR_VIEW_LAYOUT);
+  self->quantization_size = layout_size(self, QUANTIZATION_LAYOUT);
+}
+
 void keep_view(Allocator *self, const Value *value) {
   keep_records(self, SHARE_INTERPRETER, TENSOR_VIEW_LAYOUT, 1);
   if (quantized_channels(value) > 0) {
@@ -82,15 +87,20 @@ void borrow_view(Allocator *self, const Value *value) {
   if (!value) {
     return;
   }
-  Extent bytes = layout_size(self, TENSOR_VIEW_LAYOUT);
+  Extent bytes = self->view_size;
   if (quantized_channels(value) > 0) {
-    bytes += layout_size(self, QUANTIZATION_LAYOUT) + int_array_size(quantized_channels(value));
+    bytes += self->quantization_size + int_array_size(quantized_channels(value));
   }
   self->temporary = extent_add(aligned(self->temporary, self->pointer), bytes);
 }
 
 Tenant *tenant_of(const Allocator *self, uint32_t graph, ValueId id) {
   return &self->tenants[self->first_tensor[graph] + id];
+}
+
+void resize_tensor(Allocator *self, uint32_t graph, ValueId id) {
+  tenant_of(self, graph, id)->resized = true;
+  self->has_inferred_sizes = true;
 }
 
 Shape allocated_shape(const Allocator *self, uint32_t graph, ValueId id) {

@@ -42,6 +42,9 @@ typedef struct {
   Vector variable_has_room; // bool
   size_t foreign_nodes;
   bool unsized; // some size is not known
+  bool has_inferred_sizes;
+  Extent view_size;
+  Extent quantization_size;
 } Allocator;
 
 Extent aligned(Extent size, Extent alignment);
@@ -54,11 +57,14 @@ void keep_records(Allocator *self, Share share, Layout layout, Extent count);
 void keep_buffer(Allocator *self, Share share, Extent bytes);
 
 // A tensor is viewed as a TfLiteTensor, with a copy of its zero points.
+void measure_views(Allocator *self);
 void keep_view(Allocator *self, const Value *value);
 void borrow_view(Allocator *self, const Value *value);
 
 // Takes an operand that exists.
 Tenant *tenant_of(const Allocator *self, uint32_t graph, ValueId id);
+// Gives it the shape that the check has inferred.
+void resize_tensor(Allocator *self, uint32_t graph, ValueId id);
 // These answer for an absent operand as for an empty tensor.
 Shape allocated_shape(const Allocator *self, uint32_t graph, ValueId id);
 Extent allocated_elements(Allocator *self, uint32_t graph, ValueId id);

@@ -21,7 +21,7 @@ static void resizes_result(Setup *s) {
   ValueId result = result_id(s, 0);
   if (value_exists(result)) {
     keep_items(s, 1, int_array_size(rank_of_id(s, result)));
-    tenant_of(s->allocator, s->place.graph, result)->resized = true;
+    resize_tensor(s->allocator, s->place.graph, result);
   }
 }
 
@@ -36,7 +36,7 @@ static void reshape(Setup *s) {
   if (stretches) {
     resizes_result(s);
   } else if (is_scalar) {
-    tenant_of(s->allocator, s->place.graph, result_id(s, 0))->resized = true;
+    resize_tensor(s->allocator, s->place.graph, result_id(s, 0));
   }
 }
 

@@ -182,8 +182,9 @@ static void keep_interface(Allocator *self, const ValueId *ids, uint32_t count) 
 }
 
 static Footprint add_up(const Allocator *self, Schedule schedule, Plan plan) {
-  Footprint result = {!self->unsized, plan.exact, aligned(self->highest, BUFFER_ALIGNMENT),
-                      .peak = schedule.peak, .foreign_nodes = self->foreign_nodes};
+  Footprint result = {!self->unsized,           plan.exact,
+                      self->has_inferred_sizes, aligned(self->highest, BUFFER_ALIGNMENT),
+                      .peak = schedule.peak,    .foreign_nodes = self->foreign_nodes};
   memcpy(result.shares, self->shares, sizeof result.shares);
   Extent lasting = aligned(extent_add(plan.bytes, self->tail), BUFFER_ALIGNMENT);
   result.shares[SHARE_SCRATCH] = schedule.scratch;
@@ -193,9 +194,31 @@ static Footprint add_up(const Allocator *self, Schedule schedule, Plan plan) {
   return result;
 }
 
+static bool has_planned(const Planning *latest, const PlannedBuffer *buffers, size_t count) {
+  bool same = latest->buffers && latest->count == count;
+  for (size_t i = 0; same && i < count; i++) {
+    const PlannedBuffer *old = &latest->buffers[i];
+    same = old->bytes == buffers[i].bytes && old->offset == buffers[i].offset &&
+           old->owner.graph == buffers[i].owner.graph && old->owner.node == buffers[i].owner.node;
+  }
+  return same;
+}
+
+static Planning plan_buffers(const Allocator *self) {
+  PlannedBuffer *buffers = self->buffers.items;
+  size_t count = self->buffers.count;
+  Schedule schedule =
+      schedule_buffers(self->model, self->first_tensor, buffers, count, self->arena);
+  Plan plan =
+      schedule.complete ? plan_greedily(buffers, count, self->arena) : plan_apart(buffers, count);
+  return (Planning){buffers, count, schedule, plan};
+}
+
 Footprint find_footprint(const Model *model, const Outcome *outcome, PointerSize pointer,
-                         Arena *arena) {
-  Allocator *self = &(Allocator){model, outcome, arena, pointer};
+                         Planning *latest, Arena *arena) {
+  Allocator *self =
+      &(Allocator){model, outcome, arena, pointer, .has_inferred_sizes = has_given_sizes(outcome)};
+  measure_views(self);
   if (!start(self)) {
     return (Footprint){.peak = in_graph(0)};
   }
@@ -205,12 +228,11 @@ Footprint find_footprint(const Model *model, const Outcome *outcome, PointerSize
   for_each_node(self, init_kernel);
   for_each_node(self, prepare_kernel);
   list_buffers(self);
-  PlannedBuffer *buffers = self->buffers.items;
-  size_t count = self->buffers.count;
-  Schedule schedule = schedule_buffers(model, self->first_tensor, buffers, count, arena);
-  Plan plan = schedule.complete ? plan_greedily(buffers, count, arena) : plan_apart(buffers, count);
+  if (!has_planned(latest, self->buffers.items, self->buffers.count)) {
+    *latest = plan_buffers(self);
+  }
   keep_interface(self, model->graphs[0].inputs, model->graphs[0].input_count);
   keep_interface(self, model->graphs[0].outputs, model->graphs[0].output_count);
-  note_head(self, plan.bytes);
-  return add_up(self, schedule, plan);
+  note_head(self, latest->plan.bytes);
+  return add_up(self, latest->schedule, latest->plan);
 }
