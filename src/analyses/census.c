@@ -19,6 +19,7 @@ typedef struct {
   Names stored;        // the data of each constant that has been counted
   bool has_trial;      // each symbol has a size at which the model works
   const double *calls; // how often each graph is called
+  Methods methods;
   uint32_t graph;
 } Taker;
 
@@ -122,7 +123,7 @@ static void add_work_of_graph(Taker *self, Workload *load) {
   bool calls_differ = calls > 1 && visit_count(self->outcome, self->graph) > 1;
   for (uint32_t i = 0; calls > 0 && i < graph->node_count; i++) {
     const Node *node = &graph->nodes[i];
-    Work work = count_work(graph, node, shape_at_trial, self);
+    Work work = count_work(self->methods, graph, node, shape_at_trial, self);
     double macs = calls_differ ? work.macs : work.macs * calls;
     load->macs += macs;
     load->uncounted_nodes += !work.is_complete || (calls_differ && macs > 0);
@@ -164,7 +165,8 @@ Census take_census(const Model *model, const Outcome *outcome, const Policy *pol
                 arena,
                 &census,
                 .has_trial = table && find_sizes(table, 1) == SIZES_FOUND,
-                .calls = count_calls(model, arena)};
+                .calls = count_calls(model, arena),
+                .methods = find_methods(model, arena)};
   if (self.has_trial) {
     census.sizes = trial_sizes(table, arena);
   }

@@ -98,8 +98,15 @@ typedef struct {
   const Node *node;
   ShapeOf *shape_of;
   const void *context;
+  const Layer *layer; // or NULL
   bool falls_short;
 } Counter;
+
+struct Method {
+  double (*count)(Counter *self); // NULL if there is nothing to count
+  const Layer *layer;
+  bool falls_short;
+};
 
 static Shape shape_at(const Counter *self, uint32_t position) {
   const Node *node = self->node;
@@ -127,7 +134,8 @@ static bool is_on(const Counter *self, const char *option) {
   return attribute && attribute->integer != 0;
 }
 
-static double layer_macs(Counter *self, const Layer *layer) {
+static double layer_macs(Counter *self) {
+  const Layer *layer = self->layer;
   double across = size_of(self, dim(shape_at(self, layer->weights), layer->axis));
   double meetings =
       layer->per == RESULT ? result_elements(self) : elements_at(self, (uint32_t)layer->per);
@@ -170,34 +178,48 @@ static double recurrent_macs(Counter *self) {
   return recurrent_weights(self) * ratio(elements_at(self, 0), features);
 }
 
-static double count_macs(Counter *self) {
-  const Opcode *opcode = self->node->opcode;
+static double depthwise_macs(Counter *self) {
+  Shape window = dims_before(shape_at(self, 1), number(2));
+  return result_elements(self) * size_of(self, element_count(window));
+}
+
+static Method method_of(const Opcode *opcode) {
   // A custom operator may have any name.
   if (!opcode->op && opcode->domain.chars) {
-    self->falls_short = true;
-    return 0;
+    return (Method){.falls_short = true};
   }
   for (const Layer *layer = layers; layer->op; layer++) {
     if (text_is(opcode->name, layer->op)) {
-      return layer_macs(self, layer);
+      return (Method){layer_macs, layer};
     }
   }
   if (text_is_one_of(opcode->name, products)) {
-    return product_macs(self);
+    return (Method){product_macs};
   }
   if (text_is(opcode->name, "DEPTHWISE_CONV2D")) {
-    Shape window = dims_before(shape_at(self, 1), number(2));
-    return result_elements(self) * size_of(self, element_count(window));
+    return (Method){depthwise_macs};
   }
   if (text_is_one_of(opcode->name, recurrent_layers)) {
-    return recurrent_macs(self);
+    return (Method){recurrent_macs};
   }
-  self->falls_short = !opcode->op || text_is_one_of(opcode->name, uncounted);
-  return 0;
+  return (Method){.falls_short = !opcode->op || text_is_one_of(opcode->name, uncounted)};
 }
 
-Work count_work(const Graph *graph, const Node *node, ShapeOf *shape_of, const void *context) {
-  Counter self = {graph, node, shape_of, context};
-  double macs = count_macs(&self);
+Methods find_methods(const Model *model, Arena *arena) {
+  Method *methods = arena_take(arena, model->opcode_count, sizeof *methods);
+  for (uint32_t i = 0; methods && i < model->opcode_count; i++) {
+    methods[i] = method_of(&model->opcodes[i]);
+  }
+  return (Methods){model, methods};
+}
+
+Work count_work(Methods methods, const Graph *graph, const Node *node, ShapeOf *shape_of,
+                const void *context) {
+  if (node->opcode->kind == OPCODE_BROKEN) {
+    return (Work){0, false};
+  }
+  const Method *method = &methods.by_opcode[node->opcode - methods.model->opcodes];
+  Counter self = {graph, node, shape_of, context, method->layer, method->falls_short};
+  double macs = method->count ? method->count(&self) : 0;
   return (Work){macs, !self.falls_short};
 }

@@ -14,6 +14,17 @@ typedef struct {
 // Gives the shape at which a tensor of the node's subgraph is counted.
 typedef Shape ShapeOf(const void *context, ValueId id);
 
-Work count_work(const Graph *graph, const Node *node, ShapeOf *shape_of, const void *context);
+typedef struct Method Method;
+
+// Methods says how the work of each of a model's operators is counted.
+typedef struct {
+  const Model *model;
+  const Method *by_opcode;
+} Methods;
+
+// The result is void if the arena is exhausted afterwards.
+Methods find_methods(const Model *model, Arena *arena);
+Work count_work(Methods methods, const Graph *graph, const Node *node, ShapeOf *shape_of,
+                const void *context);
 
 #endif

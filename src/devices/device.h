@@ -19,6 +19,8 @@ typedef enum {
   TOLERATES_FAULT,  // nor has this, whose rule is one of the check's
 } Consequence;
 
+enum { CONSEQUENCE_COUNT = TOLERATES_FAULT + 1 };
+
 static inline bool lacks_requirement(Consequence consequence) {
   return consequence == FOLDS_NODE || consequence == MARKS_RESULTS ||
          consequence == TOLERATES_FAULT;
@@ -63,6 +65,7 @@ typedef struct {
   unsigned refusing_stages; // a bit for each Stage
   Vector tolerated;         // const char *: rules whose faults do not fail the model
   Vector constraints;
+  uint32_t definition_count;
 } Section;
 
 enum { MOST_SECTIONS = 2, LONGEST_DEVICE_NAME = 31, LONGEST_DEVICE_FILE = 1 << 20 };

@@ -86,8 +86,8 @@ GraphFaults *take_faults(Judge *judge, const Findings *checked) {
 
 void look_at(NodeView *view, const GraphFaults *faults, uint32_t node) {
   Vector own = faults->names ? faults->names[node] : (Vector){0};
-  view->node = &view->graph->nodes[node];
-  view->faults = (Datum){DATUM_ITEMS, .count = (uint32_t)own.count, .items = own.items};
+  view_node(view, &view->graph->nodes[node],
+            (Datum){DATUM_ITEMS, .count = (uint32_t)own.count, .items = own.items});
 }
 
 void settle_disputes(Judge *judge, const GraphFaults *faults, const Seat *seats) {

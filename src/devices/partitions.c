@@ -28,16 +28,6 @@ static uint32_t latest_input_turn(const Node *node, uint32_t graph, const Outcom
   return latest;
 }
 
-// Such nodes keep their order, though no tensor joins them.
-static bool has_side_effects(const Graph *graph, const Node *node) {
-  bool has = calls_graphs(node) && !text_starts_with(node->opcode->name, "STABLEHLO_");
-  for (uint32_t i = 0; i < node->input_count + node->result_count; i++) {
-    ValueId id = node->operands[i];
-    has |= value_exists(id) && graph->values[id].element == ELEMENT_RESOURCE;
-  }
-  return has;
-}
-
 uint32_t find_partitions(const Graph *graph, uint32_t index, const Outcome *outcome, Seat *seats,
                          uint32_t first, Arena *arena) {
   uint32_t *turns = arena_take_zeroed(arena, graph->node_count, sizeof *turns);
@@ -48,13 +38,12 @@ uint32_t find_partitions(const Graph *graph, uint32_t index, const Outcome *outc
     uint32_t node = node_at_step(outcome, index, step);
     Seat *seat = &seats[node];
     turns[node] = latest_input_turn(&graph->nodes[node], index, outcome, turns);
-    bool is_ordered = has_side_effects(graph, &graph->nodes[node]);
-    turns[node] = is_ordered && effects_turn > turns[node] ? effects_turn : turns[node];
+    turns[node] = seat->keeps_order && effects_turn > turns[node] ? effects_turn : turns[node];
     opener = opener == FOLDED ? seat->site : opener;
     if (seat->site != FOLDED && (turns[node] % 2 == 0) != (seat->site == opener)) {
       turns[node]++;
     }
-    effects_turn = is_ordered ? turns[node] : effects_turn;
+    effects_turn = seat->keeps_order ? turns[node] : effects_turn;
     seat->partition = seat->site == ON_DEVICE ? first + turns[node] / 2 : NO_INDEX;
     count = seat->site == ON_DEVICE && turns[node] / 2 >= count ? turns[node] / 2 + 1 : count;
   }

@@ -9,6 +9,7 @@ typedef struct {
   const Outcome *outcome;
   Judge judge;
   Arena *arena;
+  Methods methods;
   const GraphFaults *faults; // of the graph in view
   Names obstacles;           // by signature
 } Placer;
@@ -17,8 +18,7 @@ typedef struct {
 static Datum find_unread(Placer *self, const Node *node) {
   Judge *judge = &self->judge;
   NodeView *view = &judge->view;
-  view->node = node;
-  view->faults = (Datum){DATUM_ITEMS};
+  view_node(view, node, (Datum){DATUM_ITEMS});
   view->scratch_used = 0;
   Datum unread = judge->section->unread ? evaluate(view, judge->section->unread) : no_datum();
   if (unread.kind != DATUM_TENSORS || unread.count == 0) {
@@ -90,8 +90,24 @@ static void flag_results(bool *flags, const Node *node) {
 
 static Shape shape_in_view(const void *view, ValueId id) { return shape_seen(view, id); }
 
-static double count_macs(const NodeView *view) {
-  return count_work(view->graph, view->node, shape_in_view, view).macs;
+// Such nodes keep their order, though no tensor joins them.
+static bool has_side_effects(const Graph *graph, const Node *node) {
+  bool has = calls_graphs(node) && !text_starts_with(node->opcode->name, "STABLEHLO_");
+  for (uint32_t i = 0; i < node->input_count + node->result_count; i++) {
+    ValueId id = node->operands[i];
+    has |= value_exists(id) && graph->values[id].element == ELEMENT_RESOURCE;
+  }
+  return has;
+}
+
+static Seat new_seat(const Placer *self, Site site) {
+  const NodeView *view = &self->judge.view;
+  Seat seat = {site, NO_INDEX, NO_INDEX, .is_foldable = site == FOLDED,
+               .keeps_order = has_side_effects(view->graph, view->node)};
+  if (site != FOLDED) {
+    seat.macs = count_work(self->methods, view->graph, view->node, shape_in_view, view).macs;
+  }
+  return seat;
 }
 
 static void seat_nodes(Placer *self, Seat *seats) {
@@ -108,10 +124,10 @@ static void seat_nodes(Placer *self, Seat *seats) {
     look_at(view, self->faults, index);
     if (judge_marks(&self->judge)) {
       flag_results(marked, view->node);
+      forget_definitions(view);
     }
     Site site = needed[index] ? judge_node(&self->judge) : FOLDED;
-    seats[index] =
-        (Seat){site, NO_INDEX, NO_INDEX, site == FOLDED ? 0 : count_macs(view), site == FOLDED};
+    seats[index] = new_seat(self, site);
     if (site == ON_CPU) {
       seats[index].obstacle =
           join_obstacle(self, at_node(view->graph_index, index), seats[index].macs);
@@ -179,7 +195,7 @@ Placement place_model(const PlacementRequest *request, Outcome *outcome, Finding
                    .sizes = gives_sizes(user->sizes) ? user->sizes : NULL};
   Findings checked = findings_under(&policy, request->read, arena);
   *outcome = check_model(model, &checked);
-  Placer self = {&placement, outcome, .arena = arena};
+  Placer self = {&placement, outcome, .arena = arena, .methods = find_methods(model, arena)};
   if (!outcome->graphs || outcome->limit || !judge_open(&self.judge, request, outcome, findings)) {
     return placement;
   }

@@ -16,6 +16,7 @@ typedef struct {
   uint32_t obstacle;  // the place of its Obstacle, or NO_INDEX
   double macs;        // multiply-accumulates
   bool is_foldable; // it is folded, unless the device folds only in a subgraph that it takes whole
+  bool keeps_order; // among the others that do
 } Seat;
 
 // Such a node breaks no constraint, and is on the CPU because others are.
@@ -81,9 +82,9 @@ extern const Rule placement_rules[];
 
 // Kind is what a section says of one operator code.
 typedef struct {
-  bool is_had;   // by the device
-  uint32_t same; // the first code that has its name, whatever the version
-  Vector rows;   // const Constraint *
+  bool is_had;        // by the device
+  uint32_t same;      // the first code that has its name, whatever the version
+  const Vector *rows; // const Constraint *, for each Consequence
 } Kind;
 
 // Judge holds nodes against a section's rows.

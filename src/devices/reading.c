@@ -264,6 +264,7 @@ static bool read_definitions(Reader *self, json_t *definitions) {
       return false;
     }
   }
+  self->section->definition_count = (uint32_t)vocabulary->expressions.count;
   return true;
 }
 

@@ -21,13 +21,13 @@ const Rule placement_rules[] = {
     {0},
 };
 
-static Vector rows_for(const Section *section, uint32_t op, Arena *arena) {
+static const Vector *rows_for(const Section *section, uint32_t op, Arena *arena) {
   const Constraint *all = section->constraints.items;
-  Vector rows = {0};
-  for (size_t i = 0; i < section->constraints.count; i++) {
+  Vector *rows = arena_take_zeroed(arena, CONSEQUENCE_COUNT, sizeof *rows);
+  for (size_t i = 0; rows && i < section->constraints.count; i++) {
     const Constraint *row = &all[i];
     if (constraint_covers(section, row, op)) {
-      vector_push(&rows, arena, &row, 1, sizeof(const Constraint *));
+      vector_push(&rows[row->consequence], arena, &row, 1, sizeof(const Constraint *));
     }
   }
   return rows;
@@ -49,8 +49,9 @@ static const Kind *find_kinds(const Section *section, const Model *model, Arena 
 }
 
 static Kind kind_of(const Judge *self, const Node *node) {
+  static const Vector no_rows[CONSEQUENCE_COUNT];
   return node->opcode->kind == OPCODE_BROKEN
-             ? (Kind){.same = NO_INDEX}
+             ? (Kind){.same = NO_INDEX, .rows = no_rows}
              : self->kinds[node->opcode - self->view.model->opcodes];
 }
 
@@ -64,6 +65,8 @@ bool judge_open(Judge *self, const PlacementRequest *request, const Outcome *out
       {model, outcome, request->user, gives_sizes(request->user->sizes), .steps_left = BASE_STEPS},
       findings};
   self->view.scratch = arena_take(arena, SCRATCH_ITEMS, sizeof(Datum));
+  self->view.recollections =
+      arena_take_zeroed(arena, self->section->definition_count, sizeof(Recollection));
   self->kinds = find_kinds(self->section, model, arena);
   self->own_rules = arena_take(arena, 2 * COUNT_OF(placement_rules), sizeof(Rule));
   return !arena->exhausted && scribe_open(&self->scribe, arena);
@@ -161,11 +164,10 @@ static const Constraint *row_at(Vector rows, size_t index) {
 }
 
 static uint32_t count_applying(Judge *self, Consequence consequence) {
-  Vector rows = kind_of(self, self->view.node).rows;
+  Vector rows = kind_of(self, self->view.node).rows[consequence];
   uint32_t count = 0;
   for (size_t i = 0; i < rows.count; i++) {
-    const Constraint *row = row_at(rows, i);
-    count += row->consequence == consequence && applies(self, row);
+    count += applies(self, row_at(rows, i));
   }
   return count;
 }
@@ -199,11 +201,11 @@ void judge_seated(Judge *self, Site site) {
 
 // A device file can only name the rule.
 static bool is_toleration_of(const Constraint *row, const Rule *rule) {
-  return row->consequence == TOLERATES_FAULT && strcmp(row->rule.name, rule->name) == 0;
+  return strcmp(row->rule.name, rule->name) == 0;
 }
 
 bool may_tolerate(const Judge *self, const Node *node, const Rule *rule) {
-  Vector rows = kind_of(self, node).rows;
+  Vector rows = kind_of(self, node).rows[TOLERATES_FAULT];
   bool may = false;
   for (size_t i = 0; !may && i < rows.count; i++) {
     may = is_toleration_of(row_at(rows, i), rule);
@@ -212,7 +214,7 @@ bool may_tolerate(const Judge *self, const Node *node, const Rule *rule) {
 }
 
 bool judge_tolerates(Judge *self, const Rule *rule) {
-  Vector rows = kind_of(self, self->view.node).rows;
+  Vector rows = kind_of(self, self->view.node).rows[TOLERATES_FAULT];
   bool tolerates = false;
   for (size_t i = 0; !tolerates && i < rows.count; i++) {
     tolerates = is_toleration_of(row_at(rows, i), rule) && applies(self, row_at(rows, i));

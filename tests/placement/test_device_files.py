@@ -227,10 +227,27 @@ def test_a_wrong_name_lists_the_devices_and_a_vast_file_is_refused(tmp_path):
 
 
 def test_rows_that_take_too_long_are_a_limit(tmp_path):
-    doubling = {"d0": "1"} | {f"d{i + 1}": " + ".join([f"d{i}"] * 4) for i in range(9)}
-    doubling["d"] = "sum(d9 for i in range(99))"
-    device = device_file(tmp_path, ["CONV_2D"], {"rule": "r", "require": "d > 0"}, define=doubling)
+    doubling = {"d0": "tensor.rank"} | {f"d{i + 1}": " + ".join([f"d{i}"] * 4) for i in range(9)}
+    row = {"rule": "r", "each": "inputs", "require": "sum(d9 for i in range(99)) > 0"}
+    device = device_file(tmp_path, ["CONV_2D"], row, define=doubling)
     assert [error["rule"] for error in place(CONV, device)["errors"]] == ["file/limit"]
+
+
+def test_a_definition_follows_the_node_its_marks_and_the_tensor(tmp_path):
+    define = {"width": "input.shape[0]", "is_marked": "output.marked", "own": "tensor.shape[0]"}
+    rows = [
+        {"rule": "mark", "effect": "mark", "when": "not is_marked and width > 2"},
+        {
+            "rule": "r",
+            "each": "tensors",
+            "require": "False",
+            "message": "{[width, is_marked, own]}",
+        },
+    ]
+    device = device_file(tmp_path, ["ABS"], *rows, define=define, **LENIENT)
+    model = "%a:f32[5] = ABS %x:f32[2]\n%b:f32[7] = ABS %y:f32[3]\n"
+    said = [[own["message"] for own in node["reasons"]] for node in place(model, device)["nodes"]]
+    assert said == [["[2,0,2]", "[2,0,5]"], ["[3,1,3]", "[3,1,7]"]]
 
 
 def test_words_of_a_device_file_stay_text(tmp_path):

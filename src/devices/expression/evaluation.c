@@ -20,8 +20,28 @@ Datum datum_item(Datum list, uint32_t index) {
   }
 }
 
-static Datum part(NodeView *view, const Expression *expression, uint32_t index) {
-  return evaluate(view, expression->parts[index]);
+// Half of all parts are these two kinds, which are not worth a call.
+static inline Datum part(NodeView *view, const Expression *expression, uint32_t index) {
+  const Expression *own = expression->parts[index];
+  if (own->kind != EXPRESSION_CONSTANT && own->kind != EXPRESSION_VARIABLE) {
+    return evaluate(view, own);
+  }
+  view->steps_left--;
+  return own->kind == EXPRESSION_CONSTANT ? own->constant : view->variables[own->variable];
+}
+
+// A list of items lasts only as long as the scratch, and what is unknown may have lacked room
+// there.
+static Datum defined(NodeView *view, const Expression *expression) {
+  Recollection *latest = &view->recollections[expression->definition];
+  if (latest->sight == view->sight) {
+    return latest->value;
+  }
+  Datum value = part(view, expression, 0);
+  if (!expression->uses_tensor && value.kind != DATUM_ITEMS && value.kind != DATUM_UNKNOWN) {
+    *latest = (Recollection){view->sight, value};
+  }
+  return value;
 }
 
 static Datum property_of(NodeView *view, const Property *property, Datum tensor) {
@@ -158,9 +178,24 @@ static Datum sameness(NodeView *view, Datum a, Datum b) {
   return number_datum(a.kind == DATUM_WORD ? text_equal(a.word, b.word) : a.number == b.number);
 }
 
+// Rows mostly ask whether a type or an operator is in a list.
+static Datum membership_of_word(Text word, const Datum *items, uint32_t count) {
+  bool is_settled = true;
+  for (uint32_t i = 0; i < count; i++) {
+    if (items[i].kind == DATUM_WORD && text_equal(items[i].word, word)) {
+      return number_datum(1);
+    }
+    is_settled &= items[i].kind != DATUM_UNKNOWN;
+  }
+  return is_settled ? number_datum(0) : no_datum();
+}
+
 static Datum membership(NodeView *view, Datum a, Datum list) {
   if (!is_list(list) || !take_steps(view, list.count)) {
     return no_datum();
+  }
+  if (a.kind == DATUM_WORD && list.kind == DATUM_ITEMS) {
+    return membership_of_word(a.word, list.items + list.start, list.count);
   }
   Datum result = number_datum(0);
   for (uint32_t i = 0; !is_yes(result) && i < list.count; i++) {
@@ -226,7 +261,7 @@ Datum evaluate(NodeView *view, const Expression *expression) {
   case EXPRESSION_VARIABLE:
     return view->variables[expression->variable];
   case EXPRESSION_DEFINED:
-    return part(view, expression, 0);
+    return defined(view, expression);
   case EXPRESSION_PROPERTY:
     return property_of(view, expression->property, part(view, expression, 0));
   case EXPRESSION_INDEX:

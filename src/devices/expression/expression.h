@@ -130,6 +130,7 @@ struct Expression {
     const Property *property;
     const Function *function;
     uint32_t variable;
+    uint32_t definition;
     Operation operation;
     Comparator comparison;
   };

@@ -8,6 +8,12 @@ static Datum fold(NodeView *view, Datum list, double start, double (*combine)(do
     return no_datum();
   }
   double result = start;
+  if (list.kind == DATUM_STORED) {
+    for (uint32_t i = 0; i < list.count; i++) {
+      result = combine(result, array_number(list.stored, list.start + i));
+    }
+    return number_datum(result);
+  }
   for (uint32_t i = 0; i < list.count; i++) {
     Datum item = datum_item(list, i);
     if (item.kind != DATUM_NUMBER) {

@@ -286,7 +286,8 @@ static const Expression *parse_name(Parser *self) {
   uint32_t place = names_get(&self->setting.vocabulary->places, name);
   if (place != NO_INDEX) {
     const Expression *const *defined = self->setting.vocabulary->expressions.items;
-    return make_of(self, (Expression){EXPRESSION_DEFINED}, name.chars, defined[place], NULL);
+    return make_of(self, (Expression){EXPRESSION_DEFINED, .definition = place}, name.chars,
+                   defined[place], NULL);
   }
   for (const NodeFact *fact = node_facts; fact->name; fact++) {
     if (spells(name, fact->name)) {

@@ -37,11 +37,6 @@ Datum *scratch_items(NodeView *view, uint32_t count) {
   return view->scratch + view->scratch_used - count;
 }
 
-bool take_steps(NodeView *view, uint32_t count) {
-  view->steps_left -= count;
-  return view->steps_left >= 0;
-}
-
 ValueId operand_seen(const NodeView *view, uint32_t position) {
   const Node *node = view->node;
   bool is_listed = position < node->input_count + node->result_count;

@@ -16,6 +16,12 @@ Readers find_readers(const Graph *graph, Arena *arena);
 
 enum { SCRATCH_ITEMS = 4096 };
 
+// Recollection is the value that a definition had for some node.
+typedef struct {
+  uint64_t sight;
+  Datum value;
+} Recollection;
+
 struct NodeView {
   const Model *model;
   const Outcome *outcome;
@@ -31,13 +37,27 @@ struct NodeView {
   Datum variables[VARIABLE_COUNT];
   Datum *scratch; // holds the lists that one expression makes
   uint32_t scratch_used;
+  Recollection *recollections; // for each definition
+  uint64_t sight;              // counts the changes of view; a recollection holds only for one
   int64_t steps_left; // for the whole model; once it is negative, each expression is unknown
 };
+
+// Call it whenever anything that an expression can see has changed.
+static inline void forget_definitions(NodeView *view) { view->sight++; }
+
+static inline void view_node(NodeView *view, const Node *node, Datum faults) {
+  view->node = node;
+  view->faults = faults;
+  forget_definitions(view);
+}
 
 // Returns room for a list, or NULL if it is too long.
 Datum *scratch_items(NodeView *view, uint32_t count);
 // Counts work. Returns false once there has been too much.
-bool take_steps(NodeView *view, uint32_t count);
+static inline bool take_steps(NodeView *view, uint32_t count) {
+  view->steps_left -= count;
+  return view->steps_left >= 0;
+}
 
 // Returns ABSENT_VALUE if the node has no such operand.
 ValueId operand_seen(const NodeView *view, uint32_t position);
