@@ -2,13 +2,16 @@
 
 import ctypes
 import sys
-from ctypes import POINTER, c_bool, c_char_p, c_int, c_long, c_size_t, c_uint, c_void_p
+from collections.abc import Callable
+from ctypes import POINTER, c_bool, c_char_p, c_double, c_int, c_long, c_size_t, c_uint, c_void_p
 from ctypes import c_int32 as int32
 from ctypes import c_int64 as int64
 from ctypes import c_uint32 as nnvet_id
 from ctypes import c_uint64 as uint64
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+_Item = TypeVar("_Item")
 
 VALID = 0
 INVALID = 1
@@ -71,6 +74,73 @@ class Array(ctypes.Structure):
     )
 
 
+class Size(ctypes.Structure):
+    _fields_ = (("number", int64), ("expression", c_char_p))
+
+
+class Tensor(ctypes.Structure):
+    _fields_ = (
+        ("name", c_char_p),
+        ("type", c_char_p),
+        ("container", c_char_p),
+        ("graph", int64),
+        ("value", int64),
+        ("rank", int64),
+        ("shape", POINTER(Size)),
+        ("is_input", c_bool),
+        ("is_output", c_bool),
+        ("is_constant", c_bool),
+    )
+
+
+class Totals(ctypes.Structure):
+    _fields_ = (
+        ("device_nodes", c_size_t),
+        ("cpu_nodes", c_size_t),
+        ("folded_nodes", c_size_t),
+        ("partitions", c_size_t),
+        ("macs", c_double),
+        ("cpu_macs", c_double),
+    )
+
+
+class Seat(ctypes.Structure):
+    _fields_ = (
+        ("graph", int64),
+        ("node", int64),
+        ("op", c_char_p),
+        ("name", c_char_p),
+        ("on", c_char_p),
+        ("partition", int64),
+        ("macs", c_double),
+        ("reasons", c_void_p),
+        ("reason_count", c_size_t),
+    )
+
+
+class Crossing(ctypes.Structure):
+    _fields_ = (
+        ("graph", int64),
+        ("value", int64),
+        ("name", c_char_p),
+        ("bytes", int64),
+        ("from", int64),
+        ("to", int64),
+    )
+
+
+class Obstacle(ctypes.Structure):
+    _fields_ = (("seats", POINTER(c_void_p)), ("seat_count", c_size_t), ("mended", POINTER(Totals)))
+
+
+def listed(item: Callable[[int], _Item | None]) -> list[_Item]:
+    """What a function gives for each index in turn, until it gives NULL."""
+    items: list[_Item] = []
+    while found := item(len(items)):
+        items.append(found)
+    return items
+
+
 def ids(numbers: list[int]) -> "ctypes.Array[nnvet_id]":
     return (nnvet_id * len(numbers))(*numbers)
 
@@ -123,6 +193,7 @@ _PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "nnvet_shapes_new": (_shapes, _model, _options),
     "nnvet_shapes_free": (None, _shapes),
     "nnvet_shapes_report": (_report, _shapes),
+    "nnvet_shapes_tensor": (c_void_p, _shapes, c_size_t),
     "nnvet_shapes_write": (c_bool, _shapes, c_char_p, c_int, _stream),
     "nnvet_device_name": (c_char_p, c_size_t),
     "nnvet_device_open": (_device, c_char_p),
@@ -132,6 +203,12 @@ _PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "nnvet_place": (_placement, _model, _device, _options, c_bool),
     "nnvet_placement_free": (None, _placement),
     "nnvet_placement_report": (_report, _placement),
+    "nnvet_placement_is_refused": (c_bool, _placement),
+    "nnvet_placement_check_errors": (c_size_t, _placement),
+    "nnvet_placement_totals": (POINTER(Totals), _placement),
+    "nnvet_placement_seat": (c_void_p, _placement, c_size_t),
+    "nnvet_placement_crossing": (c_void_p, _placement, c_size_t),
+    "nnvet_placement_obstacle": (POINTER(Obstacle), _placement, c_size_t),
     "nnvet_placement_write": (c_bool, _placement, c_char_p, c_int, _stream),
     "nnvet_diff_new": (_diff, _model, _model, _options, _device),
     "nnvet_diff_free": (None, _diff),

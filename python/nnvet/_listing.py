@@ -1,15 +1,15 @@
 """Lists the models of folders and bundles, and opens them in turn."""
 
-import itertools
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from ._arguments import PathLike, c_path
 from ._errors import ModelError
-from ._library import library
+from ._library import library, listed
 from ._objects import Model, Pointer, check_model, open_model, owned
 
 
@@ -39,10 +39,7 @@ def open_listing(path: PathLike) -> Iterator[list[Listed]]:
     """The list is empty unless the path is a folder with files, or a bundle with models."""
     with owned(library.nnvet_folder_open(c_path(path)), library.nnvet_folder_free) as folder:
         entries: list[Listed] = []
-        for index in itertools.count():
-            entry = library.nnvet_folder_entry(folder, index)
-            if not entry:
-                break
+        for index, entry in enumerate(listed(partial(library.nnvet_folder_entry, folder))):
             reason = entry.contents.skipped
             entries.append(Listed(entry.contents.path, reason and reason.decode(), folder, index))
         yield entries

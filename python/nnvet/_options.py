@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from ._arguments import Names, PathLike, c_name, c_number, c_path, each
 from ._errors import OptionError
-from ._library import library, sizes
+from ._library import library, listed, sizes
 from ._objects import Pointer, owned
 from ._reports import Report
 
@@ -18,10 +18,7 @@ InputShapes: TypeAlias = Mapping[str, Iterable[int]] | Iterable[int]
 
 
 def target_names() -> list[str]:
-    names: list[str] = []
-    while name := library.nnvet_target_name(len(names)):
-        names.append(name.decode())
-    return names
+    return [name.decode() for name in listed(library.nnvet_target_name)]
 
 
 def _set_target(options: Pointer, target: str) -> None:

@@ -3,17 +3,21 @@
 import functools
 import os
 import weakref
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Any, Literal
 
-from . import _notebook
+from . import _library
 from ._arguments import Names, PathLike, c_path
 from ._errors import ModelError, OptionError
-from ._library import library
-from ._objects import ModelSource, Pointer, copy_report, described, open_graph, owned, printed
+from ._library import FORMAT_TEXT, library, listed
+from ._notebook import PrintsItsText
+from ._objects import ModelSource, Pointer, copy_report, open_graph, owned, printed
 from ._options import InputShapes, make_options, refuse_misused_sizes
 from ._reports import Report
+from ._tables import Table, records
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +65,7 @@ class Obstacle:
 
 
 @dataclass(frozen=True, slots=True, repr=False)
-class Placement:
+class Placement(PrintsItsText):
     """The outcome of `place`. It is true unless the model is refused or a required node is left."""
 
     device: str
@@ -86,39 +90,84 @@ class Placement:
     def __bool__(self) -> bool:
         return self.report.valid
 
-    def __str__(self) -> str:
-        return self.text.rstrip("\n")
-
     def __repr__(self) -> str:
         return f"<Placement {self.text.splitlines()[-1]}>"
 
-    def _repr_html_(self) -> str:
-        return _notebook.text_html(self.text)
+
+def _whole(macs: float) -> Any:
+    """As in the JSON, where only a vast count stays a float."""
+    return int(macs) if macs < 2**63 else macs
 
 
-def _seat(given: Mapping[str, Any]) -> Seat:
-    names = "graph", "node", "op", "name", "on", "partition", "macs"
-    reasons = tuple(Reason(**reason) for reason in given["reasons"])
-    return Seat(**{name: given[name] for name in names}, reasons=reasons)
+def _reasons(report: Report) -> dict[tuple[int | None, int | None], tuple[Reason, ...]]:
+    reason = functools.cache(Reason)
+    by_node = defaultdict(list)
+    for finding in report.findings:
+        own = reason(finding.rule, finding.message, finding.help)
+        by_node[finding.graph, finding.node].append(own)
+    return {place: tuple(reasons) for place, reasons in by_node.items()}
 
 
-def _placement(given: Mapping[str, Any], report: Report) -> Placement:
-    seats = {(node["graph"], node["node"]): _seat(node) for node in given["nodes"]}
-    crossings = [
-        Crossing(own["graph"], own["value"], own["name"], own["bytes"], own["from"], own["to"])
-        for own in given["crossings"]
-    ]
-    obstacles = [
-        Obstacle(tuple(seats[node["graph"], node["node"]] for node in own["nodes"]), own["mended"])
-        for own in given["obstacles"]
-    ]
-    names = "device", "refused", "check_errors", "partitions", "macs", "cpu_macs", "text"
+def _seats(table: Table, report: Report) -> tuple[Seat, ...]:
+    places = zip(table.numbers("graph"), table.numbers("node"), strict=True)
+    return records(
+        Seat,
+        table.count,
+        graph=table.numbers("graph"),
+        node=table.numbers("node"),
+        op=table.strings("op"),
+        name=table.strings("name"),
+        on=table.strings("on"),
+        partition=table.indices("partition"),
+        macs=map(_whole, table.numbers("macs", "d")),
+        reasons=map(_reasons(report).get, places, repeat(())),
+    )
+
+
+def _crossings(found: Pointer) -> tuple[Crossing, ...]:
+    table = Table(_library.Crossing, library.nnvet_placement_crossing, found)
+    return records(
+        Crossing,
+        table.count,
+        graph=table.numbers("graph"),
+        value=table.numbers("value"),
+        name=table.strings("name"),
+        bytes=table.indices("bytes"),
+        source=table.indices("from"),
+        destination=table.indices("to"),
+    )
+
+
+def _mended(totals: _library.Totals) -> dict[str, Any]:
+    return {
+        "partitions": totals.partitions,
+        "cpu_nodes": totals.cpu_nodes,
+        "cpu_macs": _whole(totals.cpu_macs),
+    }
+
+
+def _obstacle(given: _library.Obstacle, table: Table, seats: tuple[Seat, ...]) -> Obstacle:
+    nodes = [seats[table.index_of(address)] for address in given.seats[: given.seat_count]]
+    return Obstacle(tuple(nodes), _mended(given.mended.contents) if given.mended else None)
+
+
+def _placement(found: Pointer, name: bytes, report: Report) -> Placement:
+    table = Table(_library.Seat, library.nnvet_placement_seat, found)
+    seats = _seats(table, report)
+    obstacles = listed(functools.partial(library.nnvet_placement_obstacle, found))
+    totals = library.nnvet_placement_totals(found).contents
     return Placement(
-        **{name: given[name] for name in names},
-        nodes=tuple(seats.values()),
-        crossings=tuple(crossings),
-        obstacles=tuple(obstacles),
+        device=str(report.target),
+        refused=library.nnvet_placement_is_refused(found),
+        check_errors=library.nnvet_placement_check_errors(found),
+        partitions=totals.partitions,
+        macs=_whole(totals.macs),
+        cpu_macs=_whole(totals.cpu_macs),
+        nodes=seats,
+        crossings=_crossings(found),
+        obstacles=tuple(_obstacle(own.contents, table, seats) for own in obstacles),
         report=report,
+        text=printed(library.nnvet_placement_write, found, name, FORMAT_TEXT),
     )
 
 
@@ -151,10 +200,7 @@ def as_device(device: Device | PathLike) -> Device:
 
 def devices() -> list[str]:
     """The names of the built-in devices."""
-    names: list[str] = []
-    while name := library.nnvet_device_name(len(names)):
-        names.append(name.decode())
-    return names
+    return [name.decode() for name in listed(library.nnvet_device_name)]
 
 
 _NAMES = devices()
@@ -186,4 +232,4 @@ def place(
         report = copy_report(library.nnvet_placement_report(found), opened.name)
         if refuse_misused_sizes(report).verdict == "unreadable":
             raise ModelError(report)
-        return _placement(described(library.nnvet_placement_write, found, opened.name), report)
+        return _placement(found, opened.name, report)

@@ -1,18 +1,27 @@
 """The results: plain, unchanging copies of what the command prints as JSON and as text."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import Any, Literal, TypeVar
 
 from . import _notebook
 from ._errors import ModelError
+from ._tables import records
 
 _Record = TypeVar("_Record", "Finding", "Condition", "Report", "Change", "Operator", "Needs")
 
 
 def _record(kind: type[_Record], given: Mapping[str, Any], **converted: object) -> _Record:
     values = {**given, **converted}
-    return kind(**{item.name: values[item.name] for item in fields(kind)})
+    return kind(*map(values.__getitem__, kind.__match_args__))
+
+
+def _records(kind: type[_Record], given: Sequence[Mapping[str, Any]]) -> tuple[_Record, ...]:
+    if not given:
+        return ()
+    columns = {name: map(itemgetter(name), given) for name in kind.__match_args__}
+    return records(kind, len(given), **columns)
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -69,7 +78,7 @@ class Condition:
 
 
 @dataclass(frozen=True, slots=True, repr=False)
-class Report:
+class Report(_notebook.PrintsItsText):
     """The outcome of a check. It is true if the model is valid, and prints as the command does."""
 
     file: str
@@ -98,16 +107,14 @@ class Report:
 
     @staticmethod
     def _from_json(given: Mapping[str, Any]) -> "Report":
-        findings = tuple(_record(Finding, item) for item in given["diagnostics"])
-        conditions = tuple(_record(Condition, item) for item in given["conditions"])
         return _record(
             Report,
             given,
-            findings=findings,
-            conditions=conditions,
+            findings=_records(Finding, given["diagnostics"]),
+            conditions=_records(Condition, given["conditions"]),
             project=given.get("project", {}).get("file"),
             baseline=given.get("baseline", {}).get("file"),
-            known=tuple(_record(Finding, item) for item in given.get("known", ())),
+            known=_records(Finding, given.get("known", ())),
         )
 
     @property
@@ -126,9 +133,6 @@ class Report:
 
     def __bool__(self) -> bool:
         return self.valid
-
-    def __str__(self) -> str:
-        return self.text.rstrip("\n")
 
     def __repr__(self) -> str:
         return f"<Report {self.summary}>"
@@ -153,7 +157,7 @@ class Change:
 
 
 @dataclass(frozen=True, slots=True, repr=False)
-class Rewrite:
+class Rewrite(_notebook.PrintsItsText):
     """The outcome of `fix` or `extract`. It is true if the file that was written is valid."""
 
     changes: tuple[Change, ...]
@@ -163,21 +167,14 @@ class Rewrite:
 
     @staticmethod
     def _from_json(given: Mapping[str, Any], report: Report) -> "Rewrite":
-        changes = tuple(_record(Change, item) for item in given["changes"])
-        return Rewrite(changes, report, given["text"])
+        return Rewrite(_records(Change, given["changes"]), report, given["text"])
 
     def __bool__(self) -> bool:
         return self.report.valid
 
-    def __str__(self) -> str:
-        return self.text.rstrip("\n")
-
     def __repr__(self) -> str:
         count = len(self.changes)
         return f"<Rewrite with {count} change{'' if count == 1 else 's'}, {self.report.summary}>"
-
-    def _repr_html_(self) -> str:
-        return _notebook.text_html(self.text)
 
 
 @dataclass(frozen=True, slots=True)
@@ -197,7 +194,7 @@ class Operator:
 
 
 @dataclass(frozen=True, slots=True)
-class Needs:
+class Needs(_notebook.PrintsItsText):
     """What a model needs of a runtime. The mappings are those of `nnvet needs --format json`."""
 
     file: str
@@ -220,11 +217,4 @@ class Needs:
 
     @staticmethod
     def _from_json(given: Mapping[str, Any]) -> "Needs":
-        operators = tuple(_record(Operator, item) for item in given["operators"])
-        return _record(Needs, given, operators=operators)
-
-    def __str__(self) -> str:
-        return self.text.rstrip("\n")
-
-    def _repr_html_(self) -> str:
-        return _notebook.text_html(self.text)
+        return _record(Needs, given, operators=_records(Operator, given["operators"]))

@@ -1,16 +1,19 @@
 """Each tensor's type and shape, as expressions of the input sizes."""
 
-from collections.abc import Mapping
+import ctypes
+import functools
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
 
+from . import _library
 from ._arguments import Names
 from ._errors import ModelError
-from ._library import library
+from ._library import FORMAT_TEXT, library
 from ._notebook import PrintsItsText
-from ._objects import ModelSource, copy_report, described, open_graph, owned
+from ._objects import ModelSource, Pointer, copy_report, open_graph, owned, printed
 from ._options import InputShapes, Size, make_options, refuse_misused_sizes
 from ._reports import Condition, Report
+from ._tables import Table, records
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,10 +32,39 @@ class Tensor:
     constant: bool
 
 
-def _tensor(given: dict[str, Any]) -> Tensor:
-    if given["shape"] is not None:
-        given["shape"] = tuple(given["shape"])
-    return Tensor(**given)
+def _size(size: _library.Size) -> int | str | None:
+    if size.expression:
+        return str(size.expression, "utf-8")
+    return None if size.number < 0 else int(size.number)
+
+
+def _shapes_in(table: Table) -> Iterator[tuple[int | str | None, ...] | None]:
+    width = ctypes.sizeof(_library.Size)
+
+    # A model has few different shapes.
+    @functools.cache
+    def shape(stored: bytes) -> tuple[int | str | None, ...]:
+        return tuple(map(_size, (_library.Size * (len(stored) // width)).from_buffer_copy(stored)))
+
+    for rank, address in zip(table.numbers("rank"), table.numbers("shape", "P"), strict=True):
+        yield None if rank < 0 else shape(ctypes.string_at(address, rank * width))
+
+
+def _tensors(found: Pointer) -> tuple[Tensor, ...]:
+    table = Table(_library.Tensor, library.nnvet_shapes_tensor, found)
+    return records(
+        Tensor,
+        table.count,
+        name=table.strings("name"),
+        type=table.strings("type"),
+        shape=_shapes_in(table),
+        container=table.strings("container"),
+        graph=table.numbers("graph"),
+        value=table.numbers("value"),
+        input=table.numbers("is_input", "?"),
+        output=table.numbers("is_output", "?"),
+        constant=table.numbers("is_constant", "?"),
+    )
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -93,5 +125,5 @@ def shapes(
         report = refuse_misused_sizes(copy_report(library.nnvet_shapes_report(found), opened.name))
         if report.verdict == "unreadable":
             raise ModelError(report)
-        fields = described(library.nnvet_shapes_write, found, opened.name)
-        return Shapes(tuple(map(_tensor, fields["values"])), report, fields["text"])
+        text = printed(library.nnvet_shapes_write, found, opened.name, FORMAT_TEXT)
+        return Shapes(_tensors(found), report, text)

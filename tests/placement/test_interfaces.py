@@ -1,5 +1,6 @@
 """Partitions, work and priorities, through the command, SARIF, pictures and Python."""
 
+import dataclasses
 import json
 
 import pytest
@@ -223,6 +224,22 @@ def test_colour_is_for_terminals(tmp_path):
 def test_names_stay_text(name):
     output = run("place", "--on=ethos-u55-128", "-", input=tflite(name)).stdout.decode()
     assert all(character.isprintable() for character in output.replace("\n", ""))
+
+
+@pytest.mark.parametrize("text", [SPLIT, "%y:f32[2] = ABS %x:f32[2]", "%y:f32[2] = SIGN %x:f32[2]"])
+def test_python_has_the_fields_of_the_json(text):
+    model = binary(text)
+    placed = json.loads(json.dumps(dataclasses.asdict(nnvet.place(model, "xnnpack"))))
+    printed = json.loads(run("place", "--on=xnnpack", "--format=json", "-", input=model).stdout)
+    for node in printed["nodes"]:
+        del node["rule"], node["message"]
+    for crossing in printed["crossings"]:
+        crossing |= {"source": crossing.pop("from"), "destination": crossing.pop("to")}
+    for obstacle in printed["obstacles"]:
+        del obstacle["op"]
+        obstacle["nodes"] = [printed["nodes"][own["node"]] for own in obstacle["nodes"]]
+    del placed["report"], placed["text"]
+    assert placed == {name: printed[name] for name in placed}
 
 
 def test_python_says_what_the_command_says():

@@ -114,6 +114,14 @@ def test_a_report_has_every_field_of_the_json(path, options, verdict):
     assert fields == command_json(path, *as_flags(options))
 
 
+def test_a_tensor_has_every_field_of_the_json():
+    model = b"nnvet 1 onnx\n%y:?[*] = Add %x:f32[n,?,2], %c:f32[]{data=[1]}\n%z:?[*] = Unknown %y\noutput %y"
+    printed = json.loads(run("shapes", "--format=json", "-", input=model).stdout)["values"]
+    tensors = [dataclasses.asdict(tensor) for tensor in nnvet.shapes(model).values]
+    assert json.loads(json.dumps(tensors)) == printed
+    assert {tensor["shape"] for tensor in tensors} >= {(), None}
+
+
 def test_a_profile_narrows_tosa():
     assert nnvet.check(TOTAL, tosa_profile=["PRO-INT", "PRO-FP"], tosa_extension="EXT-VARIABLE")
     report = nnvet.check(TOTAL, tosa_profile="PRO-INT", tosa_extension="all")
