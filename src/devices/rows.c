@@ -255,9 +255,8 @@ Site judge_node(Judge *self) {
                    arg(opcode->kind == OPCODE_CUSTOM ? "custom operator " : ""),
                    opcode->kind == OPCODE_BUILTIN ? (Arg){ARG_PROSE, .text = opcode->name}
                                                   : arg(opcode->name)));
-    return ON_CPU;
   }
-  if (count_applying(self, LEAVES_ON_CPU) > 0 || refuses) {
+  if (count_applying(self, LEAVES_ON_CPU) > 0 || refuses || !kind.is_had) {
     return ON_CPU;
   }
   if (!is_taken(assignment)) {
