@@ -1,4 +1,5 @@
 // Feeds and saves a run's tensors as .npy files, and keeps its inputs from being replaced.
+#include <errno.h>
 #include <stdlib.h>
 
 #include "api/run_object.h"
@@ -135,6 +136,7 @@ typedef struct {
   const char *path;
   FileIdentity *fed_from;
   bool updates; // the file that a variable was fed from
+  OutputFile draft;
 } Saving;
 
 static bool may_save(nnvet_run *run, size_t port, Saving *saving) {
@@ -145,21 +147,35 @@ static bool may_save(nnvet_run *run, size_t port, Saving *saving) {
          complain(&run->complaint, "it is an input of this run, and is not overwritten");
 }
 
-static bool save(nnvet_run *run, const Saving *saving) {
-  OutputFile file;
-  int error = output_open(&file, saving->path);
-  if (!error) {
-    Extent extents[MAX_RANK];
-    Shape shape = array_shape_for(&saving->cells, extents);
-    write_npy_header(file.stream, array_type_for(&saving->cells), shape.extents, shape.rank);
-    write_items(&saving->cells, file.stream);
-    file.repeatable = !saving->updates;
-    error = output_commit(&file);
+static bool is_written(nnvet_run *run, int error) {
+  return !error || complain_of_error(&run->complaint, "the file cannot be written", error);
+}
+
+// Unless this fails, the draft must be committed or discarded.
+static bool write_draft(nnvet_run *run, Saving *saving) {
+  OutputFile *draft = &saving->draft;
+  if (!is_written(run, output_open(draft, saving->path))) {
+    return false;
   }
+  Extent extents[MAX_RANK];
+  Shape shape = array_shape_for(&saving->cells, extents);
+  write_npy_header(draft->stream, array_type_for(&saving->cells), shape.extents, shape.rank);
+  write_items(&saving->cells, draft->stream);
+  draft->repeatable = !saving->updates;
+  if (fflush(draft->stream) == 0 && !ferror(draft->stream)) {
+    return true;
+  }
+  int error = errno ? errno : EIO;
+  output_discard(draft);
+  return is_written(run, error);
+}
+
+static bool commit(nnvet_run *run, Saving *saving) {
+  int error = output_commit(&saving->draft);
   if (saving->updates) {
     *saving->fed_from = file_identity(saving->path);
   }
-  return !error || complain_of_error(&run->complaint, "the file cannot be written", error);
+  return is_written(run, error);
 }
 
 static bool save_scales(nnvet_run *run, size_t port, const Cells *cells, const char *path) {
@@ -169,18 +185,26 @@ static bool save_scales(nnvet_run *run, size_t port, const Cells *cells, const c
   }
   Extent extents[MAX_RANK];
   Saving scales = {scales_of(cells, extents), beside, &run->states[port].scales_fed_from};
-  bool saved = (may_save(run, port, &scales) && save(run, &scales)) || blame_scales(run, beside);
+  bool saved =
+      (may_save(run, port, &scales) && write_draft(run, &scales) && commit(run, &scales)) ||
+      blame_scales(run, beside);
   free(beside);
   return saved;
 }
 
-// The values come last, so that new ones never lie beside old scales.
+// Neither file of a bs32 tensor is replaced until both have been written whole.
 bool nnvet_run_save_npy(nnvet_run *run, size_t port, const char *path) {
   const Cells *cells = port_contents(run, port);
   if (!cells) {
     return false;
   }
   Saving values = {values_of(cells), path, &run->states[port].fed_from};
-  return may_save(run, port, &values) &&
-         (!has_scales(cells) || save_scales(run, port, cells, path)) && save(run, &values);
+  if (!may_save(run, port, &values) || !write_draft(run, &values)) {
+    return false;
+  }
+  if (has_scales(cells) && !save_scales(run, port, cells, path)) {
+    output_discard(&values.draft);
+    return false;
+  }
+  return commit(run, &values);
 }

@@ -261,6 +261,19 @@ def test_neither_file_replaces_an_input(tmp_path, text, given):
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
+@pytest.mark.parametrize(("blocked", "kept"), [("y.npy", "y_scale.npy"), ("y_scale.npy", "y.npy")])
+def test_neither_file_is_replaced_unless_both_can_be(tmp_path, blocked, kept):
+    (tmp_path / "copy.nnvet").write_text(f"nnvet 1 tosa 1.1\n{COPY}\n")
+    for name, array in fed("x", "f4e2m1", *draw("f4e2m1", 2, 32)).items():
+        np.save(tmp_path / name, array)
+    (tmp_path / "out" / blocked).mkdir(parents=True)
+    (tmp_path / "out" / kept).write_bytes(b"old")
+    process = run("run", "copy.nnvet", "--input=x.npy", "-o", "out", cwd=tmp_path)
+    assert b"cannot be written" in process.stderr
+    assert (tmp_path / "out" / kept).read_bytes() == b"old"
+    assert len(list((tmp_path / "out").iterdir())) == 2
+
+
 def test_an_output_keeps_out_of_the_file_of_anothers_scales(tmp_path):
     text = """
         %y_scale:f32[32] = ABS %x:f32[32]
