@@ -12,6 +12,14 @@ typedef struct {
   uint32_t caller;
 } Counter;
 
+uint32_t called_graph(const Model *model, const Node *node, uint32_t attribute) {
+  const Attribute *own = &node->attributes[attribute];
+  bool calls = node->options == OPTIONS_PRESENT && field_names_graphs(own->field) &&
+               !field_is_list(own->field) && node_sets_attribute(node, attribute) &&
+               (uint64_t)own->integer < model->graph_count;
+  return calls ? (uint32_t)own->integer : NO_INDEX;
+}
+
 static void note_caller(Counter *self, uint32_t callee) { self->callers[callee]++; }
 
 static void add_calls(Counter *self, uint32_t callee) {
@@ -26,11 +34,10 @@ static void visit_calls(Counter *self, uint32_t caller, void (*visit)(Counter *,
   const Graph *graph = &self->model->graphs[caller];
   self->caller = caller;
   for (const Node *node = graph->nodes; node < graph->nodes + graph->node_count; node++) {
-    for (uint32_t i = 0; node->options == OPTIONS_PRESENT && i < node->attribute_count; i++) {
-      const Attribute *own = &node->attributes[i];
-      if (field_names_graphs(own->field) && !field_is_list(own->field) &&
-          node_sets_attribute(node, i) && (uint64_t)own->integer < self->model->graph_count) {
-        visit(self, (uint32_t)own->integer);
+    for (uint32_t i = 0; i < node->attribute_count; i++) {
+      uint32_t callee = called_graph(self->model, node, i);
+      if (callee != NO_INDEX) {
+        visit(self, callee);
       }
     }
   }

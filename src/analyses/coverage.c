@@ -1,6 +1,6 @@
 #include "analyses/coverage.h"
 
-#include "check/outcome.h"
+#include "analyses/calls.h"
 
 const Rule coverage_rules[] = {
     {"operator/unaccepted",
@@ -52,11 +52,10 @@ static void survey_graph(Survey *self, uint32_t index, bool fed_blindly, uint32_
 static bool survey_callees(Survey *self, const Node *node, bool fed_blindly, uint32_t depth) {
   bool obscures = false;
   for (uint32_t i = 0; i < node->attribute_count && depth < MAX_CALL_DEPTH; i++) {
-    const Attribute *option = &node->attributes[i];
-    if (field_names_graphs(option->field) && !field_is_list(option->field) &&
-        node_sets_attribute(node, i) && (uint64_t)option->integer < self->model->graph_count) {
-      survey_graph(self, (uint32_t)option->integer, fed_blindly, depth + 1);
-      obscures |= self->graphs[option->integer].has_obscured_output;
+    uint32_t callee = called_graph(self->model, node, i);
+    if (callee != NO_INDEX) {
+      survey_graph(self, callee, fed_blindly, depth + 1);
+      obscures |= self->graphs[callee].has_obscured_output;
     }
   }
   return obscures;

@@ -1,5 +1,6 @@
 #include "analyses/memory.h"
 
+#include "analyses/calls.h"
 #include "check/sizes.h"
 #include "targets/targets.h"
 
@@ -136,10 +137,6 @@ static Step *find_steps(Planner *planner, uint32_t index, uint32_t end) {
   return steps;
 }
 
-static bool names_a_graph(const Field *field) {
-  return field_names_graphs(field) && !field_is_list(field);
-}
-
 // The recursion follows calls between graphs, to a depth of MAX_CALL_DEPTH.
 // NOLINTBEGIN(misc-no-recursion)
 static Peak graph_peak(Planner *planner, uint32_t index, uint32_t depth);
@@ -148,10 +145,9 @@ static Peak graph_peak(Planner *planner, uint32_t index, uint32_t depth);
 static Peak callee_peak(Planner *planner, const Node *node, Place place, uint32_t depth) {
   Peak largest = {0, place};
   for (uint32_t i = 0; i < node->attribute_count && depth < MAX_CALL_DEPTH; i++) {
-    const Attribute *attribute = &node->attributes[i];
-    if (names_a_graph(attribute->field) && attribute->integer >= 0 &&
-        attribute->integer < planner->model->graph_count) {
-      Peak peak = graph_peak(planner, (uint32_t)attribute->integer, depth + 1);
+    uint32_t callee = called_graph(planner->model, node, i);
+    if (callee != NO_INDEX) {
+      Peak peak = graph_peak(planner, callee, depth + 1);
       largest = peak.bytes > largest.bytes ? peak : largest;
     }
   }

@@ -1,6 +1,4 @@
 // Describes a run's ports, whose shapes follow what is fed if the model is dynamic.
-#include <inttypes.h>
-
 #include "api/run_object.h"
 
 void describe_port_shape(nnvet_run *run, size_t index) {
@@ -92,26 +90,15 @@ static bool allows(Shape declared, const nnvet_array *array) {
   return allowed;
 }
 
-static void add_sizes(Complaint *complaint, const int64_t *sizes, int32_t rank) {
-  for (int32_t axis = 0; axis < rank; axis++) {
-    complain_further(complaint, "%s", axis > 0 ? "," : "");
-    if (extent_known(sizes[axis])) {
-      complain_further(complaint, "%" PRId64, sizes[axis]);
-    } else {
-      complain_further(complaint, "?");
-    }
-  }
-}
-
 static bool refuse_shape(Complaint *complaint, Shape declared, const nnvet_array *array) {
-  complain(complaint, "the array's shape is [");
-  add_sizes(complaint, array->shape, array->rank);
+  complain(complaint, "the array's shape is ");
+  complain_of_shape(complaint, array->shape, array->rank);
   if (!ranked(declared)) {
-    return complain_further(complaint, "], expected at most %d sizes, each at least 1", MAX_RANK);
+    return complain_further(complaint, ", expected at most %d sizes, each at least 1", MAX_RANK);
   }
-  complain_further(complaint, "], expected [");
-  add_sizes(complaint, declared.extents, declared.rank);
-  return complain_further(complaint, "], where each ? is at least 1");
+  complain_further(complaint, ", expected ");
+  complain_of_shape(complaint, declared.extents, declared.rank);
+  return complain_further(complaint, ", where each ? is at least 1");
 }
 
 static bool take_shape(nnvet_run *run, size_t index, const nnvet_array *array) {

@@ -139,10 +139,15 @@ static void add_type(Complaint *complaint, const char *name) {
   complain_further(complaint, "%s'%s'", type.kind == 'b' ? "bool " : "", name);
 }
 
-static void add_shape(Complaint *complaint, const int64_t *shape, int32_t rank) {
+void complain_of_shape(Complaint *complaint, const int64_t *shape, int32_t rank) {
   complain_further(complaint, "[");
   for (int32_t axis = 0; axis < rank; axis++) {
-    complain_further(complaint, "%s%" PRId64, axis > 0 ? "," : "", shape[axis]);
+    const char *joint = axis > 0 ? "," : "";
+    if (extent_known(shape[axis])) {
+      complain_further(complaint, "%s%" PRId64, joint, shape[axis]);
+    } else {
+      complain_further(complaint, "%s?", joint);
+    }
   }
   complain_further(complaint, "]");
 }
@@ -172,9 +177,9 @@ static bool suits(const Cells *cells, const nnvet_array *array, bool lenient,
   size_t bits = bits_apart(cells, given);
   if (!has_shape(array, shape_as(cells, given, extents), lenient)) {
     complain(complaint, "the array's shape is ");
-    add_shape(complaint, array->shape, array->rank);
+    complain_of_shape(complaint, array->shape, array->rank);
     complain_further(complaint, ", expected ");
-    add_shape(complaint, extents, cells->rank);
+    complain_of_shape(complaint, extents, cells->rank);
     return bits < 8 && complain_further(complaint, ", with %zu bits for each element", bits);
   }
   if (array->size < bytes_for(cells->count, bits)) {

@@ -18,6 +18,8 @@ Shape array_shape_for(const Cells *cells, Extent *extents);
 size_t array_size_for(const Cells *cells);
 // The tensor's last size, for an array of that type whose last size is `items`.
 int64_t elements_in_row(const Cells *cells, const char *type, int64_t items);
+// Goes on with a complaint, as in "[1,?,3]".
+void complain_of_shape(Complaint *complaint, const int64_t *shape, int32_t rank);
 
 typedef struct {
   const nnvet_array *array;

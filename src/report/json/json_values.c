@@ -12,6 +12,10 @@ json_t *json_index(int64_t index) {
   return index < 0 || index == NO_INDEX ? json_null() : json_integer(index);
 }
 
+json_t *json_count(double count) {
+  return count < 0x1p63 ? json_integer((json_int_t)count) : json_real(count);
+}
+
 json_t *json_escaped(Text text) {
   char *escaped = escaped_string(text);
   json_t *result = escaped ? json_string(escaped) : NULL;

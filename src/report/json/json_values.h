@@ -9,6 +9,8 @@
 
 // Null for a negative number, and for NO_INDEX.
 json_t *json_index(int64_t index);
+// A whole number, as far as JSON's readers take one.
+json_t *json_count(double count);
 // Text from a model, escaped as for a terminal.
 json_t *json_escaped(Text text);
 // As it was given, unless it is not UTF-8, which JSON cannot hold.

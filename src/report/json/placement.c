@@ -3,10 +3,6 @@
 
 #include "report/json/json_values.h"
 
-static json_t *count_of(double number) {
-  return number < 0x1p63 ? json_integer((json_int_t)number) : json_real(number);
-}
-
 static json_t *reason(const nnvet_finding *finding) {
   return json_pack("{ss ss? ss?}", "rule", finding->rule, "message", finding->message, //
                    "help", finding->help);
@@ -19,10 +15,10 @@ static json_t *node(const void *seats, size_t index) {
     reasons = json_appended(reasons, reason(seat->reasons[i]));
   }
   const nnvet_finding *first = seat->reason_count > 0 ? seat->reasons[0] : &(nnvet_finding){0};
-  return json_pack("{sI sI ss? ss ss? ss? ss? so so so}", "graph", (json_int_t)seat->graph, //
-                   "node", (json_int_t)seat->node, "op", seat->op, "on", seat->on,          //
-                   "rule", first->rule, "message", first->message, "name", seat->name,      //
-                   "partition", json_index(seat->partition), "macs", count_of(seat->macs),  //
+  return json_pack("{sI sI ss? ss ss? ss? ss? so so so}", "graph", (json_int_t)seat->graph,  //
+                   "node", (json_int_t)seat->node, "op", seat->op, "on", seat->on,           //
+                   "rule", first->rule, "message", first->message, "name", seat->name,       //
+                   "partition", json_index(seat->partition), "macs", json_count(seat->macs), //
                    "reasons", reasons);
 }
 
@@ -42,7 +38,7 @@ static json_t *obstacle(const nnvet_obstacle *own) {
   const nnvet_totals *totals = own->mended;
   json_t *mended = totals ? json_pack("{sI sI so}", "partitions", (json_int_t)totals->partitions, //
                                       "cpu_nodes", (json_int_t)totals->cpu_nodes,                 //
-                                      "cpu_macs", count_of(totals->cpu_macs))
+                                      "cpu_macs", json_count(totals->cpu_macs))
                           : json_null();
   return json_pack("{ss? so so}", "op", own->seats[0]->op, "nodes", nodes, "mended", mended);
 }
@@ -69,13 +65,13 @@ bool write_placement_json(FILE *out, const SeatList *list, const char *file) {
   }
   const nnvet_totals *totals = &list->totals;
   json_t *root =
-      json_pack("{so ss sb sI ss sI so so so so so sI}", "file", json_file_name(file),      //
-                "device", report_target_name(list->report), "refused", list->refused,       //
-                "partitions", (json_int_t)totals->partitions,                               //
-                "verdict", verdict_name(list->report->verdict),                             //
-                "cpu_nodes", (json_int_t)totals->cpu_nodes, "macs", count_of(totals->macs), //
-                "cpu_macs", count_of(totals->cpu_macs), "crossings", crossings,             //
-                "obstacles", obstacles, "errors", errors(list),                             //
+      json_pack("{so ss sb sI ss sI so so so so so sI}", "file", json_file_name(file),        //
+                "device", report_target_name(list->report), "refused", list->refused,         //
+                "partitions", (json_int_t)totals->partitions,                                 //
+                "verdict", verdict_name(list->report->verdict),                               //
+                "cpu_nodes", (json_int_t)totals->cpu_nodes, "macs", json_count(totals->macs), //
+                "cpu_macs", json_count(totals->cpu_macs), "crossings", crossings,             //
+                "obstacles", obstacles, "errors", errors(list),                               //
                 "check_errors", (json_int_t)list->check_errors);
   return write_json_line_with_list(out, root,
                                    (LongList){"nodes", list->seats, list->seat_count, node});

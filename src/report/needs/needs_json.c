@@ -27,10 +27,7 @@ static json_t *operators(const Needs *needs) {
                   "nodes", (json_int_t)use->nodes,                                           //
                   "since", json_release(runtime_history(needs), use->since),                 //
                   "registration", use->registration);
-    if (json_array_append_new(list, item) != 0) {
-      json_decref(list);
-      return NULL;
-    }
+    list = json_appended(list, item);
   }
   return list;
 }
@@ -179,10 +176,7 @@ static json_t *onnx(const Needs *needs) {
     Import import = model->imports[i];
     json_t *item = json_pack("{so sI}", "domain", json_escaped(domain_title(import.domain)), //
                              "version", (json_int_t)import.version);
-    if (json_array_append_new(opsets, item) != 0) {
-      json_decref(opsets);
-      return NULL;
-    }
+    opsets = json_appended(opsets, item);
   }
   return json_pack("{sI so}", "ir_version", (json_int_t)model->ir_version, "opsets", opsets);
 }

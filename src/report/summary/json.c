@@ -53,17 +53,12 @@ static json_t *signatures(const Interface *interface) {
   return list;
 }
 
-// A whole number, as far as JSON's readers take one.
-static json_t *macs(double count) {
-  return count < (double)LARGEST_EXTENT ? json_integer((json_int_t)count) : json_real(count);
-}
-
 static json_t *operators(const Vector *counts) {
   json_t *list = json_array();
   for (size_t i = 0; list && i < counts->count; i++) {
     const nnvet_operator_count *own = (const nnvet_operator_count *)counts->items + i;
     list = json_appended(list, json_pack("{ss sI so}", "op", own->op, "nodes",
-                                         (json_int_t)own->nodes, "macs", macs(own->macs)));
+                                         (json_int_t)own->nodes, "macs", json_count(own->macs)));
   }
   return list;
 }
@@ -91,20 +86,20 @@ static json_t *counted_sizes(const Witness *sizes) {
 
 static json_t *fields(const ModelSummary *summary) {
   const nnvet_figures *figures = &summary->figures;
-  return json_pack("{so so so sI sI so sI sI so sI sI sI so so sI}",                       //
-                   "inputs", endpoints(summary->interface.main.inputs),                    //
-                   "outputs", endpoints(summary->interface.main.outputs),                  //
-                   "signatures", signatures(&summary->interface),                          //
-                   "graphs", (json_int_t)figures->graphs,                                  //
-                   "nodes", (json_int_t)figures->nodes,                                    //
-                   "operators", operators(&summary->operators),                            //
-                   "parameters", (json_int_t)figures->parameters,                          //
-                   "parameter_bytes", (json_int_t)figures->parameter_bytes,                //
-                   "types", type_counts(&summary->types),                                  //
-                   "quantized_parameters", (json_int_t)figures->quantized_parameters,      //
-                   "activations", (json_int_t)figures->activations,                        //
-                   "quantized_activations", (json_int_t)figures->quantized_activations,    //
-                   "macs", macs(figures->macs), "macs_at", counted_sizes(&summary->sizes), //
+  return json_pack("{so so so sI sI so sI sI so sI sI sI so so sI}",                             //
+                   "inputs", endpoints(summary->interface.main.inputs),                          //
+                   "outputs", endpoints(summary->interface.main.outputs),                        //
+                   "signatures", signatures(&summary->interface),                                //
+                   "graphs", (json_int_t)figures->graphs,                                        //
+                   "nodes", (json_int_t)figures->nodes,                                          //
+                   "operators", operators(&summary->operators),                                  //
+                   "parameters", (json_int_t)figures->parameters,                                //
+                   "parameter_bytes", (json_int_t)figures->parameter_bytes,                      //
+                   "types", type_counts(&summary->types),                                        //
+                   "quantized_parameters", (json_int_t)figures->quantized_parameters,            //
+                   "activations", (json_int_t)figures->activations,                              //
+                   "quantized_activations", (json_int_t)figures->quantized_activations,          //
+                   "macs", json_count(figures->macs), "macs_at", counted_sizes(&summary->sizes), //
                    "uncounted_nodes", (json_int_t)figures->uncounted_nodes);
 }
 

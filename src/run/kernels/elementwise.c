@@ -89,6 +89,7 @@ static void explain_slope(Step *s, size_t index) {
 static void with_nan_mode(Step *s, Mapping *mapping) {
   mapping->knobs.ignores_nan = ignores_nan(s);
 }
+
 static void with_rounding(Step *s, Mapping *mapping) { mapping->knobs.rounds = option(s, "round"); }
 
 static void with_shift(Step *s, Mapping *mapping) {
