@@ -133,6 +133,8 @@ endif()
 
 add_executable(timer EXCLUDE_FROM_ALL bench/timer.c)
 target_link_libraries(timer PRIVATE nnvet_objects)
+add_executable(command_timer EXCLUDE_FROM_ALL bench/command_timer.c)
+target_link_libraries(command_timer PRIVATE nnvet_shared)
 add_executable(meter EXCLUDE_FROM_ALL bench/meter.c)
 add_executable(empty EXCLUDE_FROM_ALL bench/empty.c)
 
