@@ -1,105 +1,186 @@
-"""Times each command as a process, as a Python call, and on a folder of 5,000 models."""
+"""Times each command as a process, in Python and in C, and shows how time and memory grow.
+
+It prints two tables in Markdown. Times are processor times, since a short command on a busy machine
+mostly waits for its turn.
+"""
 
 from __future__ import annotations
 
 import argparse
-import itertools
 import os
 import shutil
 import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from bench_scale import Form, chain, fan_in, generate, subgraphs
 from timing import keep_to_one_core
 
 import nnvet
 
-ROUNDS = 9
-FOLDER_SIZE = 5000
+ROUNDS = 5
 DEVICE = "ethos-u55-128"
+NODE_COUNTS = 10_000, 100_000
+GRAPHS: dict[str, tuple[str, Form]] = {
+    "TFLite chain": ("tflite", chain),
+    "TFLite fan-in": ("tflite", fan_in),
+    "TFLite subgraphs": ("tflite", subgraphs),
+    "ONNX chain": ("onnx", chain),
+}
 
 
 @dataclass
-class Job:
-    arguments: list[str | Path]
-    call: Callable[[], object]
+class Command:
+    name: str
+    call: Callable[[Path], object]
+    options: Sequence[str | Path] = ()
+    takes_folders: bool = False
+
+    def reads(self, model: Path) -> bool:
+        return self.name != "place" or model.suffix == ".tflite"
 
 
-def jobs_for(model: Path, out: Path) -> dict[str, Job]:
-    device = nnvet.Device(DEVICE)
-    jobs = {
-        "check": Job(["--format=json", model], lambda: nnvet.check(model)),
-        "shapes": Job(["shapes", model], lambda: nnvet.shapes(model)),
-        "place": Job(["place", "--on", DEVICE, model], lambda: nnvet.place(model, device)),
-        "needs": Job(["needs", model], lambda: nnvet.needs(model)),
-        "diff": Job(["diff", model, model], lambda: nnvet.diff(model, model)),
-        "summary": Job(["summary", model], lambda: nnvet.summary(model)),
-        "fix": Job(["fix", model, "-o", out], lambda: nnvet.fix(model, out)),
-        "extract": Job(
-            ["extract", model, "--node=0", "-o", out], lambda: nnvet.extract(model, out, nodes=0)
-        ),
-        "show": Job(["show", model], lambda: nnvet.show(model)),
-    }
-    if model.suffix == ".onnx":
-        del jobs["place"]
-    return jobs
+class Bench:
+    def __init__(self, build: Path, scratch: Path) -> None:
+        self.build = build
+        self.out = out = scratch / "out"
+        device = nnvet.Device(DEVICE)
+        self.commands = [
+            Command("check", nnvet.check, takes_folders=True),
+            Command("shapes", nnvet.shapes),
+            Command("place", lambda model: nnvet.place(model, device), ["--on", DEVICE], True),
+            Command("needs", nnvet.needs),
+            Command("diff", lambda model: nnvet.diff(model, model)),
+            Command("summary", nnvet.summary, takes_folders=True),
+            Command("fix", lambda model: nnvet.fix(model, out), ["-o", out]),
+            Command(
+                "extract", lambda model: nnvet.extract(model, out, nodes=0), ["--node=0", "-o", out]
+            ),
+            Command("show", nnvet.show),
+        ]
+
+    def as_process(self, command: Command, path: Path) -> float:
+        """Returns seconds."""
+        paths = [path, path] if command.name == "diff" else [path]
+        words = [self.build / "nnvet", command.name, *command.options, *paths]
+        process = subprocess.Popen(words, stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode not in (0, 1):
+            raise subprocess.CalledProcessError(process.returncode, words)
+        return usage.ru_utime + usage.ru_stime
+
+    def in_c(self, command: Command, models: list[Path], runs: int) -> tuple[float, int]:
+        """Returns the median in seconds, and the peak memory in bytes."""
+        words = [self.build / "command_timer", command.name, DEVICE, self.out, str(runs), *models]
+        nanoseconds, kibibytes = subprocess.check_output(words).split()
+        return float(nanoseconds) / 1e9, int(kibibytes) * 1024
 
 
-def process_milliseconds(command: list[str | Path]) -> float:
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode not in (0, 1):
-        raise subprocess.CalledProcessError(process.returncode, command)
-    return (usage.ru_utime + usage.ru_stime) * 1e3
-
-
-def call_milliseconds(call: Callable[[], object]) -> float:
+def in_python(command: Command, models: list[Path]) -> float:
+    """Returns seconds."""
     start = time.process_time()
-    call()
-    return (time.process_time() - start) * 1e3
-
-
-def median_pair(program: Path, job: Job) -> str:
-    pairs = [
-        (process_milliseconds([program, *job.arguments]), call_milliseconds(job.call))
-        for _ in range(ROUNDS)
-    ]
-    return " / ".join(f"{statistics.median(times):.2f}" for times in zip(*pairs, strict=True))
-
-
-def time_models(program: Path, models: list[Path], scratch: Path) -> None:
-    print("\nProcessor time in ms: the command / a Python call")
     for model in models:
-        print(f"{model.name}, {nnvet.summary(model).nodes} nodes")
-        for name, job in jobs_for(model, scratch / "out").items():
-            print(f"  {name:10}{median_pair(program, job):>20}", flush=True)
+        command.call(model)
+    return time.process_time() - start
 
 
-def time_folder(program: Path, models: list[Path], folder: Path) -> None:
+def print_row(cells: Iterable[str]) -> None:
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def print_heading(caption: str, titles: list[str]) -> None:
+    print(f"\n{caption}\n")
+    print_row(["Command", *titles])
+    print_row(["---"] * (1 + len(titles)))
+
+
+def model_cell(bench: Bench, command: Command, model: Path) -> str:
+    if not command.reads(model):
+        return ""
+    times = [
+        statistics.median(bench.as_process(command, model) for _ in range(ROUNDS)),
+        statistics.median(in_python(command, [model]) for _ in range(ROUNDS)),
+        bench.in_c(command, [model], ROUNDS)[0],
+    ]
+    return " / ".join(f"{seconds * 1e3:.{2 if seconds < 1e-3 else 1}f}" for seconds in times)
+
+
+def folder_cell(bench: Bench, command: Command, models: list[Path]) -> str:
+    if not command.reads(models[0]):
+        return ""
+    whole = bench.as_process(command, models[0].parent) if command.takes_folders else None
+    times = [whole, in_python(command, models), bench.in_c(command, models, 1)[0]]
+    return " / ".join("-" if seconds is None else f"{seconds * 1e3:,.0f}" for seconds in times)
+
+
+def fill_folder(folder: Path, model: Path, count: int) -> list[Path]:
     folder.mkdir()
-    copies = [Path(shutil.copy(model, folder.parent)) for model in models]
-    for index, model in zip(range(FOLDER_SIZE), itertools.cycle(copies)):
-        (folder / f"{index}{model.suffix}").hardlink_to(model)
-    print(f"\nA folder of {FOLDER_SIZE} of the .tflite models")
-    for command in ["check"], ["summary"], ["place", "--on", DEVICE]:
-        print(f"  {command[0]:10}{process_milliseconds([program, *command, folder]):20.0f}")
+    copy = shutil.copy(model, folder.parent)
+    links = [folder / f"{index}{model.suffix}" for index in range(count)]
+    for link in links:
+        link.hardlink_to(copy)
+    return links
+
+
+def print_times(bench: Bench, models: list[Path], folder: Path, folder_size: int) -> None:
+    nodes = {model: nnvet.summary(model).nodes for model in models}
+    smallest = min(models, key=lambda model: (model.suffix != ".tflite", nodes[model]))
+    copies = fill_folder(folder, smallest, folder_size)
+    titles = [f"{model.name}, {nodes[model]:,} nodes" for model in models]
+    print_heading(
+        "Processor time in ms: the command / Python / C. A dash: the command takes no folder.",
+        [*titles, f"{folder_size:,} of {smallest.name}"],
+    )
+    for command in bench.commands:
+        cells = [model_cell(bench, command, model) for model in models]
+        print_row([f"`{command.name}`", *cells, folder_cell(bench, command, copies)])
+
+
+def growth_cell(bench: Bench, command: Command, models: dict[int, Path]) -> str:
+    times, sizes = [], []
+    for nodes, model in models.items():
+        if not command.reads(model):
+            return ""
+        seconds, peak = bench.in_c(command, [model], 1)
+        times.append(f"{seconds * 1e6 / nodes:.1f}")
+        sizes.append(f"{peak / nodes:,.0f}")
+    return f"{' / '.join(times)} µs, {' / '.join(sizes)} B"
+
+
+def print_growth(bench: Bench, folder: Path) -> None:
+    rewrite = bench.build / "rewrite"
+    columns = [
+        {
+            nodes: generate(rewrite, folder, suffix, form, nodes).rename(
+                folder / f"{form.__name__}-{nodes}.{suffix}"
+            )
+            for nodes in NODE_COUNTS
+        }
+        for suffix, form in GRAPHS.values()
+    ]
+    counts = " / ".join(f"{nodes:,}" for nodes in NODE_COUNTS)
+    print_heading(f"Processor time and peak memory per node in C, at {counts} nodes.", list(GRAPHS))
+    for command in bench.commands:
+        print_row([f"`{command.name}`", *(growth_cell(bench, command, own) for own in columns)])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("program", type=Path)
+    parser.add_argument("build", type=Path, help="the folder with nnvet, command_timer and rewrite")
     parser.add_argument("models", type=Path, nargs="+", help="valid .tflite and .onnx files")
+    parser.add_argument("--folder-size", type=int, default=5000, help="copies of the smallest")
     arguments = parser.parse_args()
     keep_to_one_core()
-    with tempfile.TemporaryDirectory() as scratch:
-        time_models(arguments.program, arguments.models, Path(scratch))
-        flat = [model for model in arguments.models if model.suffix == ".tflite"]
-        time_folder(arguments.program, flat, Path(scratch, "models"))
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        bench = Bench(arguments.build, scratch)
+        print_times(bench, arguments.models, scratch / "models", arguments.folder_size)
+        print_growth(bench, scratch)
 
 
 if __name__ == "__main__":
