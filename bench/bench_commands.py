@@ -76,7 +76,8 @@ class Bench:
 
     def in_c(self, command: Command, models: list[Path], runs: int) -> tuple[float, int]:
         """Returns the median in seconds, and the peak memory in bytes."""
-        words = [self.build / "command_timer", command.name, DEVICE, self.out, str(runs), *models]
+        timer = self.build / "command_timer"
+        words: list[str | Path] = [timer, command.name, DEVICE, self.out, str(runs), *models]
         nanoseconds, kibibytes = subprocess.check_output(words).split()
         return float(nanoseconds) / 1e9, int(kibibytes) * 1024
 

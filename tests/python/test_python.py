@@ -115,7 +115,11 @@ def test_a_report_has_every_field_of_the_json(path, options, verdict):
 
 
 def test_a_tensor_has_every_field_of_the_json():
-    model = b'nnvet 1 onnx\n%y:?[*] = Add %x:f32[n,?,2], %c:f32[]{data=[1]}\n%z:?[*] = custom "a" "B" %y\noutput %y'
+    model = b"""nnvet 1 onnx
+        %y:?[*] = Add %x:f32[n,?,2], %c:f32[]{data=[1]}
+        %z:?[*] = custom "a" "B" %y
+        output %y
+    """
     printed = json.loads(run("shapes", "--format=json", "-", input=model).stdout)["values"]
     tensors = [dataclasses.asdict(tensor) for tensor in nnvet.shapes(model).values]
     assert json.loads(json.dumps(tensors)) == printed
