@@ -134,7 +134,7 @@ static Tree new_tree(size_t count, Arena *arena) {
 
 static Plan place_in_turn(const Entry *entries, size_t count, Arena *arena) {
   Tree tree = new_tree(count, arena);
-  if (arena->exhausted) {
+  if (!tree.earliest || !tree.ending || !tree.slots || !tree.taken || !tree.spare) {
     return (Plan){0};
   }
   uint64_t allowed = MEETINGS_ALWAYS_ALLOWED + (uint64_t)MEETINGS_PER_BUFFER * count;
