@@ -45,9 +45,9 @@ class Command:
 
 
 class Bench:
-    def __init__(self, build: Path, scratch: Path) -> None:
+    def __init__(self, build: Path, out: Path) -> None:
         self.build = build
-        self.out = out = scratch / "out"
+        self.out = out
         device = nnvet.Device(DEVICE)
         self.commands = [
             Command("check", nnvet.check, takes_folders=True),
@@ -177,9 +177,13 @@ def main() -> None:
     parser.add_argument("--folder-size", type=int, default=5000, help="copies of the smallest")
     arguments = parser.parse_args()
     keep_to_one_core()
-    with tempfile.TemporaryDirectory() as name:
+    # On a disk, waiting for 20,000 outputs to be synced would take minutes.
+    with (
+        tempfile.TemporaryDirectory() as name,
+        tempfile.TemporaryDirectory(dir="/dev/shm") as outputs,
+    ):
         scratch = Path(name)
-        bench = Bench(arguments.build, scratch)
+        bench = Bench(arguments.build, Path(outputs, "out"))
         print_times(bench, arguments.models, scratch / "models", arguments.folder_size)
         print_growth(bench, scratch)
 
