@@ -94,7 +94,7 @@ test-run: built $(TOSA_VENV)/installed
 test-run-draft: built $(TOSA_VENV)/installed
 	$(TOSA_PYTHON) -m compare.run build/nnvet-tosa-reference --draft --seed $(SEED) $(OPERATORS)
 
-BENCH_PROGRAMS := timer meter edit_timer rewrite empty
+BENCH_PROGRAMS := timer command_timer meter edit_timer rewrite empty
 MODELS ?= $(filter-out %faulty.tflite,$(TFLITE_EXAMPLES))
 bench: built $(EXAMPLES) $(TOSA_VENV)/installed
 	@cmake --build build --target $(BENCH_PROGRAMS) -- --no-print-directory
@@ -103,7 +103,7 @@ bench: built $(EXAMPLES) $(TOSA_VENV)/installed
 	$(PYTHON) bench/bench_sizes.py --timer build/timer --cache build/bench $(DYNAMIC_MODELS)
 	$(PYTHON) bench/bench_scale.py --timer build/timer --rewrite build/rewrite --cache build/bench
 	$(PYTHON) bench/bench_start.py build build/examples/keyword_spotter.tflite
-	$(PYTHON) bench/bench_commands.py build/nnvet $(MODELS)
+	$(PYTHON) bench/bench_commands.py build $(MODELS)
 	$(PYTHON) bench/bench_place.py build $(filter %.tflite,$(MODELS))
 	$(PYTHON) bench/bench_tosa.py --cache build/bench build/nnvet
 	$(PYTHON) bench/bench_run.py build --only Networks

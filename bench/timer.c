@@ -6,17 +6,7 @@
 #include <string.h>
 #include <time.h>
 
-static double nanoseconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
-}
-
-static int compare(const void *left, const void *right) {
-  double a = *(const double *)left;
-  double b = *(const double *)right;
-  return (a > b) - (a < b);
-}
+#include "measuring.h"
 
 static void *read_whole(const char *path, size_t *size) {
   FILE *stream = fopen(path, "rb");
@@ -33,20 +23,7 @@ static void *read_whole(const char *path, size_t *size) {
 }
 
 // Pages of a mapped file belong to the page cache, and are not counted.
-static long private_kibibytes(void) {
-  FILE *status = fopen("/proc/self/status", "r");
-  char line[256];
-  long amount = 0;
-  while (status && fgets(line, sizeof line, status)) {
-    if (strncmp(line, "RssAnon:", 8) == 0) {
-      amount = strtol(line + 8, NULL, 10);
-    }
-  }
-  if (status) {
-    fclose(status);
-  }
-  return amount;
-}
+static long private_kibibytes(void) { return status_kibibytes("RssAnon:"); }
 
 int main(int argc, char **argv) {
   size_t runs = argc == 4 ? strtoul(argv[3], NULL, 10) : 0;
@@ -63,20 +40,19 @@ int main(int argc, char **argv) {
   long peak = 0;
   bool valid = true;
   for (size_t run = 0; run < runs; run++) {
-    double start = nanoseconds();
+    double start = nanoseconds(CLOCK_MONOTONIC);
     nnvet_model *model = bytes ? nnvet_model_from_bytes(bytes, size) : nnvet_model_open(argv[2]);
     nnvet_report *report = nnvet_check(model, options);
     valid = nnvet_report_verdict(report) == NNVET_VALID && nnvet_report_unchecked(report) == 0;
-    double checked = nanoseconds();
+    double checked = nanoseconds(CLOCK_MONOTONIC);
     // Memory only grows until it is freed.
     peak = run == 0 ? private_kibibytes() - before : peak;
-    double resumed = nanoseconds();
+    double resumed = nanoseconds(CLOCK_MONOTONIC);
     nnvet_report_free(report);
     nnvet_model_free(model);
-    times[run] = checked - start + nanoseconds() - resumed;
+    times[run] = checked - start + nanoseconds(CLOCK_MONOTONIC) - resumed;
   }
-  qsort(times, runs, sizeof *times, compare);
-  printf("%.0f %ld\n", times[runs / 2], peak);
+  printf("%.0f %ld\n", median(times, runs), peak);
   free(times);
   free(bytes);
   nnvet_options_free(options);

@@ -223,6 +223,9 @@ typedef enum {
 // `file` is what the report calls the model. Returns false if writing failed.
 bool nnvet_report_write(const nnvet_report *report, const char *file, nnvet_format format,
                         FILE *out);
+// Prints the JSON with no `diagnostics` in its list, for a caller that takes them from
+// nnvet_report_finding. Returns false if writing failed.
+bool nnvet_report_write_totals(const nnvet_report *report, const char *file, FILE *out);
 
 // Shapes: each tensor's type and shape, as expressions of the input sizes.
 
@@ -291,6 +294,14 @@ bool nnvet_model_write_needs(const nnvet_model *model, const char *file, nnvet_f
 // Does the same at the sizes that the options give. errno is EINVAL if nnvet_check refuses those.
 bool nnvet_model_write_needs_at(const nnvet_model *model, const nnvet_options *options,
                                 const char *file, nnvet_format format, FILE *out);
+
+// The same in two steps, for a caller that wants several formats. The model must outlive the
+// result.
+typedef struct nnvet_needs nnvet_needs;
+
+nnvet_needs *nnvet_needs_new(const nnvet_model *model, const nnvet_options *options);
+void nnvet_needs_free(nnvet_needs *needs);
+bool nnvet_needs_write(const nnvet_needs *needs, const char *file, nnvet_format format, FILE *out);
 
 // The manual, printed from the tables that the checks use. Test `out` for write errors.
 

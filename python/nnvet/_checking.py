@@ -19,6 +19,7 @@ from ._objects import (
     open_graph,
     open_model,
     open_report,
+    owned,
     printed,
 )
 from ._options import InputShapes, Size, make_options, refuse_misused_sizes, target_names
@@ -141,8 +142,9 @@ def needs(
     with make_options(input_shape=input_shape, size=given) as options, open_graph(model) as opened:
         if given or input_shape is not None:
             refuse_misused_sizes(check_model(opened, options))
-        write = library.nnvet_model_write_needs_at
-        return Needs._from_json(described(write, opened.pointer, options, opened.name))
+        made = library.nnvet_needs_new(opened.pointer, options)
+        with owned(made, library.nnvet_needs_free) as found:
+            return Needs._from_json(described(library.nnvet_needs_write, found, opened.name))
 
 
 def show(model: ModelSource) -> str:

@@ -16,6 +16,7 @@ _Item = TypeVar("_Item")
 VALID = 0
 INVALID = 1
 UNPREDICTABLE = 3
+SEVERITIES = ("error", "unpredictable", "warning", "note")
 FORMAT_TEXT = 0
 FORMAT_JSON = 2
 NONE = 2**32 - 1
@@ -71,6 +72,16 @@ class Array(ctypes.Structure):
         ("shape", POINTER(int64)),
         ("data", c_void_p),
         ("size", c_size_t),
+    )
+
+
+class Finding(ctypes.Structure):
+    _fields_ = (
+        ("rule", c_char_p),
+        ("severity", c_int),
+        *((name, c_char_p) for name in ("message", "consequence", "help", "op", "name")),
+        *((name, int64) for name in ("graph", "node", "value", "line")),
+        *((name, c_char_p) for name in ("member", "location", "fix", "kernel", "declined")),
     )
 
 
@@ -153,7 +164,9 @@ def pointers(addresses: list[int]) -> "ctypes.Array[c_void_p]":
     return (c_void_p * len(addresses))(*addresses)
 
 
-_model = _folder = _options = _report = _shapes = _edit = _graph = _run = _stream = c_void_p
+_model = _needs = _folder = _options = _report = _shapes = _edit = _graph = _run = _stream = (
+    c_void_p
+)
 _device = _placement = _diff = _summary = _sarif = _workspace = _results = _capture = c_void_p
 
 # The result, and then the parameters.
@@ -166,7 +179,9 @@ _PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "nnvet_model_is_package": (c_bool, _model),
     "nnvet_model_suits": (c_bool, _model, _options),
     "nnvet_model_write_text": (c_bool, _model, _stream),
-    "nnvet_model_write_needs_at": (c_bool, _model, _options, c_char_p, c_int, _stream),
+    "nnvet_needs_new": (_needs, _model, _options),
+    "nnvet_needs_free": (None, _needs),
+    "nnvet_needs_write": (c_bool, _needs, c_char_p, c_int, _stream),
     "nnvet_path_looks_like_model": (c_bool, c_char_p),
     "nnvet_folder_open": (_folder, c_char_p),
     "nnvet_folder_free": (None, _folder),
@@ -222,6 +237,9 @@ _PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "nnvet_report_free": (None, _report),
     "nnvet_report_verdict": (c_int, _report),
     "nnvet_report_write": (c_bool, _report, c_char_p, c_int, _stream),
+    "nnvet_report_write_totals": (c_bool, _report, c_char_p, _stream),
+    "nnvet_report_finding_count": (c_size_t, _report),
+    "nnvet_report_finding": (c_void_p, _report, c_size_t),
     "nnvet_workspace_new": (_workspace, c_char_p, c_char_p, c_int),
     "nnvet_workspace_free": (None, _workspace),
     "nnvet_workspace_error": (c_char_p, _workspace),

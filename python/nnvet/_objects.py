@@ -9,10 +9,12 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from . import _library
 from ._arguments import PathLike, c_path
 from ._errors import Error, ModelError, OptionError
 from ._library import FORMAT_JSON, FORMAT_TEXT, library
-from ._reports import Report
+from ._reports import Finding, Report
+from ._tables import Table, records
 
 ModelSource: TypeAlias = PathLike | bytes | bytearray | memoryview
 Pointer: TypeAlias = int
@@ -97,8 +99,21 @@ def described(write: Callable[..., bool], *arguments: object) -> dict[str, Any]:
     return fields | {"text": printed(write, *arguments, FORMAT_TEXT)}
 
 
+def _findings(report: Pointer) -> tuple[Finding, ...]:
+    if library.nnvet_report_finding_count(report) == 0:
+        return ()
+    table = Table(_library.Finding, library.nnvet_report_finding, report)
+    readers = {ctypes.c_char_p: table.strings, ctypes.c_int64: table.indices}
+    fields = _library.Finding._fields_
+    columns = {name: readers[kind](name) for name, kind, *_ in fields if name != "severity"}
+    severities = map(_library.SEVERITIES.__getitem__, table.numbers("severity", "i"))
+    return records(Finding, table.count, severity=severities, **columns)
+
+
 def copy_report(report: Pointer, name: bytes) -> Report:
-    return Report._from_json(described(library.nnvet_report_write, report, name))
+    fields = json.loads(printed(library.nnvet_report_write_totals, report, name))
+    fields["text"] = printed(library.nnvet_report_write, report, name, FORMAT_TEXT)
+    return Report._from_json(fields, _findings(report))
 
 
 def open_report(model: Pointer, options: Pointer | None) -> AbstractContextManager[Pointer]:

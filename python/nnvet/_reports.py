@@ -106,11 +106,11 @@ class Report(_notebook.PrintsItsText):
     """The findings that the baseline hides. The verdict and the totals are without them."""
 
     @staticmethod
-    def _from_json(given: Mapping[str, Any]) -> "Report":
+    def _from_json(given: Mapping[str, Any], findings: tuple[Finding, ...]) -> "Report":
         return _record(
             Report,
             given,
-            findings=_records(Finding, given["diagnostics"]),
+            findings=findings,
             conditions=_records(Condition, given["conditions"]),
             project=given.get("project", {}).get("file"),
             baseline=given.get("baseline", {}).get("file"),

@@ -2,7 +2,7 @@
 
 import ctypes
 import functools
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from . import _library
@@ -38,16 +38,9 @@ def _size(size: _library.Size) -> int | str | None:
     return None if size.number < 0 else int(size.number)
 
 
-def _shapes_in(table: Table) -> Iterator[tuple[int | str | None, ...] | None]:
-    width = ctypes.sizeof(_library.Size)
-
-    # A model has few different shapes.
-    @functools.cache
-    def shape(stored: bytes) -> tuple[int | str | None, ...]:
-        return tuple(map(_size, (_library.Size * (len(stored) // width)).from_buffer_copy(stored)))
-
-    for rank, address in zip(table.numbers("rank"), table.numbers("shape", "P"), strict=True):
-        yield None if rank < 0 else shape(ctypes.string_at(address, rank * width))
+def _shape(address: int, rank: int) -> tuple[int | str | None, ...] | None:
+    sizes = ctypes.cast(address, ctypes.POINTER(_library.Size))
+    return None if rank < 0 else tuple(map(_size, sizes[:rank]))
 
 
 def _tensors(found: Pointer) -> tuple[Tensor, ...]:
@@ -57,7 +50,7 @@ def _tensors(found: Pointer) -> tuple[Tensor, ...]:
         table.count,
         name=table.strings("name"),
         type=table.strings("type"),
-        shape=_shapes_in(table),
+        shape=map(functools.cache(_shape), table.numbers("shape", "P"), table.numbers("rank")),
         container=table.strings("container"),
         graph=table.numbers("graph"),
         value=table.numbers("value"),

@@ -292,3 +292,9 @@ bool nnvet_report_write(const nnvet_report *report, const char *file, nnvet_form
   leave_plain_locale(previous);
   return written && !ferror(out);
 }
+
+bool nnvet_report_write_totals(const nnvet_report *report, const char *file, FILE *out) {
+  Report totals = report->report;
+  totals.entry_count = 0;
+  return write_report_json(out, &totals, file) && !ferror(out);
+}

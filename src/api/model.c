@@ -1,11 +1,9 @@
-// Opens models, and writes what needs no check for a target.
+// Opens models, and prints them.
 #include <errno.h>
 
 #include "api/objects.h"
 #include "formats/text/writer/graphs.h"
 #include "host/plain_locale.h"
-#include "report/needs/needs.h"
-#include "report/sizes.h"
 #include "targets/targets.h"
 
 nnvet_model *nnvet_model_open(const char *path) { return open_model(path); }
@@ -48,36 +46,4 @@ bool nnvet_model_write_text(const nnvet_model *model, FILE *out) {
   leave_plain_locale(previous);
   heap_arena_free(&memory);
   return model_is_intact(model) && written && !ferror(out);
-}
-
-bool nnvet_model_write_needs_at(const nnvet_model *model, const nnvet_options *options,
-                                const char *file, nnvet_format format, FILE *out) {
-  if (!has_graph(model)) {
-    return false;
-  }
-  const Reading *reading = &model->reading;
-  HeapArena memory = heap_arena_new();
-  SizeRequest sizes = options ? options_sizes(options) : (SizeRequest){0};
-  bool is_misused = misuse_of_sizes(&reading->model, &sizes, &memory.arena) != NULL;
-  Model sized = model_at_sizes(model, &sizes, &memory.arena);
-  Needs needs = is_misused || memory.arena.exhausted
-                    ? (Needs){0}
-                    : find_needs(&sized, &reading->findings, &sizes, &memory.arena);
-  bool written =
-      !is_misused && !memory.arena.exhausted && !needs.outcome.limit && model_is_intact(model);
-  locale_t previous = enter_plain_locale();
-  if (written && format == NNVET_FORMAT_JSON) {
-    written = write_needs_json(out, &needs, file);
-  } else if (written) {
-    write_needs_text(out, &needs, file);
-  }
-  leave_plain_locale(previous);
-  heap_arena_free(&memory);
-  errno = is_misused ? EINVAL : needs.outcome.limit ? E2BIG : errno;
-  return written && !ferror(out);
-}
-
-bool nnvet_model_write_needs(const nnvet_model *model, const char *file, nnvet_format format,
-                             FILE *out) {
-  return nnvet_model_write_needs_at(model, NULL, file, format, out);
 }

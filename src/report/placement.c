@@ -1,16 +1,9 @@
 // Joins each seat of a placement with its reasons.
 #include "report/placement.h"
 
-#include "words/escape.h"
-
 static nnvet_totals public_totals(Totals totals) {
   return (nnvet_totals){totals.nodes[ON_DEVICE], totals.nodes[ON_CPU], totals.nodes[FOLDED],
                         totals.partitions,       totals.macs,          totals.cpu_macs};
-}
-
-static const char *brief(Scribe *scribe, Text text) {
-  write_brief(scribe->out, text);
-  return take_string(scribe);
 }
 
 // `starts` receives the place of each graph's first seat.
@@ -23,8 +16,8 @@ static void add_seats(SeatList *list, Scribe *scribe, size_t *starts) {
     for (uint32_t i = 0; i < graph->node_count; i++) {
       const Node *node = &graph->nodes[i];
       Seat seat = placement->seats[index][i];
-      const char *op = brief(scribe, node->opcode->name);
-      const char *name = brief(scribe, subject_name(graph, node, ABSENT_VALUE));
+      const char *op = take_brief(scribe, node->opcode->name);
+      const char *name = take_brief(scribe, subject_name(graph, node, ABSENT_VALUE));
       list->seats[list->seat_count++] = (nnvet_seat){
           index, i, op, name, sites[seat.site], public_index(seat.partition), seat.macs};
     }
@@ -94,7 +87,7 @@ static void add_crossings_in_words(SeatList *list, Scribe *scribe) {
     list->crossings[list->crossing_count++] = (nnvet_crossing){
         own.graph,
         own.value,
-        brief(scribe, name),
+        take_brief(scribe, name),
         extent_known(own.bytes) ? own.bytes : -1,
         public_index(own.from),
         public_index(own.to),

@@ -192,19 +192,16 @@ static Entry make_entry(Scribe *scribe, const Report *report, const Finding *fin
   if (promise) {
     write_fix_advice(scribe->out, report, promise->remedy);
   }
-  const char *advice = take_string(scribe);
+  const char *advice = promise ? take_string(scribe) : NULL;
   write_rule_name(scribe->out, finding->op, finding->rule);
   words.rule = take_string(scribe);
   write_message(scribe->out, report->model, finding);
   words.message = take_string(scribe);
   write_consequence(scribe->out, report, finding);
   words.consequence = take_string(scribe);
-  write_brief(scribe->out, node ? node->opcode->name : (Text){0});
-  words.op = take_string(scribe);
-  write_brief(scribe->out, subject_name(graph, node, finding->place.value));
-  words.name = take_string(scribe);
-  write_brief(scribe->out, node ? node_location(graph, node) : (Text){0});
-  words.location = take_string(scribe);
+  words.op = take_brief(scribe, node ? node->opcode->name : (Text){0});
+  words.name = take_brief(scribe, subject_name(graph, node, finding->place.value));
+  words.location = take_brief(scribe, node ? node_location(graph, node) : (Text){0});
   add_kernel(scribe, report, finding, &words);
   return (Entry){words, finding, report->model, report->has_graph, .fix_advice = advice};
 }

@@ -15,10 +15,8 @@ static nnvet_condition condition_in_words(Scribe *scribe, const Model *model, Co
   }
   write_rule_name(scribe->out, condition.op, condition.rule);
   words.rule = take_string(scribe);
-  write_brief(scribe->out, node->opcode->name);
-  words.op = take_string(scribe);
-  write_brief(scribe->out, subject_name(graph, node, NO_INDEX));
-  words.name = take_string(scribe);
+  words.op = take_brief(scribe, node->opcode->name);
+  words.name = take_brief(scribe, subject_name(graph, node, NO_INDEX));
   return words;
 }
 
@@ -44,8 +42,10 @@ bool report_add_conditions(Report *report, Arena *arena) {
 
 typedef struct {
   Scribe scribe;
-  Names written; // the place of each term in `texts`
-  Vector texts;  // const char *
+  Names written;  // the place of each term in `texts`
+  Vector texts;   // const char *
+  Names shapes;   // the place of each list of extents in `spelled`
+  Vector spelled; // const nnvet_size *
 } Speller;
 
 // A model repeats a few terms many times.
@@ -67,16 +67,28 @@ static nnvet_size size_in_words(Speller *self, Extent size) {
   return (nnvet_size){-1, text};
 }
 
+// Equal shapes share their sizes, so that Python converts each only once.
+static const nnvet_size *shape_in_words(Speller *self, const Facts *facts) {
+  Arena *arena = self->scribe.arena;
+  size_t rank = facts->rank > 0 ? (size_t)facts->rank : 0;
+  Text key = {rank > 0 ? (const char *)facts->extents : "", rank * sizeof(Extent)};
+  uint32_t place = names_claim(&self->shapes, arena, key, (uint32_t)self->spelled.count);
+  if (place < self->spelled.count) {
+    return ((const nnvet_size **)self->spelled.items)[place];
+  }
+  nnvet_size *sizes = arena_take(arena, rank, sizeof *sizes);
+  for (size_t axis = 0; sizes && axis < rank; axis++) {
+    sizes[axis] = size_in_words(self, facts->extents[axis]);
+  }
+  vector_push(&self->spelled, arena, &sizes, 1, sizeof(nnvet_size *));
+  return sizes;
+}
+
 static nnvet_tensor tensor_in_words(Speller *self, const Graph *graph, Place place,
                                     const Outcome *outcome) {
   const Facts *facts = value_facts(outcome, place.graph, place.value);
   Role role = settled_role(outcome, place.graph, place.value);
   bool is_typed = facts->element != ELEMENT_UNKNOWN;
-  nnvet_size *sizes =
-      arena_take(self->scribe.arena, facts->rank > 0 ? (size_t)facts->rank : 0, sizeof *sizes);
-  for (int32_t axis = 0; sizes && axis < facts->rank; axis++) {
-    sizes[axis] = size_in_words(self, facts->extents[axis]);
-  }
   return (nnvet_tensor){
       .name = escaped_copy(self->scribe.arena, value_name_or_label(graph, place.value)),
       .type = is_typed ? element_name(facts->element) : NULL,
@@ -84,7 +96,7 @@ static nnvet_tensor tensor_in_words(Speller *self, const Graph *graph, Place pla
       .graph = place.graph,
       .value = place.value,
       .rank = facts->rank,
-      .shape = sizes,
+      .shape = shape_in_words(self, facts),
       .is_input = role.is_input,
       .is_output = role.is_output,
       .is_constant = graph->values[place.value].constant || facts->alias,

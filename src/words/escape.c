@@ -48,11 +48,15 @@ static void write_characters(FILE *out, Text text, bool quoted, size_t most) {
   const uint8_t *bytes = (const uint8_t *)text.chars;
   size_t at = 0;
   bool starts_line = !quoted;
-  fputs(quoted ? "\"" : "", out);
+  if (quoted) {
+    fputc('"', out);
+  }
   while (at < text.length && at < most) {
-    size_t run =
-        starts_line ? 0 : plain_length((Text){text.chars + at, text.length - at}, most - at);
+    size_t run = starts_line && bytes[at] == ' '
+                     ? 0
+                     : plain_length((Text){text.chars + at, text.length - at}, most - at);
     if (run > 0) {
+      starts_line = false;
       fwrite(bytes + at, 1, run, out);
       at += run;
       continue;
@@ -72,8 +76,12 @@ static void write_characters(FILE *out, Text text, bool quoted, size_t most) {
     fwrite(bytes + at, 1, length, out);
     at += length;
   }
-  fputs(at < text.length ? "..." : "", out);
-  fputs(quoted ? "\"" : "", out);
+  if (at < text.length) {
+    fputs("...", out);
+  }
+  if (quoted) {
+    fputc('"', out);
+  }
 }
 
 void write_escaped(FILE *out, Text text) { write_characters(out, text, false, SIZE_MAX); }
@@ -97,6 +105,9 @@ char *escaped_string(Text text) {
 }
 
 const char *escaped_copy(Arena *arena, Text text) {
+  if (is_plain_text(text)) {
+    return arena_string(arena, text);
+  }
   char *escaped = escaped_string(text);
   const char *copy = escaped ? arena_copy(arena, escaped, strlen(escaped) + 1, 1) : NULL;
   arena->exhausted |= !copy;

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "words/escape.h"
+
 bool scribe_open(Scribe *self, Arena *arena) {
   *self = (Scribe){arena};
   self->out = open_memstream(&self->buffer, &self->size);
@@ -22,4 +24,12 @@ const char *take_string(Scribe *self) {
     return NULL;
   }
   return arena_copy(self->arena, self->buffer, strlen(self->buffer) + 1, 1);
+}
+
+const char *take_brief(Scribe *self, Text name) {
+  if (name.length <= LONGEST_NAME && is_plain_text(name)) {
+    return name.length > 0 ? arena_string(self->arena, name) : NULL;
+  }
+  write_brief(self->out, name);
+  return take_string(self);
 }

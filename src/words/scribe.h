@@ -20,5 +20,7 @@ void scribe_close(Scribe *self);
 // Returns what has been written since the last call. NULL if nothing has, or if memory ran out,
 // which the arena then says.
 const char *take_string(Scribe *self);
+// The same for a name, as write_brief gives it. Nothing else may be waiting.
+const char *take_brief(Scribe *self, Text name);
 
 #endif
