@@ -45,10 +45,12 @@ static nnvet_verdict graver(nnvet_verdict a, nnvet_verdict b) {
 }
 
 static void write_in_passing(const nnvet_model *model, const Request *request, FILE *out) {
+  nnvet_options_set_repair_trials(request->options, false);
   nnvet_report *report = checked(nnvet_check(model, request->options));
   const nnvet_finding *first = nnvet_report_finding(report, 0);
   if (nnvet_report_verdict(report) == NNVET_VALID) {
     fprintf(out, "valid for %s", request->target);
+    fputs(nnvet_report_condition(report, 0) ? " at some sizes" : "", out);
     if (nnvet_report_unchecked(report) > 0) {
       fprintf(out, " (%zu unchecked)", nnvet_report_unchecked(report));
     }

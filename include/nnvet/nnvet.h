@@ -106,6 +106,8 @@ void nnvet_options_set_lenient(nnvet_options *options, bool lenient);
 // With false, the target "litert" has only its plain kernels. Otherwise XNNPACK takes the nodes
 // that it can, as it does by default.
 void nnvet_options_set_delegates(nnvet_options *options, bool delegates);
+// With false, no repair is tried, so no finding has a `fix`. That is quicker for a faulty model.
+void nnvet_options_set_repair_trials(nnvet_options *options, bool trials);
 // Makes it an error if the model needs more bytes than this, or has unknown sizes. For "tflm" that
 // is the whole arena, and for other targets the activations alone.
 void nnvet_options_set_arena_size(nnvet_options *options, uint64_t bytes);

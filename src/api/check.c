@@ -161,7 +161,7 @@ static Findings find_faults(nnvet_report *self, const nnvet_model *model,
   if (has_graph(model)) {
     outcome = check_model(&reading->model, &findings);
     // A trial repeats only this much of the check, so it would take any later finding for cured.
-    if (findings.kept > 0 && !outcome.limit && !findings.arena->exhausted) {
+    if (findings.kept > 0 && !options->no_trials && !outcome.limit && !findings.arena->exhausted) {
       add_promises(&reading->model, default_target(dialect), &reading->findings, &findings);
     }
     check_board(&reading->model, &outcome, options, &findings);

@@ -27,6 +27,7 @@ struct nnvet_options {
   bool has_baseline; // so an error need not settle the verdict
   bool lenient;
   bool no_delegates;
+  bool no_trials;
   bool wide_pointers;
   const char *npu; // the name of an Ethos-U, or NULL for any
   bool has_arena_size;

@@ -56,6 +56,10 @@ void nnvet_options_set_delegates(nnvet_options *options, bool delegates) {
   options->no_delegates = !delegates;
 }
 
+void nnvet_options_set_repair_trials(nnvet_options *options, bool trials) {
+  options->no_trials = !trials;
+}
+
 void nnvet_options_set_arena_size(nnvet_options *options, uint64_t bytes) {
   options->has_arena_size = true;
   options->arena_size = bytes;

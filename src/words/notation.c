@@ -8,9 +8,35 @@
 
 enum { MOST_CHOICES_LISTED = 6 };
 
+// Estimates how many digits tell a float32 from its neighbours, which spares printing it with
+// fewer.
+static int digits_to_start_with(double value) {
+  const double least = 1e5;
+  const double tiniest = 1e-13;
+  double size = value < 0 ? -value : value;
+  if (!(size > tiniest && size < least)) {
+    return FLT_DIG;
+  }
+  double power = 1;
+  while (size * power < least) {
+    power *= 10;
+  }
+  int count = FLT_DIG;
+  for (; count < FLT_DECIMAL_DIG; count++, power *= 10) {
+    // A tie may be rounded either way.
+    int64_t below = (int64_t)(size * power);
+    if ((float)((double)below / power) == (float)size ||
+        (float)((double)(below + 1) / power) == (float)size) {
+      break;
+    }
+  }
+  return count;
+}
+
 void write_real(FILE *out, double value, bool single) {
   char digits[32];
-  for (int precision = FLT_DIG; precision <= DBL_DECIMAL_DIG; precision++) {
+  for (int precision = single ? digits_to_start_with(value) : FLT_DIG; precision <= DBL_DECIMAL_DIG;
+       precision++) {
     snprintf(digits, sizeof digits, "%.*g", precision, value);
     double read_back = strtod(digits, NULL);
     if (single ? (float)read_back == (float)value : read_back == value) {
@@ -18,6 +44,15 @@ void write_real(FILE *out, double value, bool single) {
     }
   }
   fputs(digits, out);
+}
+
+// Most are masks and zero points of one digit, for which fprintf is slow.
+static void write_integer(FILE *out, int64_t value) {
+  if (value >= 0 && value <= 9) {
+    fputc('0' + (int)value, out);
+  } else {
+    fprintf(out, "%" PRId64, value);
+  }
 }
 
 static bool is_plain_word(Text name) {
@@ -43,7 +78,7 @@ static void write_symbol(FILE *out, Text name, bool whole) {
 
 static void write_size(FILE *out, const Model *model, Extent extent, bool whole) {
   if (extent_known(extent)) {
-    fprintf(out, "%" PRId64, extent);
+    write_integer(out, extent);
   } else if (extent_is_term(extent)) {
     // The text form reads it back as a name.
     const char *quote = whole && !has_kind(extent, TERM_SYMBOL) ? "\"" : "";
@@ -108,13 +143,15 @@ void write_containers(FILE *out, Containers set) {
 void write_array(FILE *out, Array array, size_t most) {
   fputc('[', out);
   for (size_t i = 0; i < array.count && i < most; i++) {
-    fputs(i > 0 ? "," : "", out);
+    if (i > 0) {
+      fputc(',', out);
+    }
     if (array.element == ELEMENT_STRING) {
       write_quoted(out, array_text(array, i));
     } else if (TYPE_BIT(array.element) & (F32 | F64)) {
       write_real(out, array_real(array, i), array.element == ELEMENT_F32);
     } else {
-      fprintf(out, "%" PRId64, array_integer(array, i));
+      write_integer(out, array_integer(array, i));
     }
   }
   fputs(array.count > most ? ",...]" : "]", out);
