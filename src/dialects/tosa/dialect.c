@@ -12,13 +12,28 @@ static const Op *const *const families[] = {
 };
 
 static const Rule rules[] = {
+    {"type",
+     "The operands' types are a combination that the specification lists. The reference model does "
+     "not look at that of MUL's shift.",
+     .help = "insert a CAST or a RESCALE; `nnvet explain OPERATOR` lists the types",
+     .traits = HOLDS_UNRUN, .repair = CAST_INPUTS},
+    {"rank",
+     "Each operand has a rank that the specification allows. The reference model takes a zero "
+     "point or a list of sizes of any rank.",
+     .help = "RESHAPE the operand"},
+    {"result-shape",
+     "A result's declared shape is the one that follows from the node's inputs. For a few "
+     "operators, such as TABLE, the reference model does not compare them.",
+     .help = "declare the shape that follows from the inputs and attributes",
+     .repair = DECLARE_SHAPE},
     {"axis", "An axis is at least 0, and less than the input's rank.",
      .help = "count from the front: add the rank to a negative axis"},
     {"equal-ranks",
      "The inputs of an elementwise operator have one rank. Broadcasting adds no dimensions.",
      .help = "RESHAPE the shorter one, with sizes of 1 in front"},
     {"parameter-length",
-     "A zero point, a shift or a list of sizes has as many elements as its operator reads.",
+     "A zero point, a shift or a list of sizes has as many elements as its operator reads. The "
+     "reference model ignores any more.",
      .help = "give one for each axis or channel, or else just one"},
     {"zero-point",
      "Only i8 has a zero point other than 0. In RESCALE, unsigned i16 may have 32768.",
@@ -48,6 +63,15 @@ static const Rule rules[] = {
      .severity = UNPREDICTABLE, .help = "remove the tensor, or split it"},
     {"tensor/block-scales", "A block-scaled constant has a scale for each 32 elements.",
      .help = "store the scales with the data, in scale_data"},
+    {"graph/order",
+     "A node comes after those whose results it reads, CONST included. The specification allows "
+     "any order, but the reference model aborts.",
+     .severity = WARNING, .help = "sort the nodes so that each follows its producers",
+     .repair = SORT_NODES},
+    {"graph/cycle",
+     "No node depends on its own result. The reference model may run one that does, on memory "
+     "that nothing has written.",
+     .help = "carry the value in a variable, or use a WHILE_LOOP", .traits = HIDES_USES | IS_CYCLE},
     {"graph/shape-interface",
      "In 1.0, no input or output of a graph is a shape. The reference model does not mind.",
      .severity = WARNING, .help = "make the shape with a CONST_SHAPE in the graph that uses it"},

@@ -75,11 +75,31 @@ static void check_unused_tensors(Checker *checker, uint32_t index) {
   }
 }
 
-static void check_graphs(Checker *checker) {
-  // A tensor may be unused only because a name or an operand list is wrong.
+// The engine takes a constant to be there from the start. One finding says that a sort is due.
+static void check_constant_order(Checker *checker, uint32_t index) {
+  const Graph *graph = &checker_model(checker)->graphs[index];
+  for (uint32_t node = 0; node < graph->node_count; node++) {
+    for (uint32_t i = 0; i < graph->nodes[node].input_count; i++) {
+      ValueId id = graph->nodes[node].operands[i];
+      if (!value_exists(id) || !graph->values[id].constant) {
+        continue;
+      }
+      uint32_t producer = value_role(checker, at_value(index, id)).producer;
+      if (producer != NO_INDEX && producer > node) {
+        report(checker, "graph/order", at_node(index, node),
+               SAY("{} is read before node {} writes it", value_arg(id), arg(producer)));
+        return;
+      }
+    }
+  }
+}
+
+static void check_wiring(Checker *checker) {
+  // Either may be amiss only because a name or an operand list is wrong.
   for (uint32_t graph = 0; graph < checker_model(checker)->graph_count; graph++) {
     if (is_sound_so_far(checker, graph)) {
       check_unused_tensors(checker, graph);
+      check_constant_order(checker, graph);
     }
   }
 }
@@ -138,14 +158,10 @@ const Target tosa_target = {
         Override,
         {"tensor/dimension", .severity = UNPREDICTABLE,
          .help = "give every dimension a fixed size of at least 1, and drop empty tensors"},
-        {"graph/order", .waived = true},
         // Arm's writer pads data to 8 bytes.
         {"tensor/spare-data", .waived = true},
         {"tensor/data-size", .help = "the shape, the type or the data is wrong; " MEND_PRODUCER},
-        {"type", .help = "insert a CAST or a RESCALE; `nnvet explain OPERATOR` lists the types"},
-        {"rank", .help = "RESHAPE the operand"},
         {"broadcast", .help = "RESHAPE, TRANSPOSE or TILE one operand"},
-        {"result-shape", .help = "declare the shape that follows from the inputs and attributes"},
         {"input-count", .help = MEND_PRODUCER}, {"result-count", .help = MEND_PRODUCER},
         {"attr",
          .help = "correct the attribute; `nnvet explain OPERATOR` lists the values that it takes"},
@@ -155,11 +171,10 @@ const Target tosa_target = {
         {"subgraph-signature",
          .help =
              "pass one operand for each input of the graph, and take one result for each output"},
-        {"graph/cycle", .help = "carry the value in a variable, or use a WHILE_LOOP"},
         {"graph/no-source", .help = "list the tensor as an input of its block, or add the CONST or "
                                     "other operator that writes it"}),
     .check_node = check_conformance,
-    .check_model = check_graphs,
+    .check_model = check_wiring,
     .finish_model = check_tensors,
     .uncalled_graphs = UNCALLED_SKIPPED,
     .shapes = SHAPES_FIXED,
