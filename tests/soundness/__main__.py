@@ -16,12 +16,12 @@ from soundness.outcomes import AGREEMENTS, DISAGREEMENTS, DOUBTS
 # These models take milliseconds, unless a mistake has made a loop endless.
 CPU_SECONDS_ALLOWED = 1
 TITLES = {"litert": "litert --no-delegates", "xnnpack": "litert"}
+SUFFIXES = {"onnx": ".onnx", "ort": ".onnx", "tosa": ".tosa"}
 
 
 def keep(result, stem):
     stem.parent.mkdir(parents=True, exist_ok=True)
-    suffix = ".onnx" if result.target in ("onnx", "ort") else ".tflite"
-    stem.with_suffix(suffix).write_bytes(result.content)
+    stem.with_suffix(SUFFIXES.get(result.target, ".tflite")).write_bytes(result.content)
     stem.with_suffix(".txt").write_text(f"{result}\n", encoding="utf-8")
 
 

@@ -56,6 +56,8 @@ class Ruling:
 
     verdict: str
     message: str
+    # The program can give up on a graph, or on a constant, and still exit with 0.
+    is_complete: bool = False
 
     def allows(self, verdict: str) -> bool:
         """An unpredictable graph may be refused in any way. Passing it shows nothing, though."""
@@ -117,9 +119,12 @@ def _run(model: Model, item: int, flags: tuple[str, ...]) -> Ruling:
             env=ENVIRONMENT,
             preexec_fn=_confine,
         )
+        # A block-scaled output makes two files.
+        has_outputs = len(list(Path(folder).glob("output-*"))) >= len(model.main.outputs)
     lines = process.stdout.decode(errors="replace").splitlines()
     log = " ".join(line.strip() for line in lines if "backward compatible" not in line)
-    return Ruling(_VERDICTS.get(process.returncode, "aborted"), log[:LOG_BYTES_KEPT])
+    is_complete = has_outputs and "failed to set tensor value" not in log
+    return Ruling(_VERDICTS.get(process.returncode, "aborted"), log[:LOG_BYTES_KEPT], is_complete)
 
 
 def judge(model: Model, *flags: str) -> Ruling:

@@ -1,0 +1,81 @@
+"""Grows TOSA networks, makes mistakes in them, and asks Arm's reference model about each."""
+
+from builders.tosa_schema import pack
+from judges import tosa_reference
+from judges.comparison import BOTH_ACCEPT, BOTH_REFUSE, FALSE_ALARM, MISSED, NO_TRUTH
+from soundness.outcomes import DOCUMENTED, WARNED, Result, is_forewarned
+from soundness.tosa_mistakes import MISTAKES, VARIATIONS, make_mistake
+from soundness.tosa_networks import grafted, pieces
+from support.command import check_all, errors
+
+MOST_STEPS = 8
+DRAWS = 40
+MUTANTS_FOR_EACH_STEP = 4
+
+# What the specification forbids and the reference model runs, as the summary of each rule says.
+TOLERATED = (
+    "/parameter-length",
+    "MUL/type",
+    "TABLE/result-shape",
+    "ROW_GATHER/result-shape",
+    "CAST_TO_BLOCK_SCALED/result-shape",
+    "graph/cycle",
+)
+
+
+def is_tolerated(finding):
+    is_parameter = "_zp" in finding["message"] or finding["op"] == "SLICE_SHAPE"
+    has_lax_rank = finding["rule"].endswith("/rank") and is_parameter
+    return has_lax_rank or finding["rule"].endswith(TOLERATED)
+
+
+def outcome_of(ruling, report):
+    passes = report["verdict"] == "valid"
+    if ruling.verdict != "valid" or not ruling.is_complete:
+        if not passes:
+            return BOTH_REFUSE
+        return WARNED if is_forewarned(report, "graph/order", "graph/unused-tensor") else MISSED
+    if passes:
+        return BOTH_ACCEPT
+    # The specification lets an implementation do anything with an unpredictable graph.
+    if report["verdict"] == "unpredictable" or any(map(is_tolerated, errors(report))):
+        return DOCUMENTED
+    # The program looks at a branch or a body only when the data leads into it.
+    return NO_TRUTH if all(finding["graph"] for finding in errors(report)) else FALSE_ALARM
+
+
+def hear(folder, mutants):
+    contents = [pack(model) for model, _ in mutants]
+    reports = check_all(folder, contents)
+    for (model, mistake), content, report in zip(mutants, contents, reports, strict=True):
+        ruling = tosa_reference.judge(model)
+        yield Result("tosa", outcome_of(ruling, report), content, mistake, str(ruling), report)
+
+
+def larger(model, rng):
+    for _ in range(DRAWS if rng.random() < 0.7 else 0):
+        if joined := grafted(model, rng):
+            return joined, "graft"
+    return make_mistake(model, rng, VARIATIONS)
+
+
+def results_of_network(rng, folder):
+    """Yields those of each step of its growth, and then of its mutants."""
+    model = None
+    while not model:
+        model = grafted(rng.choice(pieces()), rng)
+    steps = 0
+    for _ in range(rng.randint(2, MOST_STEPS)):
+        mutant = larger(model, rng)
+        (result,) = hear(folder, [mutant])
+        yield result
+        if result.outcome == BOTH_ACCEPT:
+            model, steps = mutant[0], steps + 1
+    count = MUTANTS_FOR_EACH_STEP * steps
+    if count:
+        yield from hear(folder, [make_mistake(model, rng, MISTAKES) for _ in range(count)])
+
+
+def results(rng, folder):
+    while True:
+        yield from results_of_network(rng, folder)
