@@ -45,6 +45,17 @@ static void micro_while_loop(Check *c) {
   writes_in_order(c);
 }
 
+static void expect_variable_size(Check *c) {
+  const Resource *variable = resource_to_read(c, tensor(c, "handle"));
+  Tensor value = tensor(c, "value");
+  if (variable && variable->written && variable->values == value.type &&
+      !same_element_count(variable->shape, value.shape)) {
+    fail(c, "variable-size",
+         SAY("{} is {}, but the variable holds {}", arg(value), arg(value.shape),
+             arg(variable->shape)));
+  }
+}
+
 static const Rule call_rules[] = {
     {"copy-size",
      "Arguments and results have the sizes of the called graph's inputs and outputs, so no loop "
@@ -61,7 +72,12 @@ static const Override call_overrides[] = {
 };
 
 const Kernel tflm_control_kernels[] = {
-    {"ASSIGN_VARIABLE", "AddAssignVariable", .any_rank = true},
+    {"ASSIGN_VARIABLE", "AddAssignVariable",
+     .rules = LIST(Rule, {"variable-size",
+                          "Each value of a variable has the size of the first, which is how many "
+                          "bytes the kernel copies.",
+                          OUT_OF_BOUNDS, .help = "give each shape a variable of its own"}),
+     .screen = expect_variable_size, .any_rank = true},
     {"CALL_ONCE", "AddCallOnce"},
     {"IF", "AddIf", .overrides = call_overrides, .rules = call_rules, .check = micro_if_else,
      .any_rank = true},

@@ -4,8 +4,8 @@
 #define FIX_SIZES "convert the model with a fixed input shape, batch included"
 #define REFRESH_SHAPES FIX_SIZES "; tflm computes no shapes, and sizes each buffer by the file"
 #define TO_MICRO_TYPES                                                                             \
-  "convert to f32 or, with a representative dataset, to int8; `nnvet explain OPERATOR` lists the " \
-  "types"
+  "give this layer types that tflm takes, which for most are f32 and int8; `nnvet explain "        \
+  "OPERATOR` lists them"
 
 const Rule tflm_rules[] = {
     {"hybrid", "A layer with float activations has float weights.", REFUSED_AT_ALLOCATE,
@@ -27,6 +27,12 @@ const Rule tflm_rules[] = {
      WRONG_RESULTS, .help = FIX_SIZES,
      .symptom = "orig_size != NumElements(output); new_dims_size <= output->bytes",
      .repair = DECLARE_SHAPE},
+    {"declared-input",
+     "The input of CEIL, EXP or ROUND is declared with as many elements as the result.",
+     REFUSED_AT_ALLOCATE, .help = "declare the input with the shape that its node gives it",
+     .symptom = "output->bytes != input->bytes"},
+    {"wide-paddings", "Paddings are i32, which is how the kernel reads them.", REFUSED_AT_ALLOCATE,
+     .help = "make them int32 in the source model", .symptom = "output_dim != expected_dim"},
     {"no-elements", "No dimension of a result is 0, which the interpreter takes for a dynamic one.",
      REFUSED_AT_ALLOCATE, .help = FIX_SIZES ", and remove empty tensors",
      .symptom = "has dynamic tensor; Dynamic tensors are not supported"},
@@ -105,7 +111,8 @@ const Override tflm_overrides[] = {
              "with --resolver"},
     {"operator/custom-flex", REFUSED_AT_ALLOCATE,
      .help = "rewrite the layer with builtin operators; tflm has no Flex delegate"},
-    {"operator/unsupported", REFUSED_AT_ALLOCATE},
+    {"operator/unsupported", REFUSED_AT_ALLOCATE,
+     .help = "write the layer with other operators. " OR_FOLD_SHAPES},
     {"operator/unknown", REFUSED_AT_ALLOCATE},
     {"operator/unregistered", REFUSED_AT_ALLOCATE},
     {"operator/resolver-full", REFUSED_AT_ALLOCATE},

@@ -46,7 +46,19 @@ static void micro_strided_slice(Check *c) {
   }
 }
 
+// Read as twice as many i32, the list is the same only if all after its first element are 0.
+static void expect_narrow_paddings(Check *c) {
+  Tensor paddings = tensor(c, "paddings");
+  Ints amounts = ints(c, paddings);
+  for (int64_t i = 1; paddings.type == I64 && i < amounts.count && !failed(c); i++) {
+    if (is_set(item(amounts, i))) {
+      fail(c, "wide-paddings", SAY("{} is i64, expected i32", arg(paddings)));
+    }
+  }
+}
+
 static void micro_pad(Check *c) {
+  expect_narrow_paddings(c);
   if (!tensor(c, "constant_values").present) {
     expect_zero_padding(c, I16);
   }
@@ -81,7 +93,7 @@ static void micro_embedding_lookup(Check *c) {
 
 static const TypeRow sliced_types[] = {{.t = F32 | I8}, {0}};
 static const TypeRow pad_types[] = {{.t = F32 | I8 | I16 | I32}, {0}};
-static const Operand pad_demands[] = {{"paddings", .type = I32, .constant = true}, {0}};
+static const Operand pad_demands[] = {{"paddings", .type = I32 | I64, .constant = true}, {0}};
 static const Override pad_overrides[] = {
     {"unsupported-type", REFUSED},
     {"result-shape", REFUSED_AT_ALLOCATE},
@@ -100,7 +112,9 @@ const Kernel tflm_slicing_kernels[] = {
               {"declared-size", EFFECT_UNSTATED}, {"index", REFUSED_AT_INVOKE}),
      .check = micro_embedding_lookup, .resizes_results = true},
     {"GATHER", "AddGather", sliced_types, .demands = narrow_indices,
-     .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_ALLOCATE},
+     .overrides = LIST(Override,
+                       {"unsupported-type", REFUSED_AT_ALLOCATE,
+                        .help = "gather f32 or i8, by i32 indices. " OR_FOLD_SHAPES},
                        {"result-shape", .severity = WARNING}, {"index", REFUSED_AT_INVOKE}),
      .check = resizes_in_place, .resizes_results = true, .any_rank = true},
     {"GATHER_ND", "AddGatherNd", sliced_types, .demands = narrow_indices, .overrides = tflm_resizes,

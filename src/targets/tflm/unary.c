@@ -161,13 +161,23 @@ static const TypeRow floats[] = {{.t = F32}, {0}};
 static const TypeRow activation_types[] = {{.t = F32 | I8}, {0}};
 static const TypeRow floats_and_quantized[] = {{.t = F32 | I8 | I16}, {0}};
 
+// A kernel that resizes its result leaves the count of bytes as the file has it.
+static void compares_bytes(Check *c) {
+  Shape given = declared_shape(input_at(c, 0));
+  Shape made = declared_shape(result_at(c, 0));
+  if (!failed(c) && !shapes_differ(made, result_at(c, 0).shape) &&
+      !same_element_count(given, made)) {
+    fail(c, "declared-input", SAY("input is declared as {}, expected {}", arg(given), arg(made)));
+  }
+}
+
 const Kernel tflm_unary_kernels[] = {
     {"ABS", "AddAbs", floats_and_quantized, .overrides = checks_parameters,
      .check = writes_in_order, .any_rank = true},
     {"CAST", "AddCast",
      LIST(TypeRow, {F32 | I8 | I16 | I32 | U32 | BOOL, F32 | I8 | I16 | I32 | U32 | BOOL}),
      .check = writes_in_order},
-    {"CEIL", "AddCeil", floats, .overrides = tflm_checks_types_and_shape},
+    {"CEIL", "AddCeil", floats, .overrides = tflm_checks_types_and_shape, .check = compares_bytes},
     {"COS", "AddCos", floats, .check = writes_in_order, .any_rank = true},
     {"DEQUANTIZE", "AddDequantize", ONLY(I8 | U8 | I16),
      .overrides = LIST(Override,
@@ -177,7 +187,7 @@ const Kernel tflm_unary_kernels[] = {
                        {"result-type", REFUSED_AT_ALLOCATE}),
      .check = micro_dequantize, .replaces_function = true},
     {"ELU", "AddElu", activation_types, .check = writes_in_order},
-    {"EXP", "AddExp", floats, .overrides = tflm_checks_types_and_shape},
+    {"EXP", "AddExp", floats, .overrides = tflm_checks_types_and_shape, .check = compares_bytes},
     {"FLOOR", "AddFloor", floats, .check = writes_in_order, .ignores_extra_inputs = true},
     {"HARD_SWISH", "AddHardSwish", activation_types,
      .overrides = LIST(Override, {"multiplier", REFUSED_AT_ALLOCATE}), .check = writes_in_order},
@@ -211,7 +221,8 @@ const Kernel tflm_unary_kernels[] = {
                                   .help = "the kernel only clamps; give the result the input's "
                                           "parameters, and add a QUANTIZE after the node"}),
      .check = relu6, .replaces_function = true, .ignores_extra_inputs = true},
-    {"ROUND", "AddRound", floats, .overrides = tflm_checks_types_and_shape},
+    {"ROUND", "AddRound", floats, .overrides = tflm_checks_types_and_shape,
+     .check = compares_bytes},
     {"RSQRT", "AddRsqrt", .check = writes_in_order, .any_rank = true},
     {"SIN", "AddSin", floats, .check = writes_in_order, .any_rank = true},
     {"SOFTMAX", "AddSoftmax", LIST(TypeRow, {F32, F32}, {I8, I8 | I16}, {I16, I16}),
