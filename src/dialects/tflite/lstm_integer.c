@@ -50,7 +50,10 @@ static void expect_cell_scale(Check *c, Tensor state, int greatest_exponent) {
 }
 
 static void expect_stored(Check *c, Tensor t, bool needed) {
-  if (needed && t.value && !is_constant(t)) {
+  // RESHAPE copies a constant while tensors are allocated.
+  static const char *const folded_ops[] = {"RESHAPE", NULL};
+  const Value *source = source_of(c, t, folded_ops).value;
+  if (needed && source && !source->constant) {
     fail(c, "constant", SAY("{} is computed at run time, expected a constant", arg(t)));
   }
 }
