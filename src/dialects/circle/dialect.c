@@ -8,7 +8,7 @@ static const Op *const *const families[] = {
     circle_normalization_ops,
     circle_bcq_ops,
     circle_sequence_ops,
-    circle_external_ops,
+    circle_calls_ops,
     circle_tensorflow_ops,
     circle_onnx_ops,
     NULL,

@@ -23,7 +23,7 @@ static inline void expect_all_scales(Check *c) { expect_scales_unless_plain(c, 0
 extern const Op *const circle_normalization_ops[];
 extern const Op *const circle_bcq_ops[];
 extern const Op *const circle_sequence_ops[];
-extern const Op *const circle_external_ops[];
+extern const Op *const circle_calls_ops[];
 extern const Op *const circle_tensorflow_ops[];
 extern const Op *const circle_onnx_ops[];
 

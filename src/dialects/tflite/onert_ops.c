@@ -51,28 +51,9 @@ static const Op fused_batch_norm_op = {
     .check = fused_batch_norm,
 };
 
-static void call_graph(Check *c) {
-  Callee body = callee(c, attr(c, "subgraph"));
-  uint32_t results = tensor_count(c, "result");
-  bool fits = expect_signature(c, body, tensor_count(c, "argument"), results);
-  if (!call(c, body, fits ? "argument" : NULL) || !fits) {
-    return;
-  }
-  for (uint32_t i = 0; i < results; i++) {
-    Tensor given = callee_output(c, body, i);
-    infer_type(c, tensor_at(c, "result", i), given.type);
-    infer_at(c, "result", i, given.shape);
-  }
-}
-
-static const Op call_op = {
-    .name = "CALL",
-    .guest = true,
-    .inputs = LIST(Operand, {"argument", .variadic = true, .trailing = true}),
-    .results = LIST(Operand, {"result", .variadic = true, .trailing = true}),
-    .check = call_graph,
-};
-
 const Op *const tfl_onert_ops[] = {
-    &erf_op, &stateless_random_uniform_op, &fused_batch_norm_op, &call_op, NULL,
+    &erf_op,
+    &stateless_random_uniform_op,
+    &fused_batch_norm_op,
+    NULL,
 };

@@ -1,6 +1,5 @@
 // onert's kernels that run other graphs.
 #include "check/overlay.h"
-#include "dialects/circle/dialect.h"
 #include "targets/onert/kernels.h"
 
 // The node's results are dynamic if those of the graph that gives them are.
@@ -45,10 +44,6 @@ static void while_loop(Check *c) {
 }
 
 static void call_graph(Check *c) {
-  if (checked_model(c)->dialect != &circle_dialect) {
-    fail(c, "circle-only", SAY("onert reads {} from Circle files only", arg(checked_op(c)->name)));
-    return;
-  }
   Callee body = failed(c) ? (Callee){0} : callee(c, attr(c, "subgraph"));
   for (uint32_t i = 0; body.graph && i < tensor_count(c, "argument"); i++) {
     expect_type(c, tensor_at(c, "argument", i), callee_input(c, body, i).type);
@@ -82,10 +77,6 @@ const Kernel onert_control_kernels[] = {
     {"IF", .inputs = LIST(Operand, {"condition"}, {"argument", .variadic = true, .trailing = true}),
      .overrides = control_effects, .rules = condition_rules, .check = if_else},
     {"WHILE", .overrides = control_effects, .rules = condition_rules, .check = while_loop},
-    {"CALL", .overrides = control_effects,
-     .rules = LIST(Rule, {"circle-only", "The file is a .circle one, whose loader has CALL.",
-                          REFUSED_AT_LOAD, .help = "inline the graph, or save the model as Circle",
-                          .symptom = "Unsupported operation: CALL"}),
-     .check = call_graph},
+    {"CALL", .overrides = control_effects, .check = call_graph},
     {0},
 };
