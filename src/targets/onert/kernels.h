@@ -63,8 +63,8 @@ void expect_static_rank(Check *c, Shape shape, Range allowed);
 void expect_loops_for(Check *c, Shape shape, int32_t most);
 // The same for one that loops over the last four dimensions, so that others may be 1.
 void expect_four_loops_do(Check *c, Shape shape);
-// Warns of `open-output`.
-void check_open_outputs(Check *c);
+// Warns of `open-output` and `read-output`.
+void check_outputs_of_model(Check *c);
 // Reports `no-elements`.
 void expect_elements(Check *c, Tensor t);
 

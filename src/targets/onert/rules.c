@@ -22,8 +22,13 @@ const Rule onert_rules[] = {
      "passes a buffer for it. The Python API does not.",
      .severity = WARNING, .help = FIX_SIZES ", or call nnfw_set_output",
      .symptom = "num_elements() cannot calculate when any dimension is unspecified"},
+    {"read-output",
+     "No node reads an output, unless the application passes a buffer for it. The Python API does "
+     "not, and onert may then reuse the output's memory after that node.",
+     WRONG_RESULTS, WARNING, .help = "output a copy that a RESHAPE makes, or call nnfw_set_output"},
     {"dynamic-shape",
-     "A tensor whose shape rests on computed numbers reaches only kernels that can follow it.",
+     "A tensor whose shape rests on computed numbers reaches only kernels that can follow it. Any "
+     "other gets no memory for its result, which only an empty one survives.",
      CRASHES, .help = FIX_SIZES ", so that shapes are constants",
      .symptom = "Conv2D: Int8 dynamic weight is not supported", .traits = WANTS_CONSTANT},
     {"wrong-padding", "The SAME padding that the kernel works out is the one that the node needs.",

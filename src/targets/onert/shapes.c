@@ -98,11 +98,19 @@ void expect_four_loops_do(Check *c, Shape shape) {
   }
 }
 
-void check_open_outputs(Check *c) {
+void check_outputs_of_model(Check *c) {
   for (uint32_t i = 0; i < result_count(c) && checked_place(c).graph == 0; i++) {
     Tensor result = result_at(c, i);
-    if (is_dynamic(c, result) && operand_role(c, result).is_output &&
-        !known(element_count(value_shape(result.value)))) {
+    Role role = operand_role(c, result);
+    if (!role.is_output) {
+      continue;
+    }
+    // It takes a third node to get the memory.
+    if (role.is_read && checked_model(c)->graphs[0].node_count > 2) {
+      fail(c, "read-output",
+           SAY("{} is an output of the model, and is read by a later node", arg(result)));
+    }
+    if (is_dynamic(c, result) && !known(element_count(value_shape(result.value)))) {
       fail(c, "open-output",
            SAY("{} is an output of the model, declared as {}, and is sized while the model runs",
                arg(result), arg(value_shape(result.value))));

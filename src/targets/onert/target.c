@@ -9,7 +9,7 @@ static void check_any_node(Check *c) {
   if (has_dynamic_input(c)) {
     size_late(c);
   }
-  check_open_outputs(c);
+  check_outputs_of_model(c);
 }
 
 const Target onert_target = {
