@@ -3,7 +3,7 @@
 from builders.tosa_schema import pack
 from judges import tosa_reference
 from judges.comparison import BOTH_ACCEPT, BOTH_REFUSE, FALSE_ALARM, MISSED, NO_TRUTH
-from soundness.outcomes import DOCUMENTED, WARNED, Result, is_forewarned
+from soundness.outcomes import DOCUMENTED, FED_FAULT, WARNED, Result, is_forewarned
 from soundness.tosa_mistakes import MISTAKES, VARIATIONS, make_mistake
 from soundness.tosa_networks import grafted, pieces
 from support.command import check_all, errors
@@ -16,11 +16,15 @@ MUTANTS_FOR_EACH_STEP = 4
 TOLERATED = (
     "/parameter-length",
     "MUL/type",
+    "ASSERT_EQUAL_SHAPE/lengths",
+    "MATMUL_T_BLOCK_SCALED/scale-shape",
     "TABLE/result-shape",
     "ROW_GATHER/result-shape",
     "CAST_TO_BLOCK_SCALED/result-shape",
     "graph/cycle",
 )
+# An earlier node has computed this divisor from what is fed.
+DATA_FAULT = "divisor must be non-zero"
 
 
 def is_tolerated(finding):
@@ -34,7 +38,9 @@ def outcome_of(ruling, report):
     if ruling.verdict != "valid" or not ruling.is_complete:
         if not passes:
             return BOTH_REFUSE
-        return WARNED if is_forewarned(report, "graph/order", "graph/unused-tensor") else MISSED
+        if DATA_FAULT in ruling.message:
+            return FED_FAULT
+        return WARNED if is_forewarned(report, "graph/unused-tensor") else MISSED
     if passes:
         return BOTH_ACCEPT
     # The specification lets an implementation do anything with an unpredictable graph.

@@ -7,7 +7,9 @@ const Attr tosa_no_block_attrs[] = {{"block_size", EXACTLY(1)}, {0}};
 const TypeRow tosa_block_value_types[] = {{BLOCK_VALUES, .needs = MX_OF_FP}, {0}};
 
 const Rule tosa_scale_shape_rule = {
-    "scale-shape", "Scales have the shape of their values, with the last size divided by 32.",
+    "scale-shape",
+    "Scales have the shape of their values, with the last size divided by 32. The reference model "
+    "lets those of B in MATMUL_T_BLOCK_SCALED be longer.",
     .help = "take the values and the scales from the same CAST_TO_BLOCK_SCALED"};
 
 Dim expect_whole_blocks(Check *c, Arg owner, Dim size) {

@@ -63,11 +63,11 @@ static const Rule rules[] = {
      .severity = UNPREDICTABLE, .help = "remove the tensor, or split it"},
     {"tensor/block-scales", "A block-scaled constant has a scale for each 32 elements.",
      .help = "store the scales with the data, in scale_data"},
-    {"graph/order",
-     "A node comes after those whose results it reads, CONST included. The specification allows "
-     "any order, but the reference model aborts.",
-     .severity = WARNING, .help = "sort the nodes so that each follows its producers",
-     .repair = SORT_NODES},
+    {"graph/unsorted",
+     "From 1.0 on, a node comes after those whose results it reads, CONST included. The "
+     "specification sets "
+     "no order, but the reference model aborts.",
+     .help = "sort the nodes so that each follows its producers", .repair = SORT_NODES},
     {"graph/cycle",
      "No node depends on its own result. The reference model may run one that does, on memory "
      "that nothing has written.",

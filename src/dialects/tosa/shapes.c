@@ -8,8 +8,10 @@ static const Operand one_shape[] = {{"input", T, EXACTLY(1), .early = true}, {0}
 static const Operand two_shapes[] = {
     {"input1", T, EXACTLY(1), .early = true}, {"input2", T, EXACTLY(1), .early = true}, {0}};
 
-static const Rule lengths_rule = {"lengths", "Both shapes have the same length.",
-                                  .help = "make them so with CONCAT_SHAPE or SLICE_SHAPE"};
+static const Rule lengths_rule = {
+    "lengths",
+    "Both shapes have the same length. In ASSERT_EQUAL_SHAPE, the reference model does not mind.",
+    .help = "make them so with CONCAT_SHAPE or SLICE_SHAPE"};
 static const Rule domain_rule = {"domain",
                                  "A dividend is at least 0, a divisor or a logarithm's argument at "
                                  "least 1, and an exponent 0 to 62.",

@@ -75,18 +75,18 @@ static void check_unused_tensors(Checker *checker, uint32_t index) {
   }
 }
 
-// The engine takes a constant to be there from the start. One finding says that a sort is due.
-static void check_constant_order(Checker *checker, uint32_t index) {
+// Unlike `graph/order`, this counts constants too. One finding says that a sort is due.
+static void check_order(Checker *checker, uint32_t index) {
   const Graph *graph = &checker_model(checker)->graphs[index];
   for (uint32_t node = 0; node < graph->node_count; node++) {
     for (uint32_t i = 0; i < graph->nodes[node].input_count; i++) {
       ValueId id = graph->nodes[node].operands[i];
-      if (!value_exists(id) || !graph->values[id].constant) {
+      if (!value_exists(id) || graph->values[id].variable) {
         continue;
       }
       uint32_t producer = value_role(checker, at_value(index, id)).producer;
       if (producer != NO_INDEX && producer > node) {
-        report(checker, "graph/order", at_node(index, node),
+        report(checker, "graph/unsorted", at_node(index, node),
                SAY("{} is read before node {} writes it", value_arg(id), arg(producer)));
         return;
       }
@@ -99,7 +99,9 @@ static void check_wiring(Checker *checker) {
   for (uint32_t graph = 0; graph < checker_model(checker)->graph_count; graph++) {
     if (is_sound_so_far(checker, graph)) {
       check_unused_tensors(checker, graph);
-      check_constant_order(checker, graph);
+      if (checker_model(checker)->edition != TOSA_0_80) {
+        check_order(checker, graph);
+      }
     }
   }
 }
@@ -158,6 +160,7 @@ const Target tosa_target = {
         Override,
         {"tensor/dimension", .severity = UNPREDICTABLE,
          .help = "give every dimension a fixed size of at least 1, and drop empty tensors"},
+        {"graph/order", .waived = true},
         // Arm's writer pads data to 8 bytes.
         {"tensor/spare-data", .waived = true},
         {"tensor/data-size", .help = "the shape, the type or the data is wrong; " MEND_PRODUCER},
