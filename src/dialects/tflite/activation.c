@@ -197,7 +197,7 @@ static void softmax(Check *c) {
   Tensor x = tensor(c, "input");
   expect_classes(c, x);
   if (x.type == I16) {
-    expect_quantized_around(c, x, 0);
+    expect_symmetric_scale(c, x);
   } else if (x.type & QUANTIZED_TYPES) {
     expect_quantized(c, x);
   }

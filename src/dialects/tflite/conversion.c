@@ -60,8 +60,8 @@ static void quantize(Check *c) {
   } else if (from_float) {
     expect_quantized(c, y);
   } else if (x.type == I16 && y.type == I16) {
-    expect_quantized_around(c, x, 0);
-    expect_quantized_around(c, y, 0);
+    expect_symmetric_scale(c, x);
+    expect_symmetric_scale(c, y);
   } else if (x.type) {
     expect_quantized(c, x);
     expect_quantized(c, y);

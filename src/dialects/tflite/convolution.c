@@ -246,6 +246,4 @@ static const Op conv_3d_op = {
     .check = conv_3d,
 };
 
-const Op *const tfl_convolution_ops[] = {&conv_2d_op, &depthwise_conv_2d_op, &conv_3d_op,
-
-                                         NULL};
+const Op *const tfl_convolution_ops[] = {&conv_2d_op, &depthwise_conv_2d_op, &conv_3d_op, NULL};

@@ -44,7 +44,6 @@ static void check_dense_quantization(Check *c, Layer *layer, Dim rows) {
   const Quantization *parameters = quantization(layer->filter);
   if (layer->input.type & QUANTIZED_TYPES) {
     check_integer_layer(c, layer, demands);
-
   } else if (parameters && parameters->kind == QUANTIZATION_BLOCKWISE) {
     check_blockwise_filter(c, layer, rows);
   } else if (parameters && parameters->kind == QUANTIZATION_MULTI_AXIS) {
@@ -125,8 +124,7 @@ static const Rule fully_connected_rules[] = {
      .symptom = "Unsupported sparse fully-connected weight format"},
     {"shuffled",
      "Shuffled weights come in whole 4x16 tiles, and multiply 1 or 4 rows. For other row counts "
-     "the "
-     "kernel leaves its result unwritten.",
+     "the kernel leaves its result unwritten.",
      OUT_OF_BOUNDS, .help = "convert the model again without shuffled weights"},
     {"workspace", "The second result of a layer with shuffled weights has room for the input.",
      OUT_OF_BOUNDS, .help = "give the workspace the input's shape"},

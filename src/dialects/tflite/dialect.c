@@ -50,8 +50,7 @@ static const Rule rules[] = {
      OUT_OF_BOUNDS, .help = "convert the model again, or mend the tool that wrote the strings"},
     {"quantization",
      "An operand that the kernel treats as quantized has one finite, positive scale. Kernels take "
-     "a "
-     "missing or per-channel scale as 0, and then refuse the model, abort or compute garbage.",
+     "a missing or per-channel scale as 0, and then refuse the model, abort or compute garbage.",
      .help = REQUANTIZE ", using a representative dataset",
      .symptom = "quantization.type != kTfLiteAffineQuantization; params.scale"},
     {"zero-point", "A zero point has the value that the kernel assumes, such as 0 for int16.",

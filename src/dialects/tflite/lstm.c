@@ -354,8 +354,7 @@ static void bidirectional_lstm(Check *c) {
   if (differ(fw.cells, bw.cells) || differ(fw.outputs, bw.outputs)) {
     fail(c, "directions",
          SAY("the backward layer has {} cell{s} and {} output{s}, expected {} and {} like the "
-             "forward "
-             "one",
+             "forward one",
              arg(bw.cells), arg(bw.outputs), arg(fw.cells), arg(fw.outputs)));
   }
   check_lstm_aux(c, &forward, &backward, differ(fw.cells, bw.cells) ? unknown() : fw.cells);

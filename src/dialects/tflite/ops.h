@@ -37,7 +37,7 @@ void keep_shape_and_rescale(Check *c);
 void keep_shape_and_rescale_symmetric(Check *c);
 
 // Like expect_quantized, and also reports `zero-point`.
-void expect_quantized_around(Check *c, Tensor t, int64_t zero);
+void expect_symmetric_scale(Check *c, Tensor t);
 // For an operand whose scale the kernel only multiplies by, so that any value gives a defined
 // result. Reports the operator's `no-scale`.
 void expect_scale_to_multiply_by(Check *c, Tensor t);

@@ -23,15 +23,15 @@ void keep_shape_and_rescale_symmetric(Check *c) {
     keep_shape_and_rescale(c);
     return;
   }
-  expect_quantized_around(c, x, 0);
-  expect_quantized_around(c, tensor(c, "output"), 0);
+  expect_symmetric_scale(c, x);
+  expect_symmetric_scale(c, tensor(c, "output"));
   infer(c, "output", x.shape);
 }
 
-void expect_quantized_around(Check *c, Tensor t, int64_t zero) {
+void expect_symmetric_scale(Check *c, Tensor t) {
   // In this order, neither a missing scale nor a zero point out of range is reported twice.
   if (scale(t) > 0) {
-    expect_zero_point(c, t, zero);
+    expect_zero_point(c, t, 0);
   }
   expect_quantized(c, t);
 }

@@ -21,7 +21,6 @@ static void pool_2d(Check *c) {
 }
 
 static const Operand image_input[] = {{"input", .type = T, .rank = EXACTLY(4)}, {0}};
-static const Operand like_input[] = {{"output", .type = T}, {0}};
 static const TypeRow float_or_quantized[] = {{.t = F32 | QUANTIZED_TYPES}, {0}};
 
 static const Attr pool_attrs[] = {
@@ -45,15 +44,16 @@ static const Rule pool_rules[] = {
 static const Rule *const pool_shared_rules[] = {&empty_result_rule, &padding_size_rule, NULL};
 
 #define POOL                                                                                       \
-  .inputs = image_input, .results = like_input, .attrs = pool_attrs, .types = float_or_quantized,  \
-  .rules = pool_rules, .shared_rules = pool_shared_rules, .check = pool_2d
+  .inputs = image_input, .results = pointwise_output, .attrs = pool_attrs,                         \
+  .types = float_or_quantized, .rules = pool_rules, .shared_rules = pool_shared_rules,             \
+  .check = pool_2d
 static const Op average_pool_2d_op = {.name = "AVERAGE_POOL_2D", .newest_version = 3, POOL};
 static const Op max_pool_2d_op = {.name = "MAX_POOL_2D", .newest_version = 3, POOL};
 
 static const Op l2_pool_2d_op = {
     .name = "L2_POOL_2D",
     .inputs = image_input,
-    .results = like_input,
+    .results = pointwise_output,
     .attrs = pool_attrs,
     .types = LIST(TypeRow, {.t = F32}),
     .rules = pool_rules,

@@ -2,7 +2,6 @@
 #include "dialects/tflite/ops.h"
 
 static const Operand reducer_inputs[] = {{"input", .type = T}, {"axis", .type = I32}, {0}};
-static const Operand reducer_results[] = {{"output", .type = T}, {0}};
 static const TypeRow number_types[] = {{.t = F32 | QUANTIZED_TYPES | I32 | I64}, {0}};
 static const TypeRow truth_types[] = {{.t = BOOL}, {0}};
 
@@ -65,7 +64,7 @@ static const Op mean_op = {
     .name = "MEAN",
     .newest_version = 3,
     .inputs = reducer_inputs,
-    .results = reducer_results,
+    .results = pointwise_output,
     .types = number_types,
     .check = mean,
 };
@@ -74,7 +73,7 @@ static const Op sum_op = {
     .name = "SUM",
     .newest_version = 2,
     .inputs = reducer_inputs,
-    .results = reducer_results,
+    .results = pointwise_output,
     .types = number_types,
     .check = sum,
 };
@@ -105,7 +104,7 @@ static const Op reduce_prod_op = {
     .name = "REDUCE_PROD",
     .newest_version = 2,
     .inputs = reducer_inputs,
-    .results = reducer_results,
+    .results = pointwise_output,
     .types = number_types,
     .rules = LIST(Rule,
                   {"quantized-type", "An input with a scale is int8 or int16.", REFUSED_AT_ALLOCATE,
@@ -123,7 +122,7 @@ static const Op reduce_max_op = {
     .name = "REDUCE_MAX",
     .newest_version = 3,
     .inputs = reducer_inputs,
-    .results = reducer_results,
+    .results = pointwise_output,
     .types = number_types,
     .check = largest,
 };
@@ -132,7 +131,7 @@ static const Op reduce_min_op = {
     .name = "REDUCE_MIN",
     .newest_version = 3,
     .inputs = reducer_inputs,
-    .results = reducer_results,
+    .results = pointwise_output,
     .types = number_types,
     .check = smallest,
 };
@@ -140,7 +139,7 @@ static const Op reduce_min_op = {
 static const Op reduce_any_op = {
     .name = "REDUCE_ANY",
     .inputs = reducer_inputs,
-    .results = reducer_results,
+    .results = pointwise_output,
     .types = truth_types,
     .check = any,
 };
@@ -148,7 +147,7 @@ static const Op reduce_any_op = {
 static const Op reduce_all_op = {
     .name = "REDUCE_ALL",
     .inputs = reducer_inputs,
-    .results = reducer_results,
+    .results = pointwise_output,
     .types = truth_types,
     .check = all,
 };
@@ -173,7 +172,7 @@ static void cumsum(Check *c) {
 static const Op cumsum_op = {
     .name = "CUMSUM",
     .inputs = LIST(Operand, {"input", .type = T, .rank = AT_LEAST(1)}, {"axis", .type = I32}),
-    .results = reducer_results,
+    .results = pointwise_output,
     .types = LIST(TypeRow, {.t = F32 | I32 | I64}),
     .shared_rules = RULES(&single_axis_rule),
     .check = cumsum,

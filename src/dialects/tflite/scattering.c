@@ -205,7 +205,6 @@ static const Operand unsorted_inputs[] = {
     {"num_segments", .type = I32, .rank = AT_MOST(1)},
     {0},
 };
-static const Operand unsorted_results[] = {{"output", .type = T}, {0}};
 static const TypeRow unsorted_types[] = {{.t = F32 | I32}, {0}};
 static const Rule unsorted_rules[] = {
     {"ids-shape", "The shape of segment_ids is the start of the shape of data.",
@@ -220,7 +219,7 @@ static const Rule unsorted_rules[] = {
 };
 
 #define UNSORTED_SEGMENT                                                                           \
-  .inputs = unsorted_inputs, .results = unsorted_results, .types = unsorted_types,                 \
+  .inputs = unsorted_inputs, .results = pointwise_output, .types = unsorted_types,                 \
   .rules = unsorted_rules, .check = unsorted_segment
 static const Op unsorted_segment_sum_op = {.name = "UNSORTED_SEGMENT_SUM", UNSORTED_SEGMENT};
 static const Op unsorted_segment_prod_op = {.name = "UNSORTED_SEGMENT_PROD", UNSORTED_SEGMENT};

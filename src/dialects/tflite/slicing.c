@@ -208,8 +208,7 @@ static const Op reverse_sequence_op = {
          .symptom = "SizeOfDimension(seq_lengths_tensor, 0) != SizeOfDimension(input, batch_dim)"},
         {"length",
          "No sequence is longer than the input along seq_dim. The kernel checks only the first, "
-         "and "
-         "writes past the others.",
+         "and writes past the others.",
          OUT_OF_BOUNDS, .help = "correct the lengths, or seq_dim",
          .symptom = "seq_lengths[i] <= SizeOfDimension(input, seq_dim)"}),
     .check = reverse_sequence,

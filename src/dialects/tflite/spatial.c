@@ -79,7 +79,6 @@ static void resize_bilinear(Check *c) {
 
 static const Operand resize_inputs[] = {
     {"input", .type = T, .rank = EXACTLY(4)}, {"size", .type = I32, .rank = EXACTLY(1)}, {0}};
-static const Operand resize_results[] = {{"output", .type = T, .retyped = true}, {0}};
 
 static const Rule empty_input_rule = {
     "empty-input", "An image that is resized has at least one pixel.", CRASHES,
@@ -92,7 +91,7 @@ static const Op resize_bilinear_op = {
     .name = "RESIZE_BILINEAR",
     .newest_version = 4,
     .inputs = resize_inputs,
-    .results = resize_results,
+    .results = pointwise_retyped_output,
     .types = LIST(TypeRow, {.t = F32 | I8 | U8 | I16}),
     .rules = LIST(
         Rule,
@@ -133,7 +132,7 @@ static const Op resize_nearest_neighbor_op = {
     .name = "RESIZE_NEAREST_NEIGHBOR",
     .newest_version = 4,
     .inputs = resize_inputs,
-    .results = resize_results,
+    .results = pointwise_retyped_output,
     .types = LIST(TypeRow, {.t = ONE_BYTE_TYPES | I16 | U16 | F16 | BF16 | I32 | U32 | F32}),
     .rules = LIST(
         Rule,

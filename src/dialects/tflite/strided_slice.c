@@ -284,8 +284,7 @@ static const Op strided_slice_op = {
          OUT_OF_BOUNDS, .help = "write the slice with one entry for each axis, and no ellipsis"},
         {"spare-entries",
          "Every entry of begin has an axis. The kernel ignores the last ones if there are too "
-         "many, "
-         "and counts at least one axis for an ellipsis.",
+         "many, and counts at least one axis for an ellipsis.",
          WRONG_RESULTS, WARNING,
          .help = "write the slice with one entry for each axis, and no ellipsis"},
         {"stray-new-axis",

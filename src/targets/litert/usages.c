@@ -90,8 +90,8 @@ bool has_sparse_filter(Check *c) {
   return filter && filter->sparsity;
 }
 
-bool has_blockwise_filter(Check *c) {
-  const Quantization *found = quantization(tensor(c, "filter"));
+bool has_blockwise_weights(Check *c) {
+  const Quantization *found = quantization(input_at(c, 1));
   return found && found->kind == QUANTIZATION_BLOCKWISE;
 }
 
@@ -113,11 +113,6 @@ bool changes_quantization(Check *c) {
   Tensor y = result_at(c, 0);
   return scale(x) > 0 && scale(y) > 0 &&
          (scale(x) != scale(y) || differ(zero_point(x), zero_point(y)));
-}
-
-bool has_blockwise_table(Check *c) {
-  const Quantization *found = quantization(input_at(c, 1));
-  return found && found->kind == QUANTIZATION_BLOCKWISE;
 }
 
 bool has_fourth_input(Check *c) { return input_count(c) > 3; }

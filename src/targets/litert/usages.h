@@ -44,14 +44,13 @@ bool has_free_scales(Check *c); // one that is no power of two
 
 bool has_bias(Check *c);
 bool has_sparse_filter(Check *c);
-bool has_blockwise_filter(Check *c);
+bool has_blockwise_weights(Check *c);
 // The two inputs' scales, multiplied, reach the result's.
 bool multiplies_upwards(Check *c);
 // The result has another scale or zero point than the first input.
 bool changes_quantization(Check *c);
 
 // Each of these is about one operator, or one family.
-bool has_blockwise_table(Check *c);
 bool has_fourth_input(Check *c);
 bool has_narrow_bias(Check *c);
 bool biases_other_channels(Check *c);

@@ -282,12 +282,13 @@ static const Override convolution_effects[] = {
     {0},
 };
 
-#define HYBRID_SCALES_SUMMARY "With a float input, 8-bit weights have a scale for each channel."
-#define HYBRID_SCALES_HELP "quantize the weights per channel, or leave them as floats"
-#define HYBRID_SCALES_SYMPTOM "hybrid supports only per-channel quantized weight"
-#define HYBRID_BATCH_SUMMARY                                                                       \
-  "With 8-bit weights, a float input is one image: no more fits the scratch."
-#define HYBRID_BATCH_HELP "run one image at a time, or leave the weights as floats"
+#define HYBRID_SCALES_RULE                                                                         \
+  "hybrid-scales", "With a float input, 8-bit weights have a scale for each channel.",             \
+      REFUSED_AT_PREPARE, .help = "quantize the weights per channel, or leave them as floats",     \
+                          .symptom = "hybrid supports only per-channel quantized weight"
+#define HYBRID_BATCH_RULE                                                                          \
+  "hybrid-batch", "With 8-bit weights, a float input is one image: no more fits the scratch.",     \
+      OUT_OF_BOUNDS, .help = "run one image at a time, or leave the weights as floats"
 
 static const Rule dense_rules[] = {
     {"ggml-bias", "A layer with GGML weights has no bias, or a constant one of zeros.",
@@ -305,18 +306,11 @@ static const Rule dense_rules[] = {
 const Kernel onert_layer_kernels[] = {
     {"CONV_2D", .types = convolution_types, .inputs = convolution_inputs,
      .attrs = convolution_attrs, .overrides = convolution_effects,
-     .rules =
-         LIST(Rule,
-              {"hybrid-scales", HYBRID_SCALES_SUMMARY, REFUSED_AT_PREPARE,
-               .help = HYBRID_SCALES_HELP, .symptom = HYBRID_SCALES_SYMPTOM},
-              {"hybrid-batch", HYBRID_BATCH_SUMMARY, OUT_OF_BOUNDS, .help = HYBRID_BATCH_HELP}),
-     .check = conv_2d, .replaces_function = true},
+     .rules = LIST(Rule, {HYBRID_SCALES_RULE}, {HYBRID_BATCH_RULE}), .check = conv_2d,
+     .replaces_function = true},
     {"DEPTHWISE_CONV_2D", .types = convolution_types, .inputs = convolution_inputs,
      .attrs = convolution_attrs, .overrides = convolution_effects,
-     .rules = LIST(Rule,
-                   {"hybrid-scales", HYBRID_SCALES_SUMMARY, REFUSED_AT_PREPARE,
-                    .help = HYBRID_SCALES_HELP, .symptom = HYBRID_SCALES_SYMPTOM},
-                   {"hybrid-batch", HYBRID_BATCH_SUMMARY, OUT_OF_BOUNDS, .help = HYBRID_BATCH_HELP},
+     .rules = LIST(Rule, {HYBRID_SCALES_RULE}, {HYBRID_BATCH_RULE},
                    {"depth-multiplier",
                     "depth_multiplier is the filter's channels over the input's. LiteRT works it "
                     "out, but onert believes the option.",

@@ -90,20 +90,19 @@ static const Override reducer_effects[] = {
     {0},
 };
 
-#define REDUCED_AXES_SUMMARY                                                                       \
-  "A reduction that drops axes of a tensor of rank 4 drops axes 1 and 2, or axis 3."
-#define REDUCED_AXES_HELP "set keep_dims, and reshape the result"
-#define VALIDATOR_SYMPTOM "ShapeValidator failed at line"
+#define REDUCED_AXES_RULE                                                                          \
+  "reduced-axes",                                                                                  \
+      "A reduction that drops axes of a tensor of rank 4 drops axes 1 and 2, or axis 3.",          \
+      REFUSED_AT_PREPARE, .help = "set keep_dims, and reshape the result",                         \
+                          .symptom = "ShapeValidator failed at line"
 
 static const Rule reducer_rules[] = {
-    {"reduced-axes", REDUCED_AXES_SUMMARY, REFUSED_AT_PREPARE, .help = REDUCED_AXES_HELP,
-     .symptom = VALIDATOR_SYMPTOM},
+    {REDUCED_AXES_RULE},
     {0},
 };
 
 static const Rule sum_rules[] = {
-    {"reduced-axes", REDUCED_AXES_SUMMARY, REFUSED_AT_PREPARE, .help = REDUCED_AXES_HELP,
-     .symptom = VALIDATOR_SYMPTOM},
+    {REDUCED_AXES_RULE},
     {"same-scale", "A u8 sum is rescaled: there is no kernel for equal parameters.",
      REFUSED_AT_INVOKE, .help = "give the result a scale of its own",
      .symptom = "Reduce(generic): unsupported data type"},

@@ -1,5 +1,5 @@
-// Built from reading tflite-micro's history. A date is the day on
-// which the change reached the main branch's reference kernels.
+// Built from reading tflite-micro's history. A date is the day on which the change reached the main
+// branch's reference kernels.
 #include "targets/tflm/kernels.h"
 
 #include "dialects/tflite/quantization.h"

@@ -1,4 +1,4 @@
-// What the operators that only TFLite Micro has share (micro_streams.c).
+// What the operators that only TFLite Micro has share (streams.c).
 #ifndef NNVET_DIALECTS_TFLITE_MICRO_MICRO_H
 #define NNVET_DIALECTS_TFLITE_MICRO_MICRO_H
 

@@ -42,7 +42,6 @@ static void stablehlo_multiply(Check *c) {
 }
 
 static const Operand paired_inputs[] = {{"lhs", .type = T}, {"rhs", .type = T}, {0}};
-static const Operand paired_results[] = {{"output", .type = T}, {0}};
 static const TypeRow arithmetic_types[] = {{.t = STABLEHLO_ARITHMETIC_TYPES}, {0}};
 
 static const Rule same_shape_rule = {
@@ -57,30 +56,28 @@ static const Rule arithmetic_rules[] = {
     {0},
 };
 
-static const Rule *const arithmetic_shared_rules[] = {&same_shape_rule, NULL};
-
 static const Op add_op = {
     .name = "STABLEHLO_ADD",
     .inputs = paired_inputs,
-    .results = paired_results,
+    .results = pointwise_output,
     .types = arithmetic_types,
     .rules = arithmetic_rules,
-    .shared_rules = arithmetic_shared_rules,
+    .shared_rules = elementwise_rules,
     .check = stablehlo_add,
 };
 
 static const Op multiply_op = {
     .name = "STABLEHLO_MULTIPLY",
     .inputs = paired_inputs,
-    .results = paired_results,
+    .results = pointwise_output,
     .types = arithmetic_types,
     .rules = arithmetic_rules,
-    .shared_rules = arithmetic_shared_rules,
+    .shared_rules = elementwise_rules,
     .check = stablehlo_multiply,
 };
 
 #define EXTREMUM                                                                                   \
-  .inputs = paired_inputs, .results = paired_results, .types = arithmetic_types,                   \
+  .inputs = paired_inputs, .results = pointwise_output, .types = arithmetic_types,                 \
   .shared_rules = elementwise_rules, .check = elementwise_at_one_scale
 static const Op maximum_op = {.name = "STABLEHLO_MAXIMUM", EXTREMUM};
 static const Op minimum_op = {.name = "STABLEHLO_MINIMUM", EXTREMUM};
@@ -88,7 +85,7 @@ static const Op minimum_op = {.name = "STABLEHLO_MINIMUM", EXTREMUM};
 static const Op and_op = {
     .name = "STABLEHLO_AND",
     .inputs = paired_inputs,
-    .results = paired_results,
+    .results = pointwise_output,
     .types = LIST(TypeRow, {.t = INTEGER_TYPES | BOOL}),
     .shared_rules = elementwise_rules,
     .check = elementwise,
@@ -117,7 +114,5 @@ static const Op shift_left_op = {
 };
 
 const Op *const tfl_stablehlo_elementwise_ops[] = {
-    &add_op, &multiply_op, &maximum_op, &minimum_op, &and_op, &shift_left_op,
-
-    NULL,
+    &add_op, &multiply_op, &maximum_op, &minimum_op, &and_op, &shift_left_op, NULL,
 };

@@ -20,8 +20,6 @@ static const Rule empty_window_rule = {
 static const Rule init_value_rule = {"init-value", "The initial value has an element.", CRASHES,
                                      .help = PASS_A_SCALAR};
 
-static const Operand same_type_results[] = {{"output", .type = T}, {0}};
-
 // For kernels that read `needed` entries without counting. Reports `rule` if there are too few.
 static void expect_entries(Check *c, const char *rule, Dim count, Dim needed) {
   expect_equal(c, less(count, needed) ? rule : "unused-entries", count, needed);
@@ -90,7 +88,7 @@ static const Op pad_op = {
     .name = "STABLEHLO_PAD",
     .inputs = LIST(Operand, {"input", .type = T, .rank = BETWEEN(1, LONGEST_OPTION_LIST)},
                    {"padding_value", .type = T}),
-    .results = same_type_results,
+    .results = pointwise_output,
     .types = LIST(TypeRow, {.t = WHOLE_BYTE_TYPES}),
     .rules = LIST(
         Rule,
@@ -149,7 +147,7 @@ static const Op dilate_op = {
     .name = "DILATE",
     .inputs = LIST(Operand, {"input", .type = T, .rank = AT_LEAST(1)},
                    {"dilations", .type = I32, .rank = EXACTLY(1)}, {"padding_value", .type = T}),
-    .results = same_type_results,
+    .results = pointwise_output,
     .types = LIST(TypeRow, {.t = WHOLE_BYTE_TYPES}),
     .rules = LIST(
         Rule,
@@ -274,7 +272,7 @@ static void stablehlo_reduce_window(Check *c) {
 static const Op stablehlo_reduce_window_op = {
     .name = "STABLEHLO_REDUCE_WINDOW",
     .inputs = LIST(Operand, {"input", .type = T, .rank = BETWEEN(1, 6)}, {"init_value", .type = T}),
-    .results = same_type_results,
+    .results = pointwise_output,
     .types = LIST(TypeRow, {.t = REDUCED_TYPES}),
     .rules = LIST(
         Rule,
@@ -340,7 +338,7 @@ static const Op reduce_window_op = {
                    {"window_shape", .type = I64, .constant = true},
                    {"window_strides", .type = I64, .constant = true},
                    {"window_dilations", .type = I64, .constant = true}),
-    .results = same_type_results,
+    .results = pointwise_output,
     .attrs = LIST(Attr, {"reduce_function", BETWEEN(REDUCE_ADD, REDUCE_ANY)}),
     .types = LIST(TypeRow, {.t = REDUCED_TYPES}),
     .rules = LIST(
