@@ -23,8 +23,8 @@ TOLERATED = (
     "CAST_TO_BLOCK_SCALED/result-shape",
     "graph/cycle",
 )
-# An earlier node has computed this divisor from what is fed.
-DATA_FAULT = "divisor must be non-zero"
+# An earlier node has computed these numbers from what is fed.
+DATA_FAULTS = "divisor must be non-zero", "Shift: shift value"
 
 
 def is_tolerated(finding):
@@ -38,7 +38,7 @@ def outcome_of(ruling, report):
     if ruling.verdict != "valid" or not ruling.is_complete:
         if not passes:
             return BOTH_REFUSE
-        if DATA_FAULT in ruling.message:
+        if any(words in ruling.message for words in DATA_FAULTS):
             return FED_FAULT
         return WARNED if is_forewarned(report, "graph/unused-tensor") else MISSED
     if passes:
