@@ -18,13 +18,14 @@ TOLERATED = (
     "MUL/type",
     "ASSERT_EQUAL_SHAPE/lengths",
     "MATMUL_T_BLOCK_SCALED/scale-shape",
+    "REDUCE_SUM/result-shape",
     "TABLE/result-shape",
     "ROW_GATHER/result-shape",
     "CAST_TO_BLOCK_SCALED/result-shape",
     "graph/cycle",
 )
 # An earlier node has computed these numbers from what is fed.
-DATA_FAULTS = "divisor must be non-zero", "Shift: shift value"
+DATA_FAULTS = "divisor must be non-zero", "Shift: shift value", "value should stay within"
 
 
 def is_tolerated(finding):

@@ -89,8 +89,10 @@ static const Rule rules[] = {
     {"handle", "A handle to a variable or a table has one element.", REFUSED_AT_ALLOCATE,
      .help = "pass the result of a VAR_HANDLE or a HASHTABLE",
      .symptom = "NumElements(input_resource_id_tensor) != 1"},
-    {"uninitialized", "A variable or a table is written before it is read.", REFUSED_AT_INVOKE,
-     .help = "initialize it in a graph that CALL_ONCE runs first",
+    {"uninitialized",
+     "A variable or a table is written before it is read. XNNPACK can hide the fault, by running a "
+     "later ASSIGN_VARIABLE first.",
+     REFUSED_AT_INVOKE, .help = "initialize it in a graph that CALL_ONCE runs first",
      .symptom = "variable != nullptr was not true; hashtable need to be initialized before using"},
     {"stored-type", "A variable or a table is used with the types that it holds.",
      REFUSED_AT_INVOKE, .help = "cast in the source model",

@@ -24,7 +24,7 @@ const Rule onert_rules[] = {
      .symptom = "num_elements() cannot calculate when any dimension is unspecified"},
     {"read-output",
      "No node reads an output, unless the application passes a buffer for it. The Python API does "
-     "not, and onert may then reuse the output's memory after that node.",
+     "not, and onert may then reuse the output's memory after that node, or crash on one of WHILE.",
      WRONG_RESULTS, WARNING, .help = "output a copy that a RESHAPE makes, or call nnfw_set_output"},
     {"dynamic-shape",
      "A tensor whose shape rests on computed numbers reaches only kernels that can follow it. Any "

@@ -105,8 +105,8 @@ void check_outputs_of_model(Check *c) {
     if (!role.is_output) {
       continue;
     }
-    // It takes a third node to get the memory.
-    if (role.is_read && checked_model(c)->graphs[0].node_count > 2) {
+    // It takes a third node to get the memory of a static one.
+    if (role.is_read && (is_dynamic(c, result) || checked_model(c)->graphs[0].node_count > 2)) {
       fail(c, "read-output",
            SAY("{} is an output of the model, and is read by a later node", arg(result)));
     }

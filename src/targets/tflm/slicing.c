@@ -32,7 +32,9 @@ static void micro_strided_slice(Check *c) {
   Shape x = input(c, "input");
   Dim entries = length(ints(c, tensor(c, "begin")));
   for (int32_t entry = 0; entry < MAX_RANK && less(number(entry), entries) && !failed(c); entry++) {
-    bool has_end = !marks(c, "end_mask", entry) && !marks(c, "shrink_axis_mask", entry);
+    bool is_spare = ranked(x) && entry >= x.rank;
+    bool has_end =
+        !is_spare && !marks(c, "end_mask", entry) && !marks(c, "shrink_axis_mask", entry);
     if (marks(c, "new_axis_mask", entry)) {
       refuse_slice_option(c, "new_axis_mask");
     } else if (marks(c, "ellipsis_mask", entry) && !takes_whole_axis(c, entry)) {
