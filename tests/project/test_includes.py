@@ -76,8 +76,7 @@ def test_operators_and_targets_never_see_how_a_size_is_encoded():
 
 
 def test_no_code_asks_which_dialect_it_has():
-    # onert reads two formats, and has one operator only in Circle.
-    assert files_with(r"[=!]= &\w+_dialect", ".") == {"targets/onert/control.c"}
+    assert not files_with(r"[=!]= &\w+_dialect", ".")
 
 
 def test_only_words_and_pictures_read_a_message():

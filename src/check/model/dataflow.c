@@ -76,7 +76,7 @@ static void mark_results(Flow *flow) {
   uint64_t size = flow->graph->value_count + (uint64_t)flow->graph->input_count + 1;
   for (uint32_t index = 0; index < flow->graph->node_count; index++) {
     const Node *node = &flow->graph->nodes[index];
-    const Op *op = node_fit(flow->checker, node)->op;
+    const Op *op = op_form(node_fit(flow->checker, node)->op, node);
     size += 1 + node_operand_count(node);
     flow->has_unknown_writes |= lacks_results(op, node);
     for (uint32_t i = 0; i < node->result_count; i++) {
