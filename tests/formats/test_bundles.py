@@ -134,6 +134,13 @@ def test_sizes_and_offsets_are_taken_from_zip64_fields(pack, monkeypatch):
     assert [*verdicts(write("a.zip", pack(PAIR))).values()] == ["valid", "invalid"]
 
 
+@pytest.mark.parametrize("comment", [0, 1000, 65535])
+def test_the_directory_may_start_far_from_the_end(comment):
+    labels = {f"labels{i}.txt": bytes(2000) for i in range(40)}
+    content = stored({"m.tflite": GOOD, **labels})[:-2] + struct.pack("<H", comment)
+    assert verdicts(write("a.zip", content + bytes(comment))) == {"a.zip!m.tflite": "valid"}
+
+
 def test_a_member_may_lie_past_4_gib():
     with open("a.task", "wb") as file, zipfile.ZipFile(file, "w") as archive:
         archive.writestr("good.tflite", GOOD)

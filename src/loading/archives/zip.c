@@ -9,12 +9,13 @@ enum { IS_ENCRYPTED = 1, MADE_ON_UNIX = 3, UNIX_LINK = 0xa, ZIP64_FIELD = 1 };
 // The fixed parts of a file's record in the directory, and of its own header.
 enum { RECORD_PACKED_SIZE_AT = 20, RECORD_SIZE_AT = 24, RECORD_OFFSET_AT = 42, RECORD_SIZE = 46 };
 enum { HEADER_LENGTHS_AT = 26, HEADER_SIZE = 30 };
+enum { SEARCH_BLOCK_SIZE = 1028 };
 
 typedef struct {
   const Source *source;
   uint64_t position;
   uint64_t last_sought;
-  uint64_t lowest; // that may be sought
+  uint64_t search_limit; // no block before it is read for a search
 } Cursor;
 
 static void *open_cursor(void *cursor, const void *name, int mode) {
@@ -26,6 +27,9 @@ static void *open_cursor(void *cursor, const void *name, int mode) {
 static uLong read_cursor(void *unused, void *stream, void *buffer, uLong size) {
   (void)unused;
   Cursor *self = stream;
+  if (size == SEARCH_BLOCK_SIZE && self->position < self->search_limit) {
+    return 0;
+  }
   uint64_t left = self->source->size - self->position;
   size = size < left ? size : (uLong)left;
   const uint8_t *bytes = self->source->bytes + self->position;
@@ -45,7 +49,7 @@ static long seek_cursor(void *unused, void *stream, ZPOS64_T offset, int origin)
   Cursor *self = stream;
   uint64_t base = origin == ZLIB_FILEFUNC_SEEK_CUR ? self->position : 0;
   base = origin == ZLIB_FILEFUNC_SEEK_END ? self->source->size : base;
-  if (base + offset > self->source->size || base + offset < self->lowest) {
+  if (base + offset > self->source->size) {
     return -1;
   }
   self->position = base + offset;
@@ -152,18 +156,19 @@ static void add_all(Contents *self, const Cursor *cursor, unzFile zip) {
 }
 
 // minizip searches the last 64 KiB for a zip64 locator, which takes longer than a check. It can
-// only stand just before the end record, so with none there the search is cut short.
+// only stand just before the end record, so with none there the search is cut short. Other
+// reads must still succeed, since minizip-ng reads the directory's start as it opens an archive.
 static uint64_t search_limit(const Source *source) {
-  enum { LOCATOR_SIZE = 20, SEARCHED_AT_ONCE = 1028 };
+  enum { LOCATOR_SIZE = 20 };
   size_t end = zip_end_record(source->pager, source->bytes, source->size);
-  if (end < SEARCHED_AT_ONCE || part_at(source, end - LOCATOR_SIZE, LOCATOR_SIZE, "PK\x06\x07")) {
+  if (end < SEARCH_BLOCK_SIZE || part_at(source, end - LOCATOR_SIZE, LOCATOR_SIZE, "PK\x06\x07")) {
     return 0;
   }
-  return end - SEARCHED_AT_ONCE;
+  return end - SEARCH_BLOCK_SIZE;
 }
 
 void list_zip(Contents *self, const Source *source) {
-  Cursor cursor = {source, .lowest = search_limit(source)};
+  Cursor cursor = {source, .search_limit = search_limit(source)};
   zlib_filefunc64_def functions = {.zopen64_file = open_cursor,
                                    .zread_file = read_cursor,
                                    .ztell64_file = tell_cursor,
@@ -174,7 +179,7 @@ void list_zip(Contents *self, const Source *source) {
   // minizip has no status for a lack of memory.
   errno = 0;
   unzFile zip = unzOpen2_64("", &functions);
-  cursor.lowest = 0;
+  cursor.search_limit = 0;
   if (zip) {
     add_all(self, &cursor, zip);
     unzClose(zip);
