@@ -15,14 +15,14 @@ bool vector_reserve(Vector *self, Arena *arena, size_t count, size_t item_size);
 
 static inline bool vector_push(Vector *self, Arena *arena, const void *items, size_t count,
                                size_t item_size) {
-  if (count > self->capacity - self->count &&
-      !vector_reserve(self, arena, self->count + count, item_size)) {
+  size_t total = self->count + count;
+  if (total > self->capacity && !vector_reserve(self, arena, total, item_size)) {
     return false;
   }
   if (count > 0) {
     memcpy((char *)self->items + self->count * item_size, items, count * item_size);
   }
-  self->count += count;
+  self->count = total;
   return true;
 }
 
