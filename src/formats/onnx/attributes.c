@@ -113,14 +113,14 @@ static Array read_list(OnnxReader *reader, Span message, FieldKind kind) {
   if (kind == FIELD_STRINGS) {
     return read_strings(reader, message);
   }
-  Span chars = onnx_bytes(message, ONNX_ATTRIBUTE_STRING);
+  Span chars = proto_find(message, ONNX_ATTRIBUTE_STRING);
   return (Array){chars.next ? chars.next : reader->start, (uint32_t)span_size(chars), ELEMENT_U8};
 }
 
 // Exporters write an empty string for the default.
 static bool read_choice(const Filler *self, Span message, Attribute *attribute) {
   const Field *field = attribute->field;
-  Text word = span_text(onnx_bytes(message, ONNX_ATTRIBUTE_STRING));
+  Text word = span_text(proto_find(message, ONNX_ATTRIBUTE_STRING));
   for (int64_t i = 0; field->choices[i]; i++) {
     if (text_is(word, field->choices[i])) {
       attribute->integer = i;
@@ -180,7 +180,7 @@ static bool read_content(const Filler *self, Span message, Attribute *attribute)
     attribute->integer = (int64_t)onnx_number(message, ONNX_ATTRIBUTE_INT);
     return true;
   case FIELD_FLOAT: {
-    Span bytes = onnx_bytes(message, ONNX_ATTRIBUTE_FLOAT);
+    Span bytes = proto_find(message, ONNX_ATTRIBUTE_FLOAT);
     attribute->real = bytes.next ? load_f32(bytes.next) : 0;
     return true;
   }

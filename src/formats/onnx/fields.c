@@ -20,14 +20,6 @@ uint32_t onnx_enumerator(Span message, uint32_t tag, uint32_t last) {
   return found;
 }
 
-Span onnx_bytes(Span message, uint32_t tag) {
-  Span found = {0};
-  for (ProtoField field; proto_field(&message, &field);) {
-    found = field.tag == tag ? field.bytes : found;
-  }
-  return found;
-}
-
 uint64_t onnx_number(Span message, uint32_t tag) {
   uint64_t found = 0;
   for (ProtoField field; proto_field(&message, &field);) {

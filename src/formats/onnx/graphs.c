@@ -388,7 +388,7 @@ void onnx_read_function(OnnxReader *reader, Span function, uint32_t index) {
     } else if (field.tag == ONNX_FUNCTION_ATTRIBUTE) {
       add_parameter(reader, span_text(field.bytes), index);
     } else if (field.tag == ONNX_FUNCTION_DEFAULT) {
-      add_parameter(reader, span_text(onnx_bytes(field.bytes, ONNX_ATTRIBUTE_NAME)), index);
+      add_parameter(reader, span_text(proto_find(field.bytes, ONNX_ATTRIBUTE_NAME)), index);
     } else if (field.tag == ONNX_FUNCTION_INPUT) {
       ValueId id = scope_declare(&body.scope, span_text(field.bytes));
       vector_push(&body.inputs, reader->arena, &id, 1, sizeof id);
@@ -403,5 +403,5 @@ void onnx_read_function(OnnxReader *reader, Span function, uint32_t index) {
       add_function_output(&body, &returned, span_text(field.bytes));
     }
   }
-  read_nodes(&body, function, span_text(onnx_bytes(function, ONNX_FUNCTION_NAME)));
+  read_nodes(&body, function, span_text(proto_find(function, ONNX_FUNCTION_NAME)));
 }

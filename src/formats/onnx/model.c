@@ -85,10 +85,10 @@ static void stop_at_damage(OnnxReader *reader) {
 }
 
 static void add_function(OnnxReader *reader, Span function) {
-  Text name = span_text(onnx_bytes(function, ONNX_FUNCTION_NAME));
-  Text domain = span_text(onnx_bytes(function, ONNX_FUNCTION_DOMAIN));
+  Text name = span_text(proto_find(function, ONNX_FUNCTION_NAME));
+  Text domain = span_text(proto_find(function, ONNX_FUNCTION_DOMAIN));
   Text key = onnx_function_key(reader, domain, name,
-                               span_text(onnx_bytes(function, ONNX_FUNCTION_OVERLOAD)));
+                               span_text(proto_find(function, ONNX_FUNCTION_OVERLOAD)));
   uint32_t index = (uint32_t)reader->graphs.count;
   key.chars = key.chars ? arena_copy(reader->arena, key.chars, key.length, 1) : NULL;
   if (key.chars && vector_push(&reader->graphs, reader->arena, &(Graph){0}, 1, sizeof(Graph)) &&
@@ -113,7 +113,7 @@ static void check_ir_version(OnnxReader *reader) {
 }
 
 static void add_metadata_key(OnnxReader *reader, Names *keys, Span entry) {
-  Text key = span_text(onnx_bytes(entry, ONNX_ENTRY_KEY));
+  Text key = span_text(proto_find(entry, ONNX_ENTRY_KEY));
   if (names_set(keys, reader->arena, key, 0) != NO_INDEX) {
     onnx_report(reader, NULL, "graph/repeated-metadata", in_file(),
                 SAY("metadata_props has the key {} twice", arg(key)));

@@ -15,7 +15,7 @@ static Text plain_domain(Text domain) {
 
 // Of two imports of one domain, the later counts.
 void onnx_add_import(OnnxReader *reader, Imports *imports, Span import) {
-  Import entry = {plain_domain(span_text(onnx_bytes(import, ONNX_IMPORT_DOMAIN)))};
+  Import entry = {plain_domain(span_text(proto_find(import, ONNX_IMPORT_DOMAIN)))};
   entry.version = (int64_t)onnx_number(import, ONNX_IMPORT_VERSION);
   uint32_t index = names_get(&imports->indices, entry.domain);
   if (index != NO_INDEX) {

@@ -13,7 +13,7 @@ int32_t clamped_opset(int64_t opset) {
   return opset > INT32_MAX ? INT32_MAX : (int32_t)opset;
 }
 
-Opcode onnx_opcode_in(Arena *arena, Text domain, Text name, int64_t opset) {
+static Opcode opcode_in(Arena *arena, Text domain, Text name, int64_t opset) {
   Opcode opcode = {name, domain, .kind = OPCODE_BUILTIN, .version = clamped_opset(opset)};
   const Domain *known = dialect_domain(&onnx_dialect, domain);
   const Op *op = domain_op(&onnx_dialect, domain, name);
@@ -59,7 +59,7 @@ const Opcode *onnx_opcode(OnnxOpcodes *self, Reading *reading, Text domain, Text
     index = entries[index].earlier;
   }
   Arena *arena = reading->findings.arena;
-  const Opcode *added = onnx_add_opcode(self, reading, onnx_opcode_in(arena, domain, name, opset));
+  const Opcode *added = onnx_add_opcode(self, reading, opcode_in(arena, domain, name, opset));
   if (!arena->exhausted) {
     ((OpcodeEntry *)self->entries.items)[added->number].earlier = latest;
     names_set(&self->latest, arena, name, (uint32_t)added->number);
@@ -92,6 +92,6 @@ void onnx_install_opcodes(const OnnxOpcodes *self, Reading *reading) {
 
 Opcode onnx_opcode_named(Arena *arena, const Dialect *dialect, uint8_t opset, Text name) {
   const Op *op = dialect_op(dialect, name);
-  return onnx_opcode_in(arena, text_of(op ? op_domain_name(op) : ""), op ? op_bare_name(op) : name,
-                        opset);
+  return opcode_in(arena, text_of(op ? op_domain_name(op) : ""), op ? op_bare_name(op) : name,
+                   opset);
 }

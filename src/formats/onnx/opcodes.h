@@ -7,11 +7,9 @@
 #include "dialects/onnx/dialect.h"
 #include "formats/reading.h"
 
-// Its operator has only the rows of the opset, which are kept in the arena. With no operator, its
-// kind is OPCODE_CUSTOM in another domain, OPCODE_NEWER in a newer opset, and else OPCODE_BUILTIN.
-Opcode onnx_opcode_in(Arena *arena, Text domain, Text name, int64_t opset);
-
-// Does the same by the public name.
+// By its public name. Its operator has only the rows of the opset, which are kept in the arena.
+// With no operator, its kind is OPCODE_CUSTOM in another domain, OPCODE_NEWER in a newer opset, and
+// else OPCODE_BUILTIN.
 Opcode onnx_opcode_named(Arena *arena, const Dialect *dialect, uint8_t opset, Text name);
 
 // Those that a model has used so far. The zeroed list is empty.
@@ -20,7 +18,7 @@ typedef struct {
   Vector entries;
 } OnnxOpcodes;
 
-// The same, made once for all nodes. Its number is its place in the list. Never NULL.
+// Finds one in the same way, once for all nodes. Its number is its place in the list. Never NULL.
 const Opcode *onnx_opcode(OnnxOpcodes *self, Reading *reading, Text domain, Text name,
                           int64_t opset);
 

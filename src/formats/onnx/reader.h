@@ -69,8 +69,7 @@ void onnx_verify(OnnxReader *reader, Span model);
 
 // Messages (fields.c). Where a field repeats, this merges its occurrences.
 Span onnx_message(OnnxReader *reader, Span message, uint32_t tag);
-// These give its last occurrence.
-Span onnx_bytes(Span message, uint32_t tag);
+// Gives its last occurrence.
 uint64_t onnx_number(Span message, uint32_t tag);
 // A repeated field's numbers, each cut to `element`.
 Array onnx_varints(OnnxReader *reader, Span message, uint32_t number, Element element);

@@ -113,8 +113,8 @@ static void check_entries(OnnxReader *reader, Span tensor, const Value *value, P
     if (field.tag != ONNX_TENSOR_EXTERNAL) {
       continue;
     }
-    Text key = span_text(onnx_bytes(field.bytes, ONNX_ENTRY_KEY));
-    Text entry = span_text(onnx_bytes(field.bytes, ONNX_ENTRY_VALUE));
+    Text key = span_text(proto_find(field.bytes, ONNX_ENTRY_KEY));
+    Text entry = span_text(proto_find(field.bytes, ONNX_ENTRY_VALUE));
     has_no_length = text_is(key, "length") ? is_zero_text(entry) : has_no_length;
     if (!is_known_entry(key, entry)) {
       report_if_used(reader, "tensor/external-key", place,

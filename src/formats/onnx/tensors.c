@@ -79,8 +79,8 @@ static Text parse_external(OnnxReader *reader, Span message, ExternalData *exter
     if (field.tag != ONNX_TENSOR_EXTERNAL) {
       continue;
     }
-    Text key = span_text(onnx_bytes(field.bytes, ONNX_ENTRY_KEY));
-    Text entry = span_text(onnx_bytes(field.bytes, ONNX_ENTRY_VALUE));
+    Text key = span_text(proto_find(field.bytes, ONNX_ENTRY_KEY));
+    Text entry = span_text(proto_find(field.bytes, ONNX_ENTRY_VALUE));
     bool is_offset = text_is(key, "offset");
     if (text_is(key, "location")) {
       external->location = entry;

@@ -1,15 +1,8 @@
 // Every number is 8 bytes wide, which wastes a little room and needs no second pass.
 #include "formats/wire/flat_builder.h"
+#include "formats/wire/flexbuffer.h"
 
 enum { WIDTH = 8, WIDTH_CODE = 3, MOST_OPTIONS = 32 };
-enum {
-  FLEX_INT = 1,
-  FLEX_FLOAT = 3,
-  FLEX_STRING = 5,
-  FLEX_MAP = 9,
-  FLEX_INTS = 11,
-  FLEX_BOOL = 26
-};
 
 typedef struct {
   Arena *arena;
@@ -47,7 +40,7 @@ static size_t put_list(FlexBuilder *self, Array list) {
 
 static uint8_t type_of_option(const Field *field) {
   if (field_is_list(field)) {
-    return field->kind == FIELD_STRING ? FLEX_STRING : FLEX_INTS;
+    return field->kind == FIELD_STRING ? FLEX_STRING : FLEX_VECTOR_INT;
   }
   if (field->kind == FIELD_FLOAT) {
     return FLEX_FLOAT;

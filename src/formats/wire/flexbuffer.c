@@ -1,19 +1,5 @@
 #include "formats/wire/flexbuffer.h"
 
-enum {
-  FLEX_INT = 1,
-  FLEX_UINT = 2,
-  FLEX_FLOAT = 3,
-  FLEX_STRING = 5,
-  FLEX_INDIRECT_INT = 6,
-  FLEX_INDIRECT_FLOAT = 8,
-  FLEX_MAP = 9,
-  FLEX_VECTOR = 10,
-  FLEX_VECTOR_INT = 11,
-  FLEX_VECTOR_FLOAT = 13,
-  FLEX_BOOL = 26,
-};
-
 static int type_of(Flex value) { return value.packed_type >> 2; }
 static uint8_t target_width(Flex value) { return (uint8_t)(1U << (value.packed_type & 3U)); }
 

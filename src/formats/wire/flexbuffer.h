@@ -5,6 +5,20 @@
 
 #include "base/base.h"
 
+enum {
+  FLEX_INT = 1,
+  FLEX_UINT = 2,
+  FLEX_FLOAT = 3,
+  FLEX_STRING = 5,
+  FLEX_INDIRECT_INT = 6,
+  FLEX_INDIRECT_FLOAT = 8,
+  FLEX_MAP = 9,
+  FLEX_VECTOR = 10,
+  FLEX_VECTOR_INT = 11,
+  FLEX_VECTOR_FLOAT = 13,
+  FLEX_BOOL = 26,
+};
+
 typedef struct {
   const uint8_t *bytes;
   size_t size;

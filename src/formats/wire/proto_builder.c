@@ -53,16 +53,8 @@ void proto_put_field(Rope *out, const ProtoField *field) {
   }
 }
 
-Span proto_find(Span message, uint32_t tag) {
-  Span found = {0};
-  for (ProtoField field; proto_step(&message, &field);) {
-    found = field.tag == tag ? field.bytes : found;
-  }
-  return found;
-}
-
 void proto_copy_except(Rope *out, Span message, const uint32_t *tags) {
-  for (ProtoField field; proto_step(&message, &field);) {
+  for (ProtoField field; proto_field(&message, &field);) {
     const uint32_t *listed = tags;
     while (*listed && *listed != field.tag) {
       listed++;

@@ -23,13 +23,6 @@ static inline void proto_put_text(Rope *out, uint32_t tag, Text text) {
   proto_put_bytes(out, tag, text.chars, text.length);
 }
 
-// Steps through a message that the reader has proved, or that is carried over unread.
-static inline bool proto_step(Span *message, ProtoField *field) {
-  return proto_next(message, field, &(ProtoDamage){0});
-}
-
-// The last field with that tag. Its bytes are NULL if there is none.
-Span proto_find(Span message, uint32_t tag);
 // Copies the fields whose tags are not in the list, which ends in 0.
 void proto_copy_except(Rope *out, Span message, const uint32_t *tags);
 

@@ -112,6 +112,14 @@ void proto_page_in_head(Pager *pager, Span message) {
   }
 }
 
+Span proto_find(Span message, uint32_t tag) {
+  Span found = {0};
+  for (ProtoField field; proto_field(&message, &field);) {
+    found = field.tag == tag ? field.bytes : found;
+  }
+  return found;
+}
+
 Span proto_merged(Arena *arena, Pager *pager, Span message, uint32_t tag) {
   Span last = {0};
   size_t size = 0;

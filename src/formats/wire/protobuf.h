@@ -36,6 +36,8 @@ bool proto_varint(Span *span, uint64_t *number, ProtoDamage *damage);
 bool proto_next_in_full(Span *message, ProtoField *field, ProtoDamage *damage);
 // Pages in what it takes to read the next field. That is no bytes that have a length.
 void proto_page_in_head(Pager *pager, Span message);
+// The last field with that tag. Its bytes are NULL if there is none.
+Span proto_find(Span message, uint32_t tag);
 // A singular message field whose occurrences are merged, as the protobuf library does. Only
 // several are copied, into the arena. Its bytes are NULL if there is none.
 Span proto_merged(Arena *arena, Pager *pager, Span message, uint32_t tag);
@@ -77,7 +79,7 @@ static inline bool proto_next(Span *message, ProtoField *field, ProtoDamage *dam
   return true;
 }
 
-// Does the same for a message that is known to be sound.
+// Does the same for a message that is known to be sound, or whose damage does not matter.
 static inline bool proto_field(Span *message, ProtoField *field) {
   return proto_next(message, field, NULL);
 }

@@ -17,7 +17,7 @@ Span concealed_node(OnnxWriter *self, uint32_t index) {
   }
   Vector *nodes = &self->concealed->nodes[graph - self->revision->concealed->graphs];
   Span rest = nodes->count == 0 ? message_of(graph) : (Span){0};
-  for (ProtoField field; proto_step(&rest, &field);) {
+  for (ProtoField field; proto_field(&rest, &field);) {
     if (field.tag == (graph->is_function ? ONNX_FUNCTION_NODE : ONNX_GRAPH_NODE)) {
       vector_push(nodes, self->writing->arena, &field.bytes, 1, sizeof(Span));
     }
@@ -71,7 +71,7 @@ void put_blank_attributes(OnnxWriter *self, uint32_t index) {
   Text domain = node->opcode->domain;
   bool is_of_runtime = domain.length == 0 || text_starts_with(domain, "com.microsoft");
   Span rest = node->opcode->op || is_of_runtime ? concealed_node(self, index) : (Span){0};
-  for (ProtoField field; proto_step(&rest, &field);) {
+  for (ProtoField field; proto_field(&rest, &field);) {
     if (field.tag != ONNX_NODE_ATTRIBUTE) {
       continue;
     }
@@ -91,7 +91,7 @@ void put_blank_attributes(OnnxWriter *self, uint32_t index) {
 void put_blank_parameters(OnnxWriter *self) {
   const Graph *graph = concealed_graph(self);
   Span rest = graph && graph->is_function ? message_of(graph) : (Span){0};
-  for (ProtoField field; proto_step(&rest, &field);) {
+  for (ProtoField field; proto_field(&rest, &field);) {
     if (field.tag == ONNX_FUNCTION_ATTRIBUTE) {
       proto_put_text(self->out, field.tag, made_up_name(self, field.bytes));
     } else if (field.tag == ONNX_FUNCTION_DEFAULT) {

@@ -35,7 +35,7 @@ OnnxWriter writer_for(const OnnxWriter *outer, uint32_t index) {
 static OldParts old_parts(const OnnxWriter *self, uint32_t tag, uint32_t name_tag) {
   OldParts parts = {0};
   Span rest = self->old;
-  for (ProtoField field; proto_step(&rest, &field);) {
+  for (ProtoField field; proto_field(&rest, &field);) {
     if (field.tag == tag && name_tag) {
       names_set(&parts.indices, self->writing->arena, span_text(proto_find(field.bytes, name_tag)),
                 (uint32_t)parts.spans.count);
@@ -102,7 +102,7 @@ static void put_old_constants(Body *self, uint32_t tag) {
   OnnxWriter *writer = self->writer;
   bool sparse = tag == ONNX_GRAPH_SPARSE_INITIALIZER;
   Span rest = writer->old;
-  for (ProtoField field; proto_step(&rest, &field);) {
+  for (ProtoField field; proto_field(&rest, &field);) {
     Span named = sparse && field.tag == tag ? old_message(writer, field.bytes, ONNX_SPARSE_VALUES)
                                             : field.bytes;
     ValueId id = field.tag == tag ? heir_of(self, span_text(proto_find(named, ONNX_TENSOR_NAME)))
@@ -197,7 +197,7 @@ static void put_value_infos(Body *self, uint32_t tag) {
   OnnxWriter *writer = self->writer;
   uint32_t old_tag = writer->is_function ? ONNX_FUNCTION_VALUE_INFO : tag;
   Span rest = writer->old;
-  for (ProtoField field; proto_step(&rest, &field);) {
+  for (ProtoField field; proto_field(&rest, &field);) {
     ValueId id = field.tag == old_tag
                      ? heir_of(self, span_text(proto_find(field.bytes, ONNX_INFO_NAME)))
                      : ABSENT_VALUE;

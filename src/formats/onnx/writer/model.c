@@ -21,12 +21,12 @@ static uint64_t ir_version_for(const Model *model) {
 // counts.
 static void put_imports_of_function(Writing *writing, Span model, Span function) {
   Names written = {0};
-  for (ProtoField field; proto_step(&model, &field);) {
+  for (ProtoField field; proto_field(&model, &field);) {
     if (field.tag == ONNX_MODEL_IMPORT) {
       names_set(&written, writing->arena, span_text(field.bytes), 0);
     }
   }
-  for (ProtoField field; proto_step(&function, &field);) {
+  for (ProtoField field; proto_field(&function, &field);) {
     if (field.tag == ONNX_FUNCTION_IMPORT &&
         names_get(&written, span_text(field.bytes)) == NO_INDEX) {
       proto_put_bytes(&writing->file, ONNX_MODEL_IMPORT, field.bytes.next, span_size(field.bytes));
@@ -115,7 +115,7 @@ void write_onnx(Writing *writing) {
   put_graph(&main_graph);
   proto_close(out, message);
   Span rest = old;
-  for (ProtoField field; proto_step(&rest, &field);) {
+  for (ProtoField field; proto_field(&rest, &field);) {
     bool written = field.tag == ONNX_MODEL_IR_VERSION || field.tag == ONNX_MODEL_GRAPH ||
                    field.tag == ONNX_MODEL_FUNCTION;
     if (revision->excerpt ? field.tag == ONNX_MODEL_IMPORT : !written) {

@@ -141,7 +141,7 @@ uint32_t attribute_named(const Node *node, Text name) {
 
 static void put_attributes(OnnxWriter *self, const Node *node, const Node *before, Span old) {
   uint32_t met = is_call(node) ? UINT32_MAX : 0;
-  for (ProtoField field; proto_step(&old, &field);) {
+  for (ProtoField field; proto_field(&old, &field);) {
     if (field.tag != ONNX_NODE_ATTRIBUTE) {
       continue;
     }
@@ -166,7 +166,7 @@ static void put_operands(OnnxWriter *self, uint32_t tag, const ValueId *ids, uin
                          Span old) {
   for (uint32_t i = 0; i < count; i++) {
     ProtoField field = {0};
-    while (field.tag != tag && proto_step(&old, &field)) {
+    while (field.tag != tag && proto_field(&old, &field)) {
     }
     // A name that led nowhere stays so.
     Text broken = field.tag == tag ? span_text(field.bytes) : text_of("undefined");
@@ -177,7 +177,7 @@ static void put_operands(OnnxWriter *self, uint32_t tag, const ValueId *ids, uin
 
 static bool refers_to_caller(Span node) {
   bool refers = false;
-  for (ProtoField field; proto_step(&node, &field);) {
+  for (ProtoField field; proto_field(&node, &field);) {
     refers |= field.tag == ONNX_NODE_ATTRIBUTE &&
               span_size(proto_find(field.bytes, ONNX_ATTRIBUTE_REFERENCE)) > 0;
   }

@@ -62,7 +62,7 @@ static void add_number(Numbers *self, uint64_t number) {
 static Numbers numbers_of(Span attribute, uint32_t type) {
   Numbers found = {0};
   bool is_list = type == onnx_attribute_type(FIELD_LONGS);
-  for (ProtoField field; proto_step(&attribute, &field);) {
+  for (ProtoField field; proto_field(&attribute, &field);) {
     if (type == onnx_attribute_type(FIELD_LONG) && field.tag == ONNX_ATTRIBUTE_INT) {
       found = (Numbers){{field.number}, 1};
     } else if (is_list && field.tag == PROTO_TAG(ONNX_ATTRIBUTE_INTS, WIRE_VARINT)) {
