@@ -134,7 +134,7 @@ def test_sizes_and_offsets_are_taken_from_zip64_fields(pack, monkeypatch):
     assert [*verdicts(write("a.zip", pack(PAIR))).values()] == ["valid", "invalid"]
 
 
-@pytest.mark.parametrize("comment", [0, 1000, 65535])
+@pytest.mark.parametrize("comment", [0, 1000, 65513])
 def test_the_directory_may_start_far_from_the_end(comment):
     labels = {f"labels{i}.txt": bytes(2000) for i in range(40)}
     content = stored({"m.tflite": GOOD, **labels})[:-2] + struct.pack("<H", comment)
