@@ -11,11 +11,13 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 BLOCK = re.compile(r"^```text\n\$ (?P<command>(?:.*\\\n)*.*)\n(?P<output>(?s:.*?))^```$", re.M)
 VARIABLE = re.compile(r"\$([A-Z]\w*)")
+CRASH = "Traceback (most recent call last):\n"
 
 
 def environment() -> dict[str, str]:
@@ -24,18 +26,36 @@ def environment() -> dict[str, str]:
     return {**os.environ, "PATH": os.pathsep.join(programs), "PYTHONPATH": os.pathsep.join(modules)}
 
 
+def run(command: str) -> tuple[int, str, list[str]]:
+    """Returns the status, the output and the lines of standard error, which it shows at once."""
+    remarks = []
+    with tempfile.TemporaryFile("w+") as output:
+        with subprocess.Popen(
+            ["bash", "-c", command],
+            cwd=ROOT,
+            env=environment(),
+            stdout=output,
+            stderr=subprocess.PIPE,
+            errors="replace",
+        ) as process:
+            for line in process.stderr or ():
+                print(line, end="", file=sys.stderr, flush=True)
+                remarks.append(line)
+        output.seek(0)
+        return process.returncode, output.read(), remarks
+
+
 def measure(command: str) -> str | None:
-    """A comparison exits with 1 if some case disagrees, and its totals still count."""
+    """A comparison exits with 1 if some case disagrees, and its totals still count. Python exits
+    with 1 after an exception too, and then they do not."""
     if missing := sorted(set(VARIABLE.findall(command)) - set(os.environ)):
         print(f"kept, since {missing[0]} is not set: {command}", file=sys.stderr)
         return None
     print(f"running: {command}", file=sys.stderr, flush=True)
-    process = subprocess.run(
-        ["bash", "-c", command], cwd=ROOT, env=environment(), stdout=subprocess.PIPE, text=True
-    )
-    if process.returncode not in (0, 1) or not process.stdout.strip():
+    status, output, remarks = run(command)
+    if status not in (0, 1) or not output.strip() or (status == 1 and CRASH in remarks):
         sys.exit(f"results: this failed, and its output is kept as it was: {command}")
-    return "".join(f"{line.rstrip()}\n" for line in process.stdout.strip("\n").splitlines())
+    return "".join(f"{line.rstrip()}\n" for line in output.strip("\n").splitlines())
 
 
 def record(page: Path, command: str, output: str) -> None:

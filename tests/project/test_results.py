@@ -3,6 +3,8 @@
 import subprocess
 import sys
 
+import pytest
+
 from support.command import ROOT
 
 PAGE = """Words.
@@ -40,6 +42,7 @@ def test_a_pattern_chooses_the_commands(tmp_path):
     assert rewritten(tmp_path, PAGE, "--only", "one") == (0, PAGE.replace("old", "one"))
 
 
-def test_a_command_that_fails_loses_nothing(tmp_path):
-    page = PAGE.replace("exit 1", "exit 2")
+@pytest.mark.parametrize("failure", ["exit 2", f"'{sys.executable}' -c 1/0"], ids=["2", "crash"])
+def test_a_command_that_fails_loses_nothing(failure, tmp_path):
+    page = PAGE.replace("exit 1", failure)
     assert rewritten(tmp_path, page) == (1, page)
