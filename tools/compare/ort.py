@@ -13,7 +13,7 @@ from pathlib import Path
 
 from builders.onnx_backend import all_backend_cases
 from compare.printing import print_case, print_totals
-from compare.runtime import check
+from compare.reports import check
 from judges import ort_comparison
 from judges.ort_loader import refusals
 from tables.ort_registry import read_registry

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from compare.printing import print_case, print_totals
-from compare.runtime import check
+from compare.reports import check
 from judges.comparison import BOTH_ACCEPT, BOTH_REFUSE, FALSE_ALARM, MISSED
 from judges.ort_loader import refusals
 

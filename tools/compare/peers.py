@@ -19,7 +19,7 @@ from pathlib import Path
 
 import onnx
 
-from compare.runtime import check
+from compare.reports import check
 from judges.judge import judge
 from judges.ort_loader import refusals
 

@@ -21,10 +21,10 @@ from typing import Any
 import numpy as np
 from ai_edge_litert import schema_py_generated as fb
 
-from builders.schema import members, pack
+from builders.schema import members, named, pack
 from builders.text import build
 from compare.printing import print_case, print_totals
-from compare.runtime import check
+from compare.reports import check
 from judges import comparison
 from judges.judge import Ruling
 
@@ -36,11 +36,7 @@ SHOWN = [NOT_SHOWN, comparison.FALSE_ALARM, comparison.MISSED, comparison.WRONG_
 
 def file_of(text: str) -> bytes:
     """Old wheels cannot feed or read a tensor that has no name."""
-    model = build(text)
-    for graph in model.subgraphs:
-        for index, tensor in enumerate(graph.tensors):
-            tensor.name = tensor.name or f"t{index}"
-    return pack(model)
+    return pack(named(build(text)))
 
 
 def write_codes(folder: Path) -> None:

@@ -3,22 +3,13 @@
 from __future__ import annotations
 
 import argparse
-import json
-import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
-from typing import Any
 
 from compare.printing import print_case, print_totals
+from compare.reports import check
 from judges import comparison
-from judges.judge import flags_for
-
-
-def check(nnvet: Path, target: str, paths: list[Path]) -> dict[str, Any]:
-    command: list[Path | str] = [nnvet, "--format", "json", *flags_for(target), *paths]
-    lines = subprocess.run(command, stdout=subprocess.PIPE).stdout.splitlines()
-    return {report["file"]: report for report in map(json.loads, lines)}
 
 
 def main() -> None:
