@@ -16,7 +16,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ethosu.vela import vela
-from timing import keep_to_one_core
+from timing import keep_to_one_core, usage_of
 
 import nnvet
 
@@ -26,11 +26,7 @@ OUR_RUNS = 5
 
 
 def time_command(*command: Path | str) -> float:
-    quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
-    child = os.posix_spawn(command[0], command, os.environ, file_actions=quiet)
-    _, status, usage = os.wait4(child, 0)
-    if status != 0:
-        sys.exit(f"{command[0]} has failed, so its time says nothing")
+    usage = usage_of(command, os.environ)
     return usage.ru_utime + usage.ru_stime
 
 

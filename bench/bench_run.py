@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import json
-import os
 import re
 import statistics
 import sys
@@ -18,12 +17,12 @@ import numpy as np
 from numpy.typing import NDArray
 from running.case import Case, Work
 from running.elementwise import elementwise_cases
-from running.graph import DTYPES
 from running.networks import networks
 from running.spatial import spatial_cases
-from timing import time_call
+from timing import time_call, usage_of
 
 import nnvet
+from builders.tosa_data import DTYPES
 from builders.tosa_schema import pack
 from judges import tosa_reference
 
@@ -72,15 +71,7 @@ class Timing:
 
 def time_process(command: Sequence[object], runs: int) -> Cost:
     """The system only samples how a process's time divides, so the user's share is a mean."""
-    words = [str(word) for word in command]
-    quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
-    usages = []
-    for _ in range(runs):
-        child = os.posix_spawn(words[0], words, tosa_reference.ENVIRONMENT, file_actions=quiet)
-        _, status, usage = os.wait4(child, 0)
-        if status != 0:
-            sys.exit(f"{' '.join(words)} has failed")
-        usages.append(usage)
+    usages = [usage_of(command, tosa_reference.ENVIRONMENT) for _ in range(runs)]
     totals = [usage.ru_utime + usage.ru_stime for usage in usages]
     share = max(sum(usage.ru_utime for usage in usages) / sum(totals), 1 / runs)
     return Cost(statistics.median(totals) * 1e3, statistics.median(totals) * share * 1e3)

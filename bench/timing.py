@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
+import resource
 import statistics
 import subprocess
+import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -30,6 +32,17 @@ def time_call(call: Callable[[], object], runs: int) -> float:
         times.append(time.perf_counter() - start)
         del result
     return statistics.median(times) * 1e6
+
+
+def usage_of(command: Sequence[object], environment: Mapping[str, str]) -> resource.struct_rusage:
+    """Runs a command without its output. One that fails ends the benchmark."""
+    words = [str(word) for word in command]
+    quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+    child = os.posix_spawn(words[0], words, environment, file_actions=quiet)
+    _, status, usage = os.wait4(child, 0)
+    if status != 0:
+        sys.exit(f"{' '.join(words)} has failed")
+    return usage
 
 
 def keep_to_one_core() -> None:

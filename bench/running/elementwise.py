@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from running.case import Case, Work
-from running.graph import Graph, Tensor, is_integer, most_of, quoted
+from running.graph import Graph, Tensor, is_integer, most_of, quoted_number
 from running.peer import Peer
 
 REPEATS = 8
@@ -124,7 +124,7 @@ def unary(op: str, element: str, shape: list[int]) -> Work:
     options = nan_mode(op)
     if op == "CLAMP":
         high = most_of(element) // 2 if is_integer(element) else 1
-        options |= {"min_val": quoted(element, 0), "max_val": quoted(element, high)}
+        options |= {"min_val": quoted_number(element, 0), "max_val": quoted_number(element, high)}
     result = "i32" if (op, element) == ("TABLE", "i16") else element
     y = g.node(op, result, shape, g.given(element, x), *settings(g, op, element), **options)
     return Work(g, y, peer_of(g, UNARY[op][1]), REPEATS)

@@ -6,28 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 from numpy.typing import NDArray
 
 from builders import tosa
-from builders.tosa_data import encode
+from builders.spelling import quoted, spelled_options
+from builders.tosa_data import DTYPES, encode
 from builders.tosa_schema import Model
 
-DTYPES: dict[str, Any] = {
-    "bool": np.bool_,
-    "i4": np.int8,
-    "i8": np.int8,
-    "i16": np.int16,
-    "i32": np.int32,
-    "i48": np.int64,
-    "shape": np.int64,
-    "f16": np.float16,
-    "f32": np.float32,
-    "bf16": ml_dtypes.bfloat16,
-    "f8e4m3": ml_dtypes.float8_e4m3fn,
-    "f8e5m2": ml_dtypes.float8_e5m2,
-}
 # For each input type: the weight, the result and the accumulator of a convolution.
 SUM_TYPES = {
     "i8": ("i8", "i32", "i32"),
@@ -47,8 +33,8 @@ def most_of(element: str) -> int:
     return (1 << int(element[1:]) - 1) - 1
 
 
-def quoted(element: str, number: float) -> str:
-    return '"' + "".join(f"\\x{byte:02x}" for byte in encode(element, [number])) + '"'
+def quoted_number(element: str, number: float) -> str:
+    return quoted(encode(element, [number]))
 
 
 @dataclass(frozen=True)
@@ -102,12 +88,9 @@ class Graph:
         self, op: str, element: str, shape: Sequence[int], *operands: Tensor, **options: object
     ) -> Tensor:
         result = Tensor(f"%t{len(self._lines)}", element, list(shape))
-        words = [
-            f"{name}={str(value).lower() if isinstance(value, bool) else value}"
-            for name, value in options.items()
-        ]
+        words = spelled_options(options)
         labels = ", ".join(operand.label for operand in operands)
-        self.add_text(f"{result.label}:{element}{result.shape} = {op} {labels} {' '.join(words)}")
+        self.add_text(f"{result.label}:{element}{result.shape} = {op} {labels} {words}")
         return result
 
     def add_text(self, text: str) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from running.graph import SUM_TYPES, Graph, Tensor, is_integer, most_of, quoted
+from running.graph import SUM_TYPES, Graph, Tensor, is_integer, most_of, quoted_number
 
 # The largest activation that is kept.
 REACH = 8
@@ -73,7 +73,7 @@ class Layers(Graph):
 
     def _relu6(self, x: Tensor) -> Tensor:
         low = 3 if self.element == "i8" else 0
-        limits = quoted(self.element, low), quoted(self.element, low + 6 / x.step)
+        limits = quoted_number(self.element, low), quoted_number(self.element, low + 6 / x.step)
         options = {"min_val": limits[0], "max_val": limits[1], "nan_mode": "PROPAGATE"}
         return replace(self.node("CLAMP", self.element, x.shape, x, **options), step=x.step)
 

@@ -206,9 +206,6 @@ def test_the_stored_version_1_still_matches_and_is_still_what_is_written(tmp_pat
 
 def test_a_known_fault_at_every_size_is_put_into_words(tmp_path):
     text = "nnvet 1 onnx\n%y:f32[n,3] = MatMul %x:f32[n,2], %w:f32[4,3]{const}\noutput %y"
-    write(
-        tmp_path,
-        {"a.nnvet": text},
-    )
-    text = run("--baseline=known.json", "--update-baseline", "a.nnvet", cwd=tmp_path).stdout
-    assert text.startswith(b"a.nnvet: valid for onnx, but at no input sizes")
+    write(tmp_path, {"a.nnvet": text})
+    said = run("--baseline=known.json", "--update-baseline", "a.nnvet", cwd=tmp_path).stdout
+    assert said.startswith(b"a.nnvet: valid for onnx, but at no input sizes")

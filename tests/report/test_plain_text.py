@@ -35,8 +35,8 @@ def drawn_texts(source):
 
 
 def shown(output, form):
-    assert not LOG_COMMAND.search(output)
     """Returns what a reader sees, once it is sure that no name has broken out of its place."""
+    assert not LOG_COMMAND.search(output)
     text = output.decode("utf-8")
     if form == "json":
         assert text.replace("\n", "").isprintable()

@@ -99,6 +99,7 @@ def test_a_million_faults_fit_on_a_page(name, rule, tmp_path):
         ("shared_name_in_excerpt", 80_000, f"{STRIP} --node 0", "valid for litert"),
         ("many_function_imports", 80_000, "extract --graph 1 --node 0 -o out", "valid for onnx"),
         ("late_tosa_operands", 60_000, "run", "valid for tosa"),
+        ("dynamic_tosa_chain", 60_000, "--input-shape 3", "valid for tosa"),
         ("failed_tosa_branches", 150_000, "run", "1 unpredictable case"),
     ],
 )

@@ -1,7 +1,5 @@
 """Block-scaled values, as bs32 tensors and as pairs of plain ones."""
 
-from functools import partial
-
 import numpy as np
 import pytest
 
@@ -11,9 +9,7 @@ from builders.tosa_schema import pack
 from nnvet import tosa_reference_model
 from support.command import run
 from support.layers import convolved
-from support.running import run_graph
-
-run_draft = partial(run_graph, edition="1.1")
+from support.running import draft_outputs, run_draft
 
 
 def magnitudes(exponent_bits, fraction_bits, count):
@@ -67,12 +63,6 @@ def whole(values, scales):
     return values * scales.repeat(32, -1)
 
 
-def outputs_of(folder, text, *flags, **inputs):
-    ran = run_draft(folder, text, *flags, **inputs)
-    assert (ran.status, ran.findings) == (0, [])
-    return ran.outputs
-
-
 def assert_holds(found, element, values, scales, names=("y", "y_scale")):
     np.testing.assert_array_equal(found[names[0]].view("u1"), packed(element, values))
     np.testing.assert_array_equal(found[names[1]].view("u1"), scale_codes(scales))
@@ -110,10 +100,10 @@ def test_both_casts_round_each_block_under_its_scale(tmp_path, element):
         output %y, %v, %s
     """
     exact, scales = quantized(element, x)
-    found = outputs_of(tmp_path, text, x=x)
+    found = draft_outputs(tmp_path, text, x=x)
     assert_holds(found, element, rounded(table, exact), scales)
     assert_holds(found, element, rounded(table, exact), scales, names="vs")
-    precise = outputs_of(tmp_path, text, "--precise", x=x)
+    precise = draft_outputs(tmp_path, text, "--precise", x=x)
     np.testing.assert_array_equal(precise["y"], exact, strict=True)
     np.testing.assert_array_equal(precise["y_scale"], scales, strict=True)
 
@@ -127,7 +117,7 @@ def test_a_block_that_is_not_finite_becomes_nan_and_one_of_zeros_stays(tmp_path,
         %z:f32[3,32] = CAST %y
         output %y, %z
     """
-    found = outputs_of(tmp_path, text, x=x)
+    found = draft_outputs(tmp_path, text, x=x)
     assert found["y_scale"].view("u1").tolist() == [[255], [255], [0]]
     np.testing.assert_array_equal(found["z"], [[np.nan] * 32, [np.nan] * 32, [0] * 32])
 
@@ -143,7 +133,7 @@ def test_both_casts_multiply_values_by_their_scales(tmp_path, element):
         output %y, %z
     """
     inputs = fed("x", element, values, scales)
-    found = outputs_of(tmp_path, text, v=inputs["x"], s=inputs["x_scale"], **inputs)
+    found = draft_outputs(tmp_path, text, v=inputs["x"], s=inputs["x_scale"], **inputs)
     with np.errstate(over="ignore"):
         expected = np.float32(whole(values, scales))
     np.testing.assert_array_equal(found["y"], expected)
@@ -175,7 +165,7 @@ def test_scales_move_with_their_values(tmp_path, node):
     values, scales = draw("f6e3m2", 2, 4, 96)
     shape = list(move(values).shape)
     text = f"input %x:bs32_f6e3m2[2,4,96]\n%y:bs32_f6e3m2{shape} = {node}\noutput %y"
-    found = outputs_of(tmp_path, text, **fed("x", "f6e3m2", values, scales))
+    found = draft_outputs(tmp_path, text, **fed("x", "f6e3m2", values, scales))
     assert_holds(found, "f6e3m2", move(values), move(scales))
 
 
@@ -197,7 +187,7 @@ def test_products_apply_both_scales(tmp_path, flags, spread):
         output %y, %z
     """
     inputs = fed("a", "f8e4m3", *a) | fed("b", "f8e4m3", *b)
-    found = outputs_of(
+    found = draft_outputs(
         tmp_path, text, *flags, **inputs, **dict(zip("pqrs", inputs.values(), strict=True))
     )
     assert_near(found["y"], whole(*a) @ whole(*b).swapaxes(1, 2))
@@ -215,7 +205,7 @@ def test_a_convolution_takes_its_window_from_shapes(tmp_path, flags):
     """
     parts = fed("x", "f4e2m1", *x) | fed("w", "f4e2m1", *w)
     inputs = dict(zip("pqrs", parts.values(), strict=True))
-    found = outputs_of(tmp_path, text, *flags, pad=np.int64([1, 0, 1, 1]), **inputs)
+    found = draft_outputs(tmp_path, text, *flags, pad=np.int64([1, 0, 1, 1]), **inputs)
     expected = convolved(whole(*x), whole(*w), [1, 0, 1, 1], [2, 1], [2, 1]) + [1, 2, 3]  # noqa: RUF005
     assert_near(found["y"], expected)
     assert run_draft(tmp_path, text, pad=np.int64([3, 0, 1, 1]), **inputs).status == 1
@@ -280,16 +270,16 @@ def test_an_output_keeps_out_of_the_file_of_anothers_scales(tmp_path):
         %y:bs32_f4e2m1[32] = CAST %x
         output %y_scale, %y
     """
-    found = outputs_of(tmp_path, text, x=np.ones(32, np.float32))
+    found = draft_outputs(tmp_path, text, x=np.ones(32, np.float32))
     shapes = {name: array.shape for name, array in found.items()}
     assert shapes == {"y": (16,), "y_scale": (1,), "y_scale+0": (32,)}
 
 
 def test_rows_that_end_inside_a_byte_are_one_stream(tmp_path):
     x = np.uint8([[0x21, 0x43], [0x65, 0]])
-    found = outputs_of(tmp_path, "input %x:f4e2m1[2,3]\noutput %x", x=x)
+    found = draft_outputs(tmp_path, "input %x:f4e2m1[2,3]\noutput %x", x=x)
     np.testing.assert_array_equal(found["x"], x, strict=True)
-    found = outputs_of(tmp_path, "input %x:f4e2m1[2,3]\noutput %x", "--precise", x=x)
+    found = draft_outputs(tmp_path, "input %x:f4e2m1[2,3]\noutput %x", "--precise", x=x)
     assert found["x"].tolist() == [[0.5, 1, 1.5], [2, 3, 4]]
 
 

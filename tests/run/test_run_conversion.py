@@ -7,16 +7,12 @@ from math import floor
 import numpy as np
 import pytest
 
+from builders.tosa_data import DTYPES
 from support.command import run
-from support.node_batch import TYPES, Batch, constant, noise, typed, typed_as_double
+from support.node_batch import Batch, constant, every_value, noise, typed, typed_as_double
 
 INTEGERS = ["i8", "i16", "i32"]
 NARROW_FLOATS = ["f16", "bf16", "f8e4m3", "f8e5m2"]
-
-
-def every_value(element):
-    size = np.dtype(TYPES[element]).itemsize
-    return np.arange(256**size, dtype=f"u{size}").view(TYPES[element])
 
 
 @pytest.mark.parametrize("element", NARROW_FLOATS)
@@ -50,7 +46,7 @@ def test_casts_from_and_to_integers(tmp_path):
     reals = [*whole, -0.0, 0.5, 1.5, 2.5, -2.5, 127.5, -128.5, 1e30, np.inf, -np.inf]
     for integer, real in itertools.product(INTEGERS, ["f16", "bf16", "f32"]):
         batch.add("CAST", [batch.given(integer, whole)], real, typed(integer, whole))
-        limits = np.iinfo(TYPES[integer])
+        limits = np.iinfo(DTYPES[integer])
         nearest = np.clip(np.rint(typed_as_double(typed(real, reals))), limits.min, limits.max)
         batch.add("CAST", [batch.given(real, reals)], integer, nearest)
     # Going through f32 would make this a tie, and round it down.

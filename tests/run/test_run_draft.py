@@ -1,20 +1,14 @@
 """What the TOSA 1.1 draft adds, but for block scaling, which test_run_blocks.py has."""
 
 import operator
-from functools import partial
 
 import numpy as np
 import pytest
 
-from support.running import run_graph
+from support.running import draft_outputs, ramp, run_draft
 
-run_draft = partial(run_graph, edition="1.1")
 LEAST, MOST = -(2**63), 2**63 - 1
 EDGES = [LEAST, LEAST + 1, -(2**32), -(2**31) - 1, -3, -1, 0, 1, 7, 2**31, 2**53 + 1, MOST]
-
-
-def ramp(*shape):
-    return np.arange(np.prod(shape), dtype=np.float32).reshape(shape)
 
 
 def wrapped(number, bits=64):
@@ -23,12 +17,6 @@ def wrapped(number, bits=64):
 
 def quotient(a, b):
     return abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1) if b else MOST + 1
-
-
-def outputs_of(folder, text, *flags, **inputs):
-    ran = run_draft(folder, text, *flags, **inputs)
-    assert (ran.status, ran.findings) == (0, [])
-    return ran.outputs
 
 
 BINARY = {
@@ -61,7 +49,7 @@ def test_binary_operators_are_exact_at_the_edges_of_i64(tmp_path, node):
     count = len(pairs)
     text = f"input %a:i64[{count}], %b:i64[{count}]\n%y:{result}[{count}] = {node}\noutput %y"
     a, b = np.int64(pairs).T
-    assert outputs_of(tmp_path, text, a=a, b=b)["y"].tolist() == expected
+    assert draft_outputs(tmp_path, text, a=a, b=b)["y"].tolist() == expected
 
 
 @pytest.mark.parametrize(
@@ -80,7 +68,7 @@ def test_binary_operators_are_exact_at_the_edges_of_i64(tmp_path, node):
 def test_unary_operators_are_exact_at_the_edges_of_i64(tmp_path, source, result, node, meaning):
     x = np.int64(EDGES[1:]).astype(f"int{source[1:]}")
     text = f"input %x:{source}[{x.size}]\n%y:{result}[{x.size}] = {node}\noutput %y"
-    assert outputs_of(tmp_path, text, x=x)["y"].tolist() == [*map(meaning, x.tolist())]
+    assert draft_outputs(tmp_path, text, x=x)["y"].tolist() == [*map(meaning, x.tolist())]
 
 
 TOO_LARGE = "so the result does not fit i64"
@@ -118,7 +106,7 @@ def test_the_least_i64_has_no_magnitude(tmp_path):
 @pytest.mark.parametrize(("limit", "step"), [(MOST, 1), (LEAST, -1)])
 def test_a_sum_of_i64_may_reach_its_limit_and_no_further(tmp_path, limit, step):
     text = "%y:i64[1] = REDUCE_SUM %x:i64[3] axis=0\noutput %y"
-    assert outputs_of(tmp_path, text, x=np.int64([limit, -step, step]))["y"] == limit
+    assert draft_outputs(tmp_path, text, x=np.int64([limit, -step, step]))["y"] == limit
     assert run_draft(tmp_path, text, x=np.int64([limit, step, -step])).findings == [
         f"unpredictable REDUCE_SUM/overflow: input[1] is {step} and the sum before it is {limit}, "
         "so the new sum does not fit i64"
@@ -137,7 +125,7 @@ def test_the_first_extreme_is_found_along_each_axis(tmp_path, axis, element, dty
         output %low, %high
     """
     text = text.replace("%low:i32", "%low:i64") if element == "i64" else text
-    found = outputs_of(tmp_path, text, x=x)
+    found = draft_outputs(tmp_path, text, x=x)
     np.testing.assert_array_equal(found["low"], x.argmin(axis))
     np.testing.assert_array_equal(found["high"], x.argmax(axis), strict=True)
 
@@ -146,7 +134,7 @@ def test_the_first_extreme_is_found_along_each_axis(tmp_path, axis, element, dty
 def test_argmin_follows_its_nan_mode(tmp_path, mode, places):
     x = np.float32([[1, np.nan, 0], [np.nan] * 3, [np.nan, np.inf, np.inf]])
     text = f"%y:i32[3] = ARGMIN %x:f32[3,3] axis=1 nan_mode={mode}\noutput %y"
-    assert outputs_of(tmp_path, text, x=x)["y"].tolist() == places
+    assert draft_outputs(tmp_path, text, x=x)["y"].tolist() == places
 
 
 SIZES = [1, 2, 3, 8, 9, 2**62 + 1, MOST]
@@ -169,7 +157,7 @@ ON_SHAPES = {
 def test_shapes_that_are_fed_are_computed_with(tmp_path, node):
     b = [1, 5, 2, 4, 3, 62, 2]
     text = f"input %a:shape[7], %b:shape[7]\n%y:shape[7] = {node}\noutput %y"
-    found = outputs_of(tmp_path, text, a=np.int64(SIZES), b=np.int64(b))["y"]
+    found = draft_outputs(tmp_path, text, a=np.int64(SIZES), b=np.int64(b))["y"]
     assert found.tolist() == [*map(ON_SHAPES[node], SIZES, b)]
 
 
@@ -202,7 +190,7 @@ def test_shapes_are_joined_and_cut_where_the_run_says(tmp_path):
         output %y
     """
     inputs = {"x": np.zeros((5, 2), np.int8), "given": np.int64([7, 8, 9])}
-    assert outputs_of(tmp_path, text, start=np.int32([2]), **inputs)["y"].tolist() == [9, 5]
+    assert draft_outputs(tmp_path, text, start=np.int32([2]), **inputs)["y"].tolist() == [9, 5]
     for start in 3, -1, 2**31 - 1:
         assert run_draft(tmp_path, text, start=np.int32([start]), **inputs).status == 1
 
@@ -268,7 +256,9 @@ def test_an_adaptive_pool_is_the_pool_with_that_window(tmp_path, flags, is_fed):
         output %a, %b, %c, %d
     """
     x = np.random.default_rng(0).integers(-128, 128, (2, 7, 5, 3), np.int8)
-    found = outputs_of(tmp_path, text, *flags, x=x, **({"k": np.int64([3, 2])} if is_fed else {}))
+    found = draft_outputs(
+        tmp_path, text, *flags, x=x, **({"k": np.int64([3, 2])} if is_fed else {})
+    )
     np.testing.assert_array_equal(found["c"], found["a"])
     np.testing.assert_array_equal(found["d"], found["b"])
 
@@ -288,7 +278,7 @@ def test_matmul_t_broadcasts_batches(tmp_path, flags, element, dtype, result, ze
     """
     inputs = {"a": a.astype(dtype), "b": b.astype(dtype), "zero": np.array([zero], dtype)}
     expected = (a - zero) @ (b - zero).swapaxes(1, 2)
-    np.testing.assert_array_equal(outputs_of(tmp_path, text, *flags, **inputs)["y"], expected)
+    np.testing.assert_array_equal(draft_outputs(tmp_path, text, *flags, **inputs)["y"], expected)
 
 
 ROWS = """
@@ -299,7 +289,7 @@ ROWS = """
 
 def test_row_gather_takes_runs_of_rows(tmp_path):
     values, indices = ramp(2, 5, 3), np.int64([[3, 0, 3], [1, 2, 0]])
-    found = outputs_of(tmp_path, ROWS, values=values, indices=indices, count=np.int32([2]))
+    found = draft_outputs(tmp_path, ROWS, values=values, indices=indices, count=np.int32([2]))
     expected = [values[0, [3, 4, 0, 1, 3, 4]], values[1, [1, 2, 2, 3, 0, 1]]]
     np.testing.assert_array_equal(found["y"], expected)
 

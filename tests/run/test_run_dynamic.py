@@ -1,16 +1,13 @@
 """A graph with dynamic sizes runs, is checked and is made static at the sizes of its inputs."""
 
-import json
-import time
-
 import numpy as np
 import pytest
 
 import nnvet
 from builders import tosa
 from builders.tosa_schema import pack
-from support.command import ROOT, run, summaries
-from support.running import run_graph
+from support.command import ROOT
+from support.running import ramp, run_graph
 
 HEADER = "nnvet 1 tosa 1.0\n"
 # Each graph takes %x:f32[?,?], and is given beside what it computes.
@@ -48,10 +45,6 @@ GRAPHS = {
     ),
 }
 SUM = HEADER + "%y:i32[?] = ADD %a:i32[?], %b:i32[?]\n%z:i32[?] = ABS %y\noutput %z"
-
-
-def ramp(*shape):
-    return np.arange(np.prod(shape), dtype=np.float32).reshape(shape)
 
 
 def binary(name):
@@ -182,16 +175,3 @@ def test_the_real_cause_is_named(tmp_path, text, flags, status, rule):
     ran = run_graph(tmp_path, text + "\noutput %y", *flags, x=ramp(6))
     assert (ran.status, ran.outputs) == (status, {})
     assert {finding.split(":")[0].split("/")[1] for finding in ran.findings} == {rule}
-
-
-def test_a_long_chain_takes_linear_time(tmp_path):
-    def seconds(count):
-        lines = [HEADER, "%v0:f32[?] = RESHAPE %x:f32[?], %all:shape[1]{data=[-1]}"]
-        lines += [f"%v{i + 1}:f32[?] = RESHAPE %v{i}, %all" for i in range(count)]
-        (tmp_path / "chain.nnvet").write_text("\n".join([*lines, f"output %v{count}"]))
-        start = time.perf_counter()
-        process = run("chain.nnvet", "--input-shape=3", "--format=json", cwd=tmp_path)
-        assert summaries(json.loads(process.stdout)) == []
-        return time.perf_counter() - start
-
-    assert seconds(20000) < 5 + 40 * seconds(2000)

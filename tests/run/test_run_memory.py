@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from support.node_batch import constant, noise, quoted, typed
+from builders.spelling import quoted
+from support.node_batch import constant, noise, typed
 from support.running import run_graph
 
 COUNT = 1024
@@ -27,7 +28,7 @@ def check_limit(folder, text, limit, **inputs):
 
 def halves(name):
     """A constant that takes room once it is read, since it is widened."""
-    data = quoted(noise(np.random.default_rng(len(name)), "f16", COUNT))
+    data = quoted(noise(np.random.default_rng(len(name)), "f16", COUNT).tobytes())
     return f"%{name}:f16[{COUNT}]{{data={data}}}"
 
 

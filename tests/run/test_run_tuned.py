@@ -3,19 +3,9 @@
 import numpy as np
 import pytest
 
-from support.layers import (
-    CONVOLUTIONS,
-    DTYPES,
-    F16,
-    F32,
-    I4,
-    I8,
-    I16,
-    Layers,
-    limits,
-    quoted,
-    scaled,
-)
+from builders.spelling import quoted
+from builders.tosa_data import DTYPES
+from support.layers import CONVOLUTIONS, F16, F32, I4, I8, I16, Layers, limits, scaled
 
 MOST = 2**31 - 1
 # The first leaves the choice to the processor.

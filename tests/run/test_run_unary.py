@@ -5,7 +5,8 @@ import math
 import numpy as np
 import pytest
 
-from support.node_batch import Batch, assert_same, constant, noise, quoted, typed, typed_as_double
+from builders.spelling import quoted
+from support.node_batch import Batch, assert_same, constant, noise, typed, typed_as_double
 
 FLOATS = ["f16", "bf16", "f32"]
 SPECIAL = [0.0, -0.0, np.inf, -np.inf, np.nan, 1, -1, 0.5, -0.5, 6e-8, 1e-40, 88.5, -800, 3e38]
@@ -81,7 +82,7 @@ def test_clamp_in_both_nan_modes(tmp_path):
     batch = Batch()
 
     def add(element, x, mode, expected):
-        low, high = quoted(typed(element, -2)), quoted(typed(element, 6))
+        low, high = (quoted(typed(element, bound).tobytes()) for bound in (-2, 6))
         options = f"min_val={low} max_val={high} nan_mode={mode}"
         batch.add("CLAMP", [batch.given(element, x)], element, expected, options)
 

@@ -6,7 +6,7 @@ import math
 import numpy as np
 import pytest
 
-from support.node_batch import TYPES, Batch, constant, noise, typed, typed_as_double
+from support.node_batch import Batch, constant, every_value, noise, typed, typed_as_double
 
 NARROW_FLOATS = "f16", "bf16", "f8e4m3", "f8e5m2"
 # TOSA's bounds for f32, in units of the result's last place, and an absolute one.
@@ -30,11 +30,6 @@ def vectors(request, monkeypatch):
 @pytest.fixture
 def rng():
     return np.random.default_rng(0)
-
-
-def every_value(element):
-    size = np.dtype(TYPES[element]).itemsize
-    return np.arange(256**size).astype(f"u{size}").view(TYPES[element])
 
 
 def test_narrow_floats_convert_exactly_and_round_to_even(tmp_path):

@@ -83,6 +83,14 @@ def late_tosa_operands(count):
     ).encode()
 
 
+def dynamic_tosa_chain(count):
+    lines = "".join(f"%v{i + 1}:f32[?] = RESHAPE %v{i}, %all\n" for i in range(count))
+    return (
+        "nnvet 1 tosa 1.0\ninput %v0:f32[?]\nvalue %all:shape[1]{data=[-1]}\n"
+        f"{lines}output %v{count}\n"
+    ).encode()
+
+
 def failed_tosa_branches(count):
     """The sum overflows, so each branch is passed over."""
     call = "%y{}:i32[1] = COND_IF %p, %q then_graph=1 else_graph=1\n"

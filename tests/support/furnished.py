@@ -59,9 +59,8 @@ def flat(dialect):
     for tensor in model.subgraphs[0].tensors:
         if tensor.quantization:
             vars(tensor.quantization).update(min=[-1.5], max=[2.5])
-    own = next(node for node in model.subgraphs[0].operators if len(node.inputs) == 1)
-    for node in model.subgraphs[0].operators:
-        own = node if model.operatorCodes[node.opcodeIndex].customCode else own
+    codes = model.operatorCodes
+    [own] = [node for node in model.subgraphs[0].operators if codes[node.opcodeIndex].customCode]
     own.customOptions = list(b"the custom kernel's weights")
     return pack(model) + b"a vendor's trailer.."
 

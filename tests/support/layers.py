@@ -5,11 +5,10 @@ import math
 
 import numpy as np
 
-from builders.tosa_data import encode
+from builders.spelling import quoted, spelled_options
+from builders.tosa_data import DTYPES, encode
 from support.running import run_graph
 
-DTYPES = {"i4": np.int8, "i8": np.int8, "i16": np.int16, "i32": np.int32, "i48": np.int64}
-DTYPES |= {"f16": np.float16, "f32": np.float32}
 # Input, weight, output and accumulator.
 I8 = "i8", "i8", "i32", "i32"
 I4 = "i8", "i4", "i32", "i32"
@@ -21,10 +20,6 @@ F32 = "f32", "f32", "f32", "f32"
 def limits(element):
     most = 2 ** (int(element[1:]) - 1) - 1
     return (-7, 7) if element == "i4" else (-most - 1, most)
-
-
-def quoted(data):
-    return '"' + "".join(f"\\x{byte:02x}" for byte in data) + '"'
 
 
 def wide(array):
@@ -109,12 +104,8 @@ class Layers:
     def add(self, op, operands, element, expected, **options):
         label = next(self.labels)
         self.expected[label] = np.asarray(expected)
-        words = [
-            f"{name}={str(value).lower() if isinstance(value, bool) else value}"
-            for name, value in options.items()
-        ]
         result = f"%{label}:{element}{list(np.shape(expected))}"
-        self.lines.append(f"{result} = {op} {', '.join(operands)} {' '.join(words)}")
+        self.lines.append(f"{result} = {op} {', '.join(operands)} {spelled_options(options)}")
 
     def convolution(self, op, types, x, w, bias, zeros=(0, 0), expected=None, **window):
         x, w, bias = map(np.asarray, (x, w, bias))

@@ -1,29 +1,16 @@
 """Many independent TOSA nodes in one graph, so that one run of the program tests them all."""
 
-import ml_dtypes
 import numpy as np
 
+from builders.spelling import quoted
+from builders.tosa_data import DTYPES
 from support.running import run_graph
-
-TYPES = {
-    "bool": np.bool_,
-    "i8": np.int8,
-    "i16": np.int16,
-    "i32": np.int32,
-    "i48": np.int64,
-    "shape": np.int64,
-    "f16": np.float16,
-    "f32": np.float32,
-    "bf16": ml_dtypes.bfloat16,
-    "f8e4m3": ml_dtypes.float8_e4m3fn,
-    "f8e5m2": ml_dtypes.float8_e5m2,
-}
 
 
 def typed(element, values):
     """Integers wrap around, and floats are rounded."""
     with np.errstate(all="ignore"):
-        return np.asarray(values).astype(TYPES[element])
+        return np.asarray(values).astype(DTYPES[element])
 
 
 def noise(rng, element, shape):
@@ -35,8 +22,9 @@ def noise(rng, element, shape):
     return typed(element, rng.normal(0, 4, shape))
 
 
-def quoted(array):
-    return '"' + "".join(f"\\x{byte:02x}" for byte in array.tobytes()) + '"'
+def every_value(element):
+    size = np.dtype(DTYPES[element]).itemsize
+    return np.arange(256**size, dtype=f"u{size}").view(DTYPES[element])
 
 
 def assert_same(actual, expected, line):
@@ -91,5 +79,5 @@ class Batch:
 
 def constant(element, values):
     array = typed(element, values)
-    data = array.ravel().tolist() if element in ("i48", "shape") else quoted(array)
+    data = array.ravel().tolist() if element in ("i48", "shape") else quoted(array.tobytes())
     return f"%c:{element}{list(array.shape)}{{data={data}}}"

@@ -30,6 +30,20 @@ def run_graph(folder, text, *flags, edition="1.0", **inputs):
     return Ran(process.returncode, summaries(json.loads(process.stdout)), outputs)
 
 
+def run_draft(folder, text, *flags, **inputs):
+    return run_graph(folder, text, *flags, edition="1.1", **inputs)
+
+
+def draft_outputs(folder, text, *flags, **inputs):
+    ran = run_draft(folder, text, *flags, **inputs)
+    assert (ran.status, ran.findings) == (0, [])
+    return ran.outputs
+
+
+def ramp(*shape):
+    return np.arange(np.prod(shape), dtype=np.float32).reshape(shape)
+
+
 ENDLESS = """nnvet 1 tosa 1.0
 %y:bool[] = WHILE_LOOP %a:bool[]{data=[1]} cond_graph=1 body_graph=1
 output %y

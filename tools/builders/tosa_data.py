@@ -20,6 +20,16 @@ _FLOATS: dict[str, Any] = {
     "f8e5m2": ml_dtypes.float8_e5m2,
     "f8e8m0": ml_dtypes.float8_e8m0fnu,
 }
+# What holds one item in an array.
+DTYPES: dict[str, Any] = _FLOATS | {
+    "bool": np.bool_,
+    "i4": np.int8,
+    "i8": np.int8,
+    "i16": np.int16,
+    "i32": np.int32,
+    "i48": np.int64,
+    "shape": np.int64,
+}
 _INTEGER_BYTES = {"bool": 1, "i8": 1, "u8": 1, "mxint8": 1, "i16": 2, "u16": 2, "i32": 4, "i48": 6}
 _INTEGER_BYTES |= {"i64": 8, "shape": 8}
 _PACKED_BITS = {"i4": 4, "f4e2m1": 4, "f6e2m3": 6, "f6e3m2": 6}
