@@ -47,7 +47,7 @@ typedef struct {
 } Constraint;
 
 // Stage says when a runtime meets a fault that a check has found.
-typedef enum { AT_LOAD, AT_ALLOCATE, AT_INVOKE, AS_CRASH, IN_SILENCE, STAGE_COUNT } Stage;
+typedef enum { AT_LOAD, AT_ALLOCATE, AT_INVOKE, AS_CRASH, IN_SILENCE } Stage;
 
 // Section is what a device does with one format.
 typedef struct {

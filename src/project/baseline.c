@@ -6,7 +6,7 @@
 #include "host/paths.h"
 #include "loading/bundle.h"
 
-size_t tally_of(const Tallies *self, const char *identity) {
+static size_t tally_of(const Tallies *self, const char *identity) {
   uint32_t number = names_get(&self->numbers, text_of(identity));
   return number < self->items.count ? ((const Tally *)self->items.items)[number].count : 0;
 }

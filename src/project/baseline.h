@@ -21,7 +21,6 @@ typedef struct {
   Names numbers;
 } Tallies;
 
-size_t tally_of(const Tallies *self, const char *identity);
 // Starts one at 0 if there is none, and then keeps the string. NULL if memory ran out.
 Tally *claim_tally(Tallies *self, const char *identity, Arena *arena);
 

@@ -269,7 +269,7 @@ def test_version_1_opens_whole():
 
 
 def test_the_manuals_example_works(tmp_path):
-    manual = (ROOT / "docs" / "placement.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "device-files.md").read_text(encoding="utf-8")
     (tmp_path / "npu.json").write_text(re.search(r"```json\n(.*?)```", manual, re.DOTALL)[1])
     [node] = place(CONV, tmp_path / "npu.json")["nodes"]
     assert "CONV_2D/stride" in [reason["rule"] for reason in node["reasons"]]

@@ -12,7 +12,8 @@ const Rule tosa_scale_shape_rule = {
     "lets those of B in MATMUL_T_BLOCK_SCALED be longer.",
     .help = "take the values and the scales from the same CAST_TO_BLOCK_SCALED"};
 
-Dim expect_whole_blocks(Check *c, Arg owner, Dim size) {
+// Counts the blocks in so many values. Reports `whole-blocks`, in which `owner` is named.
+static Dim expect_whole_blocks(Check *c, Arg owner, Dim size) {
   if (violated(c, "whole-blocks", is_multiple(size, number(SCALED_BLOCK_SIZE)))) {
     fail(c, "whole-blocks",
          SAY("the last size of {} is {}, expected a multiple of 32", owner, arg(size)));

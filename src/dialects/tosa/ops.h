@@ -105,8 +105,6 @@ extern const Rule tosa_window_operand_rule;
 
 // Values that have a scale for each block along their last axis (blocks.c).
 
-// Counts the blocks in so many values. Reports `whole-blocks`, in which `owner` is named.
-Dim expect_whole_blocks(Check *c, Arg owner, Dim size);
 // The shape of the scales for values of this shape. Reports `whole-blocks`.
 Shape scales_for(Check *c, Arg owner, Shape values);
 // Both name an input. Also reports `scale-shape`, and does nothing after an error.

@@ -67,8 +67,6 @@ void remove_part(Parts *parts, uint32_t index);
 // Returns the term as it stands, unless what is known makes it a number.
 Extent intern(TermKind kind, const Parts *parts);
 Extent intern_pair(TermKind kind, Extent a, Extent b);
-// Builds the term anew from its settled parts.
-Extent rebuilt(const Term *term);
 // Makes each term of these symbols settle again.
 void note_news(Terms *table, uint64_t symbol_bits);
 

@@ -262,7 +262,8 @@ static Extent settled_part(const void *context, Extent part) {
   return settled(part);
 }
 
-Extent rebuilt(const Term *term) { return with_parts_mapped(term, settled_part, NULL); }
+// Builds the term anew from its settled parts.
+static Extent rebuilt(const Term *term) { return with_parts_mapped(term, settled_part, NULL); }
 
 Extent settled(Extent extent) {
   // A chain of replacements is no longer than the list of symbols, unless two forms alternate.

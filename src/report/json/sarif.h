@@ -48,8 +48,6 @@ size_t sarif_overflow(const SarifLog *self);
 
 const char *sarif_level(Severity severity);
 json_t *sarif_rule(Scribe *scribe, const Entry *entry);
-// The model's name in its bundle, or NULL.
-const char *bundle_member_of(const Review *review);
 // `member` is a path within the folder that was checked, or empty.
 json_t *sarif_artifact_location(Scribe *scribe, const Review *review, Text member);
 json_t *sarif_location(Scribe *scribe, const Review *review, const Entry *entry);

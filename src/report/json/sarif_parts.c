@@ -91,7 +91,8 @@ static Text file_in_repository(const char *file, const char *member) {
   return path;
 }
 
-const char *bundle_member_of(const Review *review) {
+// The model's name in its bundle, or NULL.
+static const char *bundle_member_of(const Review *review) {
   return review->opinions[0].report->bundle_member;
 }
 
