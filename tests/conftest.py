@@ -1,3 +1,4 @@
+import gc
 import os
 from collections import Counter
 
@@ -13,6 +14,11 @@ def pytest_addoption(parser):
     parser.addoption("--seed", default="0", help="seed of the differential test")
     parser.addoption("--encodings", type=int, default=3000, help="protobuf files per model")
     parser.addoption("--stricter", action="store_true", help="list allowed strictness as failures")
+
+
+def pytest_collection_finish():
+    """Keeps the collector off the imported modules, whose pages each forked judge would copy."""
+    gc.freeze()
 
 
 def pytest_terminal_summary(terminalreporter):

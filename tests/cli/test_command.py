@@ -377,6 +377,11 @@ def test_all_means_every_target_that_reads_the_format():
     assert targets_checked("", "--target", "all") == [None]
 
 
+def test_the_other_targets_verdict_says_if_it_has_conditions():
+    last = run(ROOT / "examples/onnx/upsampler.nnvet").stdout.splitlines()[-1]
+    assert last == b"other targets: valid for ort at some sizes"
+
+
 def test_one_file_with_no_target_mentions_the_others(folder):
     process = run("-", input=HYBRID.encode())
     assert process.returncode == 0

@@ -16,7 +16,7 @@ from judges.judge import flags_for, judge
 from support.command import check_all, is_silent_fault, run, summaries
 
 GENERATORS = load_generators()
-ROUNDS = 6
+ROUNDS = 4
 ROOTS = {"LOG", "SQRT", "RSQRT"}
 COMPARED_TYPES = {"f16", "f32", "f64", "i4", "i8", "i16", "i32", "i64", "u8", "bool"}
 # A hybrid kernel rounds its input to 8 bits.

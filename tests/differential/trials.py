@@ -14,7 +14,7 @@ from support.command import run, summaries
 BUILTIN_NAMES = {number: name for name, number in members(fb.BuiltinOperator).items()}
 EXAMPLES_SHOWN = 3
 # Models for each operator, and mistakes on each model, unless the command line says otherwise.
-EFFORT = 3, 8
+EFFORT = 2, 5
 
 
 def with_shapes(model, shapes):

@@ -2,10 +2,11 @@
 
 import pytest
 
+import nnvet
 from builders import tosa
 from judges import tosa_reference
 from judges.judge import is_installed, judge
-from support.command import errors, is_silent_fault, run, summaries, summary
+from support.command import errors, is_silent_fault, summaries, summary
 from support.golden_files import (
     GOLDEN_FILES,
     binary,
@@ -98,7 +99,7 @@ def test_reference_model_agrees(path, tmp_path):
 def test_binary_and_shown_forms_give_the_same_rules(path, tmp_path):
     cases = binary_cases(path)
     models = [binary(case) for case in cases]
-    shown = [run("show", "-", input=model).stdout for model in models]
+    shown = [nnvet.show(model) for model in models]
     for form in models, shown:
         for case, report in zip(cases, check_cases(tmp_path, cases, form), strict=True):
             rules = [finding["rule"] for finding in report["diagnostics"]]

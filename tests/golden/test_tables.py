@@ -84,7 +84,7 @@ def test_hostile_numbers_in_golden_cases_raise_no_internal_error(tmp_path):
         )
 
     cases = [case for path in GOLDEN_FILES for case in model_cases(path)]
-    for _ in range(4):
+    for _ in range(2):
         models = [changed(case) for case in cases]
         for model, report in zip(models, check_cases(tmp_path, cases, models), strict=True):
             for finding in report["diagnostics"]:

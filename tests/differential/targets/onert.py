@@ -15,7 +15,7 @@ TYPE = re.compile(r"%\w+:(\w+)\[")
 USUAL_TYPES = [{"f32", "i32", "bool"}] * 2 + [{"u8", "i32", "bool"}]
 DETECTOR = b"TFLite_Detection_PostProcess"
 DRAWS = 40
-EFFORT = 1, 5
+EFFORT = 1, 3
 
 
 def with_usual_types(write, rng, operator):

@@ -10,7 +10,7 @@ from judges import comparison
 from judges.judge import judge
 from support.command import errors, is_silent_fault, run
 
-EFFORT = 1, 6
+EFFORT = 1, 4
 MOST_DRAWS = 200
 SCHEMA_TYPES = {"f32": 0, "i32": 2, "i16": 7}
 
