@@ -2,6 +2,8 @@
 
 import contextlib
 import copy
+import tempfile
+from pathlib import Path
 
 from onnx import shape_inference
 
@@ -25,7 +27,7 @@ from soundness.outcomes import (
 from support.command import errors
 from support.onnx_verdicts import STRICTER, hear_both, with_results_exposed
 
-NETWORKS_AT_ONCE = 8
+NETWORKS_AT_ONCE = 32
 MUTANTS = 10
 
 # A kernel refuses these numbers, which an earlier node has computed from what is fed.
@@ -100,7 +102,9 @@ def outcome_of(model, hearing, running):
 def hear(trials, folder):
     """Returns a result for `onnx` and one for `ort` for each (mistake, model)."""
     models = [model for _, model in trials]
-    pairs = hear_both(models, list(map(feeds_for, models)), folder) if models else []
+    # Some file systems wait for the disk when a file is written over.
+    with tempfile.TemporaryDirectory(dir=folder) as fresh:
+        pairs = hear_both(models, list(map(feeds_for, models)), Path(fresh)) if models else []
     return [
         [
             Result(

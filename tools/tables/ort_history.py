@@ -14,6 +14,7 @@ import onnx
 
 from builders import onnx_probes
 from tables.ort_support import (
+    HALF,
     Slot,
     Use,
     Wheel,
@@ -25,8 +26,6 @@ from tables.ort_support import (
 
 LACKING = re.compile(r"NOT_IMPLEMENTED|No Op registered|is not a registered function")
 INDEX_TYPES = {"tensor(int32)", "tensor(int64)"}
-# Casts can stand in for its kernels.
-HALF = "f16"
 
 # A type of one operand, or None for having any kernel.
 Ability = tuple[Slot, str] | None

@@ -8,10 +8,7 @@ from itertools import pairwise
 
 from builders.onnx_probes import element_name
 from tables.ort_registry import Schema
-from tables.ort_support import Slot, Use, Wheel, is_standard
-
-# Casts can stand in for its kernels.
-HALF = "f16"
+from tables.ort_support import HALF, Slot, Use, Wheel, is_standard
 
 
 @dataclass(frozen=True)

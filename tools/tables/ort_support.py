@@ -17,6 +17,8 @@ from tables.ort_registry import Kernel, Registry, Schema, read_registry
 # The loader turns it into an initializer.
 NEEDS_NO_KERNEL = "Constant"
 NEWEST_TRIED = 40
+# Casts can stand in for its kernels.
+HALF = "f16"
 
 
 @dataclass(frozen=True, order=True)

@@ -15,9 +15,8 @@ static void convert(Check *c, TypeSet type) {
 }
 
 static void cast(Check *c) {
-  enum { FIRST_NUMBERED_TYPE = 6 };
   Dim to = attr(c, "to");
-  if (opset(c) >= FIRST_NUMBERED_TYPE) {
+  if (opset(c) >= FIRST_NUMBERED_CAST) {
     convert(c, attr_type(c, "to"));
   } else {
     convert(c, is_between(to, 0, COUNT_OF(named_types) - 1) ? named_types[number_or(to, 0)] : 0);

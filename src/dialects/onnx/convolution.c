@@ -158,12 +158,9 @@ static void causal_convolution(Check *c) {
 }
 
 // clang-format off
-#define WINDOW_KEYS \
+#define FILTER_KEYS \
   {"kernel_shape", FIELD_LONGS}, {"strides", FIELD_LONGS}, {"dilations", FIELD_LONGS}, \
   {"pads", FIELD_LONGS}, {"group", FIELD_LONG, 1}
-#define WINDOW_ATTRS \
-  {"kernel_shape", AT_LEAST(1)}, {"strides", AT_LEAST(1)}, {"dilations", AT_LEAST(1)}, \
-  {"pads", AT_LEAST(0)}, {"group", AT_LEAST(1)}
 // clang-format on
 
 static const Operand float_inputs[] = {{"X", T, .rank = AT_LEAST(3)},
@@ -171,8 +168,8 @@ static const Operand float_inputs[] = {{"X", T, .rank = AT_LEAST(3)},
                                        {"B", T, .rank = EXACTLY(1), OPTIONAL},
                                        {0}};
 static const Field convolution_keys[] = {
-    WINDOW_KEYS, {"auto_pad", FIELD_CHOICE, .choices = auto_pads}, {0}};
-static const Attr convolution_attrs[] = {WINDOW_ATTRS, {0}};
+    FILTER_KEYS, {"auto_pad", FIELD_CHOICE, .choices = auto_pads}, {0}};
+static const Attr convolution_attrs[] = {FILTER_ATTRS, {0}};
 
 static const Op conv_op = {
     .name = "Conv",
@@ -213,10 +210,10 @@ static const Op conv_transpose_op = {
     .name = "ConvTranspose",
     .inputs = float_inputs,
     .results = y_row,
-    .keys = LIST(Field, WINDOW_KEYS, {"auto_pad", FIELD_CHOICE, .choices = auto_pads},
+    .keys = LIST(Field, FILTER_KEYS, {"auto_pad", FIELD_CHOICE, .choices = auto_pads},
                  {"output_padding", FIELD_LONGS}, {"output_shape", FIELD_LONGS}),
     .attrs =
-        LIST(Attr, WINDOW_ATTRS, {"output_padding", AT_LEAST(0)}, {"output_shape", AT_LEAST(1)}),
+        LIST(Attr, FILTER_ATTRS, {"output_padding", AT_LEAST(0)}, {"output_shape", AT_LEAST(1)}),
     .types = floats_until_22,
     .check = transposed_convolution,
 };
@@ -227,8 +224,8 @@ static const Op deform_conv_op = {
     .inputs = LIST(Operand, {"X", T, .rank = AT_LEAST(3)}, {"W", T, .rank = AT_LEAST(3)},
                    {"offset", T}, {"B", T, .rank = EXACTLY(1), OPTIONAL}, {"mask", T, OPTIONAL}),
     .results = y_row,
-    .keys = LIST(Field, WINDOW_KEYS, {"offset_group", FIELD_LONG, 1}),
-    .attrs = LIST(Attr, WINDOW_ATTRS, {"offset_group", AT_LEAST(1)}),
+    .keys = LIST(Field, FILTER_KEYS, {"offset_group", FIELD_LONG, 1}),
+    .attrs = LIST(Attr, FILTER_ATTRS, {"offset_group", AT_LEAST(1)}),
     .types = floats_until_22,
     .check = deformable_convolution,
 };

@@ -5,8 +5,10 @@
 #include "ops/op.h"
 
 #define ML_DOMAIN "ai.onnx.ml"
+#define EXPORT_AGAIN "export the model again, or mend the tool that edited it"
 
 extern const Dialect onnx_dialect;
+extern const Rule onnx_rules[];
 extern const Domain onnx_ml_domain;
 // Stands for the call of any local function.
 extern const Op onnx_call_op;

@@ -33,6 +33,9 @@
   {I4 | U4, .since = 21}, {F4E2M1, .since = 23}, {F8E8M0, .since = 24}, {I2 | U2, .since = 25}
 // clang-format on
 
+// Before it, Cast names its type in words.
+enum { FIRST_NUMBERED_CAST = 6 };
+
 // Returns the opset of the default domain whose conventions hold for the node. In another domain
 // that is the newest, whatever the node's own version.
 int32_t opset(Check *c);

@@ -1,7 +1,7 @@
 // Pools, and the operators that undo a sliding window.
 #include "dialects/onnx/shared.h"
 
-Window window_of_pool(Check *c, Shape x) {
+static Window window_of_pool(Check *c, Shape x) {
   Ints kernel = attr_ints(c, "kernel_shape");
   Dim axes = sub(rank(x), number(2));
   if (!has_attr(c, "kernel_shape")) {
@@ -11,15 +11,18 @@ Window window_of_pool(Check *c, Shape x) {
   return plain_window(c, axes, shape_of_ints(c, kernel));
 }
 
-static void pool(Check *c) {
+void check_pool(Check *c, PoolForm form) {
   Shape x = input(c, "X");
   Window window = window_of_pool(c, x);
-  window.dilations = window_list(c, "dilations", window.axes);
+  window.dilations = form.dilated ? window_list(c, "dilations", window.axes) : window.dilations;
   window.auto_pad = attr(c, "auto_pad");
-  window.rounds_up = strict_flag(c, "ceil_mode");
+  window.rounds_up = form.rounds ? strict_flag(c, "ceil_mode") : number(0);
   window.may_overhang = is(window.rounds_up, 0);
-  infer(c, "Y", windowed_shape(c, &window, x, dim(x, 1)));
+  window.channels_last = form.channels_last;
+  infer(c, "Y", windowed_shape(c, &window, x, channels_of(&window, x)));
 }
+
+static void pool(Check *c) { check_pool(c, (PoolForm){.dilated = true, .rounds = true}); }
 
 static void max_pool(Check *c) {
   pool(c);
@@ -87,7 +90,6 @@ static void columns_to_image(Check *c) {
 // clang-format off
 #define POOL_KEYS \
   {"auto_pad", FIELD_CHOICE, .choices = auto_pads}, {"strides", FIELD_LONGS}, {"pads", FIELD_LONGS}
-#define POOL_ATTRS {"kernel_shape", AT_LEAST(1)}, {"strides", AT_LEAST(1)}, {"pads", AT_LEAST(0)}
 // clang-format on
 
 static const Operand image_row[] = {{"X", T, .rank = AT_LEAST(3)}, {0}};

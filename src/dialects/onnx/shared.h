@@ -7,13 +7,27 @@
 
 // Windows (convolution.c, pooling.c).
 
+// clang-format off
+#define POOL_ATTRS {"kernel_shape", AT_LEAST(1)}, {"strides", AT_LEAST(1)}, {"pads", AT_LEAST(0)}
+#define FILTER_ATTRS \
+  {"kernel_shape", AT_LEAST(1)}, {"strides", AT_LEAST(1)}, {"dilations", AT_LEAST(1)}, \
+  {"pads", AT_LEAST(0)}, {"group", AT_LEAST(1)}
+// clang-format on
+
 void check_convolution(Check *c);
 void check_quantized_convolution(Check *c, bool channels_last);
 // `pads` is NULL for the attribute.
 Window window_of_filter(Check *c, bool pads_automatically, const Ints *pads);
 // `stated` has the sizes of the result, or is empty.
 void convolve_transposed(Check *c, const Window *window, Ints stated);
-Window window_of_pool(Check *c, Shape x);
+
+typedef struct {
+  bool channels_last;
+  bool dilated; // the operator has dilations
+  bool rounds;  // it has ceil_mode
+} PoolForm;
+
+void check_pool(Check *c, PoolForm form);
 
 // Products (matrix.c).
 

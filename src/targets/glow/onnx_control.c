@@ -29,8 +29,7 @@ static void check_activations(Check *c) {
   Dim count = length(attr_ints(c, "activations"));
   for (int64_t i = 0; less(number(i), count) && !failed(c); i++) {
     Text name = attr_text_at(c, "activations", i);
-    if (name.chars && !text_is(name, "Relu") && !text_is(name, "Tanh") &&
-        !text_is(name, "Sigmoid")) {
+    if (name.chars && !text_is_one_of(name, WORDS("Relu", "Tanh", "Sigmoid"))) {
       fail(c, "unsupported-option",
            SAY("activations has {}, expected Relu, Tanh or Sigmoid", arg(name)));
     }

@@ -157,13 +157,12 @@ static void running_sum(Check *c) {
 }
 
 static void cast(Check *c) {
-  enum { FIRST_OPSET_WITH_NUMBER = 6 };
   Tensor given = tensor(c, "input");
   Tensor result = tensor(c, "output");
   if (failed(c)) {
     return;
   }
-  if (opset(c) < FIRST_OPSET_WITH_NUMBER) {
+  if (opset(c) < FIRST_NUMBERED_CAST) {
     fail(c, "unsupported-option",
          SAY("to is a string in opset {}, but Glow takes only a number", arg(opset(c))));
   } else if (given.type & (I8 | U8 | I16)) {

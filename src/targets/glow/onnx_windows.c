@@ -6,8 +6,7 @@
 enum { FIRST_SPATIAL_AXIS = 2, BIAS_POSITION = 2, VOLUME_RANK = 5 };
 
 static bool pads_to_same(Check *c) {
-  Dim mode = attr(c, "auto_pad");
-  return !has_attr(c, "pads") && (is(mode, PAD_SAME_UPPER) || is(mode, PAD_SAME_LOWER));
+  return !has_attr(c, "pads") && is_same_padding(attr(c, "auto_pad"));
 }
 
 // Glow works out the padding in unsigned numbers, and does not clamp it to 0.

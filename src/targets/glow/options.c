@@ -16,11 +16,10 @@ void expect_option(Check *c, const char *name, int64_t taken, const char *words)
   }
 }
 
-bool expect_attr_set(Check *c, const char *name) {
+void expect_attr_set(Check *c, const char *name) {
   if (!has_attr(c, name) && !failed(c)) {
     fail(c, "missing-attr", SAY("{} is not set, and Glow has no default for it", arg(name)));
   }
-  return has_attr(c, name);
 }
 
 void expect_no_gap(Check *c, const char *name, uint32_t position) {

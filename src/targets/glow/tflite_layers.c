@@ -126,13 +126,11 @@ static void fully_connected(Check *c) {
   }
 }
 
-static void pool(Check *c) { expect_inherited_quantization(c, "input"); }
-
 // The verifier wants one type for the input and the filter, and the loader reads u8 as i8.
 static const Operand convolution_types[] = {{"input", F32 | I8 | U8}, {0}};
 
 const Kernel glow_tflite_layer_kernels[] = {
-    {"AVERAGE_POOL_2D", .check = pool, .resizes_results = true},
+    {"AVERAGE_POOL_2D", .check = keeps_quantization, .resizes_results = true},
     // The loader clears a channel whose scales are 0, which is what they mean.
     {"CONV_2D", .demands = convolution_types, .check = conv_2d, .resizes_results = true},
     // It does so here too, but as if the filter had its channels first.
@@ -140,6 +138,6 @@ const Kernel glow_tflite_layer_kernels[] = {
      .overrides = LIST(Override, {"zero-scales", OUT_OF_BOUNDS}), .check = depthwise_conv_2d,
      .resizes_results = true},
     {"FULLY_CONNECTED", .check = fully_connected, .resizes_results = true},
-    {"MAX_POOL_2D", .check = pool, .resizes_results = true},
+    {"MAX_POOL_2D", .check = keeps_quantization, .resizes_results = true},
     {0},
 };

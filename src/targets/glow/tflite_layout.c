@@ -1,8 +1,6 @@
 // The operators that move elements in Glow's TFLite loader.
 #include "targets/glow/glow.h"
 
-static void keeps_type(Check *c) { expect_inherited_quantization(c, "input"); }
-
 // The loader takes the stored shape, and works one out only from the options of RESHAPE.
 static void reshape(Check *c) {
   Shape x = input(c, "input");
@@ -18,7 +16,7 @@ static void reshape(Check *c) {
              owner_of(stored), arg(stored), arg(element_count(x))));
   }
   infer(c, "output", stored);
-  keeps_type(c);
+  keeps_quantization(c);
 }
 
 static void pad(Check *c) { expect_known_at_load(c, "paddings"); }
@@ -29,22 +27,22 @@ static void transpose(Check *c) {
     expect_items_between(c, "unsupported-option", ints(c, tensor(c, "perm")), number(0),
                          sub(rank(input(c, "input")), number(1)));
   }
-  keeps_type(c);
+  keeps_quantization(c);
 }
 
 static void split(Check *c) {
   expect_known_at_load(c, "axis");
-  keeps_type(c);
+  keeps_quantization(c);
 }
 
 static void tile(Check *c) {
   expect_known_at_load(c, "multiples");
-  keeps_type(c);
+  keeps_quantization(c);
 }
 
 static void slice(Check *c) {
   expect_known_at_load(c, "begin");
-  keeps_type(c);
+  keeps_quantization(c);
 }
 
 static bool lacks_bit(Check *c, const char *mask, int32_t axis) {
@@ -81,13 +79,13 @@ static void strided_slice(Check *c) {
     check_sliced_axis(c, axis);
   }
   expect_assumed(c, "offset", 0);
-  keeps_type(c);
+  keeps_quantization(c);
 }
 
 static void resize(Check *c) {
   expect_assumed(c, "align_corners", 0);
   expect_assumed(c, "half_pixel_centers", 0);
-  keeps_type(c);
+  keeps_quantization(c);
 }
 
 static void gather_nd(Check *c) { expect_inherited_quantization(c, "params"); }
@@ -105,7 +103,7 @@ static void check_blocks(Check *c, const char *margins) {
     fail(c, "unsupported-option",
          SAY("{} is {}, expected two equal sizes", owner_of_ints(block), arg(block)));
   }
-  keeps_type(c);
+  keeps_quantization(c);
 }
 
 static void space_to_batch(Check *c) { check_blocks(c, "paddings"); }
@@ -117,7 +115,7 @@ static const Override unread_options[] = {{"options", .waived = true}, {0}};
 const Kernel glow_tflite_layout_kernels[] = {
     {"BATCH_TO_SPACE_ND", .demands = images, .check = batch_to_space},
     {"CONCATENATION"},
-    {"DEPTH_TO_SPACE", .check = keeps_type},
+    {"DEPTH_TO_SPACE", .check = keeps_quantization},
     {"EXPAND_DIMS", .check = reshape, .replaces_function = true},
     {"GATHER", .demands = LIST(Operand, {"indices", I32 | I64}), .check = gather},
     {"GATHER_ND", .demands = LIST(Operand, {"indices", I32 | I64}), .check = gather_nd},
@@ -130,13 +128,13 @@ const Kernel glow_tflite_layout_kernels[] = {
     {"SHAPE", .overrides = unread_options},
     {"SLICE", .demands = LIST(Operand, {"begin", I32}), .check = slice},
     {"SPACE_TO_BATCH_ND", .demands = images, .check = space_to_batch, .resizes_results = true},
-    {"SPACE_TO_DEPTH", .check = keeps_type},
+    {"SPACE_TO_DEPTH", .check = keeps_quantization},
     {"SPLIT", .check = split, .resizes_results = true},
     {"SQUEEZE", .overrides = unread_options, .check = reshape, .replaces_function = true},
     {"STRIDED_SLICE", .check = strided_slice, .resizes_results = true},
     {"TILE", .check = tile, .resizes_results = true},
     {"TRANSPOSE", .demands = LIST(Operand, {"perm", I32}), .check = transpose,
      .resizes_results = true},
-    {"UNPACK", .check = keeps_type},
+    {"UNPACK", .check = keeps_quantization},
     {0},
 };

@@ -30,7 +30,6 @@ static void expect_one_sided(Check *c, const char *left, const char *right, bool
 static void pairwise(Check *c) { expect_one_sided(c, "input1", "input2", true); }
 static void extremum(Check *c) { expect_one_sided(c, "input1", "input2", false); }
 static void prelu(Check *c) { expect_one_sided(c, "input", "alpha", true); }
-static void keeps_type(Check *c) { expect_inherited_quantization(c, "input"); }
 static void find_extremum(Check *c) { expect_known_at_load(c, "axis"); }
 
 static void select_elements(Check *c) {
@@ -63,7 +62,7 @@ static void mean(Check *c) {
     previous = axis;
   }
   if (pools) {
-    expect_inherited_quantization(c, "input");
+    keeps_quantization(c);
   }
 }
 
@@ -102,7 +101,7 @@ const Kernel glow_tflite_math_kernels[] = {
     {"DEQUANTIZE"},
     {"DIV"},
     {"EQUAL", .check = pairwise, .resizes_results = true},
-    {"EXP", .check = keeps_type, .resizes_results = true},
+    {"EXP", .check = keeps_quantization, .resizes_results = true},
     {"FLOOR"},
     {"GREATER", .check = pairwise, .resizes_results = true},
     {"GREATER_EQUAL", .check = pairwise, .resizes_results = true},

@@ -67,6 +67,8 @@ void expect_inherited_quantization(Check *c, const char *name) {
   }
 }
 
+void keeps_quantization(Check *c) { expect_inherited_quantization(c, "input"); }
+
 // The loader builds every constant, whether a node reads it or not.
 void check_glow_tflite_model(Checker *checker) {
   const Graph *graph = &checker_model(checker)->graphs[0];

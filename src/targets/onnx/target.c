@@ -4,7 +4,6 @@
 #include "targets/ort/tables.h"
 #include "targets/targets.h"
 
-#define EXPORT_AGAIN "export the model again, or mend the tool that edited it"
 #define REFRESH                                                                                    \
   "the file's declaration is not what the inputs give; correct it, or clear it and run shape "     \
   "inference again"

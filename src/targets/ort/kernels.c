@@ -227,7 +227,6 @@ static void check_rms_normalization(Check *c) { expect_one_type(c, "scale", "X")
 
 // The casts that stand in for a kernel do not exist in the form that opset 1 has.
 static void check_early_half(Check *c) {
-  enum { FIRST_NUMBERED_CAST = 6 };
   Tensor x = input_at(c, 0);
   if (!failed(c) && x.type == F16 && opset(c) < FIRST_NUMBERED_CAST) {
     fail(c, "unsupported-type",

@@ -36,8 +36,7 @@ TypeSet ort_runnable_types(const Op *op) {
     bool is_own = strcmp(ort_kernels[i].span.domain, op_domain_name(op)) == 0;
     found |= is_own ? input_types(&ort_kernels[i], main_input(op)) : 0;
   }
-  // Casts stand in for a kernel.
-  return found | (found & F32 ? F16 : 0);
+  return with_casts(found);
 }
 
 static bool has_half_input(Check *c) {
@@ -142,7 +141,6 @@ static void report_no_kernel(Check *c, Rows rows) {
 }
 
 static void check_kernel(Check *c) {
-  enum { FIRST_NUMBERED_CAST = 6 };
   const Opcode *opcode = checked_node(c)->opcode;
   Rows rows = ort_kernel_rows(opcode->name);
   Refusal refusal = {0};

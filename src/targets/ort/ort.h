@@ -13,6 +13,8 @@ extern const Kernel ort_kernel_limits[];
 
 void ort_check_node(Check *c);
 bool ort_report_unchecked(Checker *checker, const Node *node, uint32_t graph, uint32_t index);
+// The loader casts f16 for a kernel that takes f32.
+static inline TypeSet with_casts(TypeSet taken) { return taken | (taken & F32 ? F16 : 0); }
 // Those of its main input, in any opset.
 TypeSet ort_runnable_types(const Op *op);
 // Those that the newest release takes for one operand, if the others stay as they are.

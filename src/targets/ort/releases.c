@@ -109,9 +109,6 @@ static Text name_in_body(Text name) {
   return name;
 }
 
-// The loader casts f16 for a kernel that takes f32.
-static TypeSet with_casts(TypeSet taken) { return taken | (taken & F32 ? F16 : 0); }
-
 static bool is_of_whole_kernel(const Arrival *row) {
   return !row->cell.types && !row->attribute && !row->inputs.bounded && !row->results.bounded;
 }

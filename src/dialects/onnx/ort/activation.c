@@ -21,12 +21,6 @@ static void scaled_silu(Check *c) {
   same_shape(c);
 }
 
-static void expect_set(Check *c, const char *name) {
-  if (!has_attr(c, name) && !failed(c)) {
-    fail(c, "attr-missing", SAY("{} is not set, but the kernel needs it", arg(name)));
-  }
-}
-
 static void needs_alpha_and_beta(Check *c) {
   expect_set(c, "alpha");
   expect_set(c, "beta");
@@ -79,10 +73,7 @@ static const Op scaled_si_lu_op = {
 };
 
 static const Op affine_op = {
-    .name = "Affine",
-    .guest = true,
-    .removed_in = 10,
-    .ignores_extra_inputs = true,
+    EXPERIMENTAL("Affine"),
     .inputs = x_row,
     .results = y_row,
     .keys = LIST(Field, {"alpha", FIELD_FLOAT, .preset_real = 1.0F}, {"beta", FIELD_FLOAT}),
@@ -91,34 +82,19 @@ static const Op affine_op = {
 };
 
 static const Op scale_op = {
-    .name = "Scale",
-    .guest = true,
-    .removed_in = 10,
-    .ignores_extra_inputs = true,
-    .inputs = x_row,
-    .results = y_row,
-    .keys = LIST(Field, {"scale", FIELD_FLOAT, .preset_real = 1.0F}),
-    .types = plain_floats,
-    .check = same_shape,
+    EXPERIMENTAL("Scale"), .inputs = x_row,
+    .results = y_row,      .keys = LIST(Field, {"scale", FIELD_FLOAT, .preset_real = 1.0F}),
+    .types = plain_floats, .check = same_shape,
 };
 
 static const Op scaled_tanh_op = {
-    .name = "ScaledTanh",
-    .guest = true,
-    .removed_in = 10,
-    .ignores_extra_inputs = true,
-    .inputs = x_row,
-    .results = y_row,
-    .keys = LIST(Field, {"alpha", FIELD_FLOAT}, {"beta", FIELD_FLOAT}),
-    .types = plain_floats,
-    .check = needs_alpha_and_beta,
+    EXPERIMENTAL("ScaledTanh"), .inputs = x_row,
+    .results = y_row,           .keys = LIST(Field, {"alpha", FIELD_FLOAT}, {"beta", FIELD_FLOAT}),
+    .types = plain_floats,      .check = needs_alpha_and_beta,
 };
 
 static const Op parametric_softplus_op = {
-    .name = "ParametricSoftplus",
-    .guest = true,
-    .removed_in = 10,
-    .ignores_extra_inputs = true,
+    EXPERIMENTAL("ParametricSoftplus"),
     .inputs = x_row,
     .results = y_row,
     .keys = LIST(Field, {"alpha", FIELD_FLOAT}, {"beta", FIELD_FLOAT}),
@@ -138,10 +114,7 @@ const Op ort_thresholded_relu_op = {
 };
 
 static const Op image_scaler_op = {
-    .name = "ImageScaler",
-    .guest = true,
-    .removed_in = 10,
-    .ignores_extra_inputs = true,
+    EXPERIMENTAL("ImageScaler"),
     .inputs = LIST(Operand, {"X", T, .rank = AT_LEAST(4)}),
     .results = y_row,
     .keys = LIST(Field, {"bias", FIELD_FLOATS}, {"scale", FIELD_FLOAT, .preset_real = 1.0F}),

@@ -23,6 +23,12 @@ void expect_given_just_if(Check *c, const char *name, bool needed, const char *u
   }
 }
 
+void expect_set(Check *c, const char *name) {
+  if (!has_attr(c, name) && !failed(c)) {
+    fail(c, "attr-missing", SAY("{} is not set, but the kernel needs it", arg(name)));
+  }
+}
+
 void expect_left_out(Check *c, const char *name) {
   if (is_given(c, name)) {
     fail(c, "unsupported-option",

@@ -39,32 +39,21 @@ static void transposed_convolution(Check *c) {
   convolve_transposed(c, &window, (Ints){.owner = NO_OWNER});
 }
 
-void check_own_pool(Check *c, bool channels_last, bool dilated, bool rounds) {
-  Shape x = input(c, "X");
-  Window window = window_of_pool(c, x);
-  window.dilations = dilated ? window_list(c, "dilations", window.axes) : window.dilations;
-  window.auto_pad = attr(c, "auto_pad");
-  window.rounds_up = rounds ? strict_flag(c, "ceil_mode") : number(0);
-  window.may_overhang = is(window.rounds_up, 0);
-  window.channels_last = channels_last;
-  infer(c, "Y", windowed_shape(c, &window, x, channels_of(&window, x)));
+static void channels_last_pool(Check *c) {
+  check_pool(c, (PoolForm){.channels_last = true, .dilated = true, .rounds = true});
 }
-
-static void channels_last_pool(Check *c) { check_own_pool(c, true, true, true); }
 
 static void masked_pool(Check *c) {
   Shape x = input(c, "X");
-  if (!has_attr(c, "kernel_shape")) {
-    fail(c, "attr-missing", SAY("kernel_shape is not set, but the kernel needs it"));
-  }
+  expect_set(c, "kernel_shape");
   expect_sizes_of(c, "M", followed_by(c, SHAPE(c, unknown(), unknown()), dims_from(x, number(2))));
-  check_own_pool(c, false, false, false);
+  check_pool(c, (PoolForm){0});
 }
 
 static void quantized_pool(Check *c) {
   expect_true_scalars(c, WORDS("x_scale", "x_zero_point", "y_scale", "y_zero_point"));
   if (known(attr(c, "channels_last"))) {
-    check_own_pool(c, is_set(attr(c, "channels_last")), false, true);
+    check_pool(c, (PoolForm){.channels_last = is_set(attr(c, "channels_last")), .rounds = true});
   }
 }
 
@@ -104,8 +93,7 @@ static const Op fused_conv_op = {
                  {"auto_pad", FIELD_CHOICE, .choices = auto_pads}, {"dilations", FIELD_LONGS},
                  {"group", FIELD_LONG, 1}, {"kernel_shape", FIELD_LONGS}, {"pads", FIELD_LONGS},
                  {"strides", FIELD_LONGS}),
-    .attrs = LIST(Attr, {"kernel_shape", AT_LEAST(1)}, {"strides", AT_LEAST(1)},
-                  {"pads", AT_LEAST(0)}, {"dilations", AT_LEAST(1)}, {"group", AT_LEAST(1)}),
+    .attrs = LIST(Attr, FILTER_ATTRS),
     .types = plain_floats,
     .check = fused_convolution,
 };
@@ -120,8 +108,7 @@ static const Op q_linear_conv_op = {
         LIST(Field, {"auto_pad", FIELD_CHOICE, .choices = auto_pads}, {"channels_last", FIELD_LONG},
              {"dilations", FIELD_LONGS}, {"group", FIELD_LONG, 1}, {"kernel_shape", FIELD_LONGS},
              {"pads", FIELD_LONGS}, {"strides", FIELD_LONGS}),
-    .attrs = LIST(Attr, {"kernel_shape", AT_LEAST(1)}, {"strides", AT_LEAST(1)},
-                  {"pads", AT_LEAST(0)}, {"dilations", AT_LEAST(1)}, {"group", AT_LEAST(1)}),
+    .attrs = LIST(Attr, FILTER_ATTRS),
     .types = LIST(TypeRow, {I8 | U8, I8 | U8, I8 | U8}),
     .check = quantized_convolution,
 };
@@ -150,8 +137,7 @@ static const Op nhwc_max_pool_op = {
     .keys = LIST(Field, {"kernel_shape", FIELD_LONGS, .required = true},
                  {"auto_pad", FIELD_CHOICE, .choices = auto_pads}, {"ceil_mode", FIELD_LONG},
                  {"dilations", FIELD_LONGS}, {"pads", FIELD_LONGS}, {"strides", FIELD_LONGS}),
-    .attrs = LIST(Attr, {"kernel_shape", AT_LEAST(1)}, {"strides", AT_LEAST(1)},
-                  {"pads", AT_LEAST(0)}, {"dilations", AT_LEAST(1)}),
+    .attrs = LIST(Attr, POOL_ATTRS, {"dilations", AT_LEAST(1)}),
     .types = signed_or_unsigned_bytes,
     .check = channels_last_pool,
 };
@@ -163,8 +149,7 @@ static const Op maxpool_with_mask_op = {
     .keys =
         LIST(Field, {"auto_pad", FIELD_CHOICE, .choices = auto_pads}, {"kernel_shape", FIELD_LONGS},
              {"pads", FIELD_LONGS}, {"storage_order", FIELD_LONG}, {"strides", FIELD_LONGS}),
-    .attrs =
-        LIST(Attr, {"kernel_shape", AT_LEAST(1)}, {"strides", AT_LEAST(1)}, {"pads", AT_LEAST(0)}),
+    .attrs = LIST(Attr, POOL_ATTRS),
     .check = masked_pool,
 };
 
@@ -178,8 +163,7 @@ static const Op q_linear_average_pool_op = {
                  {"auto_pad", FIELD_CHOICE, .choices = auto_pads}, {"ceil_mode", FIELD_LONG},
                  {"channels_last", FIELD_LONG}, {"count_include_pad", FIELD_LONG},
                  {"pads", FIELD_LONGS}, {"strides", FIELD_LONGS}),
-    .attrs =
-        LIST(Attr, {"kernel_shape", AT_LEAST(1)}, {"strides", AT_LEAST(1)}, {"pads", AT_LEAST(0)}),
+    .attrs = LIST(Attr, POOL_ATTRS),
     .types = signed_or_unsigned_bytes,
     .check = quantized_pool,
 };

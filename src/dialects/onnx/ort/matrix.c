@@ -48,7 +48,7 @@ static void fused_general_product(Check *c) {
   const char *const *with_alpha = WORDS("LeakyRelu", "Elu", "Celu", "ThresholdedRelu",
                                         "HardSigmoid", "Selu", "ParametricSoftplus", "ScaledTanh");
   if (!has_attr(c, "activation")) {
-    fail(c, "attr-missing", SAY("activation is not set, but the kernel needs it"));
+    expect_set(c, "activation");
   } else if (activation.chars && !text_is_one_of(activation, plain) &&
              !text_is_one_of(activation, with_alpha)) {
     fail(c, "attr",

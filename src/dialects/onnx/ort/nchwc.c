@@ -46,7 +46,7 @@ static void convolution(Check *c) {
 
 static void pool(Check *c) {
   blocked_input(c);
-  check_own_pool(c, false, true, true);
+  check_pool(c, (PoolForm){.dilated = true, .rounds = true});
 }
 
 static void global_pool(Check *c) {
@@ -94,8 +94,7 @@ static const Op conv_op = {
                  {"auto_pad", FIELD_CHOICE, .choices = auto_pads}, {"dilations", FIELD_LONGS},
                  {"group", FIELD_LONG, 1}, {"kernel_shape", FIELD_LONGS}, {"pads", FIELD_LONGS},
                  {"strides", FIELD_LONGS}),
-    .attrs = LIST(Attr, {"kernel_shape", AT_LEAST(1)}, {"strides", AT_LEAST(1)},
-                  {"pads", AT_LEAST(0)}, {"dilations", AT_LEAST(1)}, {"group", AT_LEAST(1)}),
+    .attrs = LIST(Attr, FILTER_ATTRS),
     .check = convolution,
 };
 
@@ -107,8 +106,7 @@ static const Op max_pool_op = {
                  {"auto_pad", FIELD_CHOICE, .choices = auto_pads}, {"ceil_mode", FIELD_LONG},
                  {"dilations", FIELD_LONGS}, {"pads", FIELD_LONGS}, {"storage_order", FIELD_LONG},
                  {"strides", FIELD_LONGS}),
-    .attrs = LIST(Attr, {"kernel_shape", AT_LEAST(1)}, {"strides", AT_LEAST(1)},
-                  {"pads", AT_LEAST(0)}, {"dilations", AT_LEAST(1)}),
+    .attrs = LIST(Attr, POOL_ATTRS, {"dilations", AT_LEAST(1)}),
     .check = pool,
 };
 
@@ -120,8 +118,7 @@ static const Op average_pool_op = {
                  {"auto_pad", FIELD_CHOICE, .choices = auto_pads}, {"ceil_mode", FIELD_LONG},
                  {"count_include_pad", FIELD_LONG}, {"dilations", FIELD_LONGS},
                  {"pads", FIELD_LONGS}, {"strides", FIELD_LONGS}),
-    .attrs = LIST(Attr, {"kernel_shape", AT_LEAST(1)}, {"strides", AT_LEAST(1)},
-                  {"pads", AT_LEAST(0)}, {"dilations", AT_LEAST(1)}),
+    .attrs = LIST(Attr, POOL_ATTRS, {"dilations", AT_LEAST(1)}),
     .check = pool,
 };
 

@@ -10,6 +10,9 @@
 #define LAYER_FLOATS (F32 | F16 | BF16)
 #define MICROSOFT(bare) .name = "com.microsoft." bare, .domain = &microsoft_domain, .guest = true
 #define NCHWC(bare) .name = "com.microsoft.nchwc." bare, .domain = &nchwc_domain, .guest = true
+// The standard had it on trial until opset 10.
+#define EXPERIMENTAL(bare)                                                                         \
+  .name = (bare), .guest = true, .removed_in = 10, .ignores_extra_inputs = true
 
 extern const Domain microsoft_domain;
 extern const Domain nchwc_domain;
@@ -26,6 +29,8 @@ void expect_given(Check *c, const char *name, bool needed, const char *user);
 void expect_together(Check *c, const char *first, const char *second);
 // Also refuses the operand where it is not needed.
 void expect_given_just_if(Check *c, const char *name, bool needed, const char *user);
+// Reports `attr-missing` for an attribute that the schema leaves optional.
+void expect_set(Check *c, const char *name);
 // Both report `unsupported-option`, for what only another provider implements.
 void expect_left_out(Check *c, const char *name);
 void expect_preset(Check *c, const char *name, int64_t preset);
@@ -73,12 +78,8 @@ Dim captured_steps(Check *c, Dim batch);
 // Reports `scalar` and `absent` where the loader takes nothing but a scalar (quantized.c).
 void expect_true_scalars(Check *c, const char *const *names);
 
-// Convolutions and pools (convolution.c).
-
-// Checks the attributes that fuse an activation into a convolution.
+// Checks the attributes that fuse an activation into a convolution (convolution.c).
 void expect_fused_activation(Check *c);
-// `dilated` and `rounds` say whether the operator has dilations and ceil_mode.
-void check_own_pool(Check *c, bool channels_last, bool dilated, bool rounds);
 
 // Each family's file lists its operators, ending in NULL.
 extern const Op *const ort_activation_ops[];

@@ -80,6 +80,22 @@ static void concatenate(Check *c) {
   infer(c, "Y", with_dim(c, joined, axis, length));
 }
 
+static const Operand binary_inputs[] = {{"A", T},
+                                        {"A_scale", F32},
+                                        {"A_zero_point", T, .optional = true},
+                                        {"B", T},
+                                        {"B_scale", F32},
+                                        {"B_zero_point", T, .optional = true},
+                                        {"C_scale", F32},
+                                        {"C_zero_point", T, OPTIONAL},
+                                        {0}};
+static const Operand unary_inputs[] = {{"X", T},
+                                       {"X_scale", F32},
+                                       {"X_zero_point", T, .optional = true},
+                                       {"Y_scale", F32},
+                                       {"Y_zero_point", T, OPTIONAL},
+                                       {0}};
+
 static const Op quantize_linear_op = {
     MICROSOFT("QuantizeLinear"),
     .inputs = LIST(Operand, {"x", T}, {"y_scale", T}, {"y_zero_point", U, OPTIONAL}),
@@ -99,29 +115,18 @@ static const Op dequantize_linear_op = {
 };
 
 static const Op q_linear_add_op = {
-    MICROSOFT("QLinearAdd"),
-    .inputs = LIST(Operand, {"A", T}, {"A_scale", F32}, {"A_zero_point", T, .optional = true},
-                   {"B", T}, {"B_scale", F32}, {"B_zero_point", T, .optional = true},
-                   {"C_scale", F32}, {"C_zero_point", T, OPTIONAL}),
-    .results = LIST(Operand, {"C", T}),
-    .types = signed_or_unsigned_bytes,
-    .check = binary,
+    MICROSOFT("QLinearAdd"),           .inputs = binary_inputs, .results = LIST(Operand, {"C", T}),
+    .types = signed_or_unsigned_bytes, .check = binary,
 };
 
 static const Op q_linear_mul_op = {
-    MICROSOFT("QLinearMul"),
-    .inputs = LIST(Operand, {"A", T}, {"A_scale", F32}, {"A_zero_point", T, .optional = true},
-                   {"B", T}, {"B_scale", F32}, {"B_zero_point", T, .optional = true},
-                   {"C_scale", F32}, {"C_zero_point", T, OPTIONAL}),
-    .results = LIST(Operand, {"C", T}),
-    .types = signed_or_unsigned_bytes,
-    .check = binary,
+    MICROSOFT("QLinearMul"),           .inputs = binary_inputs, .results = LIST(Operand, {"C", T}),
+    .types = signed_or_unsigned_bytes, .check = binary,
 };
 
 static const Op q_linear_leaky_relu_op = {
     MICROSOFT("QLinearLeakyRelu"),
-    .inputs = LIST(Operand, {"X", T}, {"X_scale", F32}, {"X_zero_point", T, .optional = true},
-                   {"Y_scale", F32}, {"Y_zero_point", T, OPTIONAL}),
+    .inputs = unary_inputs,
     .results = y_row,
     .keys = LIST(Field, {"alpha", FIELD_FLOAT, .preset_real = 0.01F}),
     .types = signed_or_unsigned_bytes,
@@ -129,12 +134,8 @@ static const Op q_linear_leaky_relu_op = {
 };
 
 static const Op q_linear_sigmoid_op = {
-    MICROSOFT("QLinearSigmoid"),
-    .inputs = LIST(Operand, {"X", T}, {"X_scale", F32}, {"X_zero_point", T, .optional = true},
-                   {"Y_scale", F32}, {"Y_zero_point", T, OPTIONAL}),
-    .results = y_row,
-    .types = signed_or_unsigned_bytes,
-    .check = unary,
+    MICROSOFT("QLinearSigmoid"),       .inputs = unary_inputs, .results = y_row,
+    .types = signed_or_unsigned_bytes, .check = unary,
 };
 
 static const Op q_linear_softmax_op = {

@@ -2,9 +2,7 @@
 #include "dialects/onnx/ort/ops.h"
 
 static Cell check_layer(Check *c, Dim added_features, bool transposed) {
-  if (!has_attr(c, "hidden_size")) {
-    fail(c, "attr-missing", SAY("hidden_size is not set, but the kernel needs it"));
-  }
+  expect_set(c, "hidden_size");
   return check_lstm(c, (CellForm){number(0), added_features, transposed});
 }
 
@@ -36,6 +34,16 @@ static void attending_lstm(Check *c) {
                        dim(memory, 1));
 }
 
+static const Field lstm_keys[] = {
+    {"activation_alpha", FIELD_FLOATS},
+    {"activation_beta", FIELD_FLOATS},
+    {"activations", FIELD_STRINGS},
+    {"clip", FIELD_FLOAT},
+    {"direction", FIELD_CHOICE, .choices = WORDS("forward", "reverse", "bidirectional")},
+    {"hidden_size", FIELD_LONG},
+    {"input_forget", FIELD_LONG},
+    {0}};
+
 static const Op dynamic_quantize_lstm_op = {
     MICROSOFT("DynamicQuantizeLSTM"),
     .inputs = LIST(Operand, {"X", F32, .rank = EXACTLY(3)}, {"W", T}, {"R", T},
@@ -45,11 +53,7 @@ static const Op dynamic_quantize_lstm_op = {
                    {"P", F32, .optional = true}, {"W_scale", F32}, {"W_zero_point", T},
                    {"R_scale", F32}, {"R_zero_point", T}),
     .results = LIST(Operand, {"Y", F32, OPTIONAL}, {"Y_h", F32, OPTIONAL}, {"Y_c", F32, OPTIONAL}),
-    .keys =
-        LIST(Field, {"activation_alpha", FIELD_FLOATS}, {"activation_beta", FIELD_FLOATS},
-             {"activations", FIELD_STRINGS}, {"clip", FIELD_FLOAT},
-             {"direction", FIELD_CHOICE, .choices = WORDS("forward", "reverse", "bidirectional")},
-             {"hidden_size", FIELD_LONG}, {"input_forget", FIELD_LONG}),
+    .keys = lstm_keys,
     .attrs = LIST(Attr, {"hidden_size", AT_LEAST(1)}),
     .types = signed_or_unsigned_bytes,
     .check = quantized_lstm,
@@ -64,11 +68,7 @@ static const Op attn_lstm_op = {
                    {"M", T, .rank = EXACTLY(3), OPTIONAL}, {"memory_seq_lens", I32, OPTIONAL},
                    {"AW", T, .rank = EXACTLY(3), OPTIONAL}),
     .results = LIST(Operand, {"Y", T, OPTIONAL}, {"Y_h", T, OPTIONAL}, {"Y_c", T, OPTIONAL}),
-    .keys =
-        LIST(Field, {"activation_alpha", FIELD_FLOATS}, {"activation_beta", FIELD_FLOATS},
-             {"activations", FIELD_STRINGS}, {"clip", FIELD_FLOAT},
-             {"direction", FIELD_CHOICE, .choices = WORDS("forward", "reverse", "bidirectional")},
-             {"hidden_size", FIELD_LONG}, {"input_forget", FIELD_LONG}),
+    .keys = lstm_keys,
     .attrs = LIST(Attr, {"hidden_size", AT_LEAST(1)}),
     .types = LIST(TypeRow, {F32 | F64}),
     .check = attending_lstm,

@@ -172,10 +172,7 @@ static const Op dynamic_slice_op = {
 };
 
 static const Op crop_op = {
-    .name = "Crop",
-    .guest = true,
-    .removed_in = 10,
-    .ignores_extra_inputs = true,
+    EXPERIMENTAL("Crop"),
     .inputs = LIST(Operand, {"input", T, .rank = EXACTLY(4)}),
     .results = output_row,
     .keys = LIST(Field, {"border", FIELD_LONGS}, {"scale", FIELD_LONGS}),
