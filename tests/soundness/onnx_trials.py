@@ -31,7 +31,9 @@ NETWORKS_AT_ONCE = 32
 MUTANTS = 10
 
 # A kernel refuses these numbers, which an earlier node has computed from what is fed.
-DATA_FAULTS = ["Unknown Category and zeros = 0", "roi_batch_id < batch_size"]
+DATA_FAULTS = ["Unknown Category and zeros = 0", "roi_batch_id < batch_size", " is NaN"]
+# After these, it depends on the optimizer's choices whether the runtime fails.
+WARNINGS = "/result-shape", "/computed-shape", "/replaced-kernel", "/signed-transpose"
 
 
 def move_node(model, old, new):
@@ -94,7 +96,7 @@ def outcome_of(model, hearing, running):
         return refusal_outcome(hearing, plain)
     if hearing is not running:
         return MISSED
-    if is_forewarned(hearing.report, "/result-shape", "/computed-shape"):
+    if is_forewarned(hearing.report, *WARNINGS):
         return WARNED
     return OPTIMIZER_FAILS if plain.accepts else MISSED
 

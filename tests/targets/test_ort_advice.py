@@ -74,16 +74,17 @@ def normalizations(count, opset, start):
     return parser.parse_model(f"{header} g {ports} <{constants}> {{ {' '.join(lines)} }}")
 
 
-def warns_of_fusion(model, target):
-    return "/fusion" in str(summaries(check(model.SerializeToString(), "--target", target)))
+def reports(rule, model, target):
+    return f"/{rule}:" in str(summaries(check(model.SerializeToString(), "--target", target)))
 
 
 @pytest.mark.parametrize("opset", [13, 17])
 @pytest.mark.parametrize("start", ["Cast<to=10>(x)", "Neg(half)"])
-def test_a_fusion_is_warned_of_where_the_optimizer_fails(opset, start):
+def test_a_fusion_is_refused_where_the_optimizer_fails(opset, start):
     model = normalizations(1, opset, start)
     [refusal] = ask([model], sys.executable)
-    assert warns_of_fusion(model, "ort") == bool(refusal) == (opset == 17 and "Cast" in start)
+    assert reports("fused-operands", model, "ort") == bool(refusal)
+    assert bool(refusal) == (opset == 17 and "Cast" in start)
 
 
 @pytest.mark.parametrize(
@@ -97,4 +98,16 @@ def test_a_fusion_is_warned_of_where_the_optimizer_fails(opset, start):
     ],
 )
 def test_some_releases_fail_on_a_second_normalization(release, count, warns):
-    assert warns_of_fusion(normalizations(count, 13, "Neg(half)"), f"ort@{release}") == warns
+    assert reports("fusion", normalizations(count, 13, "Neg(half)"), f"ort@{release}") == warns
+
+
+@pytest.mark.parametrize(("results", "runs"), [("y", True), ("y, mean", False)])
+def test_a_stash_type_that_is_no_type_matters_only_to_the_statistics(results, runs):
+    model = parser.parse_model(
+        '<ir_version: 8, opset_import: ["": 17]> g (float[2] x) => (float[2] y)'
+        f"{{ {results} = LayerNormalization<stash_type=-1>(x, x) }}"
+    )
+    [refusal] = ask([model], sys.executable)
+    assert (
+        (not errors(check(model.SerializeToString(), "--target", "ort"))) == (not refusal) == runs
+    )

@@ -116,7 +116,13 @@ def _run(session: Any, feeds: dict[str, Any]) -> list[Output]:
     # Only the first way returns every element type, and only the second takes containers.
     if all(map(_is_plain_tensor, feeds.values())) and all(t.startswith("tensor") for t in types):
         return list(map(_output, types, session.run_with_ort_values(None, values)))
-    return list(map(_output, types, session.run(None, values)))
+    try:
+        return list(map(_output, types, session.run(None, values)))
+    except RuntimeError as error:
+        # The model has run, but the second way cannot return an output of a narrow type.
+        if "No corresponding Numpy type" not in str(error):
+            raise
+        return []
 
 
 def _session(model: bytes, optimizes: bool = True) -> Any:

@@ -1,7 +1,7 @@
 // Elementwise operators with two or more inputs.
 #include "dialects/onnx/ops.h"
 
-enum { FIRST_NUMPY_OPSET = 7, FIRST_VARIADIC_BROADCAST = 8 };
+enum { FIRST_VARIADIC_BROADCAST = 8 };
 
 static const Operand pair[] = {{"A", T}, {"B", T}, {0}};
 static const Operand same_result[] = {{"C", T}, {0}};

@@ -1,3 +1,4 @@
+#include "check/overlay.h"
 #include "dialects/onnx/ops.h"
 
 const Operand x_row[] = {{"X", T}, {0}};
@@ -59,6 +60,10 @@ Dim strict_flag(Check *c, const char *name) {
 }
 
 bool is_stored(Check *c, Tensor t) { return peek_numbers(c, t).count > 0; }
+
+bool has_fixed_shape(Check *c, Tensor t) {
+  return fully_known(t.shape) && (!follows_input_sizes(c) || fully_known(declared_shape(t)));
+}
 
 void expect_scalars_if_stored(Check *c, const char *const *names) {
   bool stored = true;

@@ -74,7 +74,7 @@ static Dim even_part(Check *c, Dim size, Dim count) {
   if (!has_attr(c, "num_outputs")) {
     const Value *value = tensor(c, "input").value;
     bool declared = value && value->rank != UNKNOWN_RANK;
-    fail(c, declared ? "alternatives" : "no-parts",
+    fail(c, declared || has_fixed_shape(c, tensor(c, "input")) ? "alternatives" : "no-parts",
          SAY("the node has neither split nor num_outputs, expected one"));
     return unknown();
   }

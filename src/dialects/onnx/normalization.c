@@ -1,4 +1,5 @@
 // Normalizations.
+#include "check/overlay.h"
 #include "dialects/onnx/shared.h"
 
 // Returns the better known shape, so that parameters agree even if the channels are not known.
@@ -75,11 +76,21 @@ Shape normalization_statistics(Check *c) {
   return with_axes_collapsed(c, input(c, "X"), normalized);
 }
 
+// Tools look at stash_type only for these results. Inside a function, the caller may give it.
+static void infer_statistic_type(Check *c, Tensor result) {
+  TypeSet type = attr_type(c, "stash_type");
+  bool is_decided = known(attr(c, "stash_type")) || checked_place(c).graph == 0;
+  if (result.present && !type && is_decided && !failed(c)) {
+    fail(c, "type", SAY("{} has no type, since stash_type names none", arg(result)));
+  }
+  infer_element(c, result, type);
+}
+
 void check_layer_normalization(Check *c) {
   Shape statistics = normalization_statistics(c);
   expect_broadcasts_to(c, input(c, "B"), input(c, "X"));
-  infer_stated_type(c, "Mean", "stash_type");
-  infer_stated_type(c, "InvStdDev", "stash_type");
+  infer_statistic_type(c, tensor(c, "Mean"));
+  infer_statistic_type(c, tensor(c, "InvStdDev"));
   infer(c, "Mean", statistics);
   infer(c, "InvStdDev", statistics);
 }

@@ -35,6 +35,8 @@
 
 // Before it, Cast names its type in words.
 enum { FIRST_NUMBERED_CAST = 6 };
+// Before it, attributes say how operands broadcast.
+enum { FIRST_NUMPY_OPSET = 7 };
 
 // Returns the opset of the default domain whose conventions hold for the node. In another domain
 // that is the newest, whatever the node's own version.
@@ -84,6 +86,8 @@ void expect_scalar(Check *c, Tensor t);
 Dim strict_flag(Check *c, const char *name);
 // Whether an initializer or a Constant gives the contents, so that the checker reads them.
 bool is_stored(Check *c, Tensor t);
+// Whether the file alone decides its sizes, so that a loader knows them before it is fed.
+bool has_fixed_shape(Check *c, Tensor t);
 // The checker takes lists of one element for these inputs, unless it can read them all.
 void expect_scalars_if_stored(Check *c, const char *const *names);
 // Gives a result the type that an attribute names. Reports `attr` if that names none.

@@ -30,7 +30,7 @@ static Shape reduced_shape(Check *c, Shape x, AxisSet axes, Dim count) {
 static void reduce(Check *c) {
   Shape x = input(c, "data");
   Ints listed = attr_or_input(c, "axes");
-  Dim keeps_all = strict_flag(c, "noop_with_empty_axes");
+  Dim keeps_all = attr(c, "noop_with_empty_axes");
   AxisSet axes = axis_set(c, listed, rank(x));
   if (is(length(listed), 0)) {
     axes = (AxisSet){is_set(keeps_all) ? 0 : UINT32_MAX, known(keeps_all)};

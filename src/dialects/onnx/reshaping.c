@@ -6,7 +6,8 @@ static void reshaped(Check *c, Shape shape) {
   fold_copy(c, "output", tensor(c, "data"));
 }
 
-static void check_open_sizes(Check *c, Ints requested) {
+// `sizes` has the input's size for each 0 that copies one.
+static void check_open_sizes(Check *c, Ints requested, Shape sizes) {
   int64_t open_count = 0;
   bool has_zero = false;
   for (int64_t i = 0; i < requested.count; i++) {
@@ -20,6 +21,11 @@ static void check_open_sizes(Check *c, Ints requested) {
     fail(c, "value",
          SAY("{} is {}, but with allowzero it cannot have both 0 and -1", owner_of_ints(requested),
              arg(requested)));
+  } else if (open_count == 1 && has_zero && is(element_count(sizes), 0) &&
+             has_fixed_shape(c, tensor(c, "data"))) {
+    fail(c, "value",
+         SAY("{} is {}, whose 0 copies an empty axis, so any size would do for -1",
+             owner_of_ints(requested), arg(requested)));
   }
 }
 
@@ -45,7 +51,7 @@ static void reshape(Check *c) {
     // Runtimes differ on a -1 in an empty shape, so it is solved as any unknown size is.
     set_item(&sizes, axis, is(size, OPEN_SIZE) ? unknown() : size);
   }
-  check_open_sizes(c, requested);
+  check_open_sizes(c, requested, list_as_shape(&sizes));
   Reshape solved = solve_reshape(c, "element-count", x, list_as_shape(&sizes), copied);
   if (solved.misfit && !failed(c)) {
     fail(c, "element-count",

@@ -77,6 +77,15 @@ static void resize_to_sizes(Check *c, const AxisList *axes, DimList *sizes) {
 // An empty tensor stands for none.
 static Dim entries_of(Tensor t) { return t.present ? element_count(t.shape) : number(0); }
 
+// It has a start and an end for each axis that is resized. Runtimes also take those of all axes.
+static void expect_region(Check *c, Dim axes) {
+  Dim count = entries_of(tensor(c, "roi"));
+  if (is(attr(c, "coordinate_transformation_mode"), CROP_AND_RESIZE) && is_set(count)) {
+    bool has_all_axes = equal(count, mul(rank(input(c, "X")), number(2)));
+    expect_equal(c, has_all_axes ? "nonstandard" : "list-length", count, mul(axes, number(2)));
+  }
+}
+
 static void resize(Check *c) {
   Shape x = input(c, "X");
   Tensor scales = tensor(c, "scales");
@@ -93,10 +102,7 @@ static void resize(Check *c) {
   }
   bool by_sizes = is(scale_count, 0) || is_set(size_count);
   count = expect_equal(c, "list-length", by_sizes ? size_count : scale_count, count);
-  if (is(attr(c, "coordinate_transformation_mode"), CROP_AND_RESIZE) &&
-      is_set(entries_of(tensor(c, "roi")))) {
-    expect_equal(c, "list-length", entries_of(tensor(c, "roi")), mul(count, number(2)));
-  }
+  expect_region(c, count);
   if (!ranked(x) && is(length(listed), 0)) {
     x = shape_of_rank(c, count);
   }

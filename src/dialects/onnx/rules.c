@@ -20,8 +20,14 @@ const Rule onnx_rules[] = {
      "An input that holds sizes, steps, scales or the like has values that the operator takes.",
      .help = "correct the constant, or what computes it"},
     {"index", "An index lies inside the axis or the list that it selects from.",
-     .help = "correct the index, or the size of what it indexes",
+     .help = "correct the index, or the size of what it indexes; a table of positions limits the "
+             "sequence to its length",
      .symptom = "indices element out of data bounds"},
+    {"short-table",
+     "A slice of a constant, such as a table of positions, is as long as the input sizes ask for.",
+     .severity = WARNING,
+     .help = "the table's length limits the sequence; feed a shorter one, or export the model with "
+             "a longer table"},
     {"list-length", "A list has an entry for each axis, part or item that it describes.",
      .help = "give one entry for each axis, part or item that the list describes; pads has two, "
              "with all beginnings first"},
@@ -59,7 +65,7 @@ const Rule onnx_rules[] = {
      .severity = WARNING, .help = "use a smaller kernel_shape, or a global pool"},
     {"computed-shape",
      "A declared shape agrees with the sizes that earlier nodes compute. The standard's checker "
-     "does not compute them, and ONNX Runtime runs the model regardless.",
+     "sees only a conflict that the declarations show, and ONNX Runtime mostly runs the model.",
      .severity = WARNING, .help = "correct the declaration", .repair = DECLARE_SHAPE},
     {"nonstandard",
      "A node uses nothing that the standard forbids, even if its checker and ONNX Runtime take it.",

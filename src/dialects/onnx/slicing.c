@@ -1,9 +1,12 @@
 // Operators that cut or pad along some axes.
+#include "check/overlay.h"
 #include "dialects/onnx/shared.h"
 
+// Exporters write a huge end for "the rest".
+static bool is_endless(Dim end) { return number_or(end, 0) >= INT32_MAX; }
+
 static Run cut_axis(Dim size, Dim start, Dim end, Dim step) {
-  // Exporters write a huge end for "the rest".
-  bool endless = number_or(end, 0) >= INT32_MAX;
+  bool endless = is_endless(end);
   if (is(start, 0) && is(step, 1) && (equal(end, size) || (endless && !known(size)))) {
     return run_of(start, size);
   }
@@ -29,6 +32,16 @@ static Run cut_axis(Dim size, Dim start, Dim end, Dim step) {
   return (Run){first, step, choose(is_zero(size), size, step_count(first, stop, step))};
 }
 
+// Exporters write table[:, :seq] for a table of positions, and Slice gives no more than there is.
+static void check_table_length(Check *c, Ints ends, Dim end, Dim size) {
+  if (ends.computed && are_numbers(size, end) && less(size, end) && !is_endless(end) &&
+      follows_input_sizes(c) && is_constant(tensor(c, "data"))) {
+    fail(c, "short-table",
+         SAY("the slice should end at {}, but {} is a constant with only {} along that axis",
+             arg(unplaced(end)), owner_of(input(c, "data")), arg(unplaced(size))));
+  }
+}
+
 void slice_by(Check *c, Ints starts, Ints ends, const Ints *listed, const Ints *steps) {
   Shape x = input(c, "data");
   Dim count = expect_equal(c, "list-length", length(ends), length(starts));
@@ -48,6 +61,7 @@ void slice_by(Check *c, Ints starts, Ints ends, const Ints *listed, const Ints *
     if (is(step, 0)) {
       fail(c, "value", SAY("{} is 0, expected any other step", name_of(step)));
     }
+    check_table_length(c, ends, item(ends, i), dim(x, axis));
     Run run = cut_axis(dim(x, axis), item(starts, i), item(ends, i), step);
     take_along(&contents, list_as_shape(&sizes), number(axis), run);
     set_item(&sizes, axis, run.count);

@@ -70,10 +70,14 @@ const Target onnx_target = {
         {"tensor/sparsity", .help = EXPORT_AGAIN}, {"result-type", .help = REFRESH},
         {"result-shape", .help = REFRESH},
         {"type", .help = "insert a Cast; `nnvet explain OPERATOR` lists the types"},
+        {"broadcast", .help = "reshape or transpose one operand in the source model; if one comes "
+                              "from a table of positions, feed no more tokens than the table has"},
         {"absent", .help = "give the input a value"},
         {"input-count",
          .help = "add or drop inputs; `nnvet explain OPERATOR` lists those of this opset"},
         {"result-count", .help = EXPORT_AGAIN},
+        // Only stash_type can break it, and tools mostly pass over that.
+        {"LayerNormalization/attr", .severity = WARNING, .help = "leave stash_type out"},
         {"attr",
          .help = "correct the attribute; `nnvet explain OPERATOR` lists the values that it takes"},
         {"subgraph-signature", .help = EXPORT_AGAIN}),

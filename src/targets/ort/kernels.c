@@ -1,89 +1,8 @@
 // What the CPU provider's kernels refuse or forgive, apart from their types.
-#include "dialects/onnx/window.h"
+#include "targets/ort/optimizer/optimizer.h"
 #include "targets/ort/ort.h"
 
 enum { NEAREST, LINEAR, CUBIC };
-
-static void check_pool_pads(Check *c) {
-  Ints kernel = attr_ints(c, "kernel_shape");
-  Ints pads = attr_ints(c, "pads");
-  for (int64_t i = 0; !failed(c) && kernel.count > 0 && i < pads.count; i++) {
-    Dim pad = item(pads, i);
-    Dim size = item(kernel, i % kernel.count);
-    if (less(size, add(pad, number(1)))) {
-      fail(c, "pad-size",
-           SAY("{} is {}, expected less than {} ({})", name_of(pad), arg(pad), arg(size),
-               name_of(size)));
-    }
-  }
-}
-
-static void check_dilated_padding(Check *c) {
-  Dim padding = attr(c, "auto_pad");
-  Ints dilations = attr_ints(c, "dilations");
-  for (int64_t i = 0; is_same_padding(padding) && !failed(c) && i < dilations.count; i++) {
-    Dim dilation = item(dilations, i);
-    if (less(number(1), dilation)) {
-      fail(c, "dilated-padding",
-           SAY("{} is {}, expected 1 since auto_pad is {}", name_of(dilation), arg(dilation),
-               arg(auto_pads[number_or(padding, 0)])));
-    }
-  }
-}
-
-// Only the batch may be empty.
-static void expect_filled(Check *c, Shape x, int32_t first) {
-  for (int32_t axis = first; axis < x.rank && !failed(c); axis++) {
-    Dim holds = either_true(is_greater(dim(x, axis), number(0)), is_zero(dim(x, 0)));
-    if (violated(c, "empty-image", holds)) {
-      fail(c, "empty-image", SAY("{} is 0, expected at least 1", name_of(dim(x, axis))));
-    }
-  }
-}
-
-// The operator's function leaves a size unknown where the standard and the kernel differ.
-static void check_last_window(Check *c) {
-  Shape x = input(c, "X");
-  bool rounds_up = !checked_op(c)->guest && has_attr(c, "ceil_mode") &&
-                   is(attr(c, "ceil_mode"), 1) && is(attr(c, "auto_pad"), PAD_NOTSET);
-  for (int32_t axis = 2; rounds_up && axis < x.rank && !failed(c); axis++) {
-    if (known(dim(x, axis)) && !is_expressed(dim(tensor(c, "Y").shape, axis))) {
-      fail(c, "dropped-window",
-           SAY("{} is {}, so the last window starts in the padding; the loader counts it, and the "
-               "kernel does not",
-               name_of(dim(x, axis)), arg(dim(x, axis))));
-      return;
-    }
-  }
-}
-
-static void check_pool(Check *c) {
-  check_pool_pads(c);
-  check_dilated_padding(c);
-  expect_filled(c, input(c, "X"), 1);
-  check_last_window(c);
-}
-
-static void check_global_pool(Check *c) { expect_filled(c, input(c, "X"), 1); }
-
-static void check_filter(Check *c) {
-  check_dilated_padding(c);
-  expect_filled(c, tensor(c, "Y").shape, 2);
-}
-
-// The kernel crops a result to output_shape, but extends it by less than a stride only.
-static void check_stated_result(Check *c) {
-  Shape x = input(c, "X");
-  for (int32_t axis = 2;
-       is_set(length(attr_ints(c, "output_shape"))) && axis < x.rank && !failed(c); axis++) {
-    Dim span =
-        window_span(dim(input(c, "W"), axis), item_or(attr_ints(c, "dilations"), axis - 2, 1));
-    Dim wanted =
-        sub(dim(tensor(c, "Y").shape, axis), item_or(attr_ints(c, "output_padding"), axis - 2, 0));
-    expect_at_least(c, "window", dim(x, axis),
-                    window_positions(wanted, span, item_or(attr_ints(c, "strides"), axis - 2, 1)));
-  }
-}
 
 static void check_searched_axis(Check *c) {
   Shape x = input_at(c, 0).shape;
@@ -93,27 +12,27 @@ static void check_searched_axis(Check *c) {
 }
 
 // The standard lets a node leave these out.
-static void expect_given(Check *c, const char *name) {
+static void expect_filled_attr(Check *c, const char *name) {
   if (!failed(c) && (!has_attr(c, name) || is(element_count(attr_tensor(c, name).shape), 0))) {
     fail(c, "unsupported-option", SAY("{} is left out, but the kernel needs it", arg(name)));
   }
 }
 
-static void check_pattern(Check *c) { expect_given(c, "pattern"); }
-static void check_intercepts(Check *c) { expect_given(c, "intercepts"); }
-static void check_coefficients(Check *c) { expect_given(c, "coefficients"); }
-static void check_targets(Check *c) { expect_given(c, "n_targets"); }
+static void check_pattern(Check *c) { expect_filled_attr(c, "pattern"); }
+static void check_intercepts(Check *c) { expect_filled_attr(c, "intercepts"); }
+static void check_coefficients(Check *c) { expect_filled_attr(c, "coefficients"); }
+static void check_targets(Check *c) { expect_filled_attr(c, "n_targets"); }
 
 static void check_support_vectors(Check *c) {
-  expect_given(c, "rho");
-  expect_given(c, "kernel_params");
+  expect_filled_attr(c, "rho");
+  expect_filled_attr(c, "kernel_params");
 }
 
 static void check_recurrent(Check *c) {
   if (!failed(c) && is_set(attr(c, "layout"))) {
     fail(c, "unsupported-option", SAY("{} is 1, expected 0", name_of(attr(c, "layout"))));
   }
-  expect_given(c, "hidden_size");
+  expect_filled_attr(c, "hidden_size");
 }
 
 // GRU and LSTM take any letter case.
@@ -129,28 +48,23 @@ static void check_rnn(Check *c) {
 }
 
 // The standard allows one for each row or channel.
-static void expect_per_tensor(Check *c, const char *const *names) {
+static void expect_each_single(Check *c, const char *const *names) {
   for (; *names && !failed(c); names++) {
     expect_single(c, tensor(c, *names));
   }
 }
 
-static void check_integer_convolution(Check *c) {
-  check_filter(c);
-  expect_per_tensor(c, WORDS("w_zero_point"));
-}
-
-static void check_integer_product(Check *c) { expect_per_tensor(c, WORDS("a_zero_point")); }
+static void check_integer_product(Check *c) { expect_each_single(c, WORDS("a_zero_point")); }
 
 static void check_quantized_product(Check *c) {
-  expect_per_tensor(c, WORDS("a_scale", "a_zero_point", "y_scale", "y_zero_point"));
+  expect_each_single(c, WORDS("a_scale", "a_zero_point", "y_scale", "y_zero_point"));
 }
 
 static void check_saturation(Check *c) {
   TypeSet to = result_at(c, 0).type;
   if (!failed(c) && is(attr(c, "saturate"), 0) &&
       (to & ~(FLOAT8S | F8E8M0 | input_at(c, 0).type))) {
-    fail(c, "unsupported-option",
+    fail(c, ort_limit_rule(c, "unsupported-option"),
          SAY("saturate is 0, which needs a float of 8 bits and not {}", types(to)));
   }
 }
@@ -179,36 +93,46 @@ static void check_scatter(Check *c) {
   }
 }
 
-// These kernels count their inputs, and so take an empty name for one.
-static void expect_left_off(Check *c, const char *name, uint32_t position) {
+void expect_left_off(Check *c, const char *name, uint32_t position) {
   if (!failed(c) && input_count(c) > position && !input_at(c, position).present) {
     fail(c, "empty-input", SAY("{} is an empty name, expected it to be left off", arg(name)));
   }
 }
 
-static void check_squeeze(Check *c) { expect_left_off(c, "axes", 1); }
+static void check_squeeze(Check *c) {
+  Dim axes = rank(input(c, "axes"));
+  expect_left_off(c, "axes", 1);
+  if (is(axes, 0) && !failed(c)) {
+    expect_equal(c, ort_limit_rule(c, "unsupported-rank"), axes, number(1));
+  }
+}
+
 static void check_transform(Check *c) { expect_left_off(c, "axis", 2); }
 static void check_bias(Check *c) { expect_left_off(c, "B", 2); }
 
-static void check_unpool(Check *c) {
-  check_pool_pads(c);
-  expect_left_off(c, "output_shape", 2);
-}
-
 static void check_pad(Check *c) {
-  enum { REFLECT = 1 };
+  enum { CONSTANT_MODE, REFLECT };
   Tensor axes = tensor(c, "axes");
   if (!failed(c) && axes.type == I32 && is_stored(c, axes)) {
     fail(c, "unsupported-type", SAY("{} is a constant of i32, expected i64", arg(axes)));
   }
   Shape x = input(c, "data");
-  Ints pads = is(attr(c, "mode"), REFLECT) ? attr_or_input(c, "pads") : unknown_ints();
+  Dim mode = attr(c, "mode");
+  Ints pads = differ(mode, number(CONSTANT_MODE)) ? attr_or_input(c, "pads") : unknown_ints();
   for (int64_t i = 0; pads.count > 1 && i < pads.count && !failed(c); i++) {
     int64_t entry = i % (pads.count / 2);
     Dim axis = axes.present ? item(ints(c, axes), entry) : number(entry);
     Dim cut = minimum(item(pads, (i + pads.count / 2) % pads.count), number(0));
-    Dim most = maximum(sub(add(dim_at(x, axis), cut), number(1)), number(0));
-    expect_at_most(c, "pad-size", item(pads, i), most);
+    Dim left = add(dim_at(x, axis), cut);
+    if (is(mode, REFLECT)) {
+      expect_at_most(c, "pad-size", item(pads, i), maximum(sub(left, number(1)), number(0)));
+    }
+    if (!failed(c) && is(add(left, minimum(item(pads, i), number(0))), 0) &&
+        number_or(element_count(x), 0) > 0 && ort_is_newest(checker_of(c))) {
+      fail(c, "operand-shape",
+           SAY("pads removes all of {}, which the kernel takes only in the mode constant",
+               name_of(dim_at(x, axis))));
+    }
   }
 }
 
@@ -327,8 +251,15 @@ static void check_blocks(Check *c) {
   Shape scale = input_at(c, 1).shape;
   if (!failed(c) && is_set(attr(c, "block_size")) && scale.rank <= 1 &&
       is(element_count(scale), 1)) {
-    fail(c, "unsupported-option",
+    fail(c, ort_limit_rule(c, "unsupported-option"),
          SAY("block_size is set, but {} has one element", owner_of(scale)));
+  }
+  // The kernel takes no matrix for one number.
+  for (uint32_t i = 1; i < input_count(c) && is(attr(c, "block_size"), 0) && !failed(c); i++) {
+    Dim axes = rank(input_at(c, i).shape);
+    if (less(number(1), axes)) {
+      expect_at_most(c, ort_limit_rule(c, "unsupported-rank"), axes, number(1));
+    }
   }
 }
 
@@ -338,6 +269,76 @@ static void check_quantization(Check *c) {
   if (!failed(c) && (precision & ~(F32 | F16))) {
     fail(c, "unsupported-option",
          SAY("precision is {}, expected {}", types(precision), types(F32 | F16)));
+  }
+}
+
+// The loader follows the checker, which takes any number but 0 for set. The kernel takes only 1.
+static void check_reduction(Check *c) {
+  if (!known(strict_flag(c, "noop_with_empty_axes")) && is(length(attr_or_input(c, "axes")), 0)) {
+    infer(c, "reduced", unknown_shape());
+  }
+}
+
+// Once the optimizer has folded all three, the loader takes only scalars.
+static void check_range_inputs(Check *c) {
+  bool is_folded = !follows_input_sizes(c);
+  for (uint32_t i = 0; i < input_count(c); i++) {
+    is_folded &= real_known(real_item(c, input_at(c, i), 0));
+  }
+  for (uint32_t i = 0; is_folded && i < input_count(c) && !failed(c); i++) {
+    if (input_at(c, i).shape.rank > 0 && ort_optimizes(c)) {
+      expect_scalar(c, input_at(c, i));
+    }
+  }
+}
+
+static void check_normal_numbers(Check *c) {
+  if (!failed(c) && ort_is_newest(checker_of(c))) {
+    expect_positive(c, "unsupported-option", "scale");
+  }
+}
+
+static void check_uniform_numbers(Check *c) {
+  if (!failed(c) && attr_real(c, "low") > attr_real(c, "high") && ort_is_newest(checker_of(c))) {
+    fail(c, "unsupported-option",
+         SAY("low is {}, expected at most high", arg(attr_real(c, "low"))));
+  }
+}
+
+// The standard ignores keepdims if there is a split, but the kernel drops the axis of each part.
+static void check_sequence_split(Check *c) {
+  Tensor split = tensor(c, "split");
+  Dim size = dim_at(input(c, "input"), attr(c, "axis"));
+  if (failed(c) || split.shape.rank != 0 || !is(attr(c, "keepdims"), 0)) {
+    return;
+  }
+  if (violated(c, "unsupported-option",
+               is_at_most(minimum(size, item(ints(c, split), 0)), number(1)))) {
+    fail(c, "unsupported-option",
+         SAY("keepdims is 0, but {} makes parts of more than 1", arg(split)));
+  }
+}
+
+// The kernel takes the second axis for the features.
+static void check_scaler(Check *c) {
+  Shape x = input(c, "X");
+  Dim count = length(attr_ints(c, "scale"));
+  if (!failed(c) && x.rank > 2 && !is(count, 1)) {
+    expect_equal(c, "list-length", count, dim(x, 1));
+  }
+}
+
+static void check_normalized_axes(Check *c) {
+  if (!failed(c) && !checked_op(c)->guest && has_attr(c, "axes")) {
+    expect_at_least(c, "unsupported-option", length(attr_ints(c, "axes")), number(1));
+  }
+}
+
+// The operator's body computes in this type.
+static void check_stash_type(Check *c) {
+  TypeSet type = attr_type(c, "stash_type");
+  if (!failed(c) && (type & ~FLOATS)) {
+    fail(c, "unsupported-option", SAY("stash_type is {}, expected {}", types(type), types(FLOATS)));
   }
 }
 
@@ -351,34 +352,15 @@ static void check_constant(Check *c) {
   }
 }
 
-static const Operand pooled_ranks[] = {{"X", .rank = BETWEEN(3, 5)}, {0}};
 static const Operand single_precision[] = {{"X", F32 | F16}, {0}};
 static const Operand real_input[] = {{"input", ANY_TYPE & ~(C64 | C128)}, {0}};
-// A pool runs, but pads as if it had no dilations. If its window never fits, its result is empty.
-static const Override lenient_pools[] = {
-    {"dilated-padding", .severity = WARNING}, {"window", .severity = WARNING}, {0}};
-static const Override lenient_padding[] = {{"dilated-padding", .severity = WARNING}, {0}};
 static const Override spare_attributes[] = {{"attr-unknown", .severity = WARNING}, {0}};
 // The kernel is registered for the type, and then fails.
 static const Override fails_late[] = {{"unsupported-type", REFUSED}, {0}};
+static const Override late_option[] = {{"unsupported-option", REFUSED_AT_INVOKE}, {0}};
+static const Override fatal_option[] = {{"unsupported-option", CRASHES}, {0}};
 
 const Kernel ort_kernel_limits[] = {
-    {"MaxPool", .demands = pooled_ranks, .overrides = lenient_pools, .check = check_pool},
-    {"AveragePool", .demands = pooled_ranks, .overrides = lenient_pools, .check = check_pool},
-    {"LpPool", .demands = pooled_ranks, .overrides = lenient_pools, .check = check_pool},
-    {"MaxUnpool", .demands = pooled_ranks, .check = check_unpool},
-    {"GlobalAveragePool", .demands = pooled_ranks, .check = check_global_pool},
-    {"GlobalLpPool", .demands = pooled_ranks, .check = check_global_pool},
-    {"GlobalMaxPool", .demands = pooled_ranks, .check = check_global_pool},
-    {"Conv", .check = check_filter},
-    {"com.microsoft.FusedConv", .check = check_filter},
-    {"com.microsoft.QLinearConv", .check = check_dilated_padding},
-    {"com.microsoft.nchwc.Conv", .check = check_filter},
-    {"com.microsoft.NhwcMaxPool", .overrides = lenient_pools, .check = check_pool},
-    {"com.microsoft.nchwc.MaxPool", .overrides = lenient_padding, .check = check_pool},
-    {"com.microsoft.nchwc.AveragePool", .overrides = lenient_pools, .check = check_pool},
-    {"com.microsoft.MaxpoolWithMask", .overrides = lenient_pools, .check = check_pool_pads},
-    {"com.microsoft.QLinearAveragePool", .check = check_pool_pads},
     {"SimplifiedLayerNormalization", .overrides = spare_attributes},
     {"Affine", .overrides = spare_attributes},
     {"Crop", .overrides = spare_attributes},
@@ -391,11 +373,8 @@ const Kernel ort_kernel_limits[] = {
     {"com.microsoft.UnfoldTensor", .demands = LIST(Operand, {"input", F32 | F64 | I32 | I64}),
      .overrides = fails_late},
     {"Concat", .rules = ort_concat_rules, .check = ort_check_concat, .replaces_function = true},
-    {"ConvTranspose", .check = check_stated_result},
     {"ArgMax", .check = check_searched_axis},
     {"ArgMin", .check = check_searched_axis},
-    {"ConvInteger", .check = check_integer_convolution},
-    {"QLinearConv", .check = check_filter},
     {"RNN", .check = check_rnn},
     {"GRU", .demands = single_precision, .overrides = fails_late, .check = check_recurrent},
     {"LSTM", .demands = single_precision, .overrides = fails_late, .check = check_recurrent},
@@ -410,13 +389,32 @@ const Kernel ort_kernel_limits[] = {
     {"Cast", .check = check_saturation},
     {"CastLike", .check = check_saturation},
     {"Clip", .check = check_clip},
-    {"Squeeze", .demands = LIST(Operand, {"axes", .rank = EXACTLY(1)}), .check = check_squeeze},
+    {"Squeeze", .check = check_squeeze},
     {"Pad",
      .overrides = LIST(Override, {"pad-size", REFUSED_AT_INVOKE, .help = "pad in several steps"}),
      .check = check_pad},
     {"DFT", .check = check_transform},
     {"ScatterElements", .overrides = fails_late, .check = check_scatter},
     {"ScatterND", .overrides = fails_late, .check = check_scatter},
+    {"ReduceL1", .check = check_reduction},
+    {"ReduceL2", .check = check_reduction},
+    {"ReduceLogSumExp", .check = check_reduction},
+    {"ReduceMax", .check = check_reduction},
+    {"ReduceMean", .check = check_reduction},
+    {"ReduceMin", .check = check_reduction},
+    {"ReduceProd", .check = check_reduction},
+    {"ReduceSum", .check = check_reduction},
+    {"ReduceSumSquare", .check = check_reduction},
+    {"Range", .check = check_range_inputs},
+    {"RandomNormal", .overrides = fatal_option, .check = check_normal_numbers},
+    {"RandomNormalLike", .overrides = fatal_option, .check = check_normal_numbers},
+    {"RandomUniform", .overrides = fatal_option, .check = check_uniform_numbers},
+    {"RandomUniformLike", .overrides = fatal_option, .check = check_uniform_numbers},
+    // An empty result is no fault to the kernel.
+    {"RoiAlign", .attrs = LIST(Attr, {"output_height", AT_LEAST(0)}, {"output_width", AT_LEAST(0)},
+                               {"sampling_ratio", AT_LEAST(0)})},
+    {"SplitToSequence", .overrides = late_option, .check = check_sequence_split},
+    {"Scaler", .check = check_scaler},
     {"RegexFullMatch", .check = check_pattern},
     {"LinearClassifier", .check = check_intercepts},
     {"LinearRegressor", .check = check_coefficients},
@@ -433,8 +431,11 @@ const Kernel ort_kernel_limits[] = {
     {"CausalConvWithState", .demands = LIST(Operand, {"input", FLOATS})},
     {"CenterCropPad",
      .demands = LIST(Operand, {"input_data", FLOATS | WIDE_INTS | I8 | U8 | BOOL}, {"shape", I64})},
-    {"MeanVarianceNormalization", .demands = LIST(Operand, {"X", F32})},
-    {"ReduceLogSum", .demands = LIST(Operand, {"data", ANY_TYPE & ~(U32 | U64)})},
+    {"MeanVarianceNormalization", .demands = LIST(Operand, {"X", F32}), .overrides = late_option,
+     .check = check_normalized_axes},
+    {"GroupNormalization", .check = check_stash_type},
+    {"ReduceLogSum", .demands = LIST(Operand, {"data", ANY_TYPE & ~(U32 | U64)}),
+     .check = check_reduction},
     {"Softplus", .check = check_early_half},
     {"Softsign", .check = check_early_half},
     {"DepthToSpace", .demands = real_input},

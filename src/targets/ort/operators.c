@@ -1,4 +1,5 @@
 // Checks that the CPU provider has each operator, in its opset and for its types.
+#include "targets/ort/optimizer/optimizer.h"
 #include "targets/ort/ort.h"
 #include "targets/targets.h"
 
@@ -100,15 +101,16 @@ static void report_types(Check *c, const Refusal *refusal) {
   Tensor t = cell_operand(c, &refusal->cell);
   Tensor first = cell_operand(c, refusal->row->cells);
   TypeSet taken = refusal->cell.types;
+  const char *rule = ort_limit_rule(c, "unsupported-type");
   if (checked_op(c)->guest) {
-    fail(c, "unsupported-type",
+    fail(c, rule,
          SAY("{} is {}, but here the CPU provider takes {}", arg(t), types(t.type), types(taken)));
   } else if (refusal->depth == 0 || !first.type) {
-    fail(c, "unsupported-type",
+    fail(c, rule,
          SAY("{} is {}, but in opset {} the CPU provider takes {}", arg(t), types(t.type),
              arg(opset(c)), types(taken)));
   } else {
-    fail(c, "unsupported-type",
+    fail(c, rule,
          SAY("{} is {}, but in opset {} the CPU provider takes {} where {} is {}", arg(t),
              types(t.type), arg(opset(c)), types(taken), arg(first), types(first.type)));
   }
@@ -196,6 +198,7 @@ static bool has_other_body(Check *c) {
 }
 
 void ort_check_node(Check *c) {
+  ort_follow_declarations(c);
   // A branch that is never taken may be dropped too, and so is a function that nothing calls.
   bool needs_kernel = may_run(c) && !checked_op(c)->stands_for_calls && !has_other_body(c);
   if (failed(c) || !needs_kernel || !ort_has_opset(checked_node(c)->opcode) || may_be_dropped(c)) {

@@ -6,8 +6,12 @@
 #include "dialects/onnx/ops.h"
 #include "targets/ort/tables.h"
 
-// What its kernels refuse beyond their types (kernels.c).
+// What its kernels refuse beyond their types (kernels.c, windows.c).
+
 extern const Kernel ort_kernel_limits[];
+extern const Kernel ort_window_kernels[];
+// Reports `empty-input`, for a kernel that counts its inputs and so takes an empty name for one.
+void expect_left_off(Check *c, const char *name, uint32_t position);
 
 // Whether it has each operator (operators.c).
 
@@ -26,18 +30,18 @@ Tensor cell_operand(Check *c, const TypeCell *cell);
 
 extern const History ort_history;
 extern const Timeline ort_own_timelines[];
+// Returns the newest if the user names none.
+Release ort_asked_release(const Checker *checker);
+// For what has been seen in the newest release, and may not hold in older ones.
+bool ort_is_newest(const Checker *checker);
 void ort_check_stamps(Checker *checker);
 // Whether any release takes the operator's opset.
 bool ort_has_opset(const Opcode *opcode);
 void ort_check_node_arrival(Check *c);
 void ort_check_extension_arrival(Checker *checker, const Opcode *opcode, Place place);
 
-// Warns of what the optimizer stumbles on (fusions.c, quantized_pairs.c).
-
-// Returns the newest if the user names none.
-Release ort_asked_release(const Checker *checker);
-void ort_check_fusions(Check *c);
-void ort_check_quantized_pairs(Checker *checker);
+// Follows the shapes that the loader goes by, after a stale declaration (stale_shapes.c).
+void ort_follow_declarations(Check *c);
 
 // Concat (joining.c).
 

@@ -2,6 +2,15 @@
 #include "ops/history.h"
 #include "targets/ort/ort.h"
 
+Release ort_asked_release(const Checker *checker) {
+  Release asked = asked_release(checker);
+  return asked == NO_RELEASE || asked == NEWEST_RELEASE ? ort_history.newest : asked;
+}
+
+bool ort_is_newest(const Checker *checker) {
+  return ort_asked_release(checker) >= ort_history.newest;
+}
+
 static const Limits *asked_limits(const Checker *checker) {
   Release asked = asked_release(checker);
   size_t index = ort_limit_count - 1;

@@ -1,8 +1,10 @@
 // ONNX Runtime with its CPU provider.
+#include "targets/ort/optimizer/optimizer.h"
 #include "targets/ort/ort.h"
 #include "targets/targets.h"
 
 #define NEWER_RUNTIME "use a newer runtime, or "
+#define UNOPTIMIZED "; or set graph_optimization_level to ORT_DISABLE_ALL"
 
 static const Rule rules[] = {
     {"release/ir-version", "The release reads the model's IR version.", REFUSED_AT_LOAD,
@@ -34,23 +36,66 @@ static const Rule rules[] = {
      REFUSED_AT_INVOKE, .help = "write the padding out in pads",
      .symptom = "Dilation not supported for AutoPadType::SAME_UPPER or AutoPadType::SAME_LOWER",
      .repair = WRITE_PADS},
-    {"fusion", "The optimizer can join the nodes of each normalization that is written out in f16.",
-     REFUSED_AT_LOAD, .severity = WARNING,
+    {"stale-operand",
+     "The loader can combine the inputs as they are declared. It goes by a stale declaration "
+     "wherever it cannot infer a size itself.",
+     REFUSED_AT_LOAD, .help = "correct the declarations with `nnvet fix`, or drop value_info",
+     .symptom = "Incompatible dimensions; Can't merge shape info; All inputs to Concat must have "
+                "same rank",
+     .traits = SPANS_NODES},
+    {"fusion", "A model has at most one normalization that is written out in f16.", REFUSED_AT_LOAD,
+     .severity = WARNING,
      .help = "keep the normalization in f32, or set graph_optimization_level to ORT_DISABLE_ALL",
-     .symptom = "Attempting to get index by a name which does not exist:InsertedPrecisionFreeCast; "
-                "Optype (LayerNormalization) bound to different types"},
+     .symptom = "Attempting to get index by a name which does not exist:InsertedPrecisionFreeCast"},
+    {"fused-operands",
+     "Where the optimizer joins several nodes into one, that one takes their operands. It "
+     "broadcasts less than they do, and mixes no types.",
+     REFUSED, .help = "give the operands one type and the length of the last axis" UNOPTIMIZED,
+     .symptom = "Optype (LayerNormalization) bound to different types; Scale and (optional) bias "
+                "must match; Last dimension of gamma and input does not match; bias tensor's "
+                "element count must equal; epsilon_ >= 0 was false",
+     .traits = SPANS_NODES},
+    {"replaced-kernel",
+     "The kernel takes the node. One that it refuses runs only if the optimizer replaces it, as it "
+     "often does among such neighbours.",
+     .severity = WARNING, .help = "correct the node, so that the model runs unoptimized too"},
+    {"empty-pool",
+     "A pool of f32 images whose channels are a multiple of 8 has a result with rows. The "
+     "optimizer gives it to a kernel for blocks of 8 channels, or of 16 with AVX-512.",
+     CRASHES, .help = "use a larger input, or more padding"},
     {"optimizer/signed-pair",
      "From opset 21 on, an i8 QuantizeLinear with a zero point sets no output_dtype, and one "
-     "follows each node that only moves dequantized i8 numbers. On x86 the optimizer fails "
-     "otherwise.",
+     "follows each node that only moves dequantized i8 numbers. The optimizer fails otherwise on "
+     "x86, though not on Arm.",
+     REFUSED_AT_LOAD,
+     .help = "quantize activations to u8, or export with opset 20; or set "
+             "session.qdqisint8allowed to 1, and pass --ignore optimizer/signed-pair",
+     .symptom = "output_dtype INT8 does not match y_zero_point type UINT8", .traits = SPANS_NODES},
+    {"optimizer/signed-transpose",
+     "From opset 21 on, a QuantizeLinear follows each Transpose of dequantized i8 numbers. On x86 "
+     "the optimizer fails otherwise, unless it can cancel that Transpose against a later one.",
      REFUSED_AT_LOAD, .severity = WARNING,
-     .help = "quantize activations to u8, or set session.qdqisint8allowed to 1",
-     .symptom = "output_dtype INT8 does not match y_zero_point type UINT8"},
+     .help = "quantize activations to u8, or set session.qdqisint8allowed to 1"},
+    {"optimizer/group-types",
+     "Around a node that the optimizer joins with its DequantizeLinear and QuantizeLinear nodes, "
+     "the scales are f32 and the factors of a product have 8 bits.",
+     REFUSED_AT_LOAD, .help = "quantize again with f32 scales and 8-bit weights" UNOPTIMIZED,
+     .traits = SPANS_NODES},
     {"optimizer/pool-scale",
      "The DequantizeLinear and QuantizeLinear around an AveragePool have scalars for their scales "
-     "and zero points. The optimizer joins the three into a node that takes nothing else.",
-     REFUSED_AT_LOAD, .severity = WARNING, .help = "store each with the shape [], not [1]",
-     .symptom = "Scale and Zero-point must be a scalar"},
+     "and zero points, and those around a GlobalAveragePool have positive scales. The optimizer "
+     "joins the three into a node that takes nothing else.",
+     REFUSED,
+     .help = "store each with the shape [], not [1], and make the scales positive" UNOPTIMIZED,
+     .symptom = "Scale and Zero-point must be a scalar; QLinearGlobalAveragePool parameter out of "
+                "computation range",
+     .traits = SPANS_NODES},
+    {"optimizer/pool-dilations",
+     "An AveragePool between DequantizeLinear and QuantizeLinear does not set dilations. The "
+     "optimizer joins the three into a node that lacks the attribute.",
+     REFUSED_AT_LOAD, .help = "remove dilations if each is 1" UNOPTIMIZED,
+     .symptom = "Unrecognized attribute: dilations for operator QLinearAveragePool",
+     .traits = SPANS_NODES},
     {"dropped-window",
      "Before opset 22, no window of a pool with ceil_mode starts in the padding. The loader plans "
      "for one more result than the kernel gives, so a later node can fail.",
@@ -118,14 +163,14 @@ const Target ort_target = {
     .evidence = "its kernels are listed from the x86-64 wheel, and compared with what that loads",
     .dialects = DIALECTS(&onnx_dialect),
     .base = &onnx_target,
-    .kernels = KERNELS(ort_kernel_limits),
+    .kernels = KERNELS(ort_kernel_limits, ort_window_kernels),
     .overrides = overrides,
     .rules = rules,
     .hosts_guests = true,
     .history = &ort_history,
     .check_node = ort_check_node,
     .check_model = ort_check_stamps,
-    .finish_model = ort_check_quantized_pairs,
+    .finish_model = ort_check_quantized,
     .runnable_types = ort_runnable_types,
     .report_unchecked = ort_report_unchecked,
     .uncalled_graphs = UNCALLED_SKIPPED,

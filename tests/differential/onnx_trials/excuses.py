@@ -23,14 +23,19 @@ MISSES = {
         "^TopK check: .*single positive",
         "^Pad check: .*ParseData type mismatch",
     ],
+    "the checker refuses what the operator's schema allows": [
+        # Its body adds an epsilon of f32, whatever the input's type.
+        r"^MeanVarianceNormalization check: .*\(op_type:Add\): B has inconsistent type",
+        # It counts the classes by the intercepts, which are optional.
+        r"^LinearClassifier check: .*differ in dimension 1: \(0\)",
+    ],
     "the runtime takes one element in at most one axis": [
         "^(MatMulInteger|QLinearMatMul) .*(scalar or 1D tensor|IsBQuantParamSupported)",
         "^(ConvInteger|QLinearConv) .*(IsScalarOr1ElementVector|IsValidQuantParam)",
-        "^(Deq|Q)uantizeLinear .*IsScalarOr1ElementVector",
     ],
     "the fault is in a function body that the runtime inlines": [
         r"^Attention unsupported: .*Pad\(",
-        "^(CausalConvWithState|GroupNormalization|Range) unsupported",
+        "^(CausalConvWithState|Range) unsupported",
         "^LinearAttention load: .*forbids",
         "^MeanVarianceNormalization .*for a Constant node",
         "^Range .*number of inferred and declared dimensions",
@@ -42,7 +47,6 @@ MISSES = {
     ],
     "no rule computes with these floats": [
         "^MelWeightMatrix .*out of range",
-        "^Random(Normal|Uniform)(Like)? crash",
     ],
     "the optimizer may drop a Cast to the same type": [
         "^Cast(Like)? load: .*saturate is only used"
@@ -58,15 +62,11 @@ MISSES = {
         "^LabelEncoder load: .*No attribute with this name",
         "^(Average|Max)Pool run: .*padding values must be non-negative",
         "^MaxUnpool run: .*smaller than minimum",
-        "^MeanVarianceNormalization run: .*No valid axes",
         r"^Reshape run: .*Input shape:\{0,",
-        "^Pad run: .*zero effective input extent",
         "^Resize run: .*Tensor type mismatch",
         "^STFT run: .*must be >= 0",
         "^SVM.*(expected feature_count|support_vectors must not be empty)",
         "^Scatter(Elements|ND) run: .*(bool|string) data type",
-        "^Scaler run: .*of feature size",
-        "^SplitToSequence run: .*new size",
     ],
 }
 

@@ -1,0 +1,154 @@
+#include "targets/ort/optimizer/neighbours.h"
+
+#include "targets/ort/ort.h"
+
+bool ort_optimizes(Check *c) {
+  return !failed(c) && checked_place(c).graph == 0 && ort_is_newest(checker_of(c)) &&
+         is_sound_so_far(checker_of(c), 0);
+}
+
+static Scan scan_of(Checker *checker, uint32_t graph) {
+  return (Scan){checker, &checker_model(checker)->graphs[graph], graph};
+}
+
+Scan scan_around(Check *c) { return scan_of(checker_of(c), checked_place(c).graph); }
+
+static void add_reader(Readers *readers, const Node *node, uint32_t ordinal) {
+  readers->count++;
+  readers->last = node;
+  if (ordinal == 0 && is_operator(node, "QuantizeLinear")) {
+    readers->quantizers++;
+  } else {
+    readers->last_other = node;
+  }
+}
+
+Scan scan_with_table(Checker *checker, uint32_t graph) {
+  Scan scan = scan_of(checker, graph);
+  Readers *table =
+      arena_take_zeroed(checker_arena(checker), scan.graph->value_count, sizeof *table);
+  for (uint32_t index = 0; table && index < scan.graph->node_count; index++) {
+    const Node *node = &scan.graph->nodes[index];
+    for (uint32_t i = 0; i < read_count(node); i++) {
+      ValueId id = node->operands[read_position(node, i)];
+      if (value_exists(id)) {
+        add_reader(&table[id], node, i);
+      }
+    }
+  }
+  scan.table = table;
+  return scan;
+}
+
+bool is_operator(const Node *node, const char *name) {
+  return node && node->opcode->op && strcmp(node->opcode->op->name, name) == 0 &&
+         node->input_count > 0 && node->result_count > 0;
+}
+
+bool is_any_operator(const Node *node, const char *const *names) {
+  while (*names && !is_operator(node, *names)) {
+    names++;
+  }
+  return *names != NULL;
+}
+
+bool attribute_is(const Node *node, const char *name, int64_t value) {
+  const Attribute *found = node_attribute(node, text_of(name));
+  return found && found->integer == value;
+}
+
+bool sets_attribute(const Node *node, const char *name) {
+  const Attribute *found = node_attribute(node, text_of(name));
+  return found && node_sets_attribute(node, (uint32_t)(found - node->attributes));
+}
+
+ValueId value_read_at(const Node *node, uint32_t position) {
+  return node && position < node->input_count ? node->operands[position] : ABSENT_VALUE;
+}
+
+static ValueId result_id(const Node *node) {
+  return node && node->result_count > 0 ? node_results(node)[0] : ABSENT_VALUE;
+}
+
+static Role role_of(const Scan *scan, ValueId id) {
+  return value_role(scan->checker, at_value(scan->index, id));
+}
+
+const Node *producer_at(const Scan *scan, const Node *node, uint32_t position) {
+  uint32_t producer = role_of(scan, value_read_at(node, position)).producer;
+  return producer == NO_INDEX ? NULL : &scan->graph->nodes[producer];
+}
+
+const Node *feeder(const Scan *scan, const Node *node, const char *op) {
+  for (uint32_t i = 0; node && i < 2; i++) {
+    const Node *found = producer_at(scan, node, i);
+    if (is_operator(found, op)) {
+      return found;
+    }
+  }
+  return NULL;
+}
+
+Readers readers_of(const Scan *scan, const Node *node) {
+  ValueId id = result_id(node);
+  Readers readers = {0};
+  if (!value_exists(id) || scan->table) {
+    return value_exists(id) ? scan->table[id] : readers;
+  }
+  for (uint32_t index = 0; index < scan->graph->node_count; index++) {
+    const Node *other = &scan->graph->nodes[index];
+    if (!may_read(scan->checker, 1 + (uint64_t)read_count(other))) {
+      break;
+    }
+    for (uint32_t i = 0; i < read_count(other); i++) {
+      if (other->operands[read_position(other, i)] == id) {
+        add_reader(&readers, other, i);
+      }
+    }
+  }
+  return readers;
+}
+
+bool is_graph_output(const Scan *scan, const Node *node) {
+  return role_of(scan, result_id(node)).is_output;
+}
+
+bool is_read_only_by(const Scan *scan, const Node *node, uint32_t count) {
+  return !is_graph_output(scan, node) && readers_of(scan, node).count == count;
+}
+
+const Node *only_reader(const Scan *scan, const Node *node) {
+  Readers readers = readers_of(scan, node);
+  return readers.count == 1 && !is_graph_output(scan, node) ? readers.last : NULL;
+}
+
+// The loader makes an initializer of each Constant node.
+static ValueId value_of_constant_node(const Node *node) {
+  const Attribute *value =
+      text_is(node->opcode->name, "Constant") ? node_attribute(node, text_of("value")) : NULL;
+  return value ? node_attribute_value(node, (uint32_t)(value - node->attributes)) : ABSENT_VALUE;
+}
+
+const Value *constant_at(const Scan *scan, const Node *node, uint32_t position) {
+  const Node *producer = producer_at(scan, node, position);
+  ValueId id = producer ? value_of_constant_node(producer) : value_read_at(node, position);
+  bool is_fixed =
+      value_exists(id) && scan->graph->values[id].constant && !role_of(scan, id).is_input;
+  return is_fixed ? &scan->graph->values[id] : NULL;
+}
+
+const Value *single_constant(const Scan *scan, const Node *node, uint32_t position) {
+  const Value *value = constant_at(scan, node, position);
+  return value && is(element_count(value_shape(value)), 1) ? value : NULL;
+}
+
+double single_number(const Scan *scan, const Node *node, uint32_t position) {
+  const Value *value = single_constant(scan, node, position);
+  if (!value || !value->data || value->sparsity ||
+      !(type_of_element(value->element) & DECODED_TYPES) ||
+      value->data_size < (uint64_t)bytes_of_elements(value->element, 1)) {
+    return unknown_real();
+  }
+  const uint8_t *bytes = value_bytes(checker_model(scan->checker), value);
+  return bytes ? array_number((Array){bytes, 1, value->element}, 0) : unknown_real();
+}

@@ -1,0 +1,57 @@
+// Finds the nodes around a node, as the optimizer's patterns do. A node may be NULL throughout, so
+// that steps can be chained.
+#ifndef NNVET_TARGETS_ORT_OPTIMIZER_NEIGHBOURS_H
+#define NNVET_TARGETS_ORT_OPTIMIZER_NEIGHBOURS_H
+
+#include "targets/ort/optimizer/optimizer.h"
+
+// Readers sums up the operands that are one value.
+typedef struct {
+  uint32_t count;
+  uint32_t quantizers; // how many of them QuantizeLinear quantizes
+  const Node *last;
+  const Node *last_other; // that is no such quantizer
+} Readers;
+
+// Scan is a look at one graph.
+typedef struct {
+  Checker *checker;
+  const Graph *graph;
+  uint32_t index;
+  const Readers *table; // for each value; without it, each search for readers takes a pass
+} Scan;
+
+Scan scan_around(Check *c);
+// Its table is NULL if memory ran out.
+Scan scan_with_table(Checker *checker, uint32_t graph);
+
+// Whether the node is of that operator of the standard, and has an input and a result.
+bool is_operator(const Node *node, const char *name);
+bool is_any_operator(const Node *node, const char *const *names);
+// Whether a FIELD_LONG or a FIELD_TYPE has the value, if only by default.
+bool attribute_is(const Node *node, const char *name, int64_t value);
+bool sets_attribute(const Node *node, const char *name);
+
+// Returns ABSENT_VALUE if the node lacks that input.
+ValueId value_read_at(const Node *node, uint32_t position);
+// Returns the node that gives an input.
+const Node *producer_at(const Scan *scan, const Node *node, uint32_t position);
+// Returns the node of that operator which gives one of the first two inputs.
+const Node *feeder(const Scan *scan, const Node *node, const char *op);
+
+// These are about the first result.
+Readers readers_of(const Scan *scan, const Node *node);
+bool is_graph_output(const Scan *scan, const Node *node);
+// Whether so many operands are the result, and it is no output.
+bool is_read_only_by(const Scan *scan, const Node *node, uint32_t count);
+// Returns the one node that uses it.
+const Node *only_reader(const Scan *scan, const Node *node);
+
+// Returns the constant that an input is, or NULL. An initializer that can be fed is none.
+const Value *constant_at(const Scan *scan, const Node *node, uint32_t position);
+// Does the same if it has one element.
+const Value *single_constant(const Scan *scan, const Node *node, uint32_t position);
+// Reads that element, or gives NaN.
+double single_number(const Scan *scan, const Node *node, uint32_t position);
+
+#endif

@@ -1,0 +1,164 @@
+// The optimizer makes one node, on quantized numbers, of a node between DequantizeLinear and
+// QuantizeLinear. That one may refuse what the three take.
+#include "targets/ort/optimizer/quantized.h"
+#include "targets/ort/ort.h"
+
+// Returns the type of a node's quantized numbers once the pairs of i8 are u8, or 0.
+static TypeSet quantized_type(const Scan *scan, const Node *node) {
+  const Node *start = is_operator(node, "QuantizeLinear") ? node : producer_at(scan, node, 0);
+  const Value *zero = constant_at(scan, node, ZERO_POINT);
+  return starts_signed_pair(scan, start) ? U8 : zero ? type_of_element(zero->element) : 0;
+}
+
+static const Node *dequantizer_at(const Scan *scan, const Node *node, uint32_t position) {
+  const Node *before = producer_at(scan, node, position);
+  return is_operator(before, "DequantizeLinear") ? before : NULL;
+}
+
+bool is_requantized(const Scan *scan, const Node *dequantizer, const Node *quantizer) {
+  return is_operator(dequantizer, "DequantizeLinear") && is_operator(quantizer, "QuantizeLinear") &&
+         is_operator(producer_at(scan, dequantizer, 0), "QuantizeLinear") &&
+         (zero_point_type(scan, dequantizer) & zero_point_type(scan, quantizer)) &&
+         readers_of(scan, dequantizer).quantizers == readers_of(scan, dequantizer).count;
+}
+
+static bool is_product(const Node *node) {
+  return is_any_operator(node, WORDS("Conv", "MatMul", "Gemm"));
+}
+
+// Whether it has a counterpart whose inputs all have the result's type.
+static bool is_uniform(const Node *node) {
+  return is_any_operator(node, WORDS("AveragePool", "GlobalAveragePool", "Softmax", "Sigmoid",
+                                     "LeakyRelu", "Add", "Mul", "Concat"));
+}
+
+// Whether it works on quantized numbers as it is.
+static bool only_selects(const Node *node) {
+  return is_any_operator(node, WORDS("Reshape", "Transpose", "Squeeze", "Unsqueeze", "Flatten",
+                                     "Expand", "Tile", "Slice", "Gather", "MaxPool", "Resize"));
+}
+
+static bool has_uniform_inputs(const Scan *scan, const Node *node, TypeSet type) {
+  for (uint32_t i = 0; i < node->input_count; i++) {
+    const Node *before = dequantizer_at(scan, node, i);
+    if (!single_constant(scan, before, SCALE) || quantized_type(scan, before) != type) {
+      return false;
+    }
+  }
+  return true;
+}
+
+bool is_joined_group(const Scan *scan, const Node *node, const Node *after) {
+  const Node *before = dequantizer_at(scan, node, 0);
+  if (!is_operator(after, "QuantizeLinear") || !before) {
+    return false;
+  }
+  TypeSet type = quantized_type(scan, after);
+  if (!(type & (I8 | U8) & quantized_type(scan, before))) {
+    return false;
+  }
+  if (only_selects(node)) {
+    return single_number(scan, before, SCALE) == single_number(scan, after, SCALE);
+  }
+  if (is_product(node)) {
+    return type == U8 && (quantized_type(scan, dequantizer_at(scan, node, 1)) & (I8 | U8 | I32));
+  }
+  return is_uniform(node) && has_uniform_inputs(scan, node, type);
+}
+
+static TypeSet scale_type(const Scan *scan, const Node *node) {
+  const Value *scale = constant_at(scan, node, SCALE);
+  return scale ? type_of_element(scale->element) : 0;
+}
+
+// Group is a node with the first DequantizeLinear before it, and the QuantizeLinear after it.
+typedef struct {
+  const Node *before;
+  const Node *node;
+  const Node *after;
+  Place place;
+} Group;
+
+// Of the nodes that compute in f16, only Concat has a kernel, and so only that is joined.
+static void check_types(const Scan *scan, Group group) {
+  TypeSet given = scale_type(scan, group.before);
+  TypeSet odd = (given | scale_type(scan, group.after)) & (F16 | BF16);
+  if (odd && (given == F32 || is_operator(group.node, "Concat"))) {
+    report(
+        scan->checker, "optimizer/group-types", group.place,
+        SAY("a scale around the node is {}, but its quantized counterpart takes f32", types(odd)));
+  } else if (given == F32 && is_any_operator(group.node, WORDS("MatMul", "Gemm")) &&
+             quantized_type(scan, dequantizer_at(scan, group.node, 1)) == I32) {
+    report(scan->checker, "optimizer/group-types", group.place,
+           SAY("B is dequantized from i32, but the quantized product takes i8 or u8"));
+  }
+}
+
+// `start` is the QuantizeLinear of the node's pair. A pair that becomes u8 gets a new zero point.
+static bool has_listed_parameter(const Scan *scan, const Node *node, const Node *start) {
+  const Value *scale = single_constant(scan, node, SCALE);
+  const Value *zero = single_constant(scan, node, ZERO_POINT);
+  return scale && zero && (scale->rank > 0 || (zero->rank > 0 && !starts_signed_pair(scan, start)));
+}
+
+static void check_pool(const Scan *scan, Group group) {
+  const Node *start = producer_at(scan, group.before, 0);
+  const Node *end = only_reader(scan, group.after);
+  // Where two pairs in a row become one, that one gets new parameters.
+  bool keeps_first = !is_requantized(scan, producer_at(scan, start, 0), start);
+  bool keeps_last = !is_requantized(scan, end, readers_of(scan, end).last);
+  double first = keeps_first ? single_number(scan, group.before, SCALE) : 1;
+  double last = keeps_last ? single_number(scan, group.after, SCALE) : 1;
+  if (is_operator(group.node, "GlobalAveragePool")) {
+    if (first * last <= 0) {
+      report(scan->checker, "optimizer/pool-scale", group.place,
+             SAY("a scale around the node is {}, expected more than 0",
+                 arg(first < last ? first : last)));
+    }
+  } else if ((keeps_first && has_listed_parameter(scan, group.before, start)) ||
+             (keeps_last && has_listed_parameter(scan, group.after, group.after))) {
+    report(scan->checker, "optimizer/pool-scale", group.place,
+           SAY("a scale or zero point around the node is a list of one number, expected a scalar"));
+  } else if (sets_attribute(group.node, "dilations")) {
+    report(scan->checker, "optimizer/pool-dilations", group.place,
+           SAY("the node sets dilations, which its quantized counterpart does not have"));
+  }
+}
+
+static void check_group(const Scan *scan, uint32_t index) {
+  const Node *node = &scan->graph->nodes[index];
+  Group group = {dequantizer_at(scan, node, 0), node, only_reader(scan, node),
+                 at_node(scan->index, index)};
+  if (!is_joined_group(scan, node, group.after) || only_selects(node)) {
+    return;
+  }
+  check_types(scan, group);
+  if (is_any_operator(node, WORDS("AveragePool", "GlobalAveragePool")) &&
+      scale_type(scan, group.before) == F32 && scale_type(scan, group.after) == F32) {
+    check_pool(scan, group);
+  }
+}
+
+static bool dequantizes(const Model *model) {
+  for (uint32_t i = 0; i < model->opcode_count; i++) {
+    if (text_is(model->opcodes[i].name, "DequantizeLinear")) {
+      return true;
+    }
+  }
+  return false;
+}
+
+void ort_check_quantized(Checker *checker) {
+  if (!ort_is_newest(checker) || !dequantizes(checker_model(checker))) {
+    return;
+  }
+  Scan scan = scan_with_table(checker, 0);
+  if (!scan.table) {
+    return;
+  }
+  turn_to_graph(checker, 0);
+  check_signed_pairs(&scan);
+  for (uint32_t index = 0; index < scan.graph->node_count; index++) {
+    check_group(&scan, index);
+  }
+}

@@ -1,0 +1,68 @@
+// Nodes that the optimizer joins with their neighbours or writes anew, so that no kernel sees them.
+// Whether it does depends on more than is followed here.
+#include "targets/ort/optimizer/quantized.h"
+
+// The optimizer drops an activation whose bounds the quantization has anyway.
+static bool may_be_passed(const Node *node) {
+  return is_any_operator(node, WORDS("Relu", "Clip", "Identity"));
+}
+
+static bool ends_quantized_group(const Scan *scan, const Node *node) {
+  const Node *inner = producer_at(scan, node, 0);
+  inner = may_be_passed(inner) ? producer_at(scan, inner, 0) : inner;
+  return is_operator(inner, "DequantizeLinear") ? is_requantized(scan, inner, node)
+                                                : is_joined_group(scan, inner, node);
+}
+
+static bool starts_quantized_group(const Scan *scan, const Node *node) {
+  const Node *inner = readers_of(scan, node).last;
+  inner = may_be_passed(inner) ? only_reader(scan, inner) : inner;
+  if (is_operator(inner, "QuantizeLinear")) {
+    return is_requantized(scan, node, inner);
+  }
+  const Node *after = only_reader(scan, inner);
+  return is_joined_group(scan, inner, may_be_passed(after) ? only_reader(scan, after) : after);
+}
+
+// Only a whole layer normalization is joined before the nodes are given to kernels.
+static bool squares_for_normalization(const Scan *scan, const Node *node) {
+  const Value *exponent = single_constant(scan, node, 1);
+  if (!exponent || (type_of_element(exponent->element) & INTEGER_TYPES) ||
+      !is_operator(producer_at(scan, node, 0), "Sub")) {
+    return false;
+  }
+  for (const char *const *op = WORDS("ReduceMean", "Add", "Sqrt", "Div", "Mul", "Add"); *op && node;
+       op++) {
+    node = only_reader(scan, node);
+    node = is_operator(node, *op) ? node : NULL;
+  }
+  return node != NULL;
+}
+
+// The optimizer pushes a Transpose through the nodes after it, and gives those new axes.
+static bool follows_transposition(const Scan *scan, const Node *node) {
+  const Node *before = producer_at(scan, node, 0);
+  return is_operator(before, "Transpose") || feeder(scan, before, "Transpose");
+}
+
+static bool may_be_replaced(const Scan *scan, const Node *node) {
+  if (is_operator(node, "QuantizeLinear")) {
+    return ends_quantized_group(scan, node);
+  }
+  if (is_operator(node, "DequantizeLinear")) {
+    return starts_quantized_group(scan, node);
+  }
+  if (is_operator(node, "Cast")) {
+    return feeder(scan, node, "MatMulInteger") && is_operator(only_reader(scan, node), "Mul");
+  }
+  if (is_operator(node, "Pow")) {
+    return squares_for_normalization(scan, node);
+  }
+  return is_operator(node, "Squeeze") && follows_transposition(scan, node);
+}
+
+const char *ort_limit_rule(Check *c, const char *rule) {
+  Scan scan = scan_around(c);
+  bool may_run_anyway = is_sound_so_far(scan.checker, scan.index);
+  return may_run_anyway && may_be_replaced(&scan, checked_node(c)) ? "replaced-kernel" : rule;
+}
