@@ -5,14 +5,14 @@ import copy
 import tempfile
 from pathlib import Path
 
-from onnx import shape_inference
+from onnx import ValueInfoProto, shape_inference
 
 from differential.onnx_trials.excuses import excuse_for
 from differential.onnx_trials.mistakes import make_mistake
 from differential.onnx_trials.variants import replace
 from judges.comparison import BOTH_ACCEPT, BOTH_REFUSE, FALSE_ALARM, MISSED
 from judges.onnx_feeds import feeds_for
-from judges.onnx_judges import ask, unoptimized_runtime
+from judges.onnx_judges import Question, ask, unoptimized_runtime
 from soundness.onnx_networks import network
 from soundness.outcomes import (
     DOCUMENTED,
@@ -32,7 +32,7 @@ MUTANTS = 10
 
 # A kernel refuses these numbers, which an earlier node has computed from what is fed.
 DATA_FAULTS = ["Unknown Category and zeros = 0", "roi_batch_id < batch_size", " is NaN"]
-# After these, it depends on the optimizer's choices whether the runtime fails.
+# After these, it depends on what a judge infers or rewrites whether it fails.
 WARNINGS = "/result-shape", "/computed-shape", "/replaced-kernel", "/signed-transpose"
 
 
@@ -77,6 +77,30 @@ def refusal_outcome(hearing, plain):
     return OPTIMIZED_AWAY if hearing.target == "ort" else DOCUMENTED
 
 
+def contradicts(info, shape):
+    sizes = info.type.tensor_type.shape.dim
+    return len(sizes) != len(shape) or any(
+        dim.HasField("dim_value") and dim.dim_value != size
+        for dim, size in zip(sizes, shape, strict=True)
+    )
+
+
+def is_declared_wrongly(model, hearing):
+    """The checker infers nothing for some operators, so a run shows the shapes instead."""
+    if {finding["rule"].split("/")[-1] for finding in errors(hearing.report)} != {"result-shape"}:
+        return False
+    infos = [*model.graph.output, *model.graph.value_info]
+    infos = [info for info in infos if info.type.tensor_type.HasField("shape")]
+    bare = copy.deepcopy(model)
+    replace(bare.graph.value_info, [])
+    replace(bare.graph.output, [ValueInfoProto(name=info.name) for info in infos])
+    (run,) = ask(unoptimized_runtime, [Question(bare.SerializeToString(), hearing.question.feeds)])
+    return any(
+        contradicts(info, output.shapes[0])
+        for info, output in zip(infos, run.outputs, strict=False)
+    )
+
+
 def outcome_of(model, hearing, running):
     if hearing.outcome in (BOTH_ACCEPT, BOTH_REFUSE):
         return hearing.outcome
@@ -91,14 +115,14 @@ def outcome_of(model, hearing, running):
     has_kernel = running.answer.stage != "unsupported"
     if any(excuse_for(operator, hearing, has_kernel) for operator in named):
         return KNOWN_MISS if hearing.outcome == MISSED else DOCUMENTED
+    if hearing is not running and is_declared_wrongly(model, hearing):
+        return DOCUMENTED
     (plain,) = ask(unoptimized_runtime, [running.question])
     if hearing.outcome == STRICTER:
         return refusal_outcome(hearing, plain)
-    if hearing is not running:
-        return MISSED
     if is_forewarned(hearing.report, *WARNINGS):
         return WARNED
-    return OPTIMIZER_FAILS if plain.accepts else MISSED
+    return OPTIMIZER_FAILS if hearing is running and plain.accepts else MISSED
 
 
 def hear(trials, folder):

@@ -337,8 +337,8 @@ static void check_normalized_axes(Check *c) {
 // The operator's body computes in this type.
 static void check_stash_type(Check *c) {
   TypeSet type = attr_type(c, "stash_type");
-  if (!failed(c) && (type & ~FLOATS)) {
-    fail(c, "unsupported-option", SAY("stash_type is {}, expected {}", types(type), types(FLOATS)));
+  if (!failed(c) && known(attr(c, "stash_type")) && !(type & FLOATS)) {
+    fail(c, "unsupported-option", SAY("stash_type is none of {}", types(FLOATS)));
   }
 }
 

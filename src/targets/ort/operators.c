@@ -188,13 +188,12 @@ static bool may_be_dropped(Check *c) {
 // The table has the body that Gelu gets by default, in which Erf has no kernel for f64. It has no
 // body of the runtime's own operators.
 static bool has_other_body(Check *c) {
-  Text name = text_of(checked_op(c)->name);
-  if (checked_op(c)->guest && text_is(name, "LayerNormalization")) {
-    return true;
+  Text name = checked_node(c)->opcode->name;
+  if (!checked_op(c)->guest) {
+    return text_is(name, "Gelu") && input_at(c, 0).type == F64 && !is(attr(c, "approximate"), 0);
   }
-  return input_at(c, 0).type == F64 &&
-         ((text_is(name, "Gelu") && !is(attr(c, "approximate"), 0)) ||
-          text_is_one_of(name, WORDS("com.microsoft.FastGelu", "com.microsoft.QuickGelu")));
+  return text_is(name, "LayerNormalization") ||
+         (text_is_one_of(name, WORDS("FastGelu", "QuickGelu")) && input_at(c, 0).type == F64);
 }
 
 void ort_check_node(Check *c) {

@@ -164,7 +164,7 @@ void ort_follow_declarations(Check *c) {
   }
   for (uint32_t i = 0; i < result_count(c); i++) {
     Tensor result = result_at(c, i);
-    if (contradicts_declaration(c, result)) {
+    if (result.value && result.value->rank != UNKNOWN_RANK && contradicts_declaration(c, result)) {
       set_marks(c, result, FORGOTTEN);
     }
   }

@@ -6,17 +6,29 @@ static const char *name_in_row(const void *table, size_t row_size, size_t index)
   return ((const OpsetSpan *)row)->op;
 }
 
+// Orders as strcmp does. It runs for each node, and most names differ in their first letter.
+static int compare_name(const char *listed, Text name) {
+  size_t i = 0;
+  while (i < name.length && listed[i] && listed[i] == name.chars[i]) {
+    i++;
+  }
+  if (i == name.length || !listed[i]) {
+    return (listed[i] != 0) - (i < name.length);
+  }
+  return (unsigned char)listed[i] - (unsigned char)name.chars[i];
+}
+
 static Rows rows_named(const void *table, size_t row_size, size_t count, Text name) {
   Rows rows = {0, count};
   while (rows.first < rows.end) {
     size_t middle = rows.first + (rows.end - rows.first) / 2;
-    if (text_compare(text_of(name_in_row(table, row_size, middle)), name) < 0) {
+    if (compare_name(name_in_row(table, row_size, middle), name) < 0) {
       rows.first = middle + 1;
     } else {
       rows.end = middle;
     }
   }
-  while (rows.end < count && text_is(name, name_in_row(table, row_size, rows.end))) {
+  while (rows.end < count && compare_name(name_in_row(table, row_size, rows.end), name) == 0) {
     rows.end++;
   }
   return rows;
@@ -36,9 +48,9 @@ Rows ort_own_arrival_rows(Text name) {
 
 // The runtime's own domains have one opset, and importing another is a fault of the model.
 bool span_covers(const OpsetSpan *span, const Opcode *opcode) {
-  return text_is(opcode->domain, span->domain) &&
-         (opcode->kind == OPCODE_CUSTOM ||
-          (opcode->version >= span->first_opset && opcode->version <= span->last_opset));
+  return (opcode->kind == OPCODE_CUSTOM ||
+          (opcode->version >= span->first_opset && opcode->version <= span->last_opset)) &&
+         compare_name(span->domain, opcode->domain) == 0;
 }
 
 const Extension *ort_extension(const Opcode *opcode) {

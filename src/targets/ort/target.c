@@ -83,7 +83,7 @@ static const Rule rules[] = {
      .traits = SPANS_NODES},
     {"optimizer/pool-scale",
      "The DequantizeLinear and QuantizeLinear around an AveragePool have scalars for their scales "
-     "and zero points, and those around a GlobalAveragePool have positive scales. The optimizer "
+     "and zero points, and those around a pool of whole images have positive scales. The optimizer "
      "joins the three into a node that takes nothing else.",
      REFUSED,
      .help = "store each with the shape [], not [1], and make the scales positive" UNOPTIMIZED,

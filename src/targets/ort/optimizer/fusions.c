@@ -232,19 +232,19 @@ static void check_written_layer_norm(Check *c, const Scan *scan) {
 
 void ort_check_fusions(Check *c) {
   Text name = checked_node(c)->opcode->name;
+  Scan scan = scan_around(c);
   if (text_is(name, "Mul")) {
-    Scan scan = scan_around(c);
     check_normalization_gain(c, &scan);
     if (result_at(c, 0).type == F16) {
       check_repeated_normalization(c, &scan);
     }
   } else if (text_is(name, "Add")) {
-    Scan scan = scan_around(c);
     check_integer_product_bias(c, &scan);
     check_reshaped_product(c, &scan);
     check_written_layer_norm(c, &scan);
   } else if (text_is(name, "LayerNormalization")) {
-    Scan scan = scan_around(c);
     check_layer_norm_node(c, &scan);
+  } else if (text_is(name, "QuantizeLinear")) {
+    check_mean_scales(c, &scan);
   }
 }

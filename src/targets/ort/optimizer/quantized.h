@@ -23,5 +23,7 @@ void check_signed_pairs(const Scan *scan);
 bool is_requantized(const Scan *scan, const Node *dequantizer, const Node *quantizer);
 // Whether it joins a node with the DequantizeLinear nodes before it, and with the node after it.
 bool is_joined_group(const Scan *scan, const Node *node, const Node *after);
+// Checks a QuantizeLinear that follows a pool of whole images.
+void check_mean_scales(Check *c, const Scan *scan);
 
 #endif

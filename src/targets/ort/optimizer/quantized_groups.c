@@ -53,12 +53,13 @@ bool is_joined_group(const Scan *scan, const Node *node, const Node *after) {
   if (!is_operator(after, "QuantizeLinear") || !before) {
     return false;
   }
+  if (only_selects(node)) {
+    return (zero_point_type(scan, before) & zero_point_type(scan, after)) &&
+           single_number(scan, before, SCALE) == single_number(scan, after, SCALE);
+  }
   TypeSet type = quantized_type(scan, after);
   if (!(type & (I8 | U8) & quantized_type(scan, before))) {
     return false;
-  }
-  if (only_selects(node)) {
-    return single_number(scan, before, SCALE) == single_number(scan, after, SCALE);
   }
   if (is_product(node)) {
     return type == U8 && (quantized_type(scan, dequantizer_at(scan, node, 1)) & (I8 | U8 | I32));
@@ -101,27 +102,56 @@ static bool has_listed_parameter(const Scan *scan, const Node *node, const Node 
   return scale && zero && (scale->rank > 0 || (zero->rank > 0 && !starts_signed_pair(scan, start)));
 }
 
+// Where two pairs in a row become one, that one gets new parameters.
+static bool keeps_first_parameters(const Scan *scan, Group group) {
+  const Node *start = producer_at(scan, group.before, 0);
+  return !is_requantized(scan, producer_at(scan, start, 0), start);
+}
+
+static bool keeps_last_parameters(const Scan *scan, Group group) {
+  const Node *end = only_reader(scan, group.after);
+  return !is_requantized(scan, end, readers_of(scan, end).last);
+}
+
+static bool has_f32_scales(const Scan *scan, Group group) {
+  return scale_type(scan, group.before) == F32 && scale_type(scan, group.after) == F32;
+}
+
 static void check_pool(const Scan *scan, Group group) {
   const Node *start = producer_at(scan, group.before, 0);
-  const Node *end = only_reader(scan, group.after);
-  // Where two pairs in a row become one, that one gets new parameters.
-  bool keeps_first = !is_requantized(scan, producer_at(scan, start, 0), start);
-  bool keeps_last = !is_requantized(scan, end, readers_of(scan, end).last);
-  double first = keeps_first ? single_number(scan, group.before, SCALE) : 1;
-  double last = keeps_last ? single_number(scan, group.after, SCALE) : 1;
-  if (is_operator(group.node, "GlobalAveragePool")) {
-    if (first * last <= 0) {
-      report(scan->checker, "optimizer/pool-scale", group.place,
-             SAY("a scale around the node is {}, expected more than 0",
-                 arg(first < last ? first : last)));
-    }
-  } else if ((keeps_first && has_listed_parameter(scan, group.before, start)) ||
-             (keeps_last && has_listed_parameter(scan, group.after, group.after))) {
+  if ((keeps_first_parameters(scan, group) && has_listed_parameter(scan, group.before, start)) ||
+      (keeps_last_parameters(scan, group) &&
+       has_listed_parameter(scan, group.after, group.after))) {
     report(scan->checker, "optimizer/pool-scale", group.place,
            SAY("a scale or zero point around the node is a list of one number, expected a scalar"));
   } else if (sets_attribute(group.node, "dilations")) {
     report(scan->checker, "optimizer/pool-dilations", group.place,
            SAY("the node sets dilations, which its quantized counterpart does not have"));
+  }
+}
+
+// A window that fits once, with no padding or stride, is the whole image.
+static bool averages_everything(const Node *pool, Shape result) {
+  return is_operator(pool, "GlobalAveragePool") ||
+         (is_operator(pool, "AveragePool") && is(elements_after(result, number(1)), 1) &&
+          !sets_attribute(pool, "pads") && !sets_attribute(pool, "strides") &&
+          !sets_attribute(pool, "auto_pad"));
+}
+
+void check_mean_scales(Check *c, const Scan *scan) {
+  const Node *pool = producer_at(scan, checked_node(c), 0);
+  if (!averages_everything(pool, input_at(c, 0).shape)) {
+    return;
+  }
+  Group group = {dequantizer_at(scan, pool, 0), pool, checked_node(c), checked_place(c)};
+  double first = single_number(scan, group.before, SCALE);
+  double last = single_number(scan, group.after, SCALE);
+  if (first * last <= 0 && has_f32_scales(scan, group) && ort_optimizes(c) &&
+      only_reader(scan, pool) && is_joined_group(scan, pool, group.after) &&
+      keeps_first_parameters(scan, group) && keeps_last_parameters(scan, group)) {
+    fail(c, "optimizer/pool-scale",
+         SAY("a scale around the pool before this node is {}, expected more than 0",
+             arg(first < last ? first : last)));
   }
 }
 
@@ -133,8 +163,7 @@ static void check_group(const Scan *scan, uint32_t index) {
     return;
   }
   check_types(scan, group);
-  if (is_any_operator(node, WORDS("AveragePool", "GlobalAveragePool")) &&
-      scale_type(scan, group.before) == F32 && scale_type(scan, group.after) == F32) {
+  if (is_operator(node, "AveragePool") && has_f32_scales(scan, group)) {
     check_pool(scan, group);
   }
 }
