@@ -33,7 +33,7 @@ MUTANTS = 10
 # A kernel refuses these numbers, which an earlier node has computed from what is fed.
 DATA_FAULTS = ["Unknown Category and zeros = 0", "roi_batch_id < batch_size", " is NaN"]
 # After these, it depends on what a judge infers or rewrites whether it fails.
-WARNINGS = "/result-shape", "/computed-shape", "/replaced-kernel", "/signed-transpose"
+WARNINGS = "/result-shape", "/computed-shape", "/replaced-kernel", "/possible-signed-pair"
 
 
 def move_node(model, old, new):

@@ -71,9 +71,9 @@ static const Rule rules[] = {
      .help = "quantize activations to u8, or export with opset 20; or set "
              "session.qdqisint8allowed to 1, and pass --ignore optimizer/signed-pair",
      .symptom = "output_dtype INT8 does not match y_zero_point type UINT8", .traits = SPANS_NODES},
-    {"optimizer/signed-transpose",
-     "From opset 21 on, a QuantizeLinear follows each Transpose of dequantized i8 numbers. On x86 "
-     "the optimizer fails otherwise, unless it can cancel that Transpose against a later one.",
+    {"optimizer/possible-signed-pair",
+     "As for optimizer/signed-pair, where the outcome depends on whether the optimizer cancels "
+     "transpositions, or joins the nodes that follow.",
      REFUSED_AT_LOAD, .severity = WARNING,
      .help = "quantize activations to u8, or set session.qdqisint8allowed to 1"},
     {"optimizer/group-types",

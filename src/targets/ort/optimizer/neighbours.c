@@ -14,7 +14,7 @@ static Scan scan_of(Checker *checker, uint32_t graph) {
 Scan scan_around(Check *c) { return scan_of(checker_of(c), checked_place(c).graph); }
 
 static void add_reader(Readers *readers, const Node *node, uint32_t ordinal) {
-  readers->count++;
+  readers->first = readers->count++ == 0 ? node : readers->first;
   readers->last = node;
   if (ordinal == 0 && is_operator(node, "QuantizeLinear")) {
     readers->quantizers++;
@@ -120,6 +120,14 @@ bool is_read_only_by(const Scan *scan, const Node *node, uint32_t count) {
 const Node *only_reader(const Scan *scan, const Node *node) {
   Readers readers = readers_of(scan, node);
   return readers.count == 1 && !is_graph_output(scan, node) ? readers.last : NULL;
+}
+
+bool leads_through(const Scan *scan, const Node *node, const char *const *names) {
+  for (; *names && node; names++) {
+    node = only_reader(scan, node);
+    node = is_operator(node, *names) ? node : NULL;
+  }
+  return node != NULL;
 }
 
 // The loader makes an initializer of each Constant node.

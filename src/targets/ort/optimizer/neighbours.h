@@ -9,6 +9,7 @@
 typedef struct {
   uint32_t count;
   uint32_t quantizers; // how many of them QuantizeLinear quantizes
+  const Node *first;
   const Node *last;
   const Node *last_other; // that is no such quantizer
 } Readers;
@@ -46,6 +47,8 @@ bool is_graph_output(const Scan *scan, const Node *node);
 bool is_read_only_by(const Scan *scan, const Node *node, uint32_t count);
 // Returns the one node that uses it.
 const Node *only_reader(const Scan *scan, const Node *node);
+// Whether its only reader, and that one's, and so on, are of these operators.
+bool leads_through(const Scan *scan, const Node *node, const char *const *names);
 
 // Returns the constant that an input is, or NULL. An initializer that can be fed is none.
 const Value *constant_at(const Scan *scan, const Node *node, uint32_t position);

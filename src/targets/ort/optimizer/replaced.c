@@ -27,16 +27,9 @@ static bool starts_quantized_group(const Scan *scan, const Node *node) {
 // Only a whole layer normalization is joined before the nodes are given to kernels.
 static bool squares_for_normalization(const Scan *scan, const Node *node) {
   const Value *exponent = single_constant(scan, node, 1);
-  if (!exponent || (type_of_element(exponent->element) & INTEGER_TYPES) ||
-      !is_operator(producer_at(scan, node, 0), "Sub")) {
-    return false;
-  }
-  for (const char *const *op = WORDS("ReduceMean", "Add", "Sqrt", "Div", "Mul", "Add"); *op && node;
-       op++) {
-    node = only_reader(scan, node);
-    node = is_operator(node, *op) ? node : NULL;
-  }
-  return node != NULL;
+  return exponent && !(type_of_element(exponent->element) & INTEGER_TYPES) &&
+         is_operator(producer_at(scan, node, 0), "Sub") &&
+         leads_through(scan, node, WORDS("ReduceMean", "Add", "Sqrt", "Div", "Mul", "Add"));
 }
 
 // The optimizer pushes a Transpose through the nodes after it, and gives those new axes.

@@ -62,11 +62,12 @@ static bool may_vanish(const Scan *scan, const Node *node) {
          single_number(scan, node, 1) == neutral;
 }
 
-// The optimizer carries a quantization back from a QuantizeLinear, too, and does so soundly.
+// The optimizer carries a quantization back from a QuantizeLinear, too, and does so soundly. It
+// first folds a Shape, and puts the nodes of a function in place of its call.
 static bool may_lead_to_quantizer(const Scan *scan, const Node *node) {
   enum { LONGEST_TRAIL = 32 };
   for (int step = 0; step < LONGEST_TRAIL; step++) {
-    if (is_any_operator(node, WORDS("QuantizeLinear", "Shape", "Size")) ||
+    if (is_any_operator(node, WORDS("QuantizeLinear", "Shape", "call")) ||
         (may_vanish(scan, node) && !has_one_use(scan, node))) {
       return true;
     }
@@ -86,6 +87,14 @@ static bool gets_added_pair(const Scan *scan, const Node *node) {
   }
   return readers.count - readers.quantizers == 1 &&
          !may_lead_to_quantizer(scan, readers.last_other);
+}
+
+// Whether its two readers start a GELU or a layer normalization, which may become one node.
+static bool has_joined_readers(const Scan *scan, const Node *node) {
+  Readers readers = readers_of(scan, node);
+  return readers.count == 2 && !is_graph_output(scan, node) &&
+         ((is_operator(readers.first, "Div") && leads_through(scan, readers.first, WORDS("Erf"))) ||
+          (is_operator(readers.first, "ReduceMean") && is_operator(readers.last, "Sub")));
 }
 
 // Flow says how a node lies among dequantized i8 numbers and transpositions.
@@ -123,6 +132,14 @@ static bool follow_signed(const Scan *scan, const Node *node, Flow *flows) {
   return moves;
 }
 
+// Whether the optimizer may push a Transpose across the added pair, and so take that apart.
+static bool may_lose_pair(const Scan *scan, const Node *node, const Flow *flows) {
+  Flow own = flows[node - scan->graph->nodes];
+  const Node *next = readers_of(scan, node).last_other;
+  return own.precedes_transposition &&
+         (own.transposed || (is_operator(next, "Transpose") && !has_one_use(scan, next)));
+}
+
 static bool starts_typed_pair(const Scan *scan, const Node *node) {
   return starts_signed_pair(scan, node) && attribute_is(node, "output_dtype", ELEMENT_I8) &&
          !constant_at(scan, node, 0);
@@ -144,20 +161,21 @@ void check_signed_pairs(const Scan *scan) {
              SAY("output_dtype is i8, which the optimizer leaves when it turns the pair into u8"));
       return;
     }
-    if (!follow_signed(scan, node, flows) || !gets_added_pair(scan, node)) {
-      continue;
-    }
-    if (!flows[index].transposed || !flows[index].precedes_transposition) {
+    bool moves = follow_signed(scan, node, flows);
+    bool gets_pair = moves && gets_added_pair(scan, node);
+    if (gets_pair && !may_lose_pair(scan, node, flows)) {
       report(scan->checker, "optimizer/signed-pair", at_node(scan->index, index),
              SAY("the node moves dequantized i8 numbers and no QuantizeLinear follows, so the "
                  "optimizer adds one, on which it fails"));
       return;
     }
-    doubtful = doubtful == NO_INDEX ? index : doubtful;
+    if (doubtful == NO_INDEX && (gets_pair || (moves && has_joined_readers(scan, node)))) {
+      doubtful = index;
+    }
   }
   if (doubtful != NO_INDEX) {
-    report(scan->checker, "optimizer/signed-transpose", at_node(scan->index, doubtful),
-           SAY("no QuantizeLinear follows the transposed i8 numbers, so the optimizer adds one, on "
-               "which it fails unless a later Transpose cancels this"));
+    report(scan->checker, "optimizer/possible-signed-pair", at_node(scan->index, doubtful),
+           SAY("the node moves dequantized i8 numbers and no QuantizeLinear follows, so the "
+               "optimizer may add one, on which it fails"));
   }
 }
