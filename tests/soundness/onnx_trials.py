@@ -31,9 +31,20 @@ NETWORKS_AT_ONCE = 32
 MUTANTS = 10
 
 # A kernel refuses these numbers, which an earlier node has computed from what is fed.
-DATA_FAULTS = ["Unknown Category and zeros = 0", "roi_batch_id < batch_size", " is NaN"]
+DATA_FAULTS = [
+    "Unknown Category and zeros = 0",
+    "roi_batch_id < batch_size",
+    " is NaN",
+    "Integer modulo by zero",
+]
 # After these, it depends on what a judge infers or rewrites whether it fails.
-WARNINGS = "/result-shape", "/computed-shape", "/replaced-kernel", "/possible-signed-pair"
+WARNINGS = (
+    "/result-shape",
+    "/computed-shape",
+    "/disputed-flag",
+    "/replaced-kernel",
+    "/possible-signed-pair",
+)
 
 
 def move_node(model, old, new):

@@ -267,16 +267,25 @@ static void check_quantization(Check *c) {
   check_blocks(c);
   TypeSet precision = attr_type(c, "precision");
   if (!failed(c) && (precision & ~(F32 | F16))) {
-    fail(c, "unsupported-option",
+    fail(c, ort_limit_rule(c, "unsupported-option"),
          SAY("precision is {}, expected {}", types(precision), types(F32 | F16)));
   }
 }
 
 // The loader follows the checker, which takes any number but 0 for set. The kernel takes only 1.
 static void check_reduction(Check *c) {
-  if (!known(strict_flag(c, "noop_with_empty_axes")) && is(length(attr_or_input(c, "axes")), 0)) {
-    infer(c, "reduced", unknown_shape());
+  Dim flag = attr(c, "noop_with_empty_axes");
+  if (failed(c) || !known(flag) || is_between(flag, 0, 1) ||
+      !is(length(attr_or_input(c, "axes")), 0)) {
+    return;
   }
+  fail(c, "disputed-flag",
+       SAY("{} is {}, so the loader plans to reduce no axis, and the kernel reduces all",
+           name_of(flag), arg(flag)));
+  AxisSet all = {UINT32_MAX, .known = true};
+  infer(c, "reduced",
+        is(attr(c, "keepdims"), 1) ? with_axes_collapsed(c, input(c, "data"), all)
+                                   : scalar_shape());
 }
 
 // Once the optimizer has folded all three, the loader takes only scalars.

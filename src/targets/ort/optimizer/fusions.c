@@ -33,9 +33,10 @@ static bool reduces_last_axis(const Scan *scan, const Node *mean, int32_t axes) 
   return attribute_is(mean, "keepdims", 1) && (axis == -1 || axis == axes - 1);
 }
 
+// The optimizer copies a DequantizeLinear for each reader, so that these no longer share an input.
 static bool is_joined(const Scan *scan, const Normalization *found, int32_t axes) {
-  return found->division && single_number(scan, found->square, 1) == 2 &&
-         reduces_last_axis(scan, found->mean, axes) &&
+  return found->division && !is_operator(producer_at(scan, found->square, 0), "DequantizeLinear") &&
+         single_number(scan, found->square, 1) == 2 && reduces_last_axis(scan, found->mean, axes) &&
          real_known(single_number(scan, found->sum, 1)) && only_reader(scan, found->square) &&
          only_reader(scan, found->mean) && only_reader(scan, found->sum) &&
          only_reader(scan, found->root) && only_reader(scan, found->division);
@@ -71,6 +72,11 @@ static void check_repeated_normalization(Check *c, const Scan *scan) {
   }
 }
 
+static Shape declared_input(const Scan *scan, const Node *node, uint32_t position) {
+  ValueId id = value_read_at(node, position);
+  return value_exists(id) ? value_shape(&scan->graph->values[id]) : unknown_shape();
+}
+
 // Sides tells the input of Add or Mul that a run of nodes gives from the other.
 typedef struct {
   Tensor data;
@@ -102,6 +108,13 @@ static void check_normalization_gain(Check *c, const Scan *scan) {
   Sides sides = sides_after(c, scan, found.division);
   if (stretches_data(c, sides) && is_joined(scan, &found, sides.data.shape.rank)) {
     report_stretched(c, sides, "normalization");
+  } else if (sides.data.shape.rank == 1 && sides.parameter.shape.rank == 0 && ort_optimizes(c) &&
+             is_joined(scan, &found, 1)) {
+    // It takes the input of rank 1 for the gain.
+    fail(c, "fused-operands",
+         SAY("{} is a scalar, expected a vector since the optimizer joins the node into a "
+             "normalization",
+             arg(sides.parameter)));
   }
 }
 
@@ -114,16 +127,15 @@ static void check_integer_product_bias(Check *c, const Scan *scan) {
     return;
   }
   Sides sides = sides_after(c, scan, scaled);
+  // The kernel takes a vector for one column.
+  if (declared_input(scan, product, 1).rank == 1) {
+    sides.data.shape = SHAPE(c, number(1));
+  }
   if (stretches_data(c, sides) && is_stored(c, sides.parameter) &&
       only_reader(scan, feeder(scan, scaled, "Mul")) && only_reader(scan, product) &&
       only_reader(scan, cast) && only_reader(scan, scaled)) {
     report_stretched(c, sides, "quantized product");
   }
-}
-
-static Shape declared_input(const Scan *scan, const Node *node, uint32_t position) {
-  ValueId id = value_read_at(node, position);
-  return value_exists(id) ? value_shape(&scan->graph->values[id]) : unknown_shape();
 }
 
 // MatMul and this Add become a Gemm, with a Reshape before it unless A is a matrix.

@@ -13,14 +13,10 @@ static Scan scan_of(Checker *checker, uint32_t graph) {
 
 Scan scan_around(Check *c) { return scan_of(checker_of(c), checked_place(c).graph); }
 
-static void add_reader(Readers *readers, const Node *node, uint32_t ordinal) {
+static void add_reader(Readers *readers, const Node *node) {
   readers->first = readers->count++ == 0 ? node : readers->first;
   readers->last = node;
-  if (ordinal == 0 && is_operator(node, "QuantizeLinear")) {
-    readers->quantizers++;
-  } else {
-    readers->last_other = node;
-  }
+  readers->last_of_numbers = is_operator(node, "Shape") ? readers->last_of_numbers : node;
 }
 
 Scan scan_with_table(Checker *checker, uint32_t graph) {
@@ -32,7 +28,7 @@ Scan scan_with_table(Checker *checker, uint32_t graph) {
     for (uint32_t i = 0; i < read_count(node); i++) {
       ValueId id = node->operands[read_position(node, i)];
       if (value_exists(id)) {
-        add_reader(&table[id], node, i);
+        add_reader(&table[id], node);
       }
     }
   }
@@ -102,7 +98,7 @@ Readers readers_of(const Scan *scan, const Node *node) {
     }
     for (uint32_t i = 0; i < read_count(other); i++) {
       if (other->operands[read_position(other, i)] == id) {
-        add_reader(&readers, other, i);
+        add_reader(&readers, other);
       }
     }
   }

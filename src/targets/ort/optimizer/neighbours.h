@@ -8,10 +8,9 @@
 // Readers sums up the operands that are one value.
 typedef struct {
   uint32_t count;
-  uint32_t quantizers; // how many of them QuantizeLinear quantizes
   const Node *first;
   const Node *last;
-  const Node *last_other; // that is no such quantizer
+  const Node *last_of_numbers; // that needs more than the shape
 } Readers;
 
 // Scan is a look at one graph.

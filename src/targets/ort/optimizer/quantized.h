@@ -19,6 +19,8 @@ void check_signed_pairs(const Scan *scan);
 
 // Groups of nodes that become one (quantized_groups.c).
 
+// Whether the node works on quantized numbers as it is.
+bool only_selects(const Node *node);
 // Whether it drops these two, which stand between two others that it can make one pair of.
 bool is_requantized(const Scan *scan, const Node *dequantizer, const Node *quantizer);
 // Whether it joins a node with the DequantizeLinear nodes before it, and with the node after it.

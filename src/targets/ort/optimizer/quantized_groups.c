@@ -18,8 +18,7 @@ static const Node *dequantizer_at(const Scan *scan, const Node *node, uint32_t p
 bool is_requantized(const Scan *scan, const Node *dequantizer, const Node *quantizer) {
   return is_operator(dequantizer, "DequantizeLinear") && is_operator(quantizer, "QuantizeLinear") &&
          is_operator(producer_at(scan, dequantizer, 0), "QuantizeLinear") &&
-         (zero_point_type(scan, dequantizer) & zero_point_type(scan, quantizer)) &&
-         readers_of(scan, dequantizer).quantizers == readers_of(scan, dequantizer).count;
+         (zero_point_type(scan, dequantizer) & zero_point_type(scan, quantizer));
 }
 
 static bool is_product(const Node *node) {
@@ -32,8 +31,7 @@ static bool is_uniform(const Node *node) {
                                      "LeakyRelu", "Add", "Mul", "Concat"));
 }
 
-// Whether it works on quantized numbers as it is.
-static bool only_selects(const Node *node) {
+bool only_selects(const Node *node) {
   return is_any_operator(node, WORDS("Reshape", "Transpose", "Squeeze", "Unsqueeze", "Flatten",
                                      "Expand", "Tile", "Slice", "Gather", "MaxPool", "Resize"));
 }

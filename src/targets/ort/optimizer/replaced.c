@@ -15,13 +15,14 @@ static bool ends_quantized_group(const Scan *scan, const Node *node) {
 }
 
 static bool starts_quantized_group(const Scan *scan, const Node *node) {
-  const Node *inner = readers_of(scan, node).last;
+  const Node *inner = readers_of(scan, node).last_of_numbers;
   inner = may_be_passed(inner) ? only_reader(scan, inner) : inner;
   if (is_operator(inner, "QuantizeLinear")) {
     return is_requantized(scan, node, inner);
   }
   const Node *after = only_reader(scan, inner);
-  return is_joined_group(scan, inner, may_be_passed(after) ? only_reader(scan, after) : after);
+  return (only_selects(inner) && only_selects(after)) ||
+         is_joined_group(scan, inner, may_be_passed(after) ? only_reader(scan, after) : after);
 }
 
 // Only a whole layer normalization is joined before the nodes are given to kernels.

@@ -79,14 +79,9 @@ static bool may_lead_to_quantizer(const Scan *scan, const Node *node) {
   return true;
 }
 
-// It adds a QuantizeLinear after the node, with a DequantizeLinear for each use that is none.
+// It adds a QuantizeLinear after the node, with a DequantizeLinear for each use.
 static bool gets_added_pair(const Scan *scan, const Node *node) {
-  Readers readers = readers_of(scan, node);
-  if (is_graph_output(scan, node)) {
-    return readers.count == 0;
-  }
-  return readers.count - readers.quantizers == 1 &&
-         !may_lead_to_quantizer(scan, readers.last_other);
+  return has_one_use(scan, node) && !may_lead_to_quantizer(scan, only_reader(scan, node));
 }
 
 // Whether its two readers start a GELU or a layer normalization, which may become one node.
@@ -135,7 +130,7 @@ static bool follow_signed(const Scan *scan, const Node *node, Flow *flows) {
 // Whether the optimizer may push a Transpose across the added pair, and so take that apart.
 static bool may_lose_pair(const Scan *scan, const Node *node, const Flow *flows) {
   Flow own = flows[node - scan->graph->nodes];
-  const Node *next = readers_of(scan, node).last_other;
+  const Node *next = only_reader(scan, node);
   return own.precedes_transposition &&
          (own.transposed || (is_operator(next, "Transpose") && !has_one_use(scan, next)));
 }
