@@ -86,10 +86,11 @@ static void check_types(const Scan *scan, Group group) {
     report(
         scan->checker, "optimizer/group-types", group.place,
         SAY("a scale around the node is {}, but its quantized counterpart takes f32", types(odd)));
-  } else if (given == F32 && is_any_operator(group.node, WORDS("MatMul", "Gemm")) &&
+  } else if (given == F32 && is_product(group.node) &&
              quantized_type(scan, dequantizer_at(scan, group.node, 1)) == I32) {
     report(scan->checker, "optimizer/group-types", group.place,
-           SAY("B is dequantized from i32, but the quantized product takes i8 or u8"));
+           SAY("the second input is dequantized from i32, but the quantized counterpart takes i8 "
+               "or u8"));
   }
 }
 

@@ -10,6 +10,9 @@ static bool may_be_passed(const Node *node) {
 static bool ends_quantized_group(const Scan *scan, const Node *node) {
   const Node *inner = producer_at(scan, node, 0);
   inner = may_be_passed(inner) ? producer_at(scan, inner, 0) : inner;
+  if (only_selects(inner) && only_selects(producer_at(scan, inner, 0))) {
+    return true;
+  }
   return is_operator(inner, "DequantizeLinear") ? is_requantized(scan, inner, node)
                                                 : is_joined_group(scan, inner, node);
 }

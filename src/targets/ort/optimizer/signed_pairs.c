@@ -79,9 +79,15 @@ static bool may_lead_to_quantizer(const Scan *scan, const Node *node) {
   return true;
 }
 
+// The optimizer first makes one node of several such in a row.
+static bool reshapes(const Node *node) {
+  return is_any_operator(node, WORDS("Reshape", "Squeeze", "Unsqueeze"));
+}
+
 // It adds a QuantizeLinear after the node, with a DequantizeLinear for each use.
 static bool gets_added_pair(const Scan *scan, const Node *node) {
-  return has_one_use(scan, node) && !may_lead_to_quantizer(scan, only_reader(scan, node));
+  return has_one_use(scan, node) && !(reshapes(node) && reshapes(only_reader(scan, node))) &&
+         !may_lead_to_quantizer(scan, only_reader(scan, node));
 }
 
 // Whether its two readers start a GELU or a layer normalization, which may become one node.
@@ -97,18 +103,21 @@ typedef struct {
   bool gives_signed;           // it dequantizes such numbers, or moves them
   bool transposed;             // on their way, a Transpose has moved them
   bool precedes_transposition; // which an earlier Transpose can be pushed to
+  bool is_quantized;           // a QuantizeLinear reads its result, so that no pair is added
 } Flow;
 
-static void find_transpositions(const Scan *scan, Flow *flows) {
+static void look_ahead(const Scan *scan, Flow *flows) {
   for (uint32_t index = scan->graph->node_count; index-- > 0;) {
     const Node *node = &scan->graph->nodes[index];
     bool leads_on = is_operator(node, "Transpose") ||
                     (flows[index].precedes_transposition &&
                      !is_any_operator(node, WORDS("Conv", "ConvTranspose", "MatMul", "Gemm")));
-    for (uint32_t i = 0; leads_on && i < node->input_count; i++) {
+    bool quantizes = is_operator(node, "QuantizeLinear");
+    for (uint32_t i = 0; (leads_on || quantizes) && i < node->input_count; i++) {
       const Node *before = producer_at(scan, node, i);
       if (before) {
-        flows[before - scan->graph->nodes].precedes_transposition = true;
+        flows[before - scan->graph->nodes].precedes_transposition |= leads_on;
+        flows[before - scan->graph->nodes].is_quantized |= quantizes;
       }
     }
   }
@@ -119,7 +128,7 @@ static bool follow_signed(const Scan *scan, const Node *node, Flow *flows) {
   const Node *before = producer_at(scan, node, 0);
   Flow *own = &flows[node - scan->graph->nodes];
   Flow earlier = before ? flows[before - scan->graph->nodes] : (Flow){0};
-  bool moves = earlier.gives_signed && moves_numbers(scan, node);
+  bool moves = earlier.gives_signed && !own->is_quantized && moves_numbers(scan, node);
   bool copies =
       earlier.gives_signed && is_operator(node, "Identity") && !is_graph_output(scan, node);
   own->gives_signed = moves || copies || is_signed_dequantizer(scan, node);
@@ -147,7 +156,7 @@ void check_signed_pairs(const Scan *scan) {
   if (!flows) {
     return;
   }
-  find_transpositions(scan, flows);
+  look_ahead(scan, flows);
   uint32_t doubtful = NO_INDEX;
   for (uint32_t index = 0; index < scan->graph->node_count; index++) {
     const Node *node = &scan->graph->nodes[index];
