@@ -6,12 +6,6 @@ static void reshaped(Check *c, Shape shape) {
   fold_copy(c, "output", tensor(c, "data"));
 }
 
-// The checker takes any number but 0 for set, where it reads the shape. Runtimes take only 1.
-static bool keeps_zeros(Check *c) {
-  Dim flag = attr(c, "allowzero");
-  return is(flag, 1) || (is_set(flag) && is_stored(c, tensor(c, "shape")));
-}
-
 // `sizes` has the input's size for each 0 that copies one.
 static void check_open_sizes(Check *c, Ints requested, Shape sizes) {
   int64_t open_count = 0;
@@ -23,7 +17,7 @@ static void check_open_sizes(Check *c, Ints requested, Shape sizes) {
   if (open_count > 1) {
     fail(c, "value",
          SAY("{} is {}, but only one size may be -1", owner_of_ints(requested), arg(requested)));
-  } else if (open_count == 1 && has_zero && keeps_zeros(c)) {
+  } else if (open_count == 1 && has_zero && is_set(attr(c, "allowzero"))) {
     fail(c, "value",
          SAY("{} is {}, but with allowzero it cannot have both 0 and -1", owner_of_ints(requested),
              arg(requested)));

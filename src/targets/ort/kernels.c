@@ -218,7 +218,19 @@ static bool interpolates_axes(Check *c, int32_t axes, bool is_cubic) {
   return axes == PLANE || (axes == VOLUME && !is_cubic);
 }
 
+static void expect_empty_axes_kept(Check *c) {
+  Shape x = input(c, "X");
+  for (int32_t axis = 0; axis < x.rank && !failed(c); axis++) {
+    Dim size = dim(tensor(c, "Y").shape, axis);
+    if (is(dim(x, axis), 0) && number_or(size, 0) > 0) {
+      fail(c, "operand-shape",
+           SAY("{} is 0, so there is nothing to resize to {}", name_of(dim(x, axis)), arg(size)));
+    }
+  }
+}
+
 static void check_resize(Check *c) {
+  expect_empty_axes_kept(c);
   Dim mode = attr(c, "mode");
   Dim antialias = attr(c, "antialias");
   Dim excludes = attr(c, "exclude_outside");
@@ -397,7 +409,8 @@ const Kernel ort_kernel_limits[] = {
     {"QLinearMatMul", .check = check_quantized_product},
     {"Cast", .check = check_saturation},
     {"CastLike", .check = check_saturation},
-    {"Clip", .check = check_clip},
+    {"Clip", .demands = LIST(Operand, {"min", .rank = AT_MOST(1)}, {"max", .rank = AT_MOST(1)}),
+     .check = check_clip},
     {"Squeeze", .check = check_squeeze},
     {"Pad",
      .overrides = LIST(Override, {"pad-size", REFUSED_AT_INVOKE, .help = "pad in several steps"}),

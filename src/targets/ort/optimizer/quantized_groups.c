@@ -147,7 +147,7 @@ void check_mean_scales(Check *c, const Scan *scan) {
   double last = single_number(scan, group.after, SCALE);
   if (first * last <= 0 && has_f32_scales(scan, group) && ort_optimizes(c) &&
       only_reader(scan, pool) && is_joined_group(scan, pool, group.after) &&
-      keeps_first_parameters(scan, group) && keeps_last_parameters(scan, group)) {
+      (first <= 0 ? keeps_first_parameters(scan, group) : keeps_last_parameters(scan, group))) {
     fail(c, "optimizer/pool-scale",
          SAY("a scale around the pool before this node is {}, expected more than 0",
              arg(first < last ? first : last)));
