@@ -127,8 +127,10 @@ static void check_pad(Check *c) {
     if (is(mode, REFLECT)) {
       expect_at_most(c, "pad-size", item(pads, i), maximum(sub(left, number(1)), number(0)));
     }
-    if (!failed(c) && is(add(left, minimum(item(pads, i), number(0))), 0) &&
-        number_or(element_count(x), 0) > 0 && ort_is_newest(checker_of(c))) {
+    if (number_or(item(pads, i), 0) < 0 && !failed(c) && ort_is_newest(checker_of(c)) &&
+        violated(c, "operand-shape",
+                 either_true(is_zero(element_count(x)),
+                             is_not_equal(add(left, item(pads, i)), number(0))))) {
       fail(c, "operand-shape",
            SAY("pads removes all of {}, which the kernel takes only in the mode constant",
                name_of(dim_at(x, axis))));
@@ -222,7 +224,8 @@ static void expect_empty_axes_kept(Check *c) {
   Shape x = input(c, "X");
   for (int32_t axis = 0; axis < x.rank && !failed(c); axis++) {
     Dim size = dim(tensor(c, "Y").shape, axis);
-    if (is(dim(x, axis), 0) && number_or(size, 0) > 0) {
+    if (number_or(size, 0) > 0 &&
+        violated(c, "operand-shape", is_not_equal(dim(x, axis), number(0)))) {
       fail(c, "operand-shape",
            SAY("{} is 0, so there is nothing to resize to {}", name_of(dim(x, axis)), arg(size)));
     }

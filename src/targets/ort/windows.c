@@ -102,9 +102,12 @@ static void check_blocked_pool(Check *c) {
   enum { IMAGE_RANK = 4, SMALLEST_BLOCK = 8 };
   check_pool_limits(c);
   Tensor x = tensor(c, "X");
-  Dim height = dim(tensor(c, "Y").shape, 2);
-  if (is(height, 0) && x.type == F32 && x.shape.rank == IMAGE_RANK && result_count(c) == 1 &&
-      is(modulo(dim(x.shape, 1), number(SMALLEST_BLOCK)), 0) && ort_optimizes(c)) {
+  if (x.type != F32 || x.shape.rank != IMAGE_RANK || result_count(c) > 1 || !ort_optimizes(c)) {
+    return;
+  }
+  Dim is_blocked = is_multiple(dim(x.shape, 1), number(SMALLEST_BLOCK));
+  Dim has_rows = is_not_equal(dim(tensor(c, "Y").shape, 2), number(0));
+  if (violated(c, "empty-pool", either_true(is_false(is_blocked), has_rows))) {
     fail(c, "empty-pool",
          SAY("{} has no rows, since the window does not fit", arg(tensor(c, "Y"))));
   }

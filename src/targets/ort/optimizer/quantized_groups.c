@@ -130,16 +130,15 @@ static void check_pool(const Scan *scan, Group group) {
 }
 
 // A window that fits once, with no padding or stride, is the whole image.
-static bool averages_everything(const Node *pool, Shape result) {
+static bool may_average_everything(const Node *pool) {
   return is_operator(pool, "GlobalAveragePool") ||
-         (is_operator(pool, "AveragePool") && is(elements_after(result, number(1)), 1) &&
-          !sets_attribute(pool, "pads") && !sets_attribute(pool, "strides") &&
-          !sets_attribute(pool, "auto_pad"));
+         (is_operator(pool, "AveragePool") && !sets_attribute(pool, "pads") &&
+          !sets_attribute(pool, "strides") && !sets_attribute(pool, "auto_pad"));
 }
 
 void check_mean_scales(Check *c, const Scan *scan) {
   const Node *pool = producer_at(scan, checked_node(c), 0);
-  if (!averages_everything(pool, input_at(c, 0).shape)) {
+  if (!may_average_everything(pool)) {
     return;
   }
   Group group = {dequantizer_at(scan, pool, 0), pool, checked_node(c), checked_place(c)};
@@ -147,7 +146,9 @@ void check_mean_scales(Check *c, const Scan *scan) {
   double last = single_number(scan, group.after, SCALE);
   if (first * last <= 0 && has_f32_scales(scan, group) && ort_optimizes(c) &&
       only_reader(scan, pool) && is_joined_group(scan, pool, group.after) &&
-      (first <= 0 ? keeps_first_parameters(scan, group) : keeps_last_parameters(scan, group))) {
+      (first <= 0 ? keeps_first_parameters(scan, group) : keeps_last_parameters(scan, group)) &&
+      violated(c, "optimizer/pool-scale",
+               is_not_equal(elements_after(input_at(c, 0).shape, number(1)), number(1)))) {
     fail(c, "optimizer/pool-scale",
          SAY("a scale around the pool before this node is {}, expected more than 0",
              arg(first < last ? first : last)));
