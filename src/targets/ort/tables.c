@@ -8,6 +8,9 @@ static const char *name_in_row(const void *table, size_t row_size, size_t index)
 
 // Orders as strcmp does. It runs for each node, and most names differ in their first letter.
 static int compare_name(const char *listed, Text name) {
+  if (name.length > 0 && listed[0] != name.chars[0]) {
+    return (unsigned char)listed[0] - (unsigned char)name.chars[0];
+  }
   size_t i = 0;
   while (i < name.length && listed[i] && listed[i] == name.chars[i]) {
     i++;
@@ -28,8 +31,13 @@ static Rows rows_named(const void *table, size_t row_size, size_t count, Text na
       rows.end = middle;
     }
   }
-  while (rows.end < count && compare_name(name_in_row(table, row_size, rows.end), name) == 0) {
-    rows.end++;
+  // Compilers merge equal literals, so most later rows are matched by their pointer.
+  for (const char *matched = NULL; rows.end < count; rows.end++) {
+    const char *listed = name_in_row(table, row_size, rows.end);
+    if (listed != matched && compare_name(listed, name) != 0) {
+      break;
+    }
+    matched = listed;
   }
   return rows;
 }

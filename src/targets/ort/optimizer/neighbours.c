@@ -37,8 +37,9 @@ Scan scan_with_table(Checker *checker, uint32_t graph) {
 }
 
 bool is_operator(const Node *node, const char *name) {
-  return node && node->opcode->op && strcmp(node->opcode->op->name, name) == 0 &&
-         node->input_count > 0 && node->result_count > 0;
+  return node && node->opcode->op && node->opcode->op->name[0] == name[0] &&
+         strcmp(node->opcode->op->name, name) == 0 && node->input_count > 0 &&
+         node->result_count > 0;
 }
 
 bool is_any_operator(const Node *node, const char *const *names) {

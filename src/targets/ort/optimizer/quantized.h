@@ -5,6 +5,8 @@
 #include "targets/ort/optimizer/neighbours.h"
 
 enum { SCALE = 1, ZERO_POINT };
+// It brought output_dtype.
+enum { FIRST_TYPED_OPSET = 21 };
 
 // Pairs of i8 (signed_pairs.c).
 

@@ -157,7 +157,8 @@ void check_mean_scales(Check *c, const Scan *scan) {
 
 static void check_group(const Scan *scan, uint32_t index) {
   const Node *node = &scan->graph->nodes[index];
-  Group group = {dequantizer_at(scan, node, 0), node, only_reader(scan, node),
+  const Node *before = dequantizer_at(scan, node, 0);
+  Group group = {before, node, before ? only_reader(scan, node) : NULL,
                  at_node(scan->index, index)};
   if (!is_joined_group(scan, node, group.after) || only_selects(node)) {
     return;
@@ -168,17 +169,20 @@ static void check_group(const Scan *scan, uint32_t index) {
   }
 }
 
-static bool dequantizes(const Model *model) {
+// Returns 0 if the model has no such node.
+static int32_t opset_of_dequantizers(const Model *model) {
   for (uint32_t i = 0; i < model->opcode_count; i++) {
-    if (text_is(model->opcodes[i].name, "DequantizeLinear")) {
-      return true;
+    const Op *op = model->opcodes[i].op;
+    if (op && strcmp(op->name, "DequantizeLinear") == 0) {
+      return model->opcodes[i].version;
     }
   }
-  return false;
+  return 0;
 }
 
 void ort_check_quantized(Checker *checker) {
-  if (!ort_is_newest(checker) || !dequantizes(checker_model(checker))) {
+  int32_t version = opset_of_dequantizers(checker_model(checker));
+  if (version == 0 || !ort_is_newest(checker)) {
     return;
   }
   Scan scan = scan_with_table(checker, 0);
@@ -186,7 +190,9 @@ void ort_check_quantized(Checker *checker) {
     return;
   }
   turn_to_graph(checker, 0);
-  check_signed_pairs(&scan);
+  if (version >= FIRST_TYPED_OPSET) {
+    check_signed_pairs(&scan);
+  }
   for (uint32_t index = 0; index < scan.graph->node_count; index++) {
     check_group(&scan, index);
   }

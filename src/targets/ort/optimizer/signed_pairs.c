@@ -3,8 +3,6 @@
 #include "base/real.h"
 #include "targets/ort/optimizer/quantized.h"
 
-enum { FIRST_TYPED_OPSET = 21 };
-
 TypeSet zero_point_type(const Scan *scan, const Node *node) {
   const Value *zero = single_constant(scan, node, ZERO_POINT);
   return zero ? type_of_element(zero->element) : 0;
