@@ -225,15 +225,23 @@ static void check_written_layer_norm(Check *c, const Scan *scan) {
                     sides_after(c, scan, product).parameter.shape,
                     single_number(scan, found.sum, 1)};
   const char *fault = residual_fault(c, scan, norm);
-  int32_t axes = result_at(c, 0).shape.rank;
-  if (!(fault || is_narrowed(c, scan, norm.source)) || shapes_differ(norm.gain, norm.bias) ||
+  int32_t axes = sides_after(c, scan, product).data.shape.rank;
+  // The optimizer takes the input of rank 1 for the bias.
+  bool mistakes_bias = axes == 1 && norm.gain.rank == 1 && differ(rank(norm.bias), number(1)) &&
+                       !is_operator(norm.source, "DequantizeLinear") && ort_optimizes(c);
+  if (!(mistakes_bias ||
+        ((fault || is_narrowed(c, scan, norm.source)) && !shapes_differ(norm.gain, norm.bias))) ||
       !reduces_last_axis(scan, mean, axes) || !is_joined(scan, &found, axes) ||
-      !is_read_only_by(scan, norm.source, 2) || !only_reader(scan, mean) ||
+      (!mistakes_bias && !is_read_only_by(scan, norm.source, 2)) || !only_reader(scan, mean) ||
       !is_read_only_by(scan, centred, 2) || !only_reader(scan, product)) {
     return;
   }
   if (fault) {
     report_residual(c, fault);
+  } else if (mistakes_bias) {
+    fail(c, "fused-operands",
+         SAY("{} is {}, expected a vector since the optimizer joins the node into a normalization",
+             owner_of(norm.bias), arg(norm.bias)));
   } else {
     fail(c, "fused-operands",
          SAY("the node ends a layer normalization that starts with a Cast to {}, on which the "
