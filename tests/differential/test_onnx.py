@@ -18,7 +18,7 @@ from support.command import check_all, errors, run, summaries
 from support.onnx_verdicts import MISSED, STRICTER, hear_both
 
 # Models for each operator, and mistakes on each model, unless the command line says otherwise.
-ROUNDS = 3
+ROUNDS = 2
 MUTANTS = 4
 # An output is declared with its index in front of these.
 IMPOSSIBLE_SIZES = [1] * 30

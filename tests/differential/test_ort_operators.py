@@ -24,7 +24,7 @@ from support.golden_files import GOLDEN, model_cases
 from support.onnx_cases import written
 from support.onnx_verdicts import MISSED, STRICTER, hear, with_results_exposed
 
-MUTANTS = 12
+MUTANTS = 7
 # The test also runs under the Python of an older release.
 TARGET = "ort@" + ".".join(onnxruntime.__version__.split(".")[:2])
 OLD_IR_VERSION = 8

@@ -93,10 +93,15 @@ def test_the_board_gives_the_findings_of_the_host_in_little_room(sources, host):
     assert findings[1].node == 28
     assert not board.symbols() & {"malloc", "_malloc_r", "_sbrk", "_write", "nnvet_gate_Add"}
     stack = max(each.stack for each in findings)
-    print(f"flash {board.flash()}, stack {stack}, scratch {findings[0].scratch}")
-    assert board.flash() <= 51_500
+    flash = board.flash()
+    board.register(firmware.registration_of_everything(sources))
+    whole = board.flash()
+    scratch = findings[0].scratch
+    print(f"flash {flash}, with every operator {whole}; stack {stack}; scratch {scratch}")
+    assert flash <= 51_500
+    assert whole <= 144_000
     assert stack <= 2048
-    assert findings[0].scratch <= 9 * 1024
+    assert scratch <= 9 * 1024
 
 
 def test_each_line_is_the_one_that_its_marker_names(sources):

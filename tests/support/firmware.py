@@ -108,10 +108,16 @@ class Board:
     def __init__(self, folder, registration, *flags):
         self.folder = folder
         self.image = folder / "board.elf"
-        sources = [folder / "nnvet_gate.c", _write_registration(folder, registration)]
+        self.compile = ["arm-none-eabi-gcc", *WARNINGS, *CORTEX_M4, *flags, "-I", folder]
+        source = ["-c", folder / "nnvet_gate.c", "-o", folder / "board.o"]
+        subprocess.run([*self.compile, *source], check=True)
+        self.register(registration)
+
+    def register(self, registration):
+        sources = [self.folder / "board.o", _write_registration(self.folder, registration)]
         link = ["-nostartfiles", "--specs=nano.specs", "-Wl,--gc-sections", "-T", "board.ld"]
-        command = ["arm-none-eabi-gcc", *WARNINGS, *CORTEX_M4, *flags, "-I", folder, *link]
-        subprocess.run([*command, *sources, "board.c", "-o", self.image], cwd=HARNESS, check=True)
+        command = [*self.compile, *link, *sources, "board.c", "-o", self.image]
+        subprocess.run(command, cwd=HARNESS, check=True)
 
     def flash(self):
         return int(subprocess.check_output(["arm-none-eabi-size", self.image]).split()[6])
