@@ -54,11 +54,11 @@ class Tally:
 
     def summary(self) -> dict[str, Any]:
         return {
-            "positive": self.positive,
-            "negative": self.negative,
+            **{f"positive, {outcome}": count for outcome, count in self.positive.items()},
+            **{f"negative, {outcome}": count for outcome, count in self.negative.items()},
             "operators": sum(error is None for _, error in self.shown),
             "pairs": sum(error is not None for _, error in self.shown),
-            "uncovered": sorted(f"{op}/{error}" for op, error in self.wanted - self.shown),
+            "pairs with no test": len(self.wanted - self.shown),
         }
 
 
@@ -135,9 +135,12 @@ def main() -> None:
             tests = list(generator.draw(operator, SWEEP if arguments.sweep else SAMPLE))
             compare(tests, tally, arguments)
             shutil.rmtree(folder, ignore_errors=True)
-    summary = tally.summary()
-    print_totals(f"TOSA {arguments.suite}", summary | {"generator failures": generator.failures})
-    sys.exit(bool(tally.disagreements or summary["uncovered"]))
+    untested = tally.wanted - tally.shown
+    for case in [*untested, *generator.failures.items()]:
+        print_case(*case)
+    failures = {"tests that the generator fails to make": generator.failures.total()}
+    print_totals(f"TOSA {arguments.suite}", tally.summary() | failures)
+    sys.exit(bool(tally.disagreements or untested))
 
 
 if __name__ == "__main__":

@@ -133,6 +133,18 @@ static AxisSet axes_to_reverse(Check *c, Shape x, Ints listed) {
   return axes;
 }
 
+// The kernel copies at least one element for each index of the axes that it reverses.
+static void expect_filled_rows(Check *c, Shape x, AxisSet axes) {
+  int32_t end = x.rank;
+  while (end > 0 && !has_axis(axes, end - 1)) {
+    end--;
+  }
+  if (!failed(c) && is(element_count(dims_from(x, number(end))), 0) &&
+      number_or(element_count(dims_before(x, number(end))), 0) > 0) {
+    fail(c, "empty-rows", SAY("{} is {}, which is empty only after the axes", owner_of(x), arg(x)));
+  }
+}
+
 static void reverse(Check *c) {
   Tensor x = tensor(c, "input");
   Tensor output = tensor(c, "output");
@@ -142,6 +154,7 @@ static void reverse(Check *c) {
   if (!axes.known) {
     return;
   }
+  expect_filled_rows(c, x.shape, axes);
   DimList items = contents_of(c, x);
   for (int32_t axis = 0; axis < x.shape.rank; axis++) {
     Dim size = dim(x.shape, axis);
@@ -166,6 +179,10 @@ static const Op reverse_op = {
               "kernel reads before the list.",
               OUT_OF_BOUNDS, .help = "list each axis once; remove a node that reverses nothing",
               .symptom = "NumDimensions(input) >= NumElements(axis)"},
+             {"empty-rows",
+              "An empty input has a size of 0 at or before the last axis. Otherwise the kernel "
+              "copies an element that is not there.",
+              OUT_OF_BOUNDS, .help = "find the earlier node that leaves no elements"},
              {"adjacent-axes", "The axes are next to each other, and each is named once.",
               REFUSED_AT_INVOKE, .help = "use one REVERSE_V2 for each axis",
               .symptom = "Non-contiguous `axes` not supported"}),

@@ -153,7 +153,8 @@ const Kernel circle_layout_kernels[] = {
     {"REVERSE_V2", .types = circle_copied_types,
      .inputs =
          LIST(Operand, {"input", .type = T}, {"axis", .type = INDEX_TYPES, .rank = EXACTLY(1)}),
-     .overrides = LIST(Override, {"adjacent-axes", .waived = true}), .check = on_copies},
+     .overrides = LIST(Override, {"adjacent-axes", .waived = true}, {"empty-rows", .waived = true}),
+     .check = on_copies},
     {"SLICE", .types = LIST(TypeRow, {COPIED_TYPES, INDEX_TYPES}),
      .overrides = LIST(Override, {"declared-shape", .waived = true}), .check = on_copies},
     {"STRIDED_SLICE", .types = circle_copied_types, .inputs = strided_slice_inputs,

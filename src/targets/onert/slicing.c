@@ -236,7 +236,7 @@ const Kernel onert_slicing_kernels[] = {
     {"REVERSE_V2", .types = ONLY(F32),
      .inputs = LIST(Operand, {"input", .type = T}, {"axis", .type = I32}),
      .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_INVOKE}, {"axis", OUT_OF_BOUNDS},
-                       {"adjacent-axes", .waived = true},
+                       {"adjacent-axes", .waived = true}, {"empty-rows", .waived = true},
                        {"axis-count", REFUSED_AT_INVOKE, .help = "reverse one axis at a time"}),
      .check = reverse},
     {"GATHER",
