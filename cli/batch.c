@@ -18,6 +18,7 @@ typedef struct {
   size_t size;
   nnvet_verdict verdict;
   bool has_unchecked;
+  bool has_known_errors;
   Reports reports; // empty unless the log, the summary or a baseline has yet to take them in
 } Result;
 
@@ -32,6 +33,7 @@ typedef struct {
   bool has_summary;
   RuleCounts summary;
   size_t tally[VERDICT_COUNT];
+  size_t excused; // files that pass although they have known errors, and are not in the tally
   size_t partly_checked; // files with unchecked nodes
   size_t known;
   nnvet_verdict verdict;
@@ -97,6 +99,15 @@ static void write_reports(const Batch *batch, const char *path, Result *result) 
   }
 }
 
+static bool has_known_errors(const nnvet_report *report) {
+  for (size_t i = 0; i < nnvet_report_known_count(report); i++) {
+    if (nnvet_report_known(report, i)->severity < NNVET_SEVERITY_WARNING) {
+      return true;
+    }
+  }
+  return false;
+}
+
 static void check_file(void *context, size_t index) {
   const Batch *batch = context;
   const char *path = batch->paths.items[index].path;
@@ -107,6 +118,7 @@ static void check_file(void *context, size_t index) {
   for (size_t i = 0; i < result->reports.count; i++) {
     result->verdict = graver(result->verdict, nnvet_report_verdict(result->reports.items[i]));
     result->has_unchecked |= nnvet_report_unchecked(result->reports.items[i]) > 0;
+    result->has_known_errors |= has_known_errors(result->reports.items[i]);
     findings += nnvet_report_finding_count(result->reports.items[i]);
   }
   if (batch->sarif) {
@@ -139,7 +151,11 @@ static void print_result(void *context, size_t index) {
   }
   free(result->text);
   reports_free(reports);
-  batch->tally[result->verdict]++;
+  if (result->verdict == NNVET_VALID && result->has_known_errors) {
+    batch->excused++;
+  } else {
+    batch->tally[result->verdict]++;
+  }
   batch->partly_checked += result->has_unchecked;
   batch->verdict = graver(batch->verdict, result->verdict);
   count_result(&batch->progress);
@@ -151,6 +167,9 @@ static void print_tally(const Batch *batch) {
          tally[NNVET_VALID], tally[NNVET_INVALID], tally[NNVET_UNREADABLE]);
   if (tally[NNVET_UNPREDICTABLE] > 0) {
     printf(", %zu unpredictable", tally[NNVET_UNPREDICTABLE]);
+  }
+  if (batch->excused > 0) {
+    printf(", %zu with known errors", batch->excused);
   }
   if (batch->partly_checked > 0) {
     printf("; %zu with unchecked nodes", batch->partly_checked);

@@ -21,13 +21,26 @@ static void write_part(FILE *out, const char *lead, const Tally *tally, Identity
   }
 }
 
-static void write_stale(FILE *out, const Tally *tally) {
+// One fault gives one finding, so an error keeps later ones from being reported.
+static bool may_be_masked(const Baseline *self, const Tally *stale) {
+  Text check = identity_through(stale->identity, PART_MEMBER);
+  const Tally *found = self->evidence.found.items.items;
+  for (size_t i = 0; i < self->evidence.found.items.count; i++) {
+    if (text_equal(identity_through(found[i].identity, PART_MEMBER), check) &&
+        text_is(identity_part(found[i].identity, PART_SEVERITY), severity_name(ERROR))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static void write_stale(FILE *out, const Baseline *self, const Tally *tally) {
   write_part(out, "  stale: ", tally, PART_RULE);
   write_part(out, " in ", tally, PART_FILE);
   write_part(out, ", ", tally, PART_MEMBER);
   write_part(out, " for ", tally, PART_TARGET);
   write_part(out, ", at ", tally, PART_NAME);
-  fputc('\n', out);
+  fputs(may_be_masked(self, tally) ? "; another error of the model may mask it\n" : "\n", out);
 }
 
 void write_baseline_text(FILE *out, const Baseline *self) {
@@ -42,10 +55,10 @@ void write_baseline_text(FILE *out, const Baseline *self) {
             self->added, stale);
     return;
   }
-  fprintf(out, ": %zu known finding%s gone; --prune-baseline removes %s\n", stale,
+  fprintf(out, ": %zu known finding%s no longer reported; --prune-baseline removes %s\n", stale,
           stale == 1 ? " is" : "s are", stale == 1 ? "it" : "them");
   for (size_t i = 0; i < self->stale.count && i < MOST_STALE_SHOWN; i++) {
-    write_stale(out, (const Tally *)self->stale.items + i);
+    write_stale(out, self, (const Tally *)self->stale.items + i);
   }
   if (self->stale.count > MOST_STALE_SHOWN) {
     fprintf(out, "  and %zu more entries\n", self->stale.count - MOST_STALE_SHOWN);

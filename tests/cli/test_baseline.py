@@ -119,9 +119,9 @@ def test_stale_entries_are_named_and_pruning_adds_none(tmp_path):
     write(tmp_path, {"a.nnvet": model()})
     process = run("a.nnvet", cwd=tmp_path)
     assert process.returncode == 0
-    assert b"known.json: 2 known findings are gone" in process.stdout
+    assert b"known.json: 2 known findings are no longer reported" in process.stdout
     assert b" in gone.nnvet for litert, at p\n" in process.stdout
-    assert b"are gone" in run("--format", "json", "a.nnvet", cwd=tmp_path).stderr
+    assert b"no longer reported" in run("--format", "json", "a.nnvet", cwd=tmp_path).stderr
     write(tmp_path, {"a.nnvet": model("new")})
     assert run("--prune-baseline", "a.nnvet", cwd=tmp_path).returncode == 1
     assert entries(tmp_path, "file") == [("%C3%A9%2541.nnvet",), ("b.nnvet",)]
@@ -204,8 +204,32 @@ def test_the_stored_version_1_still_matches_and_is_still_what_is_written(tmp_pat
     assert (tmp_path / "new.json").read_bytes() == STORED.read_bytes()
 
 
-def test_a_known_fault_at_every_size_is_put_into_words(tmp_path):
-    text = "nnvet 1 onnx\n%y:f32[n,3] = MatMul %x:f32[n,2], %w:f32[4,3]{const}\noutput %y"
-    write(tmp_path, {"a.nnvet": text})
-    said = run("--baseline=known.json", "--update-baseline", "a.nnvet", cwd=tmp_path).stdout
-    assert said.startswith(b"a.nnvet: valid for onnx, but at no input sizes")
+FAILS_AT_EVERY_SIZE = """nnvet 1 onnx
+%y:f32[n,3] = MatMul %x:f32[n,2], %w:f32[4,3]{const}
+output %y"""
+
+
+def test_a_model_with_known_errors_is_not_called_valid(tmp_path):
+    adopt(tmp_path, {"a.nnvet": FAILS_AT_EVERY_SIZE, "b.nnvet": model()})
+    process = run(".", cwd=tmp_path)
+    first, second, *_, totals = process.stdout.decode().splitlines()
+    assert process.returncode == 0
+    assert first == (
+        "./a.nnvet: no new findings for onnx; known.json hides 1 known finding (invalid without it)"
+    )
+    assert second == "./b.nnvet: valid for litert"
+    assert totals.startswith("2 files: 1 valid, 0 invalid, 0 unreadable, 1 with known errors;")
+
+
+def test_a_new_warning_beside_known_errors_is_counted(tmp_path):
+    adopt(tmp_path, {"a.nnvet": model("p")})
+    write(tmp_path, {"a.nnvet": model("p") + "%stale:f32[3] = ABS %x\noutput %stale"})
+    assert b"a.nnvet: no new errors for litert: 1 " in run("a.nnvet", cwd=tmp_path).stdout
+
+
+def test_a_finding_that_another_error_may_mask_is_not_said_to_be_gone(tmp_path):
+    adopt(tmp_path, {"a.nnvet": model("p", "q"), "b.nnvet": model("q")})
+    write(tmp_path, {"a.nnvet": model("p"), "b.nnvet": model()})
+    said = run(".", cwd=tmp_path).stdout
+    assert b"a.nnvet for litert, at q; another error of the model may mask it\n" in said
+    assert b"b.nnvet for litert, at q\n" in said

@@ -155,7 +155,7 @@ void write_proviso(FILE *out, const Report *report) {
   if (report->condition_count == 0 || report->counts[ERROR] > 0) {
     return;
   }
-  // A baseline or --ignore has then hidden the error.
+  // The report has then left the error out.
   if (strcmp(report->conditions[0].holds, "False") == 0) {
     fputs(", but at no input sizes", out);
     return;

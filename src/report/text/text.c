@@ -204,6 +204,16 @@ static void write_group(Printer *printer, const Group *group) {
   fputc('\n', printer->out);
 }
 
+// The model is then broken whatever the verdict says, and its sizes tell nothing.
+static bool has_known_errors(const Report *report) {
+  for (size_t i = 0; i < report->influence.known_count; i++) {
+    if (report->influence.known[i].finding->severity < WARNING) {
+      return true;
+    }
+  }
+  return false;
+}
+
 static void write_counts(const Printer *printer) {
   const Report *report = printer->report;
   const char *separator = ": ";
@@ -235,7 +245,7 @@ static void write_counts(const Printer *printer) {
     fprintf(printer->out, ", %zu more checked blind", report->blind);
   }
   if (report->sizes && !report->sizes->complete && report->unchecked == 0 &&
-      report->counts[ERROR] == 0) {
+      report->counts[ERROR] == 0 && !has_known_errors(report)) {
     fprintf(printer->out, "%snot all sizes followed", separator);
   }
 }
@@ -271,19 +281,31 @@ static void write_influence(FILE *out, const Report *report) {
   }
 }
 
+static void write_verdict(const Printer *printer) {
+  const Report *report = printer->report;
+  if (report->verdict == NNVET_VALID && has_known_errors(report)) {
+    write_painted(printer, severity_colour(WARNING),
+                  report->entry_count == 0 ? "no new findings" : "no new errors");
+    return;
+  }
+  write_painted(printer, report->verdict == NNVET_VALID ? GREEN : RED,
+                report->outcome ? report->outcome : verdict_name(report->verdict));
+}
+
 static void write_summary(const Printer *printer) {
   const Report *report = printer->report;
   write_escaped(printer->out, text_of(printer->file));
   fputs(": ", printer->out);
-  write_painted(printer, report->verdict == NNVET_VALID ? GREEN : RED,
-                report->outcome ? report->outcome : verdict_name(report->verdict));
+  write_verdict(printer);
   if (report->verdict != NNVET_UNREADABLE) {
     fprintf(printer->out, " for %s", report_target_name(report));
     if (model_draft(report->model)) {
       fprintf(printer->out, " (%s)", model_draft(report->model));
     }
     fputs(report->failed_by_strictness ? " under --strict" : "", printer->out);
-    write_proviso(printer->out, report);
+    if (!has_known_errors(report)) {
+      write_proviso(printer->out, report);
+    }
     write_counts(printer);
     write_oldest_release(printer->out, report);
   }
