@@ -150,6 +150,10 @@ static Findings find_faults(nnvet_report *self, const nnvet_model *model,
     self->report.verdict = NNVET_UNREADABLE;
     findings_add(&refusal, (Finding){rule_named(file_rules, "file/sizes"), .place = in_file(),
                                      .message = SAY("{}", arg(misuse))});
+    if (options->sizes_from_project && refusal.last) {
+      refusal.last->help = "the project file asks for this in `sizes` or `input_shapes`; correct "
+                           "that item, or list this model under its `except`";
+    }
     return refusal;
   }
   if (options->device && (has_graph(model) || model->is_package)) {

@@ -16,9 +16,10 @@ struct nnvet_options {
   TargetName target_name; // as it was given
   char **ignored;
   size_t ignored_count;
-  Vector accepted; // const char *
-  Vector shapes;   // GivenShape
-  Vector sizes;    // GivenSize
+  Vector accepted;         // const char *
+  Vector shapes;           // GivenShape
+  Vector sizes;            // GivenSize
+  bool sizes_from_project; // and the shapes
   bool lists_shapes;
   bool lists_interface; // which an nnpackage does not have
   Features lacking;

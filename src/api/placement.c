@@ -53,6 +53,7 @@ nnvet_report *check_on_device(const nnvet_model *model, const Device *device,
     placing.accepted = options->accepted;
     placing.shapes = options->shapes;
     placing.sizes = options->sizes;
+    placing.sizes_from_project = options->sizes_from_project;
   }
   snprintf(placing.target_name.text, sizeof placing.target_name.text, "%s", device->name);
   return check_one(model, &placing);

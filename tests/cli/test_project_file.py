@@ -96,6 +96,20 @@ def test_a_board_has_its_arena_and_resolver_unless_flags_give_others(tmp_path):
     assert rules("--resolver=all.cc") == [["memory/arena"]]
 
 
+@pytest.mark.parametrize("setting", [{"sizes": {"seq": 4}}, {"input_shapes": {"ids": [4]}}])
+def test_a_size_that_a_model_lacks_is_traced_to_the_project_file(tmp_path, setting):
+    item = {"paths": ["*"], "devices": ["gpu"], **setting}
+    write(tmp_path, {"nnvet.json": project(item), "a.nnvet": DYNAMIC})
+
+    def helps(*flags):
+        found = [report["diagnostics"][0] for report in reports(tmp_path, *flags, ".")]
+        assert [finding["rule"] for finding in found] == ["file/sizes"] * 2
+        return [finding["help"] or "" for finding in found]
+
+    assert all("the project file" in text and "`except`" in text for text in helps())
+    assert not any("project" in text for text in helps("--size=seq=4"))
+
+
 def test_sizes_apply_unless_a_flag_gives_some(tmp_path):
     item = {"paths": ["*"], "input_shapes": {"x": [1, 5]}}
     write(tmp_path, {"nnvet.json": project(item), "a.nnvet": DYNAMIC})

@@ -49,6 +49,7 @@ static nnvet_options merge_options(Job *job, const nnvet_options *given) {
   } else {
     options.sizes = lists[SETTING_SIZES];
     options.shapes = lists[SETTING_INPUT_SHAPES];
+    options.sizes_from_project = true;
   }
   options.accepted =
       joined(job->arena, &lists[SETTING_ACCEPT], given->accepted.items, given->accepted.count);
