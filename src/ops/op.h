@@ -163,6 +163,12 @@ const Op *op_in_edition(Arena *arena, const Op *op, uint8_t edition);
 // The keys are those of the opset, and then the others, which a node cannot set.
 const Op *op_in_opset(Arena *arena, const Op *op, uint8_t opset);
 
+// The types that an operand's constraint stands for in a row, whatever the other operands have.
+TypeSet types_allowed(const TypeRow *row, TypeSet constraint);
+// Whether a node has the operands, the input types and the attributes that a whole operator takes
+// in an opset. `inputs` has the type of each input.
+bool fits_opset(const Op *op, uint8_t opset, const Node *node, const Value *inputs);
+
 static inline bool same_op(const Op *a, const Op *b) {
   return a == b || (a && b && a->name == b->name);
 }

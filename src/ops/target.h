@@ -63,6 +63,12 @@ typedef enum {
 // UncalledGraphs says what a runtime does with a graph that nothing calls.
 typedef enum { UNCALLED_JUDGED, UNCALLED_PREPARED, UNCALLED_SKIPPED } UncalledGraphs;
 
+// Substitute says how to write an operator that a target lacks with those that it has.
+typedef struct {
+  const char *op;
+  const char *recipe;
+} Substitute;
+
 typedef struct Delegate Delegate;
 typedef struct Target Target;
 struct Target {
@@ -77,6 +83,7 @@ struct Target {
   const History *history;       // NULL if only its newest release is known
 #ifndef NNVET_GATE
   const Delegate *delegate; // the one that it applies by default, or NULL
+  const Substitute *substitutes;
 #endif
   void (*check_node)(Check *c); // runs last for each node that it has a kernel for
   void (*check_model)(Checker *checker);
@@ -119,6 +126,7 @@ typedef struct {
   bool ambiguous_release; // its name could have meant another
   bool errors_only;       // no other finding is kept
   bool infers_only; // results get the shapes that follow from the inputs, whatever is declared
+  bool guesses_failed_results; // they keep a type and a rank, which may be unsound
 } Policy;
 
 // Fit is an operator as a target has it.

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "report/help.h"
 #include "rewrite/promises.h"
 #include "targets/targets.h"
 #include "words/escape.h"
@@ -110,21 +111,6 @@ static void write_consequence(FILE *out, const Report *report, const Finding *fi
   }
 }
 
-// A remedy may name a command, which should work as it is printed.
-static const char *help_for(Scribe *scribe, const char *help, const Node *node) {
-  const char *blank = help && node && node->opcode->op ? strstr(help, "OPERATOR") : NULL;
-  if (!blank) {
-    return help;
-  }
-  fprintf(scribe->out, "%.*s%s", (int)(blank - help), help, node->opcode->op->name);
-  // Only ONNX has domains, and there the version is the opset.
-  if (node->opcode->domain.chars) {
-    fprintf(scribe->out, "@%" PRId32, node->opcode->version);
-  }
-  fputs(blank + strlen("OPERATOR"), scribe->out);
-  return take_string(scribe);
-}
-
 Text subject_name(const Graph *graph, const Node *node, ValueId id) {
   if (node && graph->node_names && graph->node_names[node - graph->nodes].length > 0) {
     return graph->node_names[node - graph->nodes];
@@ -178,7 +164,7 @@ static Entry make_entry(Scribe *scribe, const Report *report, const Finding *fin
   const Promise *promise = finding->promise;
   nnvet_finding words = {
       .severity = (nnvet_severity)finding->severity,
-      .help = help_for(scribe, finding->help, node),
+      .help = help_for(scribe, report, finding),
       .graph = public_index(finding->place.graph),
       .node = public_index(finding->place.node),
       .value = public_index(finding->place.value),

@@ -350,6 +350,34 @@ def test_a_remedy_names_a_command_that_works(model, subject):
     assert run("explain", subject).returncode == 0
 
 
+@pytest.mark.parametrize(
+    ("node", "later"),
+    [
+        ("%y:? = Unsqueeze@12 %x:f32[2], %axes:i64[1]{data=[0]}", 13),
+        ("%y:? = ReduceMean@13 %x:f32[2], %axes:i64[1]{data=[0]}", 18),
+        ("%y:? = Relu@13 %x:i32[2]", 14),
+        ("%y:? = Unsqueeze@12 %x:f32[2], %axes:f32[1]{data=[0]}", None),
+        ("%y:? = Unsqueeze@12 %x:f32[2], %axes:i64[1]{data=[0]} axes=[0]", None),
+        ("%y:? = Unsqueeze@12 %x:f32[2]", None),
+        ("%y:? = Add@13 %a:i8[2], %b:u8[2]", None),
+        ("%y:? = Add@13 %a:f32[2], %b:f32[3]", None),
+    ],
+)
+def test_a_remedy_names_the_later_opset_that_a_node_fits(node, later):
+    found = check(f"nnvet 1 onnx\n{node}")["diagnostics"]
+    helps = [finding["help"] for finding in found if finding["severity"] == "error"]
+    named = {text.split(",")[0] if "the node fits" in text else None for text in helps}
+    assert named == {later and f"the node fits opset {later}"}
+
+
+def test_a_remedy_names_what_replaces_an_operator_that_tflm_lacks(tmp_path):
+    gelu = "%y:f32[2] = GELU %x:f32[2]"
+    [finding] = check(gelu, "--target=tflm")["diagnostics"]
+    assert "--resolver. For GELU, x * LOGISTIC(" in finding["help"]
+    (tmp_path / "ops.cc").write_text("r.AddBuiltin(BuiltinOperator_GELU, Register_GELU());")
+    assert check(gelu, "--target=tflm", f"--resolver={tmp_path}/ops.cc")["verdict"] == "valid"
+
+
 def test_help_version_and_targets():
     assert b"nnvet [check]" in run("--help").stdout
     assert run("--version").stdout.startswith(b"nnvet 0.")

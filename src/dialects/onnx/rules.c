@@ -9,8 +9,8 @@ const Rule onnx_rules[] = {
          "set the attribute, which `nnvet explain OPERATOR` describes, or export the model again",
      .symptom = "Required attribute is missing", .traits = HOLDS_UNRUN},
     {"attr-unknown", "A node sets only attributes that its operator has in the imported opset.",
-     .help = "remove it, or use onnx.version_converter if the opset was changed by hand; `nnvet "
-             "explain OPERATOR` lists the attributes",
+     .help = "if the model was written for an opset that has it, correct opset_import. Otherwise "
+             "remove it; `nnvet explain OPERATOR` lists the attributes",
      .symptom = "Unrecognized attribute"},
     {"attr-type", "Each attribute has the type that its operator gives it.",
      .help = "write 1.0 for a float, 1 for an int, and a list for a list",

@@ -9,8 +9,6 @@
 // A kernel's copy of a shape has room for so many dimensions.
 enum { LARGEST_RANK = 6 };
 
-#define OR_FOLD_SHAPES "If the node only computes a shape, `nnvet fix --input-shape` folds it away"
-
 // Each family's list.
 extern const Kernel tflm_unary_kernels[];
 extern const Kernel tflm_binary_kernels[];

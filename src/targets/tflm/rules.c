@@ -112,7 +112,8 @@ const Override tflm_overrides[] = {
     {"operator/custom-flex", REFUSED_AT_ALLOCATE,
      .help = "rewrite the layer with builtin operators; tflm has no Flex delegate"},
     {"operator/unsupported", REFUSED_AT_ALLOCATE,
-     .help = "write the layer with other operators. " OR_FOLD_SHAPES},
+     .help = "write the layer with other operators, or register a kernel of your own and pass "
+             "that source with --resolver"},
     {"operator/unknown", REFUSED_AT_ALLOCATE},
     {"operator/unregistered", REFUSED_AT_ALLOCATE},
     {"operator/resolver-full", REFUSED_AT_ALLOCATE},
