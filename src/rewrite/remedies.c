@@ -1,6 +1,7 @@
 #include "rewrite/remedies.h"
 
-#define CASTABLE_TYPES (F16 | BF16 | F32 | F64)
+#define CASTABLE_FLOATS (F16 | BF16 | F32 | F64)
+#define CASTABLE_INTEGERS (I8 | U8 | I16 | U16 | I32 | U32)
 
 int32_t evident_quantized_axis(const Value *value) {
   const Quantization *quantization = value->quantization;
@@ -35,31 +36,98 @@ bool can_cast_inputs(const Node *node) {
   return node->opcode->op && node->opcode->domain.length == 0 && node->opcode->version >= 6;
 }
 
+bool is_of_floats(Clash clash) { return type_of_element(clash.element) & CASTABLE_FLOATS; }
+
 bool is_in_clash(Clash clash, const Node *node, const Value *inputs, uint32_t position) {
-  return clash.variable && type_variable_at(node, position) == clash.variable &&
-         inputs[position].element != clash.element &&
+  bool is_meant = clash.variable ? type_variable_at(node, position) == clash.variable
+                                 : position == clash.position;
+  return is_meant && inputs[position].element != clash.element &&
          inputs[position].container == CONTAINER_TENSOR &&
-         (type_of_element(inputs[position].element) & CASTABLE_TYPES);
+         (type_of_element(inputs[position].element) &
+          (is_of_floats(clash) ? CASTABLE_FLOATS : CASTABLE_INTEGERS));
+}
+
+static bool has_member(Clash clash, const Node *node, const Value *inputs) {
+  for (uint32_t i = 0; clash.element != ELEMENT_UNKNOWN && i < node->input_count; i++) {
+    if (is_in_clash(clash, node, inputs, i)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static Element first_computed_type(const Graph *graph, const Node *node, const Value *inputs,
+                                   TypeSet variable) {
+  Element element = ELEMENT_UNKNOWN;
+  bool computed = false;
+  for (uint32_t i = 0; i < node->input_count && !computed; i++) {
+    if (type_variable_at(node, i) == variable) {
+      computed = !graph->values[node->operands[i]].constant;
+      element = computed || !element ? inputs[i].element : element;
+    }
+  }
+  return element;
+}
+
+// The narrowest integer type among `allowed` that holds each number of each type that is `given`.
+static Element widened(TypeSet given, TypeSet allowed) {
+  static const struct {
+    TypeSet type;
+    TypeSet holds;
+  } integers[] = {{I8, I8},
+                  {U8, U8},
+                  {I16, I8 | U8 | I16},
+                  {U16, U8 | U16},
+                  {I32, I8 | U8 | I16 | U16 | I32},
+                  {U32, U8 | U16 | U32},
+                  {I64, CASTABLE_INTEGERS | I64},
+                  {U64, U8 | U16 | U32 | U64}};
+  for (size_t i = 0; given && i < COUNT_OF(integers); i++) {
+    if ((allowed & integers[i].type) && !(given & ~integers[i].holds)) {
+      return element_of_type(integers[i].type);
+    }
+  }
+  return ELEMENT_UNKNOWN;
+}
+
+static Element common_integer_type(const Node *node, const Value *inputs, TypeSet variable) {
+  const Op *op = node->opcode->op;
+  TypeSet given = 0;
+  for (uint32_t i = 0; i < node->input_count; i++) {
+    given |= type_variable_at(node, i) == variable ? type_of_element(inputs[i].element) : 0;
+  }
+  TypeSet allowed = op->types ? types_allowed(op->types, variable) : ANY_TYPE;
+  // A result must not get a type that no input has, in which it would wrap around elsewhere.
+  for (uint32_t i = 0; i < node->result_count; i++) {
+    allowed &= type_variable_at(node, node->input_count + i) == variable ? given : ANY_TYPE;
+  }
+  return widened(given, allowed);
+}
+
+// Of an input whose types the operator names outright, such as a Reshape's shape.
+static Clash find_narrow_input(const Node *node, const Value *inputs) {
+  for (uint32_t i = 0; i < node->input_count; i++) {
+    uint32_t ordinal = 0;
+    const Operand *row = operand_row(node->opcode->op, node, i, &ordinal);
+    Clash clash = {widened(type_of_element(inputs[i].element), row ? row->type : 0), .position = i};
+    if (clash.element != ELEMENT_UNKNOWN && is_in_clash(clash, node, inputs, i)) {
+      return clash;
+    }
+  }
+  return (Clash){0};
 }
 
 Clash find_clash(const Graph *graph, const Node *node, const Value *inputs) {
   for (TypeSet variable = T; variable != 0; variable <<= 1) {
-    Clash clash = {variable};
-    bool computed = false;
-    for (uint32_t i = 0; i < node->input_count && !computed; i++) {
-      if (type_variable_at(node, i) == variable) {
-        computed = !graph->values[node->operands[i]].constant;
-        clash.element = computed || !clash.element ? inputs[i].element : clash.element;
-      }
+    Clash clash = {first_computed_type(graph, node, inputs, variable), variable};
+    if (!is_of_floats(clash)) {
+      clash.element = common_integer_type(node, inputs, variable);
     }
-    for (uint32_t i = 0; i < node->input_count && (type_of_element(clash.element) & CASTABLE_TYPES);
-         i++) {
-      if (is_in_clash(clash, node, inputs, i)) {
-        return clash;
-      }
+    if (has_member(clash, node, inputs)) {
+      return clash;
     }
   }
-  return (Clash){0};
+  return find_narrow_input(node, inputs);
 }
 
 static bool has_one_scale(const Graph *graph, ValueId id, TypeSet types) {
@@ -138,7 +206,7 @@ Repair conversion_for(const Model *model, const Finding *finding) {
     break;
   case CAST_INPUTS:
     applies = finding->inputs && can_cast_inputs(node) &&
-              find_clash(graph, node, finding->inputs).variable;
+              find_clash(graph, node, finding->inputs).element != ELEMENT_UNKNOWN;
     break;
   default:
     break;

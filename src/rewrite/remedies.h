@@ -41,16 +41,20 @@ int32_t evident_quantized_axis(const Value *value);
 // Returns the repair that adds or drops nodes for a finding, if it applies to that node.
 Repair conversion_for(const Model *model, const Finding *finding);
 
-// Inputs that must have one type, and are floats of different widths.
+// Inputs that a Cast can mend: floats of different widths that must have one type, or integers
+// that are too narrow.
 typedef struct {
-  TypeSet variable; // 0 if there are none
-  Element element;  // of the first that is computed
+  Element element;   // that they are to have, or unknown if there are none
+  TypeSet variable;  // that they share, or 0 for a lone input
+  uint32_t position; // of that input
 } Clash;
 
+// Floats are to have the type of the first that is computed.
 Clash find_clash(const Graph *graph, const Node *node, const Value *inputs);
 // 0 if the operand is absent, or shares its type with no other.
 TypeSet type_variable_at(const Node *node, uint32_t position);
 bool can_cast_inputs(const Node *node);
+bool is_of_floats(Clash clash);
 // Whether an input has to be cast.
 bool is_in_clash(Clash clash, const Node *node, const Value *inputs, uint32_t position);
 

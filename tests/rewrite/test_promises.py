@@ -129,6 +129,34 @@ def test_a_cast_takes_the_fewest_changes_that_the_target_runs(types, target, cas
     assert onnxruntime.InferenceSession(out).run(None, feeds)[0].tolist() == [[[4, 12]]]
 
 
+@pytest.mark.parametrize(
+    ("op", "types", "second", "cast", "expected"),
+    [
+        ("Tile", ("i8", "i4"), [2], "1 from i32 into i64", [3, -4, 3, -4]),
+        ("Gather", ("i8", "u1"), [1], "1 from u8 into i32", [-4]),
+        ("Add", ("i8", "i4"), [-1], "1 from i32 into i64", [2, -5]),
+        ("Add", ("i4", "i8"), [2**40], "0 from i32 into i64", [2**40 + 3, 2**40 - 4]),
+        ("Tile", ("i8", "u8"), [2], None, None),
+        ("Add", ("i4", "u4"), [1], None, None),
+    ],
+)
+def test_a_cast_widens_integers_only_without_loss(op, types, second, cast, expected, tmp_path):
+    x = numpy.array([3, -4], types[0])
+    source = model(
+        helper.make_node(op, ["x", "k"], ["y"]),
+        constants=[numpy_helper.from_array(numpy.array(second, types[1]), "k")],
+        inputs=[typed("x", [2], helper.np_dtype_to_tensor_dtype(x.dtype))],
+        outputs=[typed("y", [None], TensorProto.INT64)],
+    )
+    path = save(tmp_path, source)
+    assert [finding["fix"] for finding in check(source)["diagnostics"]] == [cast and "unsafe"]
+    out, report = rewrite("fix", path, "--unsafe")
+    messages = [change["message"] for change in report["changes"] if change["kind"] == "cast"]
+    assert messages == ([f"a Cast turns input {cast}"] if cast else [])
+    if cast:
+        assert onnxruntime.InferenceSession(out).run(None, {"x": x})[0].tolist() == expected
+
+
 def dilated(size, stride, mode):
     kernel = numpy_helper.from_array(numpy.arange(4, dtype="f").reshape(1, 1, 4), "w")
     options = {"dilations": [3], "strides": [stride], "auto_pad": mode}

@@ -1,4 +1,4 @@
-// Casts ONNX inputs whose float types clash.
+// Casts ONNX inputs whose float types clash, and widens integers that are too narrow.
 //
 // A node whose inputs clash has results of no known type, and the next may take its own from a
 // weight, so a check sees only the first clash of a chain. The types that the casts bring about are
@@ -64,9 +64,11 @@ static void cast_in_node(Caster *self, const Analysis *analysis, uint32_t index,
     return;
   }
   for (Clash clash = find_clash(self->checked, node, self->inputs);
-       clash.variable && !self->fixer->document->arena->exhausted;
+       clash.element != ELEMENT_UNKNOWN && !self->fixer->document->arena->exhausted;
        clash = find_clash(self->checked, node, self->inputs)) {
-    clash.element = self->fixer->casting == CASTING_TO_FLOAT32 ? ELEMENT_F32 : clash.element;
+    if (is_of_floats(clash) && self->fixer->casting == CASTING_TO_FLOAT32) {
+      clash.element = ELEMENT_F32;
+    }
     cast_inputs(self, self->lineage->nodes[index], node, clash);
   }
   follow_types(self, node);
