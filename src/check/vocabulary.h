@@ -149,6 +149,8 @@ void infer_extremes(Check *c, Tensor result, Extremes extremes);
   shape_of_dims((c), (const Dim[]){__VA_ARGS__}, COUNT_OF(((const Dim[]){__VA_ARGS__})))
 Shape shape_of_dims(Check *c, const Dim *dims, size_t count);
 Shape shape_of_list(Check *c, const DimList *list);
+// For a result that a fault leaves no sizes. It is unknown, unless the policy asks for a guess.
+Shape faulty_shape(Check *c, int32_t rank);
 
 // Findings (failing.c, expect.c). The messages name `actual` by its origin, so it must have one;
 // for a number that was calculated, word the message with fail().

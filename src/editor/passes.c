@@ -192,6 +192,20 @@ static bool strip(nnvet_edit *edit, const Policy *policy, Findings *changes) {
   return !job.lost.rule || complain_of_secret(edit, &job.lost);
 }
 
+// Checks again, if that may give types which an excerpt must declare and `whole` leaves unknown.
+static void fill_gaps(Analysis *spare, const Document *document, const Analysis *whole) {
+  const Dialect *dialect = document->header.dialect;
+  // Only ONNX Runtime says what its own operators give.
+  bool needs_host = whole->outcome.unchecked > 0 && whole->policy.target != &ort_target &&
+                    target_reads(&ort_target, dialect);
+  Policy policy = needs_host ? (Policy){&ort_target} : whole->policy;
+  policy.guesses_failed_results =
+      dialect->declarations_optional && whole->findings.counts[ERROR] > 0;
+  if (needs_host || policy.guesses_failed_results) {
+    analyse(spare, document, &policy, AS_DECLARED);
+  }
+}
+
 bool run_extraction(nnvet_graph *graph, const Policy *policy, const nnvet_excerpt *excerpt) {
   nnvet_edit *edit = graph->edit;
   Document *document = &edit->document;
@@ -206,24 +220,20 @@ bool run_extraction(nnvet_graph *graph, const Policy *policy, const nnvet_excerp
   }
   Analysis whole;
   analyse(&whole, document, policy, AS_DECLARED);
-  Analysis hosted = {0};
-  if (whole.outcome.unchecked > 0 && policy->target != &ort_target &&
-      target_reads(&ort_target, document->header.dialect)) {
-    // Only ONNX Runtime says what its own operators give.
-    analyse(&hosted, document, &(Policy){&ort_target}, AS_DECLARED);
-  }
+  Analysis spare = {0};
+  fill_gaps(&spare, document, &whole);
   Findings changes = {document->arena};
   bool done = edit_is_usable(edit);
   if (done) {
-    cut_out(document, &cut, selected, &whole, &hosted);
+    cut_out(document, &cut, selected, &whole, &spare);
     done = edit_changed(edit) && (excerpt->strip_weights || take_in_external_data(edit));
   }
   if (done) {
-    note_lost_faults(document, &whole, &changes);
+    note_changed_faults(document, &whole, &changes);
     done = edit_is_usable(edit) && (!excerpt->strip_weights || strip(edit, policy, &changes));
   }
   edit->unfit_to_save = !done;
-  analysis_free(&hosted);
+  analysis_free(&spare);
   analysis_free(&whole);
   return done && keep_changes(edit, changes);
 }

@@ -56,7 +56,7 @@ Shape broadcast(Check *c, Shape a, Shape b) {
     Dim right = dim_from_end(b, from_end);
     if (violated(c, "broadcast", can_broadcast(left, right))) {
       report_broadcast(c, a, b, left, right);
-      return unknown_shape();
+      return faulty_shape(c, a.rank > b.rank ? a.rank : b.rank);
     }
     append(&list, broadcast_dim(left, right));
   }

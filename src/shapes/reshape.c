@@ -98,6 +98,7 @@ Reshape solve_reshape(Check *c, const char *rule, Shape x, Shape requested, uint
   Product from = product_of(x, shared.from);
   Product to = product_of(requested, shared.to);
   if (violated(c, rule, counts_agree(from, to)) || misfits_unless_open(c, rule, from, to)) {
+    solved.shape = faulty_shape(c, requested.rank);
     solved.misfit = true;
     solved.from = count_of(from);
     solved.from.is_multiple |= shared.from && !from.empty;

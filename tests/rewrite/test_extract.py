@@ -164,6 +164,35 @@ def test_a_fault_that_needs_other_nodes_is_said_to_be_lost(tmp_path):
     assert "the rule graph/order;" in report["changes"][0]["message"]
 
 
+def feeding_a_size(nodes):
+    return parse_model(f"""<ir_version: 8, opset_import: ["" : 17]>
+        g (float[1,5,4] boxes, float[1,1,5] scores, int32[1] most, int64[n] sizes) => (int64 y)
+        <int64[1] three = {{3}}> {{ {nodes} y = Size(a) }}""").SerializeToString()
+
+
+@pytest.mark.parametrize(
+    ("node", "element", "rank"),
+    [
+        ("a = NonMaxSuppression(boxes, scores, most)", onnx.TensorProto.INT64, 2),
+        ("a = Add(boxes, scores)", onnx.TensorProto.FLOAT, 3),
+        ("a = Reshape(boxes, three)", onnx.TensorProto.FLOAT, 1),
+        ("a = Tile(sizes, most)", onnx.TensorProto.INT64, 1),
+    ],
+)
+def test_the_result_of_a_faulty_node_is_declared(tmp_path, node, element, rank):
+    out, report = rewrite("extract", save(tmp_path, feeding_a_size(node)), "--node=0")
+    assert kinds(report) == [] and len(rules(report)) == 1
+    onnx.checker.check_model(out)
+    declared = onnx.load(out).graph.output[0].type.tensor_type
+    assert (declared.elem_type, len(declared.shape.dim)) == (element, rank)
+
+
+def test_an_output_of_no_known_rank_is_said_to_add_a_fault(tmp_path):
+    path = save(tmp_path, feeding_a_size("a = Reshape(boxes, sizes)"))
+    _, report = rewrite("extract", path, "--node=0")
+    assert (kinds(report), rules(report)) == (["fault-added"], ["graph/untyped"])
+
+
 @pytest.mark.parametrize(
     ("flags", "complaint"),
     [

@@ -31,3 +31,14 @@ Shape shape_of_list(Check *c, const DimList *list) {
       c, arena_copy(c->checker->arena, list->extents, (size_t)list->count, sizeof(Extent)),
       list->count);
 }
+
+Shape faulty_shape(Check *c, int32_t rank) {
+  if (!FULL_BUILD || !checker_policy(c->checker)->guesses_failed_results || rank == UNKNOWN_RANK) {
+    return unknown_shape();
+  }
+  DimList sizes = {0};
+  for (int32_t axis = 0; axis < rank; axis++) {
+    append(&sizes, unknown());
+  }
+  return shape_of_list(c, &sizes);
+}

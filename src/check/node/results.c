@@ -310,6 +310,17 @@ static void settle_inferred_result(Check *c, Tensor result, Inferred *inferred) 
   inferred->facts.rank = c->failed ? UNKNOWN_RANK : shape.rank;
 }
 
+// `rank` is what the operator's function has inferred in spite of the fault.
+static void guess_failed_result(Check *c, uint32_t position, Inferred *inferred, int32_t rank) {
+  const Operand *row = operand_row_at(c, position);
+  if (inferred->facts.element == ELEMENT_UNKNOWN && row && !row->containers) {
+    inferred->facts.element = (uint8_t)element_of_type(allowed_result_types(c, position));
+  }
+  if (inferred->facts.rank == UNKNOWN_RANK) {
+    set_shape(inferred, faulty_shape(c, rank));
+  }
+}
+
 void settle_results(Check *c) {
   bool explained = has_doubtful_input(c);
   ValueId upstream = stale_source_of_inputs(c);
@@ -327,6 +338,7 @@ void settle_results(Check *c) {
     if (!inferred->facts.container_known) {
       inferred->facts.element = ELEMENT_UNKNOWN;
     }
+    int32_t rank = inferred->facts.rank;
     if (checker_policy(c->checker)->infers_only) {
       settle_inferred_result(c, operand_at(c, position), inferred);
     } else if (has_fixed_results(c)) {
@@ -339,6 +351,9 @@ void settle_results(Check *c) {
     } else {
       settle_result(c, operand_at(c, position), inferred, explained);
       trace_staleness(c, node_results(c->node)[i], upstream);
+    }
+    if (FULL_BUILD && c->failed && checker_policy(c->checker)->guesses_failed_results) {
+      guess_failed_result(c, position, inferred, rank);
     }
   }
 }

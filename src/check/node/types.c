@@ -219,6 +219,9 @@ void check_types(Check *c) {
   bool well_formed = suits_operator(c);
   report_type(c, well_formed ? "unsupported-type" : "type", culprit, &bound);
   c->bad_types = true;
+  if (FULL_BUILD && checker_policy(c->checker)->guesses_failed_results) {
+    memcpy(c->bound_types, bound.types, sizeof c->bound_types);
+  }
   if (culprit >= c->node->input_count && !well_formed) {
     // Whatever reads this result would report the same fault again.
     c->state->values[c->node->operands[culprit]].facts.element = ELEMENT_UNKNOWN;

@@ -276,7 +276,38 @@ void note_lost_fault(Findings *changes, const Finding *fault) {
   findings_add(changes, (Finding){&lost, .place = in_file(), .message = message});
 }
 
-void note_lost_faults(const Document *document, const Analysis *checked, Findings *changes) {
+void note_added_fault(Findings *changes, Message message) {
+  static const Rule added = {"fault-added", .severity = WARNING};
+  findings_add(changes, (Finding){&added, .place = in_file(), .message = message});
+}
+
+static bool is_untyped(const Value *value) {
+  return value->element == ELEMENT_UNKNOWN ||
+         (value->container == CONTAINER_TENSOR && value->rank == UNKNOWN_RANK);
+}
+
+static size_t count_untyped_ports(const Graph *graph) {
+  size_t count = 0;
+  for (uint32_t i = 0; i < graph->input_count + graph->output_count; i++) {
+    ValueId id = i < graph->input_count ? graph->inputs[i] : graph->outputs[i - graph->input_count];
+    count += value_exists(id) && is_untyped(&graph->values[id]);
+  }
+  return count;
+}
+
+// It is the reader that reports those, so no check of a document has them among its findings.
+static void note_untyped_ports(const Model *whole, const Model *excerpt, Findings *changes) {
+  size_t count = count_untyped_ports(&excerpt->graphs[0]);
+  if (whole->dialect->declarations_optional && count > 0 &&
+      count_untyped_ports(&whole->graphs[0]) == 0) {
+    note_added_fault(changes,
+                     SAY("the excerpt breaks the rule graph/untyped, which the model does not: no "
+                         "type or rank is known for {} input{s} or output{s}; cut it elsewhere",
+                         arg(count)));
+  }
+}
+
+void note_changed_faults(const Document *document, const Analysis *checked, Findings *changes) {
   Analysis excerpt;
   bool complete = analyse(&excerpt, document, &checked->policy, AS_DECLARED);
   Names rules = broken_rules(&excerpt.findings, document->arena);
@@ -287,6 +318,9 @@ void note_lost_faults(const Document *document, const Analysis *checked, Finding
         claim_rule(&rules, document->arena, finding)) {
       note_lost_fault(changes, finding);
     }
+  }
+  if (complete && checked->revision.model.graph_count > 0) {
+    note_untyped_ports(&checked->revision.model, &excerpt.revision.model, changes);
   }
   analysis_free(&excerpt);
 }

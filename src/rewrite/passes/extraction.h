@@ -17,8 +17,8 @@ typedef struct {
 
 // For each node of the graph, whether the cut keeps it. NULL if there is none, or no memory.
 bool *select_nodes(const EditGraph *graph, const Cut *cut);
-// `checked` is an ordinary check of the document as it was. `spare` is one for a target with more
-// operators, which gives the types that the first leaves unknown, or is zeroed.
+// `checked` is an ordinary check of the document as it was. `spare` is one that gives types
+// which the first leaves unknown, or is zeroed.
 void cut_out(Document *document, const Cut *cut, const bool *selected, const Analysis *checked,
              const Analysis *spare);
 
@@ -28,7 +28,9 @@ Names broken_rules(const Findings *findings, Arena *arena);
 bool claim_rule(Names *rules, Arena *arena, const Finding *finding);
 
 void note_lost_fault(Findings *changes, const Finding *fault);
-// Logs each error of a kept node or value that a check of the excerpt does not find.
-void note_lost_faults(const Document *document, const Analysis *checked, Findings *changes);
+void note_added_fault(Findings *changes, Message message);
+// Logs each error of a kept node or value that a check of the excerpt does not find, and the new
+// inputs and outputs that could not be declared.
+void note_changed_faults(const Document *document, const Analysis *checked, Findings *changes);
 
 #endif

@@ -1,5 +1,6 @@
 // Gives each secret the first stand-in with which a check finds the same faults and shapes.
 #include "findings/finding.h"
+#include "rewrite/passes/extraction.h"
 #include "rewrite/stripping/stripper.h"
 
 // Trials stop after this many values, nodes and operands have been checked in all. A few items of a
@@ -198,7 +199,6 @@ static void choose_scales(const Trials *self, const Analysis *original) {
 
 static void report_outcome(const Trials *self, const Analysis *original) {
   static const Rule kept = {"weights-kept", .severity = NOTE};
-  static const Rule added = {"fault-added", .severity = WARNING};
   Stripping *job = self->stripper->job;
   Analysis now;
   check_again(self, &now);
@@ -212,11 +212,9 @@ static void report_outcome(const Trials *self, const Analysis *original) {
                                         "operand{s} or option{s} that shapes or faults rest on",
                                         arg(self->stripper->kept))});
   if (gained) {
-    findings_add(
-        job->changes,
-        (Finding){&added, .place = in_file(),
-                  .message = SAY("the stand-ins break the rule {}, which the real data does not",
-                                 arg(gained->rule->name))});
+    note_added_fault(job->changes,
+                     SAY("the stand-ins break the rule {}, which the real data does not",
+                         arg(gained->rule->name)));
   }
   self->stripper->arena->exhausted |= arena->exhausted;
   analysis_free(&now);
