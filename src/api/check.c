@@ -114,6 +114,18 @@ static const char *find_misuse(const nnvet_model *model, const nnvet_options *op
   return has_graph(model) ? misuse_of_sizes(&model->reading.model, policy->sizes, arena) : NULL;
 }
 
+static Findings refuse_sizes(nnvet_report *self, const char *misuse, const nnvet_options *options) {
+  Findings refusal = {&self->memory.arena};
+  self->report.verdict = NNVET_UNREADABLE;
+  findings_add(&refusal, (Finding){rule_named(file_rules, "file/sizes"), .place = in_file(),
+                                   .message = SAY("{}", arg(misuse))});
+  if (options->sizes_from_project && refusal.last) {
+    refusal.last->help = "the project file asks for this in `sizes` or `input_shapes`; correct "
+                         "that item, or list this model under its `except`";
+  }
+  return refusal;
+}
+
 static void check_board(const Model *model, const Outcome *outcome, const nnvet_options *options,
                         Findings *findings) {
   if (options->has_arena_size) {
@@ -146,15 +158,7 @@ static Findings find_faults(nnvet_report *self, const nnvet_model *model,
   }
   const char *misuse = find_misuse(model, options, policy, &self->memory.arena);
   if (misuse) {
-    Findings refusal = {&self->memory.arena};
-    self->report.verdict = NNVET_UNREADABLE;
-    findings_add(&refusal, (Finding){rule_named(file_rules, "file/sizes"), .place = in_file(),
-                                     .message = SAY("{}", arg(misuse))});
-    if (options->sizes_from_project && refusal.last) {
-      refusal.last->help = "the project file asks for this in `sizes` or `input_shapes`; correct "
-                           "that item, or list this model under its `except`";
-    }
-    return refusal;
+    return refuse_sizes(self, misuse, options);
   }
   if (options->device && (has_graph(model) || model->is_package)) {
     return find_reasons(self, model, options, policy);
