@@ -171,5 +171,6 @@ def write_seeds(target, folder, rewrite, most=sys.maxsize):
 
 
 if __name__ == "__main__":
+    program, root, *limit = sys.argv[1:]
     for name in TARGETS:
-        write_seeds(name, Path(sys.argv[2], name), sys.argv[1])
+        write_seeds(name, Path(root, name), program, *map(int, limit))
