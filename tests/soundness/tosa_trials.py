@@ -29,7 +29,8 @@ DATA_FAULTS = "divisor must be non-zero", "Shift: shift value", "value should st
 
 
 def is_tolerated(finding):
-    is_parameter = "_zp" in finding["message"] or finding["op"] == "SLICE_SHAPE"
+    names_parameter = any(name in finding["message"] for name in ("_zp", "table", "multiplier"))
+    is_parameter = names_parameter or finding["op"] == "SLICE_SHAPE"
     has_lax_rank = finding["rule"].endswith("/rank") and is_parameter
     return has_lax_rank or finding["rule"].endswith(TOLERATED)
 

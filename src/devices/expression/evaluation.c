@@ -194,7 +194,7 @@ static Datum membership(NodeView *view, Datum a, Datum list) {
   if (!is_list(list) || !take_steps(view, list.count)) {
     return no_datum();
   }
-  if (a.kind == DATUM_WORD && list.kind == DATUM_ITEMS) {
+  if (a.kind == DATUM_WORD && list.kind == DATUM_ITEMS && list.count > 0) {
     return membership_of_word(a.word, list.items + list.start, list.count);
   }
   Datum result = number_datum(0);

@@ -19,7 +19,7 @@ static const Rule rules[] = {
      .traits = HOLDS_UNRUN, .repair = CAST_INPUTS},
     {"rank",
      "Each operand has a rank that the specification allows. The reference model takes a zero "
-     "point or a list of sizes of any rank.",
+     "point, a table, a multiplier or a list of sizes of any rank.",
      .help = "RESHAPE the operand"},
     {"result-shape",
      "A result's declared shape is the one that follows from the node's inputs. For a few "
