@@ -1,6 +1,6 @@
 """Times each command as a process, in Python and in C, and shows how time and memory grow.
 
-It prints two tables in Markdown. Times are processor times, since a short command on a busy machine
+It prints two tables. Times are processor times, since a short command on a busy machine
 mostly waits for its turn.
 """
 
@@ -22,6 +22,7 @@ from timing import keep_to_one_core
 
 import nnvet
 
+CELL_WIDTH = 33
 ROUNDS = 5
 DEVICE = "ethos-u55-128"
 NODE_COUNTS = 10_000, 100_000
@@ -91,13 +92,13 @@ def in_python(command: Command, models: list[Path]) -> float:
 
 
 def print_row(cells: Iterable[str]) -> None:
-    print("| " + " | ".join(cells) + " |", flush=True)
+    command, *figures = cells
+    print(f"{command:8}" + "".join(f"{cell:>{CELL_WIDTH}}" for cell in figures))
 
 
 def print_heading(caption: str, titles: list[str]) -> None:
-    print(f"\n{caption}\n")
-    print_row(["Command", *titles])
-    print_row(["---"] * (1 + len(titles)))
+    print(f"\n{caption}")
+    print_row(["", *titles])
 
 
 def model_cell(bench: Bench, command: Command, model: Path) -> str:
@@ -132,14 +133,14 @@ def print_times(bench: Bench, models: list[Path], folder: Path, folder_size: int
     nodes = {model: nnvet.summary(model).nodes for model in models}
     smallest = min(models, key=lambda model: (model.suffix != ".tflite", nodes[model]))
     copies = fill_folder(folder, smallest, folder_size)
-    titles = [f"{model.name}, {nodes[model]:,} nodes" for model in models]
+    titles = [f"{model.stem[:18]}, {nodes[model]:,} nodes" for model in models]
     print_heading(
         "Processor time in ms: the command / Python / C. A dash: the command takes no folder.",
-        [*titles, f"{folder_size:,} of {smallest.name}"],
+        [*titles, f"{folder_size:,} of {smallest.stem[:18]}"],
     )
     for command in bench.commands:
         cells = [model_cell(bench, command, model) for model in models]
-        print_row([f"`{command.name}`", *cells, folder_cell(bench, command, copies)])
+        print_row([command.name, *cells, folder_cell(bench, command, copies)])
 
 
 def growth_cell(bench: Bench, command: Command, models: dict[int, Path]) -> str:
@@ -167,7 +168,7 @@ def print_growth(bench: Bench, folder: Path) -> None:
     counts = " / ".join(f"{nodes:,}" for nodes in NODE_COUNTS)
     print_heading(f"Processor time and peak memory per node in C, at {counts} nodes.", list(GRAPHS))
     for command in bench.commands:
-        print_row([f"`{command.name}`", *(growth_cell(bench, command, own) for own in columns)])
+        print_row([command.name, *(growth_cell(bench, command, own) for own in columns)])
 
 
 def main() -> None:

@@ -355,3 +355,12 @@ def test_no_shape_is_made_of_sizes_that_contradict_each_other(tmp_path, name):
     out, report = rewrite("fix", save(tmp_path, text.encode(), "in.nnvet"), name=name)
     assert kinds(report) == []
     assert "f32[0,7,3]" in run("show", out).stdout.decode()
+
+
+def test_shapes_stay_undeclared_if_the_tools_would_then_refuse_a_node(tmp_path):
+    model = parse_model("""<ir_version: 8, opset_import: ["": 18, "com.example": 1]>
+        g (uint8[n] x) => (int64[1] a, int64[1] b) {
+            image = com.example.Decode(x)  sizes = Shape(image)  a, b = Split(sizes) }""")
+    _, report = rewrite("fix", save(tmp_path, model))
+    assert (report["verdict"], kinds(report)) == ("valid", [])
+    assert "Split/no-parts" in rules(report)

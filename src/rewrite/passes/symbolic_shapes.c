@@ -9,9 +9,15 @@
 typedef struct {
   Document *document;
   Scribe scribe;
-  Names written; // the model's symbol for each term
-  Names places;  // of each symbol in a check that lets axes of one name differ
+  Names written;   // the model's symbol for each term
+  Names places;    // of each symbol in a check that lets axes of one name differ
+  Vector replaced; // Replaced
 } Declarer;
+
+typedef struct {
+  EditValue *edited;
+  Value before;
+} Replaced;
 
 // ONNX Runtime gives tensors of one declared size the same buffer, and lets inputs of one name
 // differ. So a name may stand only for the first axis that has it.
@@ -44,13 +50,12 @@ static Extent declarable(Declarer *self, Extent size, Extent untied) {
   return named;
 }
 
-// Returns whether it has added anything.
-static bool declare(Declarer *self, EditValue *edited, const Facts *facts, Shape untied) {
+static void declare(Declarer *self, EditValue *edited, const Facts *facts, Shape untied) {
   Value *value = &edited->declared;
   bool is_new = value->rank == UNKNOWN_RANK;
   if (facts->rank == UNKNOWN_RANK || facts->element == ELEMENT_UNKNOWN || facts->doubtful ||
       facts->container != CONTAINER_TENSOR || (!is_new && value->rank != facts->rank)) {
-    return false;
+    return;
   }
   Extent sizes[MAX_RANK];
   for (int32_t axis = 0; axis < facts->rank; axis++) {
@@ -62,13 +67,25 @@ static bool declare(Declarer *self, EditValue *edited, const Facts *facts, Shape
   }
   const Extent *kept =
       is_new ? arena_copy(self->document->arena, sizes, (size_t)facts->rank, sizeof *sizes) : NULL;
-  if (kept) {
+  Replaced replaced = {edited, *value};
+  if (kept && vector_push(&self->replaced, self->document->arena, &replaced, 1, sizeof replaced)) {
     value->element = value->element == ELEMENT_UNKNOWN ? facts->element : value->element;
     value->rank = facts->rank;
     value->extents = kept;
     edited->inferred = NULL;
   }
-  return kept != NULL;
+}
+
+// The tools pass over some faults of a node as long as they know nothing of its inputs.
+static void undo_if_refused(Declarer *self, const Policy *policy, size_t errors_before) {
+  Analysis after = {0};
+  analyse(&after, self->document, policy, AS_DECLARED);
+  const Replaced *replaced = self->replaced.items;
+  while (after.findings.counts[ERROR] > errors_before && self->replaced.count > 0) {
+    const Replaced *last = &replaced[--self->replaced.count];
+    last->edited->declared = last->before;
+  }
+  analysis_free(&after);
 }
 
 void declare_symbolic_shapes(Fixer *self) {
@@ -93,15 +110,19 @@ void declare_symbolic_shapes(Fixer *self) {
     names_set(&declarer.places, self->document->arena, symbol_at(table, i)->name, i);
   }
   const EditGraph *graph = graph_of(self->document, 0);
-  size_t count = 0;
   for (NodeId node = graph->first; node != NO_INDEX; node = node_of(graph, node)->next) {
     for (uint32_t i = 0; i < node_of(graph, node)->node.result_count; i++) {
       ValueId id = result_of(graph, node, i);
-      count += value_exists(id) &&
-               declare(&declarer, value_of(graph, id), inferred_of(analysis, graph, id),
-                       inferred_shape(inferred_of(&untied, graph, id)));
+      if (value_exists(id)) {
+        declare(&declarer, value_of(graph, id), inferred_of(analysis, graph, id),
+                inferred_shape(inferred_of(&untied, graph, id)));
+      }
     }
   }
+  if (declarer.replaced.count > 0) {
+    undo_if_refused(&declarer, &policy, untied.findings.counts[ERROR]);
+  }
+  size_t count = declarer.replaced.count;
   analysis_free(&untied);
   scribe_close(&declarer.scribe);
   if (count > 0) {
