@@ -19,7 +19,7 @@ static inline bool vector_push(Vector *self, Arena *arena, const void *items, si
   if (total > self->capacity && !vector_reserve(self, arena, total, item_size)) {
     return false;
   }
-  if (count > 0) {
+  if (count > 0 && self->items) {
     memcpy((char *)self->items + self->count * item_size, items, count * item_size);
   }
   self->count = total;
