@@ -242,3 +242,10 @@ def test_what_the_operators_of_onnx_runtime_give_has_a_type(tmp_path, flags):
     out, _ = rewrite("extract", save(tmp_path, model), "--node=1", *flags)
     graph = onnx.load_from_string(out.read_bytes()).graph
     assert [port.type for port in [*graph.input, *graph.output]] == [typed("", [2, 3]).type] * 2
+
+
+def test_a_result_of_unknown_type_gets_no_shape(tmp_path):
+    model = onnx.parser.parse_model("""<ir_version: 8, opset_import: ["": 13]>
+        g (uint8[2] x) => (uint8[2] y) { a = Cos(x)  y = Identity(a) }""")
+    out, _ = rewrite("extract", save(tmp_path, model), "--node", "0")
+    assert not onnx.load(out).graph.output[0].type.tensor_type.HasField("shape")

@@ -316,7 +316,8 @@ static void guess_failed_result(Check *c, uint32_t position, Inferred *inferred,
   if (inferred->facts.element == ELEMENT_UNKNOWN && row && !row->containers) {
     inferred->facts.element = (uint8_t)element_of_type(allowed_result_types(c, position));
   }
-  if (inferred->facts.rank == UNKNOWN_RANK) {
+  // ONNX Runtime refuses a shape with no element type before it looks at the node.
+  if (inferred->facts.rank == UNKNOWN_RANK && inferred->facts.element != ELEMENT_UNKNOWN) {
     set_shape(inferred, faulty_shape(c, rank));
   }
 }
