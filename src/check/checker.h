@@ -61,6 +61,8 @@ struct Checker {
   const Fit *fits; // one for each operator code
 #ifndef NNVET_GATE
   const Delegation *delegation; // NULL unless the runtime applies a delegate
+  const GraphState *unfolded;   // after a visit that computes no contents; NULL until one is needed
+  void *target_notes;
 #endif
   Arena *arena;
   Findings *findings;
@@ -78,6 +80,7 @@ struct Checker {
   Caveat caveat;
   bool may_assume; // take the file's word for sizes that are not fixed
   bool assumed;
+  bool folds_nothing;
 };
 
 enum { RECENT_FINDINGS = FULL_BUILD ? 8 : 1 };
@@ -122,7 +125,6 @@ void find_timelines(Checker *checker, Fit *fits);
 void check_opcodes(Checker *checker);
 // Finds the nodes that the runtime's delegate takes, if it applies one.
 void place_nodes(Checker *checker);
-bool is_delegated(const Checker *checker, Place place);
 // Gives such a node the delegate's kernel.
 void delegate_node(Check *c);
 bool is_waived_here(const Check *c, const char *rule);
@@ -194,6 +196,9 @@ void finish_sizes(Check *c);
 Dim enter_path(Check *c, Dim taken);
 void leave_path(Check *c, Dim outer);
 bool is_sure_to_run(const Checker *checker);
+
+// Whether the node has an error even where no contents are computed (sizes/unfolded.c).
+bool fails_unfolded(Check *c);
 
 static inline bool has_sizing(const Checker *checker) { return FULL_BUILD && checker->sizing; }
 

@@ -74,6 +74,10 @@ const Node *checked_node(Check *c) { return c->node; }
 const Model *checker_model(const Checker *checker) { return checker->model; }
 Arena *checker_arena(const Checker *checker) { return checker->arena; }
 
+#ifndef NNVET_GATE
+void **target_notes(Checker *checker) { return &checker->target_notes; }
+#endif
+
 const Fit *node_fit(const Checker *checker, const Node *node) {
   static const Fit none = {0};
   return node->opcode->op ? &checker->fits[node->opcode - checker->model->opcodes] : &none;

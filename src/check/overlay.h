@@ -64,6 +64,10 @@ void distrust_quantization(Checker *checker, Place place);
 const Model *checker_model(const Checker *checker);
 const Target *checker_target(const Checker *checker);
 Arena *checker_arena(const Checker *checker);
+// The target may keep a pointer here for the rest of the check. It starts as NULL.
+void **target_notes(Checker *checker);
+// Whether the runtime's delegate takes the node.
+bool is_delegated(const Checker *checker, Place place);
 const Fit *node_fit(const Checker *checker, const Node *node);
 // Reports a rule about values or graphs. Returns whether it is an error for the target.
 RARE bool report(Checker *checker, const char *rule, Place place, Message message);

@@ -137,6 +137,8 @@ void infer(Check *c, const char *name, Shape shape);
 void infer_at(Check *c, const char *name, uint32_t ordinal, Shape shape);
 // Sets the type of a result whose declaration the kernel overwrites, where the row cannot name it.
 void infer_type(Check *c, Tensor result, TypeSet type);
+// Does the same for a kernel that overwrites it only when it runs, after later nodes are prepared.
+void infer_type_at_run(Check *c, Tensor result, TypeSet type);
 // Whether `result-shape` is about to be reported, for a kernel that can word it better.
 bool contradicts_declaration(Check *c, Tensor result);
 // Lets a small integer result flow on to the operators that read it.

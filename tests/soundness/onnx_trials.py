@@ -13,8 +13,10 @@ from differential.onnx_trials.variants import replace
 from judges.comparison import BOTH_ACCEPT, BOTH_REFUSE, FALSE_ALARM, MISSED
 from judges.onnx_feeds import feeds_for
 from judges.onnx_judges import Question, ask, unoptimized_runtime
+from soundness.data_sizes import fails_at_onnx_size
 from soundness.onnx_networks import network
 from soundness.outcomes import (
+    DATA_SIZED,
     DOCUMENTED,
     FED_FAULT,
     KNOWN_MISS,
@@ -133,6 +135,8 @@ def outcome_of(model, hearing, running):
         return refusal_outcome(hearing, plain)
     if is_forewarned(hearing.report, *WARNINGS):
         return WARNED
+    if fails_at_onnx_size(model, answer):
+        return DATA_SIZED
     return OPTIMIZER_FAILS if hearing is running and plain.accepts else MISSED
 
 

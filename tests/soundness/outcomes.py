@@ -7,8 +7,10 @@ from support.command import summaries
 
 DOCUMENTED = "runs, refused for a stated reason"
 FED_FAULT = "fails on its data"
+DATA_SIZED = "fails at a size that its data decides"
 KNOWN_MISS = "missed, as a list of limits says"
 OTHER_NUMBERS = "passes and runs, with other numbers than LiteRT"
+FORETOLD_NUMBERS = "the same, with a warning that says so"
 OPTIMIZED_AWAY = "refused, and runs only since the optimizer drops the fault"
 WARNED = "missed, with a warning"
 OPTIMIZER_FAILS = "missed: it runs only without the optimizer"
@@ -21,11 +23,13 @@ AGREEMENTS = [
     NO_TRUTH,
     OPTIMIZED_AWAY,
     FED_FAULT,
+    DATA_SIZED,
     KNOWN_MISS,
     OTHER_NUMBERS,
+    FORETOLD_NUMBERS,
 ]
 # The models of these are kept too, since only a reader can tell whether nnvet is right.
-DOUBTS = [NO_TRUTH, KNOWN_MISS, OTHER_NUMBERS]
+DOUBTS = [NO_TRUTH, DATA_SIZED, KNOWN_MISS, OTHER_NUMBERS]
 DISAGREEMENTS = [WARNED, OPTIMIZER_FAILS, MISSED, FALSE_ALARM, INTERNAL]
 
 

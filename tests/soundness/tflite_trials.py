@@ -15,10 +15,13 @@ from differential.trials import BUILTIN_NAMES, with_computed_shapes
 from judges import comparison
 from judges.comparison import BOTH_ACCEPT, BOTH_REFUSE, FALSE_ALARM, MISSED, NO_TRUTH, Comparison
 from judges.judge import flags_for, judge
+from soundness.data_sizes import fails_at_tflite_size
 from soundness.grafting import grafted, results_of
 from soundness.outcomes import (
+    DATA_SIZED,
     DOCUMENTED,
     FED_FAULT,
+    FORETOLD_NUMBERS,
     KNOWN_MISS,
     OTHER_NUMBERS,
     WARNED,
@@ -92,8 +95,11 @@ def outcome_on_litert(runtime, trial, report):
     if not trial.ruling.runs:
         if found:
             return BOTH_REFUSE
-        is_fed = fails_on_data(trial.ruling) or fails_on_numbered_variable(trial)
-        return FED_FAULT if is_fed else WARNED if is_forewarned(report) else MISSED
+        if fails_on_data(trial.ruling) or fails_on_numbered_variable(trial):
+            return FED_FAULT
+        if fails_at_tflite_size(trial.mutant.model, trial.ruling):
+            return DATA_SIZED
+        return WARNED if is_forewarned(report) else MISSED
     if not found:
         return BOTH_ACCEPT
     is_retyped = any(f["rule"].endswith("/result-type") for f in report["diagnostics"])
@@ -108,11 +114,14 @@ def outcome_elsewhere(runtime, trial, report, for_litert):
     if outcome == comparison.WRONG_AND_CAUGHT:
         return DOCUMENTED
     if outcome == comparison.WRONG_AND_MISSED:
-        return OTHER_NUMBERS
+        is_foretold = any(map(is_silent_fault, report["diagnostics"]))
+        return FORETOLD_NUMBERS if is_foretold else OTHER_NUMBERS
     if outcome in (FALSE_ALARM, NO_TRUTH) and any(map(is_silent_fault, errors(report))):
         return DOCUMENTED
     if outcome == MISSED and fails_on_numbered_variable(trial):
         return FED_FAULT
+    if outcome == MISSED and fails_at_tflite_size(trial.mutant.model, trial.ruling):
+        return DATA_SIZED
     # These runtimes seldom say why a kernel has failed, and LiteRT does.
     is_late_miss = outcome == MISSED and trial.ruling.stage == "invoke"
     if is_late_miss and fails_on_data(judge(trial.content, trial.mutant.feeds, keep_outputs=True)):

@@ -1,5 +1,7 @@
 """Grows TOSA networks, makes mistakes in them, and asks Arm's reference model about each."""
 
+import re
+
 from builders.tosa_schema import pack
 from judges import tosa_reference
 from judges.comparison import BOTH_ACCEPT, BOTH_REFUSE, FALSE_ALARM, MISSED, NO_TRUTH
@@ -35,12 +37,17 @@ def is_tolerated(finding):
     return has_lax_rank or finding["rule"].endswith(TOLERATED)
 
 
-def outcome_of(ruling, report):
+def fails_on_computed_index(ruling, mistake):
+    return "valid range" in ruling.message and not re.search("GATHER|SCATTER", mistake)
+
+
+def outcome_of(ruling, report, mistake):
     passes = report["verdict"] == "valid"
     if ruling.verdict != "valid" or not ruling.is_complete:
         if not passes:
             return BOTH_REFUSE
-        if any(words in ruling.message for words in DATA_FAULTS):
+        is_fed = any(words in ruling.message for words in DATA_FAULTS)
+        if is_fed or fails_on_computed_index(ruling, mistake):
             return FED_FAULT
         return WARNED if is_forewarned(report, "graph/unused-tensor") else MISSED
     if passes:
@@ -57,7 +64,9 @@ def hear(folder, mutants):
     reports = check_all(folder, contents)
     for (model, mistake), content, report in zip(mutants, contents, reports, strict=True):
         ruling = tosa_reference.judge(model)
-        yield Result("tosa", outcome_of(ruling, report), content, mistake, str(ruling), report)
+        yield Result(
+            "tosa", outcome_of(ruling, report, mistake), content, mistake, str(ruling), report
+        )
 
 
 def larger(model, rng):

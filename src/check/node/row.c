@@ -78,7 +78,7 @@ static void check_operands(Check *c, const Operand *rows, uint32_t first, uint32
   const Operand *row = rows;
   for (uint32_t i = 0; i < count && row && row->name; i++) {
     check_operand(c, row, first + i);
-    row += !row->variadic;
+    row = next_row(row);
   }
 }
 

@@ -94,7 +94,7 @@ static uint32_t bind(Check *c, uint32_t skipped, Bindings *bound) {
         !bind_one(c->op, constraint, type, position, bound)) {
       return position;
     }
-    row += !row->variadic;
+    row = next_row(row);
   }
   return NO_INDEX;
 }
@@ -161,7 +161,7 @@ static void retype_results(Check *c, const Bindings *bound) {
         infer_type(c, result_at(c, i), type);
       }
     }
-    row += !row->variadic;
+    row = next_row(row);
   }
 }
 

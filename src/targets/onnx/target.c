@@ -78,6 +78,8 @@ const Target onnx_target = {
         {"result-count", .help = EXPORT_AGAIN},
         // Only stash_type can break it, and tools mostly pass over that.
         {"LayerNormalization/attr", .severity = WARNING, .help = "leave stash_type out"},
+        // Its schema lets a node carry any other attribute.
+        {"LayerNormalization/attr-unknown", .severity = WARNING},
         {"attr",
          .help = "correct the attribute; `nnvet explain OPERATOR` lists the values that it takes"},
         {"subgraph-signature", .help = EXPORT_AGAIN}),

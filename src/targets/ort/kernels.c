@@ -260,6 +260,28 @@ static void check_sampling(Check *c) {
   if (!failed(c) && is(attr(c, "mode"), CUBIC)) {
     expect_equal(c, "unsupported-rank", rank(input(c, "X")), number(IMAGE_RANK));
   }
+  Shape x = input(c, "X");
+  Dim has_pixels = is_not_equal(elements_after(x, number(1)), number(0));
+  if (!failed(c) && violated(c, "operand-shape", has_pixels)) {
+    fail(c, "operand-shape", SAY("{} is {}, which has no pixel to sample", owner_of(x), arg(x)));
+  }
+}
+
+static void check_unique_slices(Check *c) {
+  Shape x = input(c, "X");
+  Dim slices = has_attr(c, "axis") && !failed(c) ? dim_at(x, attr(c, "axis")) : unknown();
+  if (violated(c, "empty-slices",
+               either_true(is_zero(slices), is_not_equal(element_count(x), number(0))))) {
+    fail(c, "empty-slices",
+         SAY("{} is {}, so each slice along the axis is empty", owner_of(x), arg(x)));
+  }
+}
+
+// The kernel makes one row of a vector.
+static void infer_feature_row(Check *c) {
+  if (input(c, "X").rank == 1) {
+    infer(c, "Z", SHAPE(c, number(1), element_count(input(c, "Y"))));
+  }
 }
 
 static void check_blocks(Check *c) {
@@ -439,7 +461,13 @@ const Kernel ort_kernel_limits[] = {
     {"RoiAlign", .attrs = LIST(Attr, {"output_height", AT_LEAST(0)}, {"output_width", AT_LEAST(0)},
                                {"sampling_ratio", AT_LEAST(0)})},
     {"SplitToSequence", .overrides = late_option, .check = check_sequence_split},
-    {"Scaler", .check = check_scaler},
+    {"Scaler", .demands = LIST(Operand, {"X", .rank = AT_LEAST(1)}), .check = check_scaler},
+    {"ArrayFeatureExtractor", .check = infer_feature_row},
+    {"Unique",
+     .rules =
+         LIST(Rule, {"empty-slices", "The slices that are compared along an axis have elements.",
+                     CRASHES, .help = "check the slices and crops before this node"}),
+     .check = check_unique_slices},
     {"RegexFullMatch", .check = check_pattern},
     {"LinearClassifier", .check = check_intercepts},
     {"LinearRegressor", .check = check_coefficients},
@@ -468,7 +496,7 @@ const Kernel ort_kernel_limits[] = {
     {"RMSNormalization", .demands = LIST(Operand, {"X", FLOATS}), .check = check_rms_normalization},
     {"SoftmaxCrossEntropyLoss", .demands = LIST(Operand, {"input", FLOATS})},
     {"RotaryEmbedding", .demands = LIST(Operand, {"X", FLOATS})},
-    {"LayerNormalization", .overrides = spare_attributes, .check = check_bias},
+    {"LayerNormalization", .check = check_bias},
     // The loader makes an initializer of the first attribute, without asking the schema.
     {"Constant",
      .overrides = LIST(Override, {"attr-type", .severity = WARNING}, {"type", .severity = WARNING},

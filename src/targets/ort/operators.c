@@ -133,10 +133,11 @@ static void report_no_kernel(Check *c, Rows rows) {
     }
   }
   Arg name = arg(opcode->op->name);
+  const char *rule = ort_limit_rule(c, "operator/unsupported");
   if (earlier == 0 && later == INT32_MAX) {
-    fail(c, "operator/unsupported", SAY("the CPU provider cannot run {} in any opset", name));
+    fail(c, rule, SAY("the CPU provider cannot run {} in any opset", name));
   } else {
-    fail(c, "operator/unsupported",
+    fail(c, rule,
          SAY("the CPU provider cannot run {} in opset {}, though it can in {}", name,
              arg(opcode->version), arg(later < INT32_MAX ? later : earlier)));
   }

@@ -57,7 +57,7 @@ static const Rule rules[] = {
      .traits = SPANS_NODES},
     {"replaced-kernel",
      "The kernel takes the node. One that it refuses runs only if the optimizer replaces it, as it "
-     "often does among such neighbours.",
+     "often does among such neighbours, or drops it since only its shape is read.",
      .severity = WARNING, .help = "correct the node, so that the model runs unoptimized too"},
     {"empty-pool",
      "A pool of f32 images whose channels are a multiple of 8 has a result with rows. The "

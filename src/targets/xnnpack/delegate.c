@@ -10,6 +10,8 @@ const Rule xnnpack_rules[] = {
     {"xnnpack/rank", "A tensor of a node that XNNPACK takes has at most 6 dimensions.",
      REFUSED_AT_ALLOCATE, .help = "merge dimensions in the source model" OR_PLAIN,
      .symptom = "failed to delegate node; TfLiteXNNPackDelegate failed to prepare"},
+    {"xnnpack/dropped-bias", "A bias has at most 6 dimensions. XNNPACK computes without any other.",
+     WRONG_RESULTS, .help = "store the bias as a vector" OR_PLAIN},
     {"xnnpack/stored-type",
      "An input has the type that the file stores for it. XNNPACK goes by that, even if a plain "
      "kernel has given the tensor another, and so refuses the node or misreads the bytes.",
@@ -24,6 +26,11 @@ const Rule xnnpack_rules[] = {
      "What is assigned to a variable is stored with the shape that it has. Otherwise XNNPACK can "
      "fail at the first run, or write out of bounds.",
      .severity = WARNING, .help = "store the tensor's shape in the file" OR_PLAIN,
+     .symptom = "num_dims != value.dims->size"},
+    {"xnnpack/variable-rank",
+     "What is assigned to a variable is stored with the rank that it has, if only XNNPACK sees "
+     "that tensor.",
+     REFUSED_AT_INVOKE, .help = "store the tensor's shape in the file" OR_PLAIN,
      .symptom = "num_dims != value.dims->size"},
     {"xnnpack/scale",
      "Each scale of an integer tensor that XNNPACK takes is positive, finite and not subnormal.",

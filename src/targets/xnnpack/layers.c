@@ -44,6 +44,11 @@ static void expect_stored_weights(Check *c, Tensor weights) {
 static void check_weights(Check *c, const Layer *layer) {
   expect_definable(c, layer->input);
   expect_definable(c, layer->filter);
+  if (layer->bias.type && layer->bias.value->rank > XNNPACK_MAX_RANK && !failed(c)) {
+    fail(c, "xnnpack/dropped-bias",
+         SAY("{} is stored with rank {}, expected at most {}", arg(layer->bias),
+             arg(layer->bias.value->rank), arg(XNNPACK_MAX_RANK)));
+  }
   expect_definable(c, layer->bias);
   expect_definable(c, layer->output);
   expect_small_multipliers(c, layer);

@@ -112,6 +112,36 @@ static void variable(Check *c) {
   }
 }
 
+static bool reads(const Node *node, ValueId id) {
+  bool found = false;
+  for (uint32_t i = 0; i < node->input_count; i++) {
+    found |= node->operands[i] == id;
+  }
+  return found;
+}
+
+// Whether the node is sure to give the variable its shape from a tensor that stays inside one
+// partition. The runtime resizes only those on a partition's edge.
+static bool assigns_inner_tensor(Check *c, Tensor value) {
+  const Model *model = checked_model(c);
+  const Graph *graph = model->graphs;
+  Role role = operand_role(c, value);
+  bool is_inner = model->graph_count == 1 && role.producer != NO_INDEX && !role.is_output &&
+                  is_delegated(checker_of(c), at_node(0, role.producer));
+  for (uint32_t i = 0; is_inner && i < graph->node_count; i++) {
+    const Node *other = &graph->nodes[i];
+    if (!may_scan(c, 1 + (uint64_t)other->input_count)) {
+      return false;
+    }
+    if (text_is_one_of(other->opcode->name, WORDS("READ_VARIABLE", "ASSIGN_VARIABLE"))) {
+      is_inner = i >= checked_place(c).node;
+    } else if (reads(other, operand_place(c, value).value)) {
+      is_inner = other->input_count == 1 && is_delegated(checker_of(c), at_node(0, i));
+    }
+  }
+  return is_inner;
+}
+
 // Whether it goes wrong depends on how the nodes fall into partitions.
 static void assign_variable(Check *c) {
   variable(c);
@@ -120,8 +150,11 @@ static void assign_variable(Check *c) {
     return;
   }
   Shape stored = stored_shape(value.value);
-  if (differ(rank(stored), rank(value.shape)) || value_exists(stale_source(c, value))) {
-    fail(c, "xnnpack/variable-shape",
+  bool has_other_rank = differ(rank(stored), rank(value.shape));
+  if (has_other_rank || value_exists(stale_source(c, value))) {
+    fail(c,
+         has_other_rank && assigns_inner_tensor(c, value) ? "xnnpack/variable-rank"
+                                                          : "xnnpack/variable-shape",
          SAY("{} is {}, but XNNPACK plans the variable as {}, as it is stored", arg(value),
              arg(value.shape), arg(stored)));
   }

@@ -17,8 +17,10 @@ static const Rule empty_window_rule = {
     "empty-result", "The window fits the input at least once. Otherwise the result is empty.",
     .severity = WARNING, .help = "use a smaller window or dilation, or pad the input"};
 
-static const Rule init_value_rule = {"init-value", "The initial value has an element.", CRASHES,
-                                     .help = PASS_A_SCALAR};
+static const Rule init_value_rule = {
+    "init-value",
+    "The initial value has an element, which the kernel reads even for an empty result.",
+    OUT_OF_BOUNDS, .help = PASS_A_SCALAR};
 
 // For kernels that read `needed` entries without counting. Reports `rule` if there are too few.
 static void expect_entries(Check *c, const char *rule, Dim count, Dim needed) {

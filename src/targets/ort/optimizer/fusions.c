@@ -1,5 +1,5 @@
 // Runs of nodes that the optimizer joins into one, on which it or that node's kernel then fails.
-// Each is found from its last node, and the search for readers comes last since it takes a pass.
+// Each is found from its last node.
 #include "targets/ort/optimizer/quantized.h"
 #include "targets/ort/ort.h"
 
@@ -100,6 +100,12 @@ static void report_stretched(Check *c, Sides sides, const char *joined) {
            arg(sides.parameter), arg(sides.parameter.shape), arg(joined)));
 }
 
+static void report_mistaken_vector(Check *c, Shape parameter) {
+  fail(c, "fused-operands",
+       SAY("{} is {}, expected a vector since the optimizer joins the node into a normalization",
+           owner_of(parameter), arg(parameter)));
+}
+
 static void check_normalization_gain(Check *c, const Scan *scan) {
   Normalization found = normalization_before(scan, checked_node(c));
   if (!found.division) {
@@ -108,13 +114,10 @@ static void check_normalization_gain(Check *c, const Scan *scan) {
   Sides sides = sides_after(c, scan, found.division);
   if (stretches_data(c, sides) && is_joined(scan, &found, sides.data.shape.rank)) {
     report_stretched(c, sides, "normalization");
-  } else if (sides.data.shape.rank == 1 && sides.parameter.shape.rank == 0 && ort_optimizes(c) &&
-             is_joined(scan, &found, 1)) {
+  } else if (sides.data.shape.rank == 1 && differ(rank(sides.parameter.shape), number(1)) &&
+             ort_optimizes(c) && is_joined(scan, &found, 1)) {
     // It takes the input of rank 1 for the gain.
-    fail(c, "fused-operands",
-         SAY("{} is a scalar, expected a vector since the optimizer joins the node into a "
-             "normalization",
-             arg(sides.parameter)));
+    report_mistaken_vector(c, sides.parameter.shape);
   }
 }
 
@@ -202,7 +205,7 @@ static void check_layer_norm_node(Check *c, const Scan *scan) {
   }
 }
 
-// The fused node takes in a Cast that serves only it, and so mixes f32 with its f16 parameters.
+// After a Cast, the joined node mixes f32 with its f16 parameters.
 static bool is_narrowed(Check *c, const Scan *scan, const Node *source) {
   Release first = opset(c) >= FIRST_LATE_OPSET ? RELEASE(1, 25, 0) : RELEASE(1, 20, 0);
   return is_operator(source, "Cast") && result_at(c, 0).type == F16 &&
@@ -210,43 +213,66 @@ static bool is_narrowed(Check *c, const Scan *scan, const Node *source) {
          is_sound_so_far(scan->checker, scan->index);
 }
 
-// The node would be the Add of (x - mean(x)) / sqrt(mean((x - mean(x)) ^ 2) + epsilon) * gain +
-// bias.
-static void check_written_layer_norm(Check *c, const Scan *scan) {
-  const Node *product = feeder(scan, checked_node(c), "Mul");
-  Normalization found = normalization_before(scan, product);
-  const Node *centred = found.division ? producer_at(scan, found.division, 0) : NULL;
-  const Node *mean = is_operator(centred, "Sub") ? producer_at(scan, centred, 1) : NULL;
-  if (!is_operator(mean, "ReduceMean") || value_read_at(mean, 0) != value_read_at(centred, 0)) {
-    return;
-  }
-  uint32_t gain = producer_at(scan, product, 0) == found.division ? 1 : 0;
-  LayerNorm norm = {producer_at(scan, centred, 0), declared_input(scan, product, gain),
-                    sides_after(c, scan, product).parameter.shape,
-                    single_number(scan, found.sum, 1)};
+// WrittenNorm is (x - mean(x)) / sqrt(mean((x - mean(x)) ^ 2) + epsilon) * gain + bias.
+typedef struct {
+  const Node *mean;
+  const Node *centred;
+  Normalization scaling;
+  const Node *product; // NULL if the nodes are no such thing
+} WrittenNorm;
+
+// `node` would be the last Add.
+static WrittenNorm written_norm_before(const Scan *scan, const Node *node) {
+  WrittenNorm found = {.product = feeder(scan, node, "Mul")};
+  found.scaling = normalization_before(scan, found.product);
+  found.centred = producer_at(scan, found.scaling.division, 0);
+  found.mean = is_operator(found.centred, "Sub") ? producer_at(scan, found.centred, 1) : NULL;
+  bool matches = is_operator(found.mean, "ReduceMean") &&
+                 value_read_at(found.mean, 0) == value_read_at(found.centred, 0);
+  return matches ? found : (WrittenNorm){0};
+}
+
+static bool is_joined_whole(const Scan *scan, const WrittenNorm *found, int32_t axes) {
+  return reduces_last_axis(scan, found->mean, axes) && is_joined(scan, &found->scaling, axes) &&
+         only_reader(scan, found->mean) && is_read_only_by(scan, found->centred, 2) &&
+         only_reader(scan, found->product);
+}
+
+// The optimizer takes an input of rank 1 for the bias.
+static bool mistakes_bias(Check *c, LayerNorm norm, int32_t axes) {
+  return axes == 1 && norm.gain.rank == 1 && differ(rank(norm.bias), number(1)) &&
+         !is_operator(norm.source, "DequantizeLinear") && ort_optimizes(c);
+}
+
+// The joined node also takes in an Add or a Cast that serves only it.
+static void check_absorbed_source(Check *c, const Scan *scan, LayerNorm norm) {
   const char *fault = residual_fault(c, scan, norm);
-  int32_t axes = sides_after(c, scan, product).data.shape.rank;
-  // The optimizer takes the input of rank 1 for the bias.
-  bool mistakes_bias = axes == 1 && norm.gain.rank == 1 && differ(rank(norm.bias), number(1)) &&
-                       !is_operator(norm.source, "DequantizeLinear") && ort_optimizes(c);
-  if (!(mistakes_bias ||
-        ((fault || is_narrowed(c, scan, norm.source)) && !shapes_differ(norm.gain, norm.bias))) ||
-      !reduces_last_axis(scan, mean, axes) || !is_joined(scan, &found, axes) ||
-      (!mistakes_bias && !is_read_only_by(scan, norm.source, 2)) || !only_reader(scan, mean) ||
-      !is_read_only_by(scan, centred, 2) || !only_reader(scan, product)) {
-    return;
-  }
   if (fault) {
     report_residual(c, fault);
-  } else if (mistakes_bias) {
-    fail(c, "fused-operands",
-         SAY("{} is {}, expected a vector since the optimizer joins the node into a normalization",
-             owner_of(norm.bias), arg(norm.bias)));
-  } else {
+  } else if (is_narrowed(c, scan, norm.source)) {
     fail(c, "fused-operands",
          SAY("the node ends a layer normalization that starts with a Cast to {}, on which the "
              "optimizer fails",
              types(F16)));
+  }
+}
+
+static void check_written_layer_norm(Check *c, const Scan *scan) {
+  WrittenNorm found = written_norm_before(scan, checked_node(c));
+  if (!found.product) {
+    return;
+  }
+  Sides sides = sides_after(c, scan, found.product);
+  if (!is_joined_whole(scan, &found, sides.data.shape.rank)) {
+    return;
+  }
+  uint32_t gain = producer_at(scan, found.product, 0) == found.scaling.division ? 1 : 0;
+  LayerNorm norm = {producer_at(scan, found.centred, 0), declared_input(scan, found.product, gain),
+                    sides.parameter.shape, single_number(scan, found.scaling.sum, 1)};
+  if (mistakes_bias(c, norm, sides.data.shape.rank)) {
+    report_mistaken_vector(c, norm.bias);
+  } else if (!shapes_differ(norm.gain, norm.bias) && is_read_only_by(scan, norm.source, 2)) {
+    check_absorbed_source(c, scan, norm);
   }
 }
 

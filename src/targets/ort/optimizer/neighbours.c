@@ -3,38 +3,16 @@
 #include "targets/ort/ort.h"
 
 bool ort_optimizes(Check *c) {
-  return !failed(c) && checked_place(c).graph == 0 && ort_is_newest(checker_of(c)) &&
-         is_sound_so_far(checker_of(c), 0);
+  Scan scan = scan_around(c);
+  return !failed(c) && scan.index == 0 && ort_is_newest(scan.checker) &&
+         is_sound_so_far(scan.checker, 0) && !is_only_measured(&scan, checked_node(c));
 }
 
-static Scan scan_of(Checker *checker, uint32_t graph) {
+Scan scan_of(Checker *checker, uint32_t graph) {
   return (Scan){checker, &checker_model(checker)->graphs[graph], graph};
 }
 
 Scan scan_around(Check *c) { return scan_of(checker_of(c), checked_place(c).graph); }
-
-static void add_reader(Readers *readers, const Node *node) {
-  readers->first = readers->count++ == 0 ? node : readers->first;
-  readers->last = node;
-  readers->last_of_numbers = is_operator(node, "Shape") ? readers->last_of_numbers : node;
-}
-
-Scan scan_with_table(Checker *checker, uint32_t graph) {
-  Scan scan = scan_of(checker, graph);
-  Readers *table =
-      arena_take_zeroed(checker_arena(checker), scan.graph->value_count, sizeof *table);
-  for (uint32_t index = 0; table && index < scan.graph->node_count; index++) {
-    const Node *node = &scan.graph->nodes[index];
-    for (uint32_t i = 0; i < read_count(node); i++) {
-      ValueId id = node->operands[read_position(node, i)];
-      if (value_exists(id)) {
-        add_reader(&table[id], node);
-      }
-    }
-  }
-  scan.table = table;
-  return scan;
-}
 
 bool is_operator(const Node *node, const char *name) {
   return node && node->opcode->op && node->opcode->op->name[0] == name[0] &&
@@ -55,8 +33,8 @@ bool attribute_is(const Node *node, const char *name, int64_t value) {
 }
 
 bool sets_attribute(const Node *node, const char *name) {
-  const Attribute *found = node_attribute(node, text_of(name));
-  return found && node_sets_attribute(node, (uint32_t)(found - node->attributes));
+  uint32_t index = attribute_index(node, name);
+  return index != NO_INDEX && node_sets_attribute(node, index);
 }
 
 ValueId value_read_at(const Node *node, uint32_t position) {
@@ -86,24 +64,78 @@ const Node *feeder(const Scan *scan, const Node *node, const char *op) {
   return NULL;
 }
 
-Readers readers_of(const Scan *scan, const Node *node) {
-  ValueId id = result_id(node);
-  Readers readers = {0};
-  if (!value_exists(id) || scan->table) {
-    return value_exists(id) ? scan->table[id] : readers;
-  }
-  for (uint32_t index = 0; index < scan->graph->node_count; index++) {
-    const Node *other = &scan->graph->nodes[index];
-    if (!may_read(scan->checker, 1 + (uint64_t)read_count(other))) {
-      break;
+static bool is_measured_in(const Scan *scan, const Readers *table, const Node *node) {
+  uint32_t reads = 0;
+  for (uint32_t i = 0; i < node->result_count; i++) {
+    ValueId id = node_results(node)[i];
+    Readers readers = value_exists(id) ? table[id] : (Readers){0};
+    if (role_of(scan, id).is_output || readers.measuring < readers.count) {
+      return false;
     }
-    for (uint32_t i = 0; i < read_count(other); i++) {
-      if (other->operands[read_position(other, i)] == id) {
-        add_reader(&readers, other);
+    reads |= readers.count;
+  }
+  return reads > 0;
+}
+
+static void add_reader(Readers *readers, const Node *node) {
+  readers->first = readers->count++ == 0 ? node : readers->first;
+  readers->last = node;
+  readers->last_of_numbers = is_operator(node, "Shape") ? readers->last_of_numbers : node;
+}
+
+static void list_readers(const Scan *scan, Readers *table) {
+  for (uint32_t index = 0; index < scan->graph->node_count; index++) {
+    const Node *node = &scan->graph->nodes[index];
+    for (uint32_t i = 0; i < read_count(node); i++) {
+      ValueId id = node->operands[read_position(node, i)];
+      if (value_exists(id)) {
+        add_reader(&table[id], node);
       }
     }
   }
-  return readers;
+}
+
+static void count_measuring_readers(const Scan *scan, Readers *table) {
+  for (uint32_t index = scan->graph->node_count; index-- > 0;) {
+    const Node *node = &scan->graph->nodes[index];
+    bool measures = is_operator(node, "Shape") || is_measured_in(scan, table, node);
+    for (uint32_t i = 0; measures && i < node->input_count; i++) {
+      if (value_exists(node->operands[i])) {
+        table[node->operands[i]].measuring++;
+      }
+    }
+  }
+}
+
+// Has the readers of each value, which are found once for a graph. NULL if memory ran out.
+static const Readers *table_of(const Scan *scan) {
+  Arena *arena = checker_arena(scan->checker);
+  void **notes = target_notes(scan->checker);
+  if (!*notes) {
+    *notes = arena_take_zeroed(arena, checker_model(scan->checker)->graph_count, sizeof(Readers *));
+  }
+  Readers **tables = *notes;
+  if (!tables || tables[scan->index]) {
+    return tables ? tables[scan->index] : NULL;
+  }
+  Readers *table = arena_take_zeroed(arena, scan->graph->value_count, sizeof *table);
+  if (table) {
+    list_readers(scan, table);
+    count_measuring_readers(scan, table);
+  }
+  tables[scan->index] = table;
+  return table;
+}
+
+Readers readers_of(const Scan *scan, const Node *node) {
+  ValueId id = result_id(node);
+  const Readers *table = value_exists(id) ? table_of(scan) : NULL;
+  return table ? table[id] : (Readers){0};
+}
+
+bool is_only_measured(const Scan *scan, const Node *node) {
+  const Readers *table = table_of(scan);
+  return table && is_measured_in(scan, table, node);
 }
 
 bool is_graph_output(const Scan *scan, const Node *node) {
@@ -129,9 +161,9 @@ bool leads_through(const Scan *scan, const Node *node, const char *const *names)
 
 // The loader makes an initializer of each Constant node.
 static ValueId value_of_constant_node(const Node *node) {
-  const Attribute *value =
-      text_is(node->opcode->name, "Constant") ? node_attribute(node, text_of("value")) : NULL;
-  return value ? node_attribute_value(node, (uint32_t)(value - node->attributes)) : ABSENT_VALUE;
+  uint32_t index =
+      text_is(node->opcode->name, "Constant") ? attribute_index(node, "value") : NO_INDEX;
+  return index == NO_INDEX ? ABSENT_VALUE : node_attribute_value(node, index);
 }
 
 const Value *constant_at(const Scan *scan, const Node *node, uint32_t position) {

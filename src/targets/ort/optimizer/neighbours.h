@@ -8,6 +8,7 @@
 // Readers sums up the operands that are one value.
 typedef struct {
   uint32_t count;
+  uint32_t measuring; // those that need only its shape, or serve only such nodes
   const Node *first;
   const Node *last;
   const Node *last_of_numbers; // that needs more than the shape
@@ -18,12 +19,10 @@ typedef struct {
   Checker *checker;
   const Graph *graph;
   uint32_t index;
-  const Readers *table; // for each value; without it, each search for readers takes a pass
 } Scan;
 
+Scan scan_of(Checker *checker, uint32_t graph);
 Scan scan_around(Check *c);
-// Its table is NULL if memory ran out.
-Scan scan_with_table(Checker *checker, uint32_t graph);
 
 // Whether the node is of that operator of the standard, and has an input and a result.
 bool is_operator(const Node *node, const char *name);
@@ -39,9 +38,12 @@ const Node *producer_at(const Scan *scan, const Node *node, uint32_t position);
 // Returns the node of that operator which gives one of the first two inputs.
 const Node *feeder(const Scan *scan, const Node *node, const char *op);
 
-// These are about the first result.
+// These are about the first result, unless they say otherwise.
 Readers readers_of(const Scan *scan, const Node *node);
 bool is_graph_output(const Scan *scan, const Node *node);
+// Whether nothing needs more of its results than their shapes. The optimizer drops such a node
+// once it has folded those.
+bool is_only_measured(const Scan *scan, const Node *node);
 // Whether so many operands are the result, and it is no output.
 bool is_read_only_by(const Scan *scan, const Node *node, uint32_t count);
 // Returns the one node that uses it.

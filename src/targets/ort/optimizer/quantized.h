@@ -16,7 +16,6 @@ TypeSet zero_point_type(const Scan *scan, const Node *node);
 bool starts_signed_pair(const Scan *scan, const Node *node);
 // Whether the optimizer adds such a pair after each node that only moves this one's result.
 bool is_signed_dequantizer(const Scan *scan, const Node *node);
-// The scan must have a table.
 void check_signed_pairs(const Scan *scan);
 
 // Groups of nodes that become one (quantized_groups.c).

@@ -136,6 +136,13 @@ static bool may_average_everything(const Node *pool) {
           !sets_attribute(pool, "strides") && !sets_attribute(pool, "auto_pad"));
 }
 
+// A scale of 0 survives the merging of two pairs.
+static bool keeps_bad_scale(const Scan *scan, Group group) {
+  double first = single_number(scan, group.before, SCALE);
+  return first * single_number(scan, group.after, SCALE) == 0 ||
+         (first < 0 ? keeps_first_parameters(scan, group) : keeps_last_parameters(scan, group));
+}
+
 void check_mean_scales(Check *c, const Scan *scan) {
   const Node *pool = producer_at(scan, checked_node(c), 0);
   if (!may_average_everything(pool)) {
@@ -146,7 +153,7 @@ void check_mean_scales(Check *c, const Scan *scan) {
   double last = single_number(scan, group.after, SCALE);
   if (first * last <= 0 && has_f32_scales(scan, group) && ort_optimizes(c) &&
       only_reader(scan, pool) && is_joined_group(scan, pool, group.after) &&
-      (first <= 0 ? keeps_first_parameters(scan, group) : keeps_last_parameters(scan, group)) &&
+      keeps_bad_scale(scan, group) &&
       violated(c, "optimizer/pool-scale",
                is_not_equal(elements_after(input_at(c, 0).shape, number(1)), number(1)))) {
     fail(c, "optimizer/pool-scale",
@@ -160,7 +167,8 @@ static void check_group(const Scan *scan, uint32_t index) {
   const Node *before = dequantizer_at(scan, node, 0);
   Group group = {before, node, before ? only_reader(scan, node) : NULL,
                  at_node(scan->index, index)};
-  if (!is_joined_group(scan, node, group.after) || only_selects(node)) {
+  if (!is_joined_group(scan, node, group.after) || only_selects(node) ||
+      is_only_measured(scan, node)) {
     return;
   }
   check_types(scan, group);
@@ -185,10 +193,7 @@ void ort_check_quantized(Checker *checker) {
   if (version == 0 || !ort_is_newest(checker)) {
     return;
   }
-  Scan scan = scan_with_table(checker, 0);
-  if (!scan.table) {
-    return;
-  }
+  Scan scan = scan_of(checker, 0);
   turn_to_graph(checker, 0);
   if (version >= FIRST_TYPED_OPSET) {
     check_signed_pairs(&scan);

@@ -47,7 +47,9 @@ static bool may_be_replaced(const Scan *scan, const Node *node) {
     return ends_quantized_group(scan, node);
   }
   if (is_operator(node, "DequantizeLinear")) {
-    return starts_quantized_group(scan, node);
+    const Node *start = producer_at(scan, node, 0);
+    return starts_quantized_group(scan, node) ||
+           is_requantized(scan, producer_at(scan, start, 0), start);
   }
   if (is_operator(node, "Cast")) {
     return feeder(scan, node, "MatMulInteger") && is_operator(only_reader(scan, node), "Mul");
@@ -60,6 +62,8 @@ static bool may_be_replaced(const Scan *scan, const Node *node) {
 
 const char *ort_limit_rule(Check *c, const char *rule) {
   Scan scan = scan_around(c);
-  bool may_run_anyway = is_sound_so_far(scan.checker, scan.index);
-  return may_run_anyway && may_be_replaced(&scan, checked_node(c)) ? "replaced-kernel" : rule;
+  const Node *node = checked_node(c);
+  bool may_run_anyway = is_sound_so_far(scan.checker, scan.index) &&
+                        (is_only_measured(&scan, node) || may_be_replaced(&scan, node));
+  return may_run_anyway ? "replaced-kernel" : rule;
 }

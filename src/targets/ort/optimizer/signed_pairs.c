@@ -158,6 +158,9 @@ void check_signed_pairs(const Scan *scan) {
   uint32_t doubtful = NO_INDEX;
   for (uint32_t index = 0; index < scan->graph->node_count; index++) {
     const Node *node = &scan->graph->nodes[index];
+    if (is_only_measured(scan, node)) {
+      continue;
+    }
     if (starts_typed_pair(scan, node)) {
       report(scan->checker, "optimizer/signed-pair", at_node(scan->index, index),
              SAY("output_dtype is i8, which the optimizer leaves when it turns the pair into u8"));

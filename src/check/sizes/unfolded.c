@@ -1,0 +1,26 @@
+// Tells which stale declarations a tool sees that computes no contents, as onnx's checker does not.
+#include "check/sizes/sizing.h"
+
+// Returns NULL if memory ran out.
+static const GraphState *visit_unfolded(Checker *checker) {
+  Checker *spare = spare_checker(checker);
+  if (!spare) {
+    return NULL;
+  }
+  for (uint32_t i = 0; i < checker->model->graph_count; i++) {
+    spare->graphs[i].active = false;
+  }
+  spare->depth = 0;
+  spare->caveat = CAVEAT_NONE;
+  spare->folds_nothing = true;
+  visit_with(spare, NULL);
+  return spare->graphs;
+}
+
+bool fails_unfolded(Check *c) {
+  Checker *checker = c->checker;
+  if (!checker->unfolded) {
+    checker->unfolded = visit_unfolded(checker);
+  }
+  return checker->unfolded && checker->unfolded[c->place.graph].node_failed[c->place.node];
+}
