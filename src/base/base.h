@@ -20,8 +20,11 @@
 // Marks a function that a sound model never reaches, so that its callers keep their own path short.
 #ifdef __GNUC__
 #define RARE __attribute__((cold))
+// For the few functions that run for each field of a file.
+#define ALWAYS_INLINE __attribute__((always_inline))
 #else
 #define RARE
+#define ALWAYS_INLINE
 #endif
 
 // Marks an index that names nothing.
@@ -81,6 +84,11 @@ static inline uint64_t load_short(const uint8_t *at, size_t size) {
     return load_u32(at) | (uint64_t)load_u32(at + size - sizeof(uint32_t)) << 32;
   }
   return size > 0 ? at[0] | (uint64_t)at[size / 2] << 8 | (uint64_t)at[size - 1] << 16 : 0;
+}
+
+// Gives the last word of any bytes. With the whole words before it, it covers each byte.
+static inline uint64_t load_tail(const uint8_t *at, size_t size) {
+  return size > sizeof(uint64_t) ? load_u64(at + size - sizeof(uint64_t)) : load_short(at, size);
 }
 
 static inline void store_u64(uint8_t *at, uint64_t value) {

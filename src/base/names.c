@@ -11,8 +11,7 @@
 static inline uint32_t hash_of(const Names *self, Text name) {
   const uint8_t *bytes = (const uint8_t *)name.chars;
   uint64_t state = self->key + name.length;
-  uint64_t last = name.length > sizeof last ? load_u64(bytes + name.length - sizeof last)
-                                            : load_short(bytes, name.length);
+  uint64_t last = load_tail(bytes, name.length);
   for (size_t at = 0; at + sizeof last < name.length; at += sizeof last) {
     state = mix_hash(state, mix_hash(self->key, load_u64(bytes + at)));
   }

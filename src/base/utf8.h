@@ -31,8 +31,7 @@ static inline size_t utf8_decode(const uint8_t *at, size_t left, uint32_t *code)
 
 static inline bool is_ascii(Text text) {
   const uint8_t *bytes = (const uint8_t *)text.chars;
-  uint64_t bits = text.length > sizeof bits ? load_u64(bytes + text.length - sizeof bits)
-                                            : load_short(bytes, text.length);
+  uint64_t bits = load_tail(bytes, text.length);
   for (size_t at = 0; at + sizeof bits < text.length; at += sizeof bits) {
     bits |= load_u64(bytes + at);
   }

@@ -51,6 +51,9 @@ static void short_time_transform(Check *c) {
                          dim(x, 1));
   if (x.rank != 2) {
     expect_parts_of_number(c, x, 1, is_set(one_sided) ? 1 : 2);
+  } else if (!failed(c)) {
+    fail(c, "nonstandard",
+         SAY("{} is {}, expected a last axis of 1 for real numbers", owner_of(x), arg(x)));
   }
   Dim bins = choose(one_sided, real_spectrum_bins(frame), frame);
   infer(c, "output",

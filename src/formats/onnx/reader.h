@@ -52,7 +52,7 @@ struct Scope {
 };
 
 // Takes the next field unless reading has stopped. A loop that only looks can use `proto_field`.
-static inline bool onnx_next(OnnxReader *reader, Span *message, ProtoField *field) {
+static inline ALWAYS_INLINE bool onnx_next(OnnxReader *reader, Span *message, ProtoField *field) {
   return proto_field(message, field) && reading_goes_on(reader->reading);
 }
 

@@ -149,12 +149,16 @@ static void verify_list(OnnxReader *reader, Span list, size_t item_size) {
   }
 }
 
-static inline void verify_data(OnnxReader *reader, Span bytes, Content content) {
-  if (content == HOLDS_TEXT && !is_utf8(span_text(bytes)) && !reader->garbled.chars) {
-    reader->garbled = span_text(bytes);
-  } else if (content == HOLDS_VARINTS) {
+static RARE void verify_text(OnnxReader *reader, Text text) {
+  if (!reader->garbled.chars && !is_utf8(text)) {
+    reader->garbled = text;
+  }
+}
+
+static void verify_numbers(OnnxReader *reader, Span bytes, Content content) {
+  if (content == HOLDS_VARINTS) {
     verify_varints(reader, bytes);
-  } else if (content == HOLDS_FLOATS || content == HOLDS_DOUBLES) {
+  } else {
     verify_list(reader, bytes, content == HOLDS_FLOATS ? sizeof(float) : sizeof(double));
   }
 }
@@ -175,38 +179,50 @@ static Pager *page_in_field(Pager *pager, Span bytes, Content content, bool of_t
   return NULL;
 }
 
-// `pager` is NULL if all of the message is in memory.
+// `pager` is NULL if all of the message is in memory. Returns false once there is damage.
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than PROTO_DEEPEST
-static void verify_message(OnnxReader *reader, Pager *pager, Span message, Content kind,
+static bool verify_message(OnnxReader *reader, Pager *pager, Span message, Content kind,
                            int depth) {
   if (depth > PROTO_DEEPEST) {
     reading_stop(reader->reading, READ_DAMAGED, "file/damaged", in_file(),
                  SAY("messages are nested more than {} deep, which the protobuf library refuses",
                      arg(PROTO_DEEPEST)));
-    return;
+    return false;
   }
-  Span rest = message;
   bool has_location = false;
-  while (rest.next != rest.end && !reader->damage.at) {
+  for (Span rest = message; rest.next != rest.end;) {
     ProtoField field;
     if (pager) {
       proto_page_in_head(pager, rest);
     }
     if (!proto_next(&rest, &field, &reader->damage)) {
-      return;
+      return false;
+    }
+    if ((field.tag & 7) == WIRE_VARINT) {
+      has_location |= field.tag == ONNX_TENSOR_LOCATION;
+      continue;
     }
     Content content = content_of(kind, field.tag);
     Pager *inner = pager ? page_in_field(pager, field.bytes, content, kind == DENSE_TENSOR) : NULL;
-    if (content >= FLAT_MESSAGE) {
-      verify_message(reader, inner, field.bytes, content, depth + 1);
-    } else {
-      verify_data(reader, field.bytes, content);
+    if (content == HOLDS_TEXT) {
+      if (!is_ascii(span_text(field.bytes))) {
+        verify_text(reader, span_text(field.bytes));
+      }
+    } else if (content >= FLAT_MESSAGE) {
+      if (!verify_message(reader, inner, field.bytes, content, depth + 1)) {
+        return false;
+      }
+    } else if (content >= HOLDS_VARINTS) {
+      verify_numbers(reader, field.bytes, content);
+      if (reader->damage.at) {
+        return false;
+      }
     }
-    has_location |= field.tag == ONNX_TENSOR_LOCATION;
   }
   if (kind == DENSE_TENSOR && has_location) {
     vector_push(&reader->located_tensors, reader->arena, &message, 1, sizeof message);
   }
+  return true;
 }
 
 void onnx_verify(OnnxReader *reader, Span model) {

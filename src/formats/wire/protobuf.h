@@ -53,7 +53,7 @@ static inline void span_extend(Span *part, Span before, Span after) {
 }
 
 // Nearly every field has a tag of one byte, and a number or a length of one more.
-static inline bool proto_next(Span *message, ProtoField *field, ProtoDamage *damage) {
+static inline ALWAYS_INLINE bool proto_next(Span *message, ProtoField *field, ProtoDamage *damage) {
   const uint8_t *at = message->next;
   if (at == message->end) {
     return false;
@@ -80,7 +80,7 @@ static inline bool proto_next(Span *message, ProtoField *field, ProtoDamage *dam
 }
 
 // Does the same for a message that is known to be sound, or whose damage does not matter.
-static inline bool proto_field(Span *message, ProtoField *field) {
+static inline ALWAYS_INLINE bool proto_field(Span *message, ProtoField *field) {
   return proto_next(message, field, NULL);
 }
 

@@ -192,6 +192,25 @@ static Extent lightened(TermKind kind, Extent a, const Parts *sum) {
   return a;
 }
 
+// Returns the sum with all its products multiplied out if that is lighter, and else the sum. A
+// polynomial of one symbol is short, and often cancels whole: (2*n - 1)*(n + 1) - 2*n*n is n - 1.
+static Extent expanded(Extent a) {
+  enum { MOST_STEPS = 8 };
+  Extent flat = a;
+  for (int step = 0; step < MOST_STEPS && has_kind(flat, TERM_SUM); step++) {
+    const Term *sum = term_of(flat);
+    for (uint32_t i = 0; i < sum->count; i++) {
+      Part part = sum->parts[i];
+      Extent open = has_kind(part.of, TERM_PRODUCT) ? multiplied_out(part.of) : part.of;
+      flat = open == part.of ? flat : sum_of(sum_of(flat, part.of, -part.times), open, part.times);
+    }
+    if (extent_is_term(flat) && term_of(flat) == sum) {
+      break;
+    }
+  }
+  return !is_unknown(flat) && weight_of(flat) + 2 < weight_of(a) ? flat : a;
+}
+
 static Extent restated(TermKind kind, Extent a) {
   Parts sum;
   clear_parts(&sum, 0);
@@ -205,7 +224,7 @@ static Extent restated(TermKind kind, Extent a) {
   if (result != UNKNOWN_EXTENT) {
     return result;
   }
-  Extent lighter = has_one_symbol(term_of(a)) ? a : lightened(kind, a, &sum);
+  Extent lighter = has_one_symbol(term_of(a)) ? expanded(a) : lightened(kind, a, &sum);
   if (lighter != a) {
     return relation_of(kind, lighter);
   }
