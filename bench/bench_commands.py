@@ -18,7 +18,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bench_scale import Form, chain, fan_in, generate, subgraphs
-from timing import keep_to_one_core
+from timing import keep_to_one_core, usage_of
 
 import nnvet
 
@@ -68,11 +68,7 @@ class Bench:
         """Returns seconds."""
         paths = [path, path] if command.name == "diff" else [path]
         words = [self.build / "nnvet", command.name, *command.options, *paths]
-        process = subprocess.Popen(words, stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode not in (0, 1):
-            raise subprocess.CalledProcessError(process.returncode, words)
+        usage = usage_of(words, os.environ, worst_status=1)
         return usage.ru_utime + usage.ru_stime
 
     def in_c(self, command: Command, models: list[Path], runs: int) -> tuple[float, int]:

@@ -34,13 +34,15 @@ def time_call(call: Callable[[], object], runs: int) -> float:
     return statistics.median(times) * 1e6
 
 
-def usage_of(command: Sequence[object], environment: Mapping[str, str]) -> resource.struct_rusage:
-    """Runs a command without its output. One that fails ends the benchmark."""
+def usage_of(
+    command: Sequence[object], environment: Mapping[str, str], worst_status: int = 0
+) -> resource.struct_rusage:
+    """Runs a command without its output. One that ends worse than that ends the benchmark."""
     words = [str(word) for word in command]
     quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
     child = os.posix_spawn(words[0], words, environment, file_actions=quiet)
     _, status, usage = os.wait4(child, 0)
-    if status != 0:
+    if not 0 <= os.waitstatus_to_exitcode(status) <= worst_status:
         sys.exit(f"{' '.join(words)} has failed")
     return usage
 

@@ -62,9 +62,10 @@ void set_named_target(nnvet_options *options, NamedTarget named);
 const Target *options_target(const nnvet_options *options, const Dialect *dialect);
 Policy options_policy(const nnvet_options *options, const Target *target);
 SizeRequest options_sizes(const nnvet_options *options);
-// Copies the sizes, the shapes and the accepted operators, which are all that bear on a placement.
-// `options` may be NULL. The result is void if the arena is exhausted.
-nnvet_options placing_options(const nnvet_options *options, Arena *arena);
+// Keeps those of the options that placing heeds, and shares their lists. `options` may be NULL.
+nnvet_options placing_options(const nnvet_options *options);
+// Copies the sizes, shapes and accepted operators into the arena.
+void own_lists(nnvet_options *options, Arena *arena);
 // Of a package, this checks only the manifest. `options` is not NULL.
 nnvet_report *check_one(const nnvet_model *model, const nnvet_options *options);
 // The same, but it never specializes the model.

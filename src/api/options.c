@@ -112,25 +112,38 @@ static Text copy_name(Arena *arena, Text name) {
   return (Text){arena_string(arena, name), name.length};
 }
 
-nnvet_options placing_options(const nnvet_options *options, Arena *arena) {
-  nnvet_options copy = {0};
-  for (size_t i = 0; options && i < options->sizes.count; i++) {
-    GivenSize given = ((const GivenSize *)options->sizes.items)[i];
-    given.name = copy_name(arena, given.name);
-    vector_push(&copy.sizes, arena, &given, 1, sizeof given);
+nnvet_options placing_options(const nnvet_options *options) {
+  if (!options) {
+    return (nnvet_options){0};
   }
-  for (size_t i = 0; options && i < options->shapes.count; i++) {
-    GivenShape given = ((const GivenShape *)options->shapes.items)[i];
-    given.name = copy_name(arena, given.name);
-    given.shape.extents =
-        arena_copy(arena, given.shape.extents, (size_t)given.shape.rank, sizeof(Extent));
-    vector_push(&copy.shapes, arena, &given, 1, sizeof given);
+  return (nnvet_options){.accepted = options->accepted,
+                         .shapes = options->shapes,
+                         .sizes = options->sizes,
+                         .sizes_from_project = options->sizes_from_project};
+}
+
+static void *own_items(Vector *list, Arena *arena, size_t item_size) {
+  void *items = arena_copy(arena, list->items, list->count, item_size);
+  size_t count = items ? list->count : 0;
+  *list = (Vector){items, count, count};
+  return items;
+}
+
+void own_lists(nnvet_options *options, Arena *arena) {
+  GivenSize *sizes = own_items(&options->sizes, arena, sizeof *sizes);
+  for (size_t i = 0; i < options->sizes.count; i++) {
+    sizes[i].name = copy_name(arena, sizes[i].name);
   }
-  for (size_t i = 0; options && i < options->accepted.count; i++) {
-    const char *op = arena_string(arena, text_of(((const char **)options->accepted.items)[i]));
-    vector_push(&copy.accepted, arena, &op, 1, sizeof op);
+  GivenShape *shapes = own_items(&options->shapes, arena, sizeof *shapes);
+  for (size_t i = 0; i < options->shapes.count; i++) {
+    Shape *shape = &shapes[i].shape;
+    shapes[i].name = copy_name(arena, shapes[i].name);
+    shape->extents = arena_copy(arena, shape->extents, (size_t)shape->rank, sizeof(Extent));
   }
-  return copy;
+  const char **accepted = own_items(&options->accepted, arena, sizeof *accepted);
+  for (size_t i = 0; i < options->accepted.count; i++) {
+    accepted[i] = arena_string(arena, text_of(accepted[i]));
+  }
 }
 
 const Target *options_target(const nnvet_options *options, const Dialect *dialect) {

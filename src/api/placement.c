@@ -48,13 +48,9 @@ bool nnvet_device_write(const nnvet_device *device, FILE *out) {
 
 nnvet_report *check_on_device(const nnvet_model *model, const Device *device,
                               const nnvet_options *options, bool required) {
-  nnvet_options placing = {.device = device, .requires_device = required};
-  if (options) {
-    placing.accepted = options->accepted;
-    placing.shapes = options->shapes;
-    placing.sizes = options->sizes;
-    placing.sizes_from_project = options->sizes_from_project;
-  }
+  nnvet_options placing = placing_options(options);
+  placing.device = device;
+  placing.requires_device = required;
   snprintf(placing.target_name.text, sizeof placing.target_name.text, "%s", device->name);
   return check_one(model, &placing);
 }
@@ -65,7 +61,8 @@ nnvet_placement *nnvet_place(const nnvet_model *model, const nnvet_device *devic
   nnvet_report *report = self ? check_on_device(model, &device->device, options, required) : NULL;
   if (report) {
     *self = (nnvet_placement){report, .model = model, .device = device};
-    self->options = placing_options(options, &report->memory.arena);
+    self->options = placing_options(options);
+    own_lists(&self->options, &report->memory.arena);
   }
   if (!report || report->memory.arena.exhausted ||
       !list_seats(&self->list, &report->report, &report->memory.arena)) {

@@ -97,6 +97,8 @@ bool report(Checker *checker, const char *rule, Place place, Message message) {
   return applied.severity == ERROR && !applied.waived;
 }
 
+bool lists_more_findings(const Checker *checker) { return checker->findings->kept < MAX_FINDINGS; }
+
 bool is_sound_so_far(const Checker *checker, uint32_t graph) {
   return checker->findings->counts[ERROR] + checker->graphs[graph].dataflow.counts[ERROR] == 0;
 }

@@ -71,6 +71,8 @@ bool is_delegated(const Checker *checker, Place place);
 const Fit *node_fit(const Checker *checker, const Node *node);
 // Reports a rule about values or graphs. Returns whether it is an error for the target.
 RARE bool report(Checker *checker, const char *rule, Place place, Message message);
+// Whether another finding would be listed, and not merely counted.
+bool lists_more_findings(const Checker *checker);
 // Whether there is no error so far in the model's structure, or in this graph's data flow.
 bool is_sound_so_far(const Checker *checker, uint32_t graph);
 // Tells the engine which graph the next findings of `finish_model` are about.

@@ -7,12 +7,6 @@ Shape shape_of_ints(Check *c, Ints sizes) {
   return shape_of_list(c, &list);
 }
 
-Shape shape_of_rank(Check *c, Dim count) {
-  Ints sizes = unknown_ints();
-  sizes.length = count.encoded < 0 ? UNKNOWN_EXTENT : count.encoded;
-  return shape_of_ints(c, sizes);
-}
-
 static Shape strung_together(Check *c, Shape front, Shape middle, Shape back) {
   DimList list = {0};
   append_dims(&list, front);

@@ -8,8 +8,6 @@
 // Making shapes (making.c).
 
 Shape shape_of_ints(Check *c, Ints sizes);
-// Makes so many unknown dimensions.
-Shape shape_of_rank(Check *c, Dim count);
 // Joins the dimensions of two shapes.
 Shape followed_by(Check *c, Shape front, Shape back);
 // The axis is not negative. If it is unknown, so is every dimension of the result.

@@ -1,36 +1,12 @@
-"""The command, as a user or a script meets it."""
+"""The command on one file, as a user or a script meets it."""
 
 import json
-import os
 import subprocess
 
 import pytest
 
-from builders.schema import pack
-from builders.text import build
-from support.command import NNVET, ROOT, check, on_terminal, run, summaries
-from support.golden_files import model_cases
-
-VALID = "%y:f32[2] = ABS %x:f32[2]\n"
-STALE = "%y:f32[3] = ABS %x:f32[2]\n"
-INVALID = "%y:f32[2] = ADD %a:f32[2], %b:f32[3]\n"
-
-
-@pytest.fixture
-def folder(tmp_path, monkeypatch):
-    for name, text in ("valid", VALID), ("stale", STALE), ("invalid", INVALID):
-        (tmp_path / f"{name}.tflite").write_bytes(pack(build(text)))
-    monkeypatch.chdir(tmp_path)
-    return tmp_path
-
-
-def text_of(model, *flags):
-    return run(*flags, "-", input=model.encode()).stdout.decode()
-
-
-def files_checked(*paths):
-    lines = run("--format", "json", *paths).stdout.splitlines()
-    return [(report["file"], report["verdict"]) for report in map(json.loads, lines)]
+from support.command import NNVET, ROOT, check, run, summaries, text_of
+from support.small_models import VALID
 
 
 @pytest.mark.parametrize(
@@ -168,24 +144,6 @@ def test_a_finding_names_the_kernel_unless_there_is_only_one():
     assert "node 0\n" in text_of(model, "--target", "tflm")
 
 
-def test_explain_says_where_xnnpack_differs():
-    page = run("explain", "CONV_2D/bias-length").stdout.decode()
-    assert "  litert: error; it refuses this model when it allocates tensors\n" in page
-    assert "  litert with XNNPACK: error; it can read or write out of bounds" in page
-    assert b"XNNPACK" not in run("explain", "CONV_3D/bias-length").stdout
-
-
-def test_rules_of_one_target_have_its_severities():
-    def listed(*flags):
-        return {
-            tuple(line.split()[:2]) for line in run("rules", *flags).stdout.decode().splitlines()
-        }
-
-    assert ("graph/order", "warning") in listed("--target=ort") - listed("--target=onnx")
-    assert ("plan/count", "error") in listed("--target=tflm") - listed("--target=litert")
-    assert not any(name.startswith("CONV_2D/") for name, _ in listed("--target=ort"))
-
-
 def test_needs_says_if_the_resolver_is_no_use():
     assert b"cannot run" in run("needs", "-", input=b"%y:f32[2] = GELU %x:f32[2]").stdout
     assert b"cannot run" not in run("needs", "-", input=b"%y:f32[2] = ABS %x:f32[2]").stdout
@@ -230,91 +188,9 @@ def test_calls_may_nest_64_deep():
     assert check(nested(65))["verdict"] == "unreadable"
 
 
-def test_a_folder_gives_its_models_in_order(folder):
-    (folder / "deep" / ".git").mkdir(parents=True)
-    (folder / "deep" / "model.bin").write_bytes(pack(build(VALID)))
-    (folder / "deep" / "EMPTY.TFLITE").touch()
-    (folder / "deep" / ".git" / "hidden.tflite").touch()
-    (folder / "deep" / "loop").symlink_to(folder)
-    (folder / "deep" / "gone.tflite").symlink_to("nowhere")
-    (folder / "notes.txt").write_text("not a model")
-    os.mkfifo(folder / "pipe.tflite")
-    assert files_checked("./") == [
-        ("./deep/EMPTY.TFLITE", "unreadable"),
-        ("./deep/gone.tflite", "unreadable"),
-        ("./deep/model.bin", "valid"),
-        ("./invalid.tflite", "invalid"),
-        ("./stale.tflite", "valid"),
-        ("./valid.tflite", "valid"),
-    ]
-    assert run(".").stdout.endswith(b"6 files: 3 valid, 1 invalid, 2 unreadable\n")
-
-
-def test_a_batch_ends_with_its_rules_gravest_and_most_widespread_first(folder):
-    (folder / "twice.nnvet").write_text(STALE * 2)
-    (folder / "wrong.nnvet").write_text("%y:f32[2] = MUL %a:f32[2], %b:f32[3]\n")
-    (folder / "wrong2.nnvet").write_text("%y:f32[2] = MUL %a:f32[2], %b:f32[3]\n" + STALE)
-    assert run(".").stdout.decode().splitlines()[-6:] == [
-        " files  findings  rule                       first in",
-        "     2         2  error[MUL/broadcast]       ./wrong.nnvet",
-        "     1         1  error[ADD/broadcast]       ./invalid.tflite",
-        "     3         4  warning[ABS/result-shape]  ./stale.tflite",
-        "",
-        "6 files: 3 valid, 3 invalid, 0 unreadable",
-    ]
-
-
-def test_the_summary_counts_a_file_once_for_all_targets(folder):
-    flags = ["--target", "litert", "--target", "tflm"]
-    rows = run(*flags, "invalid.tflite", "valid.tflite").stdout.decode().splitlines()
-    assert rows[-3].split() == ["1", "2", "error[ADD/broadcast]", "invalid.tflite"]
-
-
-@pytest.mark.parametrize(
-    "arguments",
-    [
-        "invalid.tflite",
-        "valid.tflite valid.tflite",
-        "--ignore result-shape valid.tflite stale.tflite",
-        "--format json .",
-    ],
-)
-def test_the_summary_is_for_the_findings_of_several_files_in_text(folder, arguments):
-    assert b"first in" not in run(*arguments.split()).stdout
-
-
-def test_a_long_summary_is_cut(folder):
-    goldens = ROOT / "tests" / "golden" / "litert"
-    for index, case in enumerate(model_cases(goldens / "convolution.nnvet")):
-        (folder / f"{index}.nnvet").write_text(case.model)
-    summary = run(".").stdout.decode().split("first in\n")[1].splitlines()
-    assert summary[40].endswith("more, which --format json lists")
-
-
-def test_a_folder_with_no_model_does_not_pass(tmp_path):
-    assert files_checked(str(tmp_path)) == [(str(tmp_path), "unreadable")]
-
-
-def test_a_batch_keeps_its_order_whatever_each_file_costs(folder):
-    (folder / "slow.nnvet").write_text(VALID * 5000)
-    names = ["slow.nnvet", "missing", *["valid.tflite", "invalid.tflite"] * 50] * 3
-    assert [name for name, _ in files_checked(*names)] == names
-
-
 def test_standard_input_may_be_a_file(folder):
     with (folder / "invalid.tflite").open("rb") as stream:
         assert run("-", stdin=stream).returncode == 1
-
-
-def test_colour_and_progress_are_for_terminals_only(folder):
-    red, progress = b"\x1b[1;31merror[", b"checked 3 of 3 files"
-    assert red in on_terminal("invalid.tflite")
-    assert progress in on_terminal(".")
-    assert b"\x1b" not in on_terminal("invalid.tflite", NO_COLOR="1")
-    assert b"\x1b" not in on_terminal(".", TERM="dumb")
-    piped = run(".")
-    assert b"\x1b" not in piped.stdout
-    assert piped.stderr == b""
 
 
 def test_a_full_disk_is_an_error(folder):
@@ -322,60 +198,6 @@ def test_a_full_disk_is_an_error(folder):
         process = subprocess.run([NNVET, "valid.tflite"], stdout=full, stderr=subprocess.PIPE)
     assert process.returncode == 2
     assert b"cannot write" in process.stderr
-
-
-def test_explain_gives_the_rule_the_runtimes_words_and_the_row():
-    page = run("explain", "DEPTH_TO_SPACE/depth").stdout.decode()
-    assert page.startswith("DEPTH_TO_SPACE/depth (error for litert)")
-    assert "input_channels != output_channels * block_size * block_size" in page
-    row, *kernels = run("explain", "DEPTH_TO_SPACE").stdout.decode().split("\n\n")
-    assert page.endswith(row + "\n")
-    assert kernels[0].startswith("litert with XNNPACK has it")
-    assert kernels[1].startswith("tflm has it, with AddDepthToSpace()")
-    assert "input: T, rank 4" in page
-    assert "block_size: at least 1" in page
-    assert run("explain", "ABS/result-shape").stdout.startswith(b"ABS/result-shape (warning")
-
-
-@pytest.mark.parametrize(
-    ("model", "subject"),
-    [
-        ("%y:f32[2] = ABS %x:i8[2]{scale=1}", "ABS"),
-        ("nnvet 1 tosa 1.0\n%y:i8[2] = ADD %x:i8[2], %x", "ADD"),
-        ("nnvet 1 onnx\n%y:bool[2] = Relu@13 %x:bool[2]", "Relu@13"),
-    ],
-)
-def test_a_remedy_names_a_command_that_works(model, subject):
-    assert f"`nnvet explain {subject}`" in check(model)["diagnostics"][0]["help"]
-    assert run("explain", subject).returncode == 0
-
-
-@pytest.mark.parametrize(
-    ("node", "later"),
-    [
-        ("%y:? = Unsqueeze@12 %x:f32[2], %axes:i64[1]{data=[0]}", 13),
-        ("%y:? = ReduceMean@13 %x:f32[2], %axes:i64[1]{data=[0]}", 18),
-        ("%y:? = Relu@13 %x:i32[2]", 14),
-        ("%y:? = Unsqueeze@12 %x:f32[2], %axes:f32[1]{data=[0]}", None),
-        ("%y:? = Unsqueeze@12 %x:f32[2], %axes:i64[1]{data=[0]} axes=[0]", None),
-        ("%y:? = Unsqueeze@12 %x:f32[2]", None),
-        ("%y:? = Add@13 %a:i8[2], %b:u8[2]", None),
-        ("%y:? = Add@13 %a:f32[2], %b:f32[3]", None),
-    ],
-)
-def test_a_remedy_names_the_later_opset_that_a_node_fits(node, later):
-    found = check(f"nnvet 1 onnx\n{node}")["diagnostics"]
-    helps = [finding["help"] for finding in found if finding["severity"] == "error"]
-    named = {text.split(",")[0] if "the node fits" in text else None for text in helps}
-    assert named == {later and f"the node fits opset {later}"}
-
-
-def test_a_remedy_names_what_replaces_an_operator_that_tflm_lacks(tmp_path):
-    gelu = "%y:f32[2] = GELU %x:f32[2]"
-    [finding] = check(gelu, "--target=tflm")["diagnostics"]
-    assert "--resolver. For GELU, x * LOGISTIC(" in finding["help"]
-    (tmp_path / "ops.cc").write_text("r.AddBuiltin(BuiltinOperator_GELU, Register_GELU());")
-    assert check(gelu, "--target=tflm", f"--resolver={tmp_path}/ops.cc")["verdict"] == "valid"
 
 
 def test_help_version_and_targets():
@@ -443,11 +265,3 @@ def test_arena_sizes(size, status):
 def test_a_refusal_by_a_micro_kernel_is_stated(model):
     text = run("--target", "tflm", "-", input=model.encode()).stdout
     assert b"= tflm refuses this model when it allocates tensors" in text
-
-
-def test_only_the_first_sentence_of_a_rule_is_a_requirement():
-    lines = run("explain", "package/unknown-type").stdout.decode().splitlines()
-    assert lines[2:4] == [
-        'Requires: A .tflite or .circle model is listed as "tflite" or "circle".',
-        "Details: Any other type names a backend's loader.",
-    ]

@@ -52,6 +52,10 @@ def check(content, *flags):
     return json.loads(run("--format", "json", *flags, "-", input=content).stdout)
 
 
+def text_of(model, *flags):
+    return run(*flags, "-", input=model.encode()).stdout.decode()
+
+
 def summary(finding):
     return f"{finding['severity']} {finding['rule']}: {finding['message']}"
 

@@ -11,7 +11,7 @@ from gate.strings import Names
 
 # Patterns under src. What the second list takes away is not needed, or has a stand-in.
 SOURCES = """base/arena base/names base/vector graph/* ops/* findings/* check/**/* shapes/*
-    dialects/tflite/* dialects/tflite/micro/* targets/tflm/* formats/reading
+    dialects/tflite/* dialects/tflite/micro/* targets/tflm/* formats/file_rules formats/reading
     formats/wire/flat_reading formats/wire/f*buffer formats/tflite/*"""
 LEFT_OUT = """graph/revision graph/scaled ops/delegate ops/domains ops/editions ops/release_names
     findings/matching findings/message_parts check/setting check/outcome check/sizes/*

@@ -25,7 +25,7 @@ static bool already_said(Check *c, const Finding *finding) {
 
 const Value *describe_inputs(Check *c) {
   Findings *findings = c->checker->findings;
-  if (!checker_dialect(c->checker)->declarations_optional || findings->kept >= MAX_FINDINGS) {
+  if (!checker_dialect(c->checker)->declarations_optional || !lists_more_findings(c->checker)) {
     return NULL;
   }
   if (c->recent_count > 0) {

@@ -32,13 +32,15 @@ Shape shape_of_list(Check *c, const DimList *list) {
       list->count);
 }
 
+Shape shape_of_rank(Check *c, Dim count) {
+  Ints sizes = unknown_ints();
+  sizes.length = count.encoded < 0 ? UNKNOWN_EXTENT : count.encoded;
+  DimList list = {0};
+  append_items(&list, sizes);
+  return shape_of_list(c, &list);
+}
+
 Shape faulty_shape(Check *c, int32_t rank) {
-  if (!FULL_BUILD || !checker_policy(c->checker)->guesses_failed_results || rank == UNKNOWN_RANK) {
-    return unknown_shape();
-  }
-  DimList sizes = {0};
-  for (int32_t axis = 0; axis < rank; axis++) {
-    append(&sizes, unknown());
-  }
-  return shape_of_list(c, &sizes);
+  bool guesses = FULL_BUILD && checker_policy(c->checker)->guesses_failed_results;
+  return guesses && rank != UNKNOWN_RANK ? shape_of_rank(c, number(rank)) : unknown_shape();
 }

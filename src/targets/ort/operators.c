@@ -219,7 +219,7 @@ static void report_lacking(Checker *checker, const Opcode *opcode, Place place) 
            SAY("the runtime defines {} in {}, but only for other providers than the CPU's", name,
                domain));
   } else if (opcode->kind == OPCODE_BUILTIN || is_ort_domain(opcode->domain)) {
-    const Op *meant = onnx_similar_op(opcode);
+    const Op *meant = lists_more_findings(checker) ? onnx_similar_op(opcode) : NULL;
     report(checker, "operator/custom", place,
            SAY("the runtime has no {} in opset {} of {}{}{}{}", name, arg(opcode->version), domain,
                arg(meant ? "; did you mean " : ""), arg(meant ? meant->name : ""),
