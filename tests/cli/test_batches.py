@@ -1,20 +1,14 @@
 """Several files in one run: their order, and the summary at the end."""
 
-import json
 import os
 
 import pytest
 
 from builders.schema import pack
 from builders.text import build
-from support.command import ROOT, on_terminal, run
+from support.command import ROOT, files_checked, on_terminal, run
 from support.golden_files import model_cases
 from support.small_models import STALE, VALID
-
-
-def files_checked(*paths):
-    lines = run("--format", "json", *paths).stdout.splitlines()
-    return [(report["file"], report["verdict"]) for report in map(json.loads, lines)]
 
 
 def test_a_folder_gives_its_models_in_order(folder):

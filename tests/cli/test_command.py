@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from support.command import NNVET, ROOT, check, run, summaries, text_of
+from support.command import NNVET, ROOT, check, files_checked, run, summaries, text_of
 from support.small_models import VALID
 
 

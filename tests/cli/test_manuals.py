@@ -1,5 +1,6 @@
 """The help, the man pages and the completions, which the build makes from one table."""
 
+import functools
 import contextlib
 import os
 import pty
@@ -30,6 +31,7 @@ def described(text):
     return set(re.findall(r"^(?: {2}| {7})(?:-\w, )?(--[\w-]+)", text, re.MULTILINE))
 
 
+@functools.cache
 def help_of(*words, program="nnvet"):
     return subprocess.check_output([NNVET.with_name(program), *words, "--help"], text=True)
 

@@ -65,18 +65,19 @@ def is_stale(trial, report):
 def compare_shapes(generator, trials, folder, flags):
     """Declares the runtime's shapes, which must pass, and then larger ones, which must not."""
     exact = [pack(with_shapes(t.mutant.model, t.ruling.output_shapes)) for t in trials]
-    for trial, report in zip(trials, check_all(folder, exact, *flags), strict=True):
+    enlarged = [
+        (trial, pack(with_shapes(trial.mutant.model, {index: [n + 1 for n in shape] or [2]})))
+        for trial in trials
+        if trial.mutant.kind == "none" and not generator.dynamic
+        for index, shape in trial.ruling.output_shapes.items()
+    ]
+    reports = check_all(folder, exact + [content for _, content in enlarged], *flags)
+    for trial, report in zip(trials, reports, strict=False):
         if is_stale(trial, report):
             yield "inferred another shape than the runtime", trial, report
-    for trial in trials:
-        if trial.mutant.kind != "none" or generator.dynamic:
-            continue
-        for index, shape in trial.ruling.output_shapes.items():
-            larger = [size + 1 for size in shape] or [2]
-            content = pack(with_shapes(trial.mutant.model, {index: larger}))
-            report = check_all(folder, [content], *flags)[0]
-            if not is_stale(trial, report) and not errors(report):
-                yield "did not infer the shape", trial, report
+    for (trial, _), report in zip(enlarged, reports[len(exact) :], strict=True):
+        if not is_stale(trial, report) and not errors(report):
+            yield "did not infer the shape", trial, report
 
 
 def compare_with_litert(generator, operator, tmp_path, request, runtime="litert"):

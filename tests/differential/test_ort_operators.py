@@ -37,8 +37,7 @@ for each in (case for path in sorted(GOLDEN.glob("ort/own_*")) for case in model
 def trials_of(operator, settings, folder):
     """Yields each model and its feeds twice: as it is, and with less declared."""
     rng = random.Random(f"{settings.seed} {operator}")
-    for case in SEEDS[operator]:
-        seed = onnx.load_from_string(written(case, folder))
+    for seed in map(onnx.load_from_string, written(SEEDS[operator], folder)):
         del seed.graph.output[:]
         seed.ir_version = OLD_IR_VERSION
         count = MUTANTS if settings.mutants is None else settings.mutants

@@ -135,9 +135,9 @@ def write(folder, contents):
 
 def onnx_files(rewrite, texts):
     with tempfile.TemporaryDirectory() as name:
-        for path in write(Path(name), texts):
-            # Those that no file can hold are passed over.
-            subprocess.run([rewrite, path, f"{path}.onnx"], capture_output=True)
+        pairs = [word for path in write(Path(name), texts) for word in (path, f"{path}.onnx")]
+        # Those that no file can hold are passed over.
+        subprocess.run([rewrite, *pairs], capture_output=True)
         return [path.read_bytes() for path in sorted(Path(name).glob("*.onnx"))]
 
 

@@ -25,7 +25,7 @@ def each_of(paths):
 def cases_and_files(path):
     cases = list(filter(is_onnx, model_cases(path)))
     with tempfile.TemporaryDirectory() as folder:
-        return cases, [written(case, Path(folder)) for case in cases]
+        return cases, written(cases, Path(folder))
 
 
 def for_the_runtime(case, content):

@@ -56,6 +56,11 @@ def text_of(model, *flags):
     return run(*flags, "-", input=model.encode()).stdout.decode()
 
 
+def files_checked(*paths):
+    lines = run("--format", "json", *paths).stdout.splitlines()
+    return [(report["file"], report["verdict"]) for report in map(json.loads, lines)]
+
+
 def summary(finding):
     return f"{finding['severity']} {finding['rule']}: {finding['message']}"
 

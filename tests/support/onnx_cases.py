@@ -18,10 +18,15 @@ def _zeros(match):
     return f"{match[1]}data={[0] * count}"
 
 
-def written(case, folder):
-    """Returns the case's file, with zeros for the contents that its text leaves out."""
-    source, out = folder / "case.nnvet", folder / "case.onnx"
-    source.write_text(ELIDED_CONSTANT.sub(_zeros, case.model), encoding="utf-8")
-    process = subprocess.run([NNVET.parent / "rewrite", source, out], capture_output=True)
-    assert process.returncode == 0, f"line {case.line}: {process.stderr.decode()}"
-    return out.read_bytes()
+def written(cases, folder):
+    """Returns each case's file, with zeros for the contents that its text leaves out."""
+    pairs = [(folder / f"{i}.nnvet", folder / f"{i}.onnx") for i in range(len(cases))]
+    for case, (source, out) in zip(cases, pairs, strict=True):
+        source.write_text(ELIDED_CONSTANT.sub(_zeros, case.model), encoding="utf-8")
+        out.unlink(missing_ok=True)
+    paths = [path for pair in pairs for path in pair]
+    process = subprocess.run([NNVET.parent / "rewrite", *paths], capture_output=True)
+    for case, (_, out) in zip(cases, pairs, strict=True):
+        assert out.exists(), f"line {case.line}: {process.stderr.decode()}"
+    assert process.returncode == 0 or not cases, process.stderr.decode()
+    return [out.read_bytes() for _, out in pairs]
