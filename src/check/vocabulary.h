@@ -166,8 +166,9 @@ RARE void dispute(Check *c, const char *rule, Tensor result, Dispute sides, Mess
 // Both do so in the usual words. The second reports `result-type`.
 void dispute_shape(Check *c, const char *rule, Tensor result, Shape declared, Shape expected);
 void dispute_type(Check *c, Tensor result, TypeSet declared, TypeSet made);
-// Whether this node has an error already.
+// Whether this node has an error already, and whether an earlier one of its graph has.
 bool failed(Check *c);
+bool follows_failure(Check *c);
 
 // Whether a flag is proved false, so that the rule is to be reported. If the input sizes decide
 // that, the flag becomes a condition on them (sizes/conditions.c).

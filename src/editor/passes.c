@@ -1,6 +1,7 @@
 // Runs the passes of `fix` and `extract`, and words why they refuse.
 #include <inttypes.h>
 
+#include "check/sizes.h"
 #include "editor/editor.h"
 #include "loading/model_file.h"
 #include "report/sizes.h"
@@ -206,6 +207,12 @@ static void fill_gaps(Analysis *spare, const Document *document, const Analysis 
   }
 }
 
+// Such a model stores no sizes, so some of its faults show only where the open ones are followed.
+static bool has_named_inputs(const Model *model) {
+  return model->graph_count > 0 && model->dialect->dynamic_sizes == SIZES_NAMED &&
+         has_open_axis(model->graphs);
+}
+
 bool run_extraction(nnvet_graph *graph, const Policy *policy, const nnvet_excerpt *excerpt) {
   nnvet_edit *edit = graph->edit;
   Document *document = &edit->document;
@@ -218,22 +225,26 @@ bool run_extraction(nnvet_graph *graph, const Policy *policy, const nnvet_excerp
   if (!selected) {
     return edit_is_usable(edit) && complain(&edit->complaint, "no node lies between those values");
   }
-  Analysis whole;
-  analyse(&whole, document, policy, AS_DECLARED);
-  Analysis spare = {0};
-  fill_gaps(&spare, document, &whole);
+  Checks checks = {0};
+  analyse(&checks.ordinary, document, policy, AS_DECLARED);
+  fill_gaps(&checks.spare, document, &checks.ordinary);
+  bool is_sized = has_named_inputs(&checks.ordinary.revision.model);
+  if (is_sized) {
+    analyse(&checks.sized, document, policy, SYMBOLIC_SIZES);
+  }
   Findings changes = {document->arena};
   bool done = edit_is_usable(edit);
   if (done) {
-    cut_out(document, &cut, selected, &whole, &spare);
+    cut_out(document, &cut, selected, &checks);
     done = edit_changed(edit) && (excerpt->strip_weights || take_in_external_data(edit));
   }
   if (done) {
-    note_changed_faults(document, &whole, &changes);
+    note_changed_faults(document, is_sized ? &checks.sized : &checks.ordinary, &changes);
     done = edit_is_usable(edit) && (!excerpt->strip_weights || strip(edit, policy, &changes));
   }
   edit->unfit_to_save = !done;
-  analysis_free(&spare);
-  analysis_free(&whole);
+  analysis_free(&checks.sized);
+  analysis_free(&checks.spare);
+  analysis_free(&checks.ordinary);
   return done && keep_changes(edit, changes);
 }

@@ -43,9 +43,24 @@ static void report_broadcast(Check *c, Shape a, Shape b, Dim left, Dim right) {
            arg(b), first, arg(a), arg(right), arg(left)));
 }
 
+// A fault leaves a result with no shape, and each residual sum would pass that on to the end of a
+// transformer. So the sum takes the rank of its other operand, and the sizes that cannot stretch.
+static Shape resumed(Check *c, Shape other) {
+  enum { SEQUENCE_RANK = 3 };
+  if (!FULL_BUILD || !follows_failure(c) || other.rank < SEQUENCE_RANK ||
+      number_or(dim(other, -1), 0) <= 1) {
+    return unknown_shape();
+  }
+  DimList list = {0};
+  for (int32_t axis = 0; axis < other.rank; axis++) {
+    append(&list, number_or(dim(other, axis), 0) > 1 ? dim(other, axis) : unknown());
+  }
+  return shape_of_list(c, &list);
+}
+
 Shape broadcast(Check *c, Shape a, Shape b) {
   if (!ranked(a) || !ranked(b)) {
-    return unknown_shape();
+    return resumed(c, ranked(a) ? a : b);
   }
   if (shapes_identical(a, b)) {
     return (Shape){a.extents, a.rank, NO_OWNER};

@@ -164,6 +164,30 @@ def test_a_fault_that_needs_other_nodes_is_said_to_be_lost(tmp_path):
     assert "the rule graph/order;" in report["changes"][0]["message"]
 
 
+def with_cancelling_sizes(nodes):
+    """The last size of `flat` is 8, which shows only once `n` has cancelled."""
+    return parse_model(f"""<ir_version: 8, opset_import: ["" : 17]>
+        g (float[n,m,2,4] x, float[7,8] w) => (float[n,m,8] y)
+        <int64[1] rest = {{-1}}> {{
+          front = Shape<end = 2>(x)
+          joined = Concat<axis = 0>(front, rest)
+          flat = Reshape(x, joined)
+          {nodes} }}""").SerializeToString()
+
+
+@pytest.mark.parametrize("flags", [[], ["--strip-weights"]])
+def test_a_fault_that_only_the_dynamic_sizes_show_is_kept(tmp_path, flags):
+    source = save(tmp_path, with_cancelling_sizes("y = MatMul(flat, w)"))
+    _, report = rewrite("extract", source, "--node=3", *flags)
+    assert rules(report) == ["MatMul/inner-size"] and "fault-lost" not in kinds(report)
+
+
+def test_a_fault_between_dynamic_sizes_is_said_to_be_lost(tmp_path):
+    nodes = "twice = Concat<axis = 1>(flat, flat) y = Concat<axis = 0>(flat, twice)"
+    _, report = rewrite("extract", save(tmp_path, with_cancelling_sizes(nodes)), "--node=4")
+    assert kinds(report) == ["fault-lost"]
+
+
 def feeding_a_size(nodes):
     return parse_model(f"""<ir_version: 8, opset_import: ["" : 17]>
         g (float[1,5,4] boxes, float[1,1,5] scores, int32[1] most, int64[n] sizes) => (int64 y)

@@ -29,7 +29,7 @@ const Rule size_rules[] = {
     {0},
 };
 
-static bool has_open_axis(const Graph *graph) {
+bool has_open_axis(const Graph *graph) {
   bool is_open = false;
   for (uint32_t i = 0; i < graph->input_count && !is_open; i++) {
     const Value *value = value_exists(graph->inputs[i]) ? &graph->values[graph->inputs[i]] : NULL;

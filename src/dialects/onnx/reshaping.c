@@ -29,6 +29,22 @@ static void check_open_sizes(Check *c, Ints requested, Shape sizes) {
   }
 }
 
+static void check_baked_size(Check *c, Shape x, Ints requested) {
+  Dim first = item(requested, 0);
+  if (!is_symbolic(dim(x, 0)) || x.rank < 2 || number_or(first, 0) <= 1 || failed(c)) {
+    return;
+  }
+  bool stretches = false;
+  for (int64_t i = 1; i < requested.stored.count && i < MAX_RANK; i++) {
+    stretches |= is(item(requested, i), OPEN_SIZE);
+  }
+  if (stretches && is_symbolic(is_multiple(dim(x, 0), first))) {
+    fail(c, "baked-size",
+         SAY("{} is {}, but {} is {}, so the -1 takes up any difference", name_of(first),
+             arg(first), name_of(dim(x, 0)), arg(dim(x, 0))));
+  }
+}
+
 // A 0 copies the input's size, unless `allowzero` is set.
 static void reshape(Check *c) {
   Shape x = input(c, "data");
@@ -52,6 +68,7 @@ static void reshape(Check *c) {
     set_item(&sizes, axis, is(size, OPEN_SIZE) ? unknown() : size);
   }
   check_open_sizes(c, requested, list_as_shape(&sizes));
+  check_baked_size(c, x, requested);
   Reshape solved = solve_reshape(c, "element-count", x, list_as_shape(&sizes), copied);
   if (solved.misfit && !failed(c)) {
     fail(c, "element-count",
@@ -128,11 +145,17 @@ static const Op reshape_op = {
                  CONSUMED_INPUTS(5)),
     .types = LIST(TypeRow, {FLOATS}, {CLASSIC_TYPES, .since = 5}, {BF16, .since = 13},
                   {FLOAT8S, .since = 19}, NARROW_TYPE_ROWS),
-    .rules = LIST(
-        Rule,
-        {"element-count", "The new shape has as many elements as the input.",
-         .help = "if an input's size was changed after export, export again with that axis dynamic",
-         .symptom = "The input tensor cannot be reshaped to the requested shape"}),
+    .rules = LIST(Rule,
+                  {"element-count", "The new shape has as many elements as the input.",
+                   .help = "if the shape holds a size that the input had at export, compute it "
+                           "from the input in the source model, and export with that axis dynamic",
+                   .symptom = "The input tensor cannot be reshaped to the requested shape"},
+                  {"baked-size",
+                   "A stored shape does not fix the first axis where that is dynamic. With a -1 "
+                   "further on the node still runs at other sizes, and mixes the samples.",
+                   .severity = WARNING,
+                   .help = "write 0 for that size, which copies the input's; or compute it from "
+                           "the input in the source model"}),
     .check = reshape,
 };
 

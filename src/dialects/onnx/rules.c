@@ -71,8 +71,8 @@ const Rule onnx_rules[] = {
      "A node uses nothing that the standard forbids, even if its checker and ONNX Runtime take it.",
      .severity = WARNING, .help = "correct the node, since other runtimes may refuse it"},
     {"inner-size", "The rows of the left matrix are as long as the columns of the right one.",
-     .help =
-         "transpose one operand; after Flatten, the input's size must be the one used in export",
+     .help = "use this layer's own weights, or transpose them; after Flatten, the input's size "
+             "must be the one used in export",
      .symptom = "MatMul dimension mismatch; GEMM: Dimension mismatch"},
     {"split-sizes", "The parts make up the axis that is split.", .help = "list the sizes in split",
      .symptom = "Cannot split using values in 'split'"},

@@ -7,7 +7,7 @@ typedef struct {
   EditGraph *graph;
   const Cut *cut;
   const Analysis *checked;
-  const Analysis *spare;
+  const Checks *checks;
   bool *had_contents;  // of each value, before any node was erased
   bool keeps_computed; // a finding is about an operand that is no constant, so none is made one
   Vector kept_graphs;
@@ -99,23 +99,41 @@ static int32_t knowledge_in(const Facts *facts) {
   return count;
 }
 
-static const Facts *facts_of(const Cutter *self, ValueId id) {
+// Terms end with their check, so only the numbers are taken.
+static void add_numbers(Facts *facts, const Facts *sized, Arena *arena) {
+  bool fits = sized->rank > 0 && (facts->rank == sized->rank || facts->rank == UNKNOWN_RANK);
+  Extent *extents = fits ? arena_take(arena, (size_t)sized->rank, sizeof *extents) : NULL;
+  for (int32_t axis = 0; extents && axis < sized->rank; axis++) {
+    Extent own = dim(inferred_shape(facts), axis).encoded;
+    extents[axis] =
+        !extent_known(own) && extent_known(sized->extents[axis]) ? sized->extents[axis] : own;
+  }
+  if (extents) {
+    facts->extents = extents;
+    facts->rank = sized->rank;
+  }
+}
+
+static Facts facts_of(const Cutter *self, ValueId id) {
   const Facts *own = inferred_of(self->checked, self->graph, id);
-  const Facts *other = inferred_of(self->spare, self->graph, id);
-  return knowledge_in(other) > knowledge_in(own) ? other : own;
+  const Facts *other = inferred_of(&self->checks->spare, self->graph, id);
+  Facts facts = knowledge_in(other) > knowledge_in(own) ? *other : *own;
+  if (facts.element != ELEMENT_UNKNOWN) {
+    add_numbers(&facts, inferred_of(&self->checks->sized, self->graph, id), self->document->arena);
+  }
+  return facts;
 }
 
 // The runtime would have given it this type in the whole model.
 static void adopt_checked_type(const Cutter *self, ValueId id) {
   EditValue *value = value_of(self->graph, id);
-  const Facts *inferred = facts_of(self, id);
-  Shape shape = inferred_shape(inferred);
+  Facts inferred = facts_of(self, id);
+  Shape shape = inferred_shape(&inferred);
   bool differs =
       known(element_count(shape)) && shapes_differ(shape, stored_shape(&value->declared));
-  bool retyped =
-      inferred->element != ELEMENT_UNKNOWN && inferred->element != value->declared.element;
+  bool retyped = inferred.element != ELEMENT_UNKNOWN && inferred.element != value->declared.element;
   if (differs || retyped || self->document->header.dialect->declarations_optional) {
-    value->declared = with_inferred_type(inferred, value->declared, self->document->arena);
+    value->declared = with_inferred_type(&inferred, value->declared, self->document->arena);
   }
 }
 
@@ -128,9 +146,9 @@ static void feed(Cutter *self, ValueId id, bool may_be_constant) {
     return;
   }
   adopt_checked_type(self, id);
-  const Facts *inferred = facts_of(self, id);
-  Value fixed = with_inferred_type(inferred, value->declared, self->document->arena);
-  if (may_be_constant && store_known_contents(inferred, &fixed, self->document->arena)) {
+  Facts inferred = facts_of(self, id);
+  Value fixed = with_inferred_type(&inferred, value->declared, self->document->arena);
+  if (may_be_constant && store_known_contents(&inferred, &fixed, self->document->arena)) {
     value->declared = fixed;
   } else {
     add_to_interface(self->graph, LINK_GRAPH_INPUT, id);
@@ -167,7 +185,8 @@ static void add_output(Cutter *self, ValueId id) {
   Value *value = &value_of(self->graph, id)->declared;
   // What is declared stays, since that may be the fault.
   if (value->element == ELEMENT_UNKNOWN || value->rank == UNKNOWN_RANK) {
-    Value typed = with_inferred_type(facts_of(self, id), *value, self->document->arena);
+    Facts inferred = facts_of(self, id);
+    Value typed = with_inferred_type(&inferred, *value, self->document->arena);
     typed.element = value->element == ELEMENT_UNKNOWN ? typed.element : value->element;
     *value = typed;
   }
@@ -202,15 +221,15 @@ static bool demands_constant(const Analysis *checked, const Cut *cut, const bool
   return false;
 }
 
-void cut_out(Document *document, const Cut *cut, const bool *selected, const Analysis *checked,
-             const Analysis *spare) {
+void cut_out(Document *document, const Cut *cut, const bool *selected, const Checks *checks) {
+  const Analysis *checked = &checks->ordinary;
   Arena *arena = document->arena;
   EditGraph *graph = graph_of(document, cut->graph);
   Cutter self = {document,
                  graph,
                  cut,
                  checked,
-                 spare,
+                 checks,
                  arena_take(arena, graph->values.count, sizeof(bool)),
                  demands_constant(checked, cut, selected)};
   self.graph_numbers = arena_take(arena, document->graphs.count, sizeof(uint32_t));

@@ -17,10 +17,14 @@ typedef struct {
 
 // For each node of the graph, whether the cut keeps it. NULL if there is none, or no memory.
 bool *select_nodes(const EditGraph *graph, const Cut *cut);
-// `checked` is an ordinary check of the document as it was. `spare` is one that gives types
-// which the first leaves unknown, or is zeroed.
-void cut_out(Document *document, const Cut *cut, const bool *selected, const Analysis *checked,
-             const Analysis *spare);
+// Checks holds those of the document as it was. All but the first may be zeroed.
+typedef struct {
+  Analysis ordinary;
+  Analysis spare; // gives types which the first leaves unknown
+  Analysis sized; // follows the input sizes, which may cancel and leave a number
+} Checks;
+
+void cut_out(Document *document, const Cut *cut, const bool *selected, const Checks *checks);
 
 // A set of rules, in which one that several operators share counts once for each.
 Names broken_rules(const Findings *findings, Arena *arena);
