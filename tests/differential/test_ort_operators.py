@@ -3,7 +3,6 @@
 The working golden cases of one node are the seeds, and each gets one mistake at a time.
 """
 
-import json
 import random
 import re
 from collections import defaultdict
@@ -12,6 +11,7 @@ import onnx
 import onnxruntime
 import pytest
 
+import nnvet
 from builders.onnx_probes import element_name
 from differential.onnx_trials.mistakes import make_mistake
 from differential.onnx_trials.own_excuses import excuse_for
@@ -49,23 +49,20 @@ def trials_of(operator, settings, folder):
 
 def wrong_results(hearing):
     """A name such as n3 tells its size."""
-    listing = run("shapes", "--target=ort", "--format=json", "-", input=hearing.question.model)
-    values = {v["name"]: v for v in json.loads(listing.stdout)["values"] if v["graph"] == 0}
+    listing = nnvet.shapes(hearing.question.model, "ort")
     outputs = onnx.load_from_string(hearing.question.model).graph.output
     for info, real in zip(outputs, hearing.answer.outputs, strict=True):
-        value = values[info.name]
+        value = listing[info.name]
         sizes = [
             evaluate(re.sub(r"\b[nm](\d+)", r"\1", str(s)), {}) if s is not None else s
-            for s in value["shape"] or []
+            for s in value.shape or []
         ]
         (shape,) = real.shapes
         fits = len(sizes) == len(shape) and all(
             s in (None, n) for s, n in zip(sizes, shape, strict=True)
         )
-        if value["type"] not in (None, element_name(real.type)) or not (
-            fits or value["shape"] is None
-        ):
-            yield f"{info.name} is {real.type}{shape}, not {value['type']}{value['shape']}"
+        if value.type not in (None, element_name(real.type)) or not (fits or value.shape is None):
+            yield f"{info.name} is {real.type}{shape}, not {value.type}{value.shape}"
 
 
 def outcome_of(operator, hearing, fixed_twin):

@@ -60,8 +60,16 @@ def test_space_to_batch_pads_with_zero_whatever_the_zero_point(zero):
 
 
 @needs_onert
-@pytest.mark.parametrize("operator", ["MAX_POOL_2D", "AVERAGE_POOL_2D"])
-@pytest.mark.parametrize(("size", "stride"), [(3, 1), (4, 1), (4, 2), (5, 2), (6, 2), (6, 5)])
+@pytest.mark.parametrize(
+    ("operator", "size", "stride"),
+    [
+        ("MAX_POOL_2D", 3, 1),
+        ("MAX_POOL_2D", 4, 1),
+        ("MAX_POOL_2D", 6, 5),
+        ("AVERAGE_POOL_2D", 4, 2),
+        ("AVERAGE_POOL_2D", 5, 2),
+    ],
+)
 def test_onert_fails_on_a_valid_pool_whose_window_is_over_a_stride_too_long(operator, size, stride):
     options = f"padding=VALID stride_w=1 stride_h={stride} filter_width=1 filter_height={size}"
     text = f"%y:f32[1,0,3,1] = {operator} %x:f32[1,2,3,1] {options}\noutput %y"

@@ -80,9 +80,9 @@ def try_promises(nnvet: Path, report: Any, kind: str, folder: Path) -> Iterator[
         folder / f"fixed{Path(file).suffix if file.endswith('.nnvet') else '.' + report['format']}"
     )
     command: list[Path | str] = [nnvet, "fix", file, "-o", output, "--target", target, *flags]
-    process = subprocess.run(command, capture_output=True, text=True)
+    process = subprocess.run([*command, "--format", "json"], capture_output=True, text=True)
     written = process.returncode != 2
-    after = reports_of(nnvet, "--target", target, output)[0]["diagnostics"] if written else []
+    after = json.loads(process.stdout)["diagnostics"] if written else []
     before = Counter(finding["rule"] for finding in report["diagnostics"])
     left = Counter(finding["rule"] for finding in after)
     new = [f["rule"] for f in after if f["severity"] == "error" and f["rule"] not in before]
