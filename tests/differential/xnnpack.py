@@ -19,7 +19,6 @@ STRICTER = {
     "xnnpack/stored-type@all-types": RETYPED,
     "rank": "a pool reads only the first four dimensions",
     "attr": "a negative stride does no harm along an axis of one element",
-    "xnnpack/rank@rank": "a FULLY_CONNECTED drops a bias that XNNPACK cannot describe",
     "xnnpack/empty": "with an empty batch, the result's shape is left unset",
     "xnnpack/unpacked": "the tensor holds stale memory",
     "xnnpack/unpacked@all-types": "the tensor holds stale memory",

@@ -142,7 +142,29 @@ static bool assigns_inner_tensor(Check *c, Tensor value) {
   return is_inner;
 }
 
-// Whether it goes wrong depends on how the nodes fall into partitions.
+static bool is_read_back_by_delegate(Check *c) {
+  const Graph *graph = &checked_model(c)->graphs[checked_place(c).graph];
+  Place place = checked_place(c);
+  for (place.node++; place.node < graph->node_count && may_scan(c, 1); place.node++) {
+    const Node *later = &graph->nodes[place.node];
+    if (text_is(later->opcode->name, "READ_VARIABLE") && is_delegated(checker_of(c), place) &&
+        later->operands[0] == checked_node(c)->operands[0]) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// Short of these two cases, whether it goes wrong depends on how the nodes fall into partitions.
+static const char *stale_variable_rule(Check *c, Tensor value, Shape stored) {
+  if (differ(rank(stored), rank(value.shape))) {
+    return assigns_inner_tensor(c, value) ? "xnnpack/variable-rank" : "xnnpack/variable-shape";
+  }
+  bool is_resized = differ(element_count(stored), element_count(value.shape));
+  return is_resized && is_read_back_by_delegate(c) ? "xnnpack/variable-size"
+                                                   : "xnnpack/variable-shape";
+}
+
 static void assign_variable(Check *c) {
   variable(c);
   Tensor value = tensor(c, "value");
@@ -150,11 +172,8 @@ static void assign_variable(Check *c) {
     return;
   }
   Shape stored = stored_shape(value.value);
-  bool has_other_rank = differ(rank(stored), rank(value.shape));
-  if (has_other_rank || value_exists(stale_source(c, value))) {
-    fail(c,
-         has_other_rank && assigns_inner_tensor(c, value) ? "xnnpack/variable-rank"
-                                                          : "xnnpack/variable-shape",
+  if (differ(rank(stored), rank(value.shape)) || value_exists(stale_source(c, value))) {
+    fail(c, stale_variable_rule(c, value, stored),
          SAY("{} is {}, but XNNPACK plans the variable as {}, as it is stored", arg(value),
              arg(value.shape), arg(stored)));
   }
@@ -168,7 +187,7 @@ const Kernel xnnpack_movement_kernels[] = {
     {"CONCATENATION", .types = numbers, .overrides = LIST(Override, {"activation", TOLERATED}),
      .check = expect_all_definable},
     {"SPLIT", COPY, .results = LIST(Operand, {"output", .type = T, .variadic = true})},
-    {"PAD", COPY,
+    {"PAD", COPY, .overrides = LIST(Override, {"paddings-shape", SILENT}),
      .inputs = LIST(Operand, {"input", .type = T, .rank = AT_MOST(XNNPACK_MAX_RANK)},
                     {"paddings", .type = I32, .rank = EXACTLY(2)},
                     {"constant_values", .optional = true, .trailing = true})},

@@ -54,7 +54,11 @@ def prelu(rng, operator):
     return f"{value('y', element, [], quantized(rng, element))} = {operator} {x}, {alpha}"
 
 
-@generates("SOFTMAX", stricter=UNSCALED | {"type": "the result is written in the input's type"})
+@generates(
+    "SOFTMAX",
+    stricter=UNSCALED
+    | dict.fromkeys(["type", "type@all-types"], "the result is written in the input's type"),
+)
 def softmax(rng, operator):
     element = rng.choice(["f32", "f16", "i8", "u8", "i16"])
     result = rng.choice([element, element, "i16"]) if element in PROBABILITIES else element
