@@ -106,6 +106,7 @@ Dim enter_path(Check *c, Dim taken) { return taken; }
 void leave_path(Check *c, Dim outer) {}
 bool is_sure_to_run(const Checker *checker) { return true; }
 bool fails_unfolded(Check *c) { return false; }
+bool is_opaque_unfolded(Check *c) { return false; }
 bool note_condition(Check *c, const char *rule, Dim holds) { return false; }
 bool is_resized(const Checker *checker) { return false; }
 void lose_track(Check *c) {}

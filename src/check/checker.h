@@ -199,6 +199,8 @@ bool is_sure_to_run(const Checker *checker);
 
 // Whether the node has an error even where no contents are computed (sizes/unfolded.c).
 bool fails_unfolded(Check *c);
+// Whether such a tool may infer nothing for it, since an input has no rank or may list sizes.
+bool is_opaque_unfolded(Check *c);
 
 static inline bool has_sizing(const Checker *checker) { return FULL_BUILD && checker->sizing; }
 

@@ -99,6 +99,9 @@ typedef struct {
 // the arena is exhausted afterwards, the check is incomplete.
 Outcome check_model(const Model *model, Findings *findings);
 
+// Whether an input that is fed has a size that is not fixed.
+bool has_open_axis(const Graph *graph);
+
 // Each of these answers for an incomplete check too, as if no node had been visited.
 
 const Facts *value_facts(const Outcome *outcome, uint32_t graph, ValueId id);

@@ -87,7 +87,4 @@ struct Sizes {
 
 extern const Rule size_rules[];
 
-// Whether an input that is fed has a size that is not fixed.
-bool has_open_axis(const Graph *graph);
-
 #endif

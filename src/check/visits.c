@@ -93,7 +93,10 @@ static void visit_node(Checker *checker, uint32_t graph_index, uint32_t node_ind
   if (has_sizing(checker)) {
     prepare_sizes(&c);
   }
-  if (c.op && !(checker->unchecked_types && has_unchecked_type(checker, c.graph, c.node))) {
+  bool is_passed_over =
+      (checker->unchecked_types && has_unchecked_type(checker, c.graph, c.node)) ||
+      (FULL_BUILD && checker->folds_nothing && is_opaque_unfolded(&c));
+  if (c.op && !is_passed_over) {
     check_node(&c);
   }
   settle_results(&c);

@@ -50,6 +50,9 @@ typedef struct {
 } Supplier;
 
 Supplier source_of(Check *c, Tensor t, const char *const *through);
+// Whether a fault has left this node's result with no rank, and one input is computed from the
+// other, as in a residual sum. Each shape is an input's.
+bool bypasses_fault(Check *c, Shape branch, Shape trunk);
 // Returns the first value upstream whose stored shape is not the inferred one, or
 // ABSENT_VALUE if the operand's own stored shape is right.
 ValueId stale_source(Check *c, Tensor t);
@@ -137,8 +140,6 @@ void infer(Check *c, const char *name, Shape shape);
 void infer_at(Check *c, const char *name, uint32_t ordinal, Shape shape);
 // Sets the type of a result whose declaration the kernel overwrites, where the row cannot name it.
 void infer_type(Check *c, Tensor result, TypeSet type);
-// Does the same for a kernel that overwrites it only when it runs, after later nodes are prepared.
-void infer_type_at_run(Check *c, Tensor result, TypeSet type);
 // Whether `result-shape` is about to be reported, for a kernel that can word it better.
 bool contradicts_declaration(Check *c, Tensor result);
 // Lets a small integer result flow on to the operators that read it.
@@ -166,9 +167,8 @@ RARE void dispute(Check *c, const char *rule, Tensor result, Dispute sides, Mess
 // Both do so in the usual words. The second reports `result-type`.
 void dispute_shape(Check *c, const char *rule, Tensor result, Shape declared, Shape expected);
 void dispute_type(Check *c, Tensor result, TypeSet declared, TypeSet made);
-// Whether this node has an error already, and whether an earlier one of its graph has.
+// Whether this node has an error already.
 bool failed(Check *c);
-bool follows_failure(Check *c);
 
 // Whether a flag is proved false, so that the rule is to be reported. If the input sizes decide
 // that, the flag becomes a condition on them (sizes/conditions.c).

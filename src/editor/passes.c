@@ -1,7 +1,6 @@
 // Runs the passes of `fix` and `extract`, and words why they refuse.
 #include <inttypes.h>
 
-#include "check/sizes.h"
 #include "editor/editor.h"
 #include "loading/model_file.h"
 #include "report/sizes.h"

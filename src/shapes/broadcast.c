@@ -45,10 +45,9 @@ static void report_broadcast(Check *c, Shape a, Shape b, Dim left, Dim right) {
 
 // A fault leaves a result with no shape, and each residual sum would pass that on to the end of a
 // transformer. So the sum takes the rank of its other operand, and the sizes that cannot stretch.
-static Shape resumed(Check *c, Shape other) {
+static Shape resumed(Check *c, Shape lost, Shape other) {
   enum { SEQUENCE_RANK = 3 };
-  if (!FULL_BUILD || !follows_failure(c) || other.rank < SEQUENCE_RANK ||
-      number_or(dim(other, -1), 0) <= 1) {
+  if (!FULL_BUILD || other.rank < SEQUENCE_RANK || !bypasses_fault(c, lost, other)) {
     return unknown_shape();
   }
   DimList list = {0};
@@ -60,7 +59,7 @@ static Shape resumed(Check *c, Shape other) {
 
 Shape broadcast(Check *c, Shape a, Shape b) {
   if (!ranked(a) || !ranked(b)) {
-    return resumed(c, ranked(a) ? a : b);
+    return ranked(a) ? resumed(c, b, a) : resumed(c, a, b);
   }
   if (shapes_identical(a, b)) {
     return (Shape){a.extents, a.rank, NO_OWNER};

@@ -94,4 +94,3 @@ void dispute_type(Check *c, Tensor result, TypeSet declared, TypeSet made) {
 }
 
 bool failed(Check *c) { return c->failed; }
-bool follows_failure(Check *c) { return c->state->failed; }

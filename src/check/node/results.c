@@ -42,14 +42,6 @@ void infer_type(Check *c, Tensor result, TypeSet type) {
   }
 }
 
-void infer_type_at_run(Check *c, Tensor result, TypeSet type) {
-  if (!operand_role(c, result).is_read || checker_policy(c->checker)->infers_only || !type) {
-    infer_type(c, result, type);
-  } else if (result.type && result.type != type) {
-    dispute_type(c, result, result.type, type);
-  }
-}
-
 static bool type_holds(TypeSet type, Extent value) {
   type = FULL_BUILD && type == SIZES ? I64 : type;
   Element element = element_of_type(type);
@@ -80,12 +72,8 @@ static bool tells_something(const DimList *contents) {
   return i < contents->count;
 }
 
-static Inferred *foldable(Check *c, Tensor result) {
-  return FULL_BUILD && c->checker->folds_nothing ? NULL : writable(c, result);
-}
-
 void infer_contents(Check *c, Tensor result, const DimList *contents) {
-  Inferred *inferred = foldable(c, result);
+  Inferred *inferred = writable(c, result);
   TypeSet type = inferred ? type_of_element(inferred->facts.element) : 0;
   if (!(type & (INTEGER_TYPES | BOOL | (FULL_BUILD ? F32 | F64 | SIZES : 0))) ||
       contents->unknown_length || !tells_something(contents)) {
@@ -101,7 +89,7 @@ void infer_contents(Check *c, Tensor result, const DimList *contents) {
 }
 
 void infer_extremes(Check *c, Tensor result, Extremes extremes) {
-  Inferred *inferred = foldable(c, result);
+  Inferred *inferred = writable(c, result);
   TypeSet type = inferred ? type_of_element(inferred->facts.element) : 0;
   Extent kept[EXTREMES_LENGTH] = {extremes.least.encoded, extremes.most.encoded, extremes.exact};
   if (type && !inferred->facts.contents && type_holds(type, kept[0]) && type_holds(type, kept[1])) {

@@ -20,6 +20,39 @@ Supplier source_of(Check *c, Tensor t, const char *const *through) {
   return source;
 }
 
+static ValueId input_of(Check *c, Shape shape) {
+  return (uint32_t)shape.owner < c->node->input_count ? c->node->operands[shape.owner]
+                                                      : ABSENT_VALUE;
+}
+
+// Searches the nodes after the trunk's producer, and gives up after a few hundred operands.
+static bool derives_from(Check *c, ValueId branch, ValueId trunk) {
+  enum { MOST_WAITING = 64, MOST_STEPS = 512 };
+  uint32_t start = c->state->values[trunk].role.producer;
+  ValueId waiting[MOST_WAITING] = {branch};
+  uint32_t count = 1;
+  for (uint32_t steps = 0; count > 0 && steps < MOST_STEPS; steps++) {
+    ValueId id = waiting[--count];
+    if (id == trunk) {
+      return true;
+    }
+    uint32_t index = value_exists(id) ? c->state->values[id].role.producer : NO_INDEX;
+    const Node *node =
+        index != NO_INDEX && (start == NO_INDEX || index > start) ? &c->graph->nodes[index] : NULL;
+    for (uint32_t i = node ? node->input_count : 0; i > 0 && count < MOST_WAITING; i--) {
+      waiting[count++] = node->operands[i - 1];
+    }
+  }
+  return false;
+}
+
+bool bypasses_fault(Check *c, Shape branch, Shape trunk) {
+  const Value *result = result_at(c, 0).value;
+  return c->state->failed && result && result->rank == UNKNOWN_RANK &&
+         value_exists(input_of(c, trunk)) &&
+         derives_from(c, input_of(c, branch), input_of(c, trunk));
+}
+
 ValueId stale_source(Check *c, Tensor t) {
   ValueId id = operand_place(c, t).value;
   return value_exists(id) && c->state->stale_sources ? c->state->stale_sources[id] : ABSENT_VALUE;

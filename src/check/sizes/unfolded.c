@@ -17,6 +17,16 @@ static const GraphState *visit_unfolded(Checker *checker) {
   return spare->graphs;
 }
 
+bool is_opaque_unfolded(Check *c) {
+  for (uint32_t i = 0; i < input_count(c); i++) {
+    Tensor t = input_at(c, i);
+    if (t.present && (!ranked(t.shape) || (t.shape.rank <= 1 && !is_constant(t)))) {
+      return true;
+    }
+  }
+  return false;
+}
+
 bool fails_unfolded(Check *c) {
   Checker *checker = c->checker;
   if (!checker->unfolded) {

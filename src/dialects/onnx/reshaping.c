@@ -35,10 +35,15 @@ static void check_baked_size(Check *c, Shape x, Ints requested) {
     return;
   }
   bool stretches = false;
+  Dim others = number(1);
   for (int64_t i = 1; i < requested.stored.count && i < MAX_RANK; i++) {
-    stretches |= is(item(requested, i), OPEN_SIZE);
+    Dim size = item(requested, i);
+    stretches |= is(size, OPEN_SIZE);
+    others = is(size, OPEN_SIZE) ? others : mul(others, size);
   }
-  if (stretches && is_symbolic(is_multiple(dim(x, 0), first))) {
+  // If the others make up one sample, the node splits the first axis on purpose.
+  if (stretches && !equal(others, elements_after(x, number(0))) &&
+      is_symbolic(is_multiple(dim(x, 0), first))) {
     fail(c, "baked-size",
          SAY("{} is {}, but {} is {}, so the -1 takes up any difference", name_of(first),
              arg(first), name_of(dim(x, 0)), arg(dim(x, 0))));
@@ -154,8 +159,8 @@ static const Op reshape_op = {
                    "A stored shape does not fix the first axis where that is dynamic. With a -1 "
                    "further on the node still runs at other sizes, and mixes the samples.",
                    .severity = WARNING,
-                   .help = "write 0 for that size, which copies the input's; or compute it from "
-                           "the input in the source model"}),
+                   .help = "compute that size from the input in the source model; or write 0, "
+                           "which copies it unless allowzero is set"}),
     .check = reshape,
 };
 

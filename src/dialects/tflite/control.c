@@ -40,7 +40,7 @@ static void infer_from_branches(Check *c, Callee first, Callee second) {
     Tensor result = tensor_at(c, "result", i);
     // Its buffer is sized before that, by the declared type.
     bool fits = type_bits(result.type) >= type_bits(a.type) || expect_type(c, result, a.type);
-    infer_type_at_run(c, result, fits && a.type == b.type ? a.type : 0);
+    infer_type(c, result, fits && a.type == b.type ? a.type : 0);
     infer_at(c, "result", i, common_shape(c, a.shape, b.shape));
   }
 }

@@ -76,6 +76,7 @@ static const Op expand_dims_op = {
 static Ints permutation(Check *c) {
   Tensor perm = tensor(c, "perm");
   Ints axes = ints(c, perm);
+  axes.stored.element = perm.type == U32 ? ELEMENT_I32 : axes.stored.element;
   Dim upper_half = number(less(item(axes, 0), number(0)) ? -1 : 0);
   bool survives =
       is(length(axes), 2) ? equal(item(axes, 1), upper_half) : !less(number(1), length(axes));

@@ -269,11 +269,12 @@ static void check_sampling(Check *c) {
 
 static void check_unique_slices(Check *c) {
   Shape x = input(c, "X");
-  Dim slices = has_attr(c, "axis") && !failed(c) ? dim_at(x, attr(c, "axis")) : unknown();
-  if (violated(c, "empty-slices",
-               either_true(is_zero(slices), is_not_equal(element_count(x), number(0))))) {
-    fail(c, "empty-slices",
-         SAY("{} is {}, so each slice along the axis is empty", owner_of(x), arg(x)));
+  Dim axis = has_attr(c, "axis") && !failed(c) ? from_front(attr(c, "axis"), rank(x)) : unknown();
+  Dim slices = element_count(dims_before(x, add(axis, number(1))));
+  if (known(axis) &&
+      violated(c, "empty-slices",
+               either_true(is_zero(slices), is_not_equal(elements_after(x, axis), number(0))))) {
+    fail(c, "empty-slices", SAY("{} is {}, which is empty after the axis", owner_of(x), arg(x)));
   }
 }
 
@@ -464,9 +465,8 @@ const Kernel ort_kernel_limits[] = {
     {"Scaler", .demands = LIST(Operand, {"X", .rank = AT_LEAST(1)}), .check = check_scaler},
     {"ArrayFeatureExtractor", .check = infer_feature_row},
     {"Unique",
-     .rules =
-         LIST(Rule, {"empty-slices", "The slices that are compared along an axis have elements.",
-                     CRASHES, .help = "check the slices and crops before this node"}),
+     .rules = LIST(Rule, {"empty-slices", "No size after the axis is the first that is 0.", CRASHES,
+                          .help = "check the slices and crops before this node"}),
      .check = check_unique_slices},
     {"RegexFullMatch", .check = check_pattern},
     {"LinearClassifier", .check = check_intercepts},

@@ -32,10 +32,6 @@ const Rule xnnpack_rules[] = {
      "that tensor.",
      REFUSED_AT_INVOKE, .help = "store the tensor's shape in the file" OR_PLAIN,
      .symptom = "num_dims != value.dims->size"},
-    {"xnnpack/variable-size",
-     "What is assigned to a variable is stored with the size that it has, if XNNPACK reads it "
-     "back.",
-     OUT_OF_BOUNDS, .help = "store the tensor's shape in the file" OR_PLAIN},
     {"xnnpack/scale",
      "Each scale of an integer tensor that XNNPACK takes is positive, finite and not subnormal.",
      REFUSED_AT_ALLOCATE, .help = REQUANTIZE,

@@ -120,51 +120,42 @@ static bool reads(const Node *node, ValueId id) {
   return found;
 }
 
+static bool assigns(const Node *node) { return text_is(node->opcode->name, "ASSIGN_VARIABLE"); }
+
+// It looks no further than the next such node, so that all of them together take one pass.
+static bool is_only_assignment(const Graph *graph, uint32_t index) {
+  uint32_t first = index;
+  while (first > 0 && !assigns(&graph->nodes[first - 1])) {
+    first--;
+  }
+  uint32_t end = index + 1;
+  while (end < graph->node_count && !assigns(&graph->nodes[end])) {
+    end++;
+  }
+  return first == 0 && end == graph->node_count;
+}
+
 // Whether the node is sure to give the variable its shape from a tensor that stays inside one
 // partition. The runtime resizes only those on a partition's edge.
 static bool assigns_inner_tensor(Check *c, Tensor value) {
-  const Model *model = checked_model(c);
-  const Graph *graph = model->graphs;
+  const Graph *graph = checked_model(c)->graphs;
+  uint32_t own = checked_place(c).node;
   Role role = operand_role(c, value);
-  bool is_inner = model->graph_count == 1 && role.producer != NO_INDEX && !role.is_output &&
-                  is_delegated(checker_of(c), at_node(0, role.producer));
+  bool is_inner = checked_model(c)->graph_count == 1 && role.producer != NO_INDEX &&
+                  !role.is_output && is_delegated(checker_of(c), at_node(0, role.producer)) &&
+                  is_only_assignment(graph, own);
   for (uint32_t i = 0; is_inner && i < graph->node_count; i++) {
     const Node *other = &graph->nodes[i];
-    if (!may_scan(c, 1 + (uint64_t)other->input_count)) {
-      return false;
-    }
-    if (text_is_one_of(other->opcode->name, WORDS("READ_VARIABLE", "ASSIGN_VARIABLE"))) {
-      is_inner = i >= checked_place(c).node;
-    } else if (reads(other, operand_place(c, value).value)) {
+    if (text_is(other->opcode->name, "READ_VARIABLE")) {
+      is_inner = i > own;
+    } else if (i != own && reads(other, operand_place(c, value).value)) {
       is_inner = other->input_count == 1 && is_delegated(checker_of(c), at_node(0, i));
     }
   }
   return is_inner;
 }
 
-static bool is_read_back_by_delegate(Check *c) {
-  const Graph *graph = &checked_model(c)->graphs[checked_place(c).graph];
-  Place place = checked_place(c);
-  for (place.node++; place.node < graph->node_count && may_scan(c, 1); place.node++) {
-    const Node *later = &graph->nodes[place.node];
-    if (text_is(later->opcode->name, "READ_VARIABLE") && is_delegated(checker_of(c), place) &&
-        later->operands[0] == checked_node(c)->operands[0]) {
-      return true;
-    }
-  }
-  return false;
-}
-
-// Short of these two cases, whether it goes wrong depends on how the nodes fall into partitions.
-static const char *stale_variable_rule(Check *c, Tensor value, Shape stored) {
-  if (differ(rank(stored), rank(value.shape))) {
-    return assigns_inner_tensor(c, value) ? "xnnpack/variable-rank" : "xnnpack/variable-shape";
-  }
-  bool is_resized = differ(element_count(stored), element_count(value.shape));
-  return is_resized && is_read_back_by_delegate(c) ? "xnnpack/variable-size"
-                                                   : "xnnpack/variable-shape";
-}
-
+// Short of that, whether it goes wrong depends on how the nodes fall into partitions.
 static void assign_variable(Check *c) {
   variable(c);
   Tensor value = tensor(c, "value");
@@ -172,8 +163,10 @@ static void assign_variable(Check *c) {
     return;
   }
   Shape stored = stored_shape(value.value);
-  if (differ(rank(stored), rank(value.shape)) || value_exists(stale_source(c, value))) {
-    fail(c, stale_variable_rule(c, value, stored),
+  bool has_other_rank = differ(rank(stored), rank(value.shape));
+  if (has_other_rank || value_exists(stale_source(c, value))) {
+    bool is_sure = has_other_rank && assigns_inner_tensor(c, value);
+    fail(c, is_sure ? "xnnpack/variable-rank" : "xnnpack/variable-shape",
          SAY("{} is {}, but XNNPACK plans the variable as {}, as it is stored", arg(value),
              arg(value.shape), arg(stored)));
   }

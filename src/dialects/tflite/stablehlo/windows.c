@@ -326,6 +326,8 @@ static void reduce_window(Check *c) {
     Dim extent = dim(x, axis);
     Dim stride = item(strides, axis);
     stride = unchecked_entry(c, stride, is(stride, 0) && !less(extent, span));
+    // The kernel rounds a negative quotient the other way.
+    stride = less(stride, number(0)) ? unknown() : stride;
     y = with_dim(c, y, number(axis), window_count(c, extent, extent, span, stride));
   }
   check_reduced_values(c);

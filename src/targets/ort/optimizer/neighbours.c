@@ -64,6 +64,13 @@ const Node *feeder(const Scan *scan, const Node *node, const char *op) {
   return NULL;
 }
 
+// The numbers of some input decide its result's shape, so the optimizer must look at it.
+static bool takes_sizes(const Node *node) {
+  return is_any_operator(node, WORDS("Range", "ConstantOfShape", "Expand", "Reshape", "Tile",
+                                     "Slice", "Pad", "Resize", "Upsample", "TopK", "OneHot",
+                                     "Split", "Squeeze", "Unsqueeze"));
+}
+
 static bool is_measured_in(const Scan *scan, const Readers *table, const Node *node) {
   uint32_t reads = 0;
   for (uint32_t i = 0; i < node->result_count; i++) {
@@ -74,7 +81,7 @@ static bool is_measured_in(const Scan *scan, const Readers *table, const Node *n
     }
     reads |= readers.count;
   }
-  return reads > 0;
+  return reads > 0 && !takes_sizes(node);
 }
 
 static void add_reader(Readers *readers, const Node *node) {
@@ -95,10 +102,29 @@ static void list_readers(const Scan *scan, Readers *table) {
   }
 }
 
+static bool has_only_fixed_sizes(const Scan *scan) {
+  bool is_fixed = scan->index == 0 && !has_open_axis(scan->graph);
+  for (uint32_t index = 0; is_fixed && index < scan->graph->node_count; index++) {
+    const Node *node = &scan->graph->nodes[index];
+    is_fixed = node->opcode->op && !calls_graphs(node) &&
+               !is_any_operator(node, WORDS("NonZero", "Unique", "Compress", "NonMaxSuppression"));
+  }
+  return is_fixed;
+}
+
+// The optimizer folds a Shape only if the loader knows each size.
+static bool is_folded_shape(const Scan *scan, const Node *node, bool has_fixed_sizes) {
+  ValueId id = is_operator(node, "Shape") ? value_read_at(node, 0) : ABSENT_VALUE;
+  return value_exists(id) &&
+         (has_fixed_sizes || fully_known(value_shape(&scan->graph->values[id])));
+}
+
 static void count_measuring_readers(const Scan *scan, Readers *table) {
+  bool has_fixed_sizes = has_only_fixed_sizes(scan);
   for (uint32_t index = scan->graph->node_count; index-- > 0;) {
     const Node *node = &scan->graph->nodes[index];
-    bool measures = is_operator(node, "Shape") || is_measured_in(scan, table, node);
+    bool measures =
+        is_folded_shape(scan, node, has_fixed_sizes) || is_measured_in(scan, table, node);
     for (uint32_t i = 0; measures && i < node->input_count; i++) {
       if (value_exists(node->operands[i])) {
         table[node->operands[i]].measuring++;
