@@ -43,7 +43,9 @@ def fails_on_computed_index(ruling, mistake):
 
 def outcome_of(ruling, report, mistake):
     passes = report["verdict"] == "valid"
-    if ruling.verdict != "valid" or not ruling.is_complete:
+    # It complains of packed data that is too short, and then runs without it.
+    lacks_data = "must >= target size" in ruling.message
+    if ruling.verdict != "valid" or not ruling.is_complete or lacks_data:
         if not passes:
             return BOTH_REFUSE
         is_fed = any(words in ruling.message for words in DATA_FAULTS)

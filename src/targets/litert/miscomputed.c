@@ -146,6 +146,8 @@ const Kernel litert_miscomputing_kernels[] = {
      .check = division},
     {"EXP", .rules = table_rules, .check = look_up},
     {"GELU", .rules = table_rules, .check = look_up},
+    {"LOG", .rules = table_rules, .check = look_up},
+    {"RSQRT", .rules = table_rules, .check = look_up},
     {"REDUCE_PROD", .check = product},
     {0},
 };

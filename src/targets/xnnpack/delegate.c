@@ -109,6 +109,10 @@ const Rule xnnpack_rules[] = {
      "No end of a STRIDED_SLICE is 0 unless end_mask marks it. XNNPACK takes 0 for the end of the "
      "axis, where it means the start.",
      WRONG_RESULTS, .help = "set the bit in end_mask if the rest of the axis is meant" OR_PLAIN},
+    {"xnnpack/unpacked-size",
+     "What DEQUANTIZE or DENSIFY makes of a constant is stored with as many elements as that has.",
+     WRONG_RESULTS, .help = "store the tensor's shape in the file" OR_PLAIN,
+     .symptom = "XNNPack delegate failed to reshape runtime"},
     {"xnnpack/unpacked",
      "What DEQUANTIZE or DENSIFY makes of a constant is no output of a graph, and does not pass "
      "through both to a plain kernel. XNNPACK takes it for a weight and never writes it, so the "

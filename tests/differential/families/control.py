@@ -25,7 +25,14 @@ def if_else(rng, operator):
     return node + branch(element, shape, "ADD") + branch(element, shape, "MUL")
 
 
-@generates("STABLEHLO_COMPOSITE", stricter={"type": NARROW, "type@all-types": NARROW})
+@generates(
+    "STABLEHLO_COMPOSITE",
+    stricter={
+        "type": NARROW,
+        "type@all-types": NARROW,
+        "unsupported-type@all-types": "XNNPACK misreads the arguments as the body declares them",
+    },
+)
 def composite(rng, operator):
     element, shape, passed = arguments(rng)
     options = 'name="sum" composite_attributes="" decomposition_subgraph_index=1'
@@ -35,7 +42,12 @@ def composite(rng, operator):
 
 @generates(
     "STABLEHLO_CASE",
-    stricter={"branch-type": RETYPED, "branch-type@all-types": RETYPED, "in-branch": UNTAKEN},
+    stricter={
+        "branch-type": RETYPED,
+        "branch-type@all-types": RETYPED,
+        "in-branch": UNTAKEN,
+        "attr": UNTAKEN,
+    },
 )
 def case(rng, operator):
     element, shape, passed = arguments(rng)
