@@ -40,6 +40,11 @@ Role value_role(const Checker *checker, Place place) {
   return inferred ? inferred->role : (Role){NO_INDEX};
 }
 
+Shape shape_so_far(const Checker *checker, Place place) {
+  const Inferred *inferred = inferred_at(checker, place);
+  return inferred ? inferred_shape(&inferred->facts) : unknown_shape();
+}
+
 unsigned value_marks(const Checker *checker, Place place) {
   const Inferred *inferred = inferred_at(checker, place);
   return inferred ? inferred->facts.marks : 0;
@@ -131,7 +136,7 @@ Features use_features(Checker *checker, Place place, Features features) {
 
 Shape given_shape(const Checker *checker, Place place) {
   Shape declared = value_shape(&checker->model->graphs[place.graph].values[place.value]);
-  Shape inferred = inferred_shape(&checker->graphs[place.graph].values[place.value].facts);
+  Shape inferred = shape_so_far(checker, place);
   return is_resized(checker) && !fully_known(declared) && fully_known(inferred) ? inferred
                                                                                 : declared;
 }

@@ -48,6 +48,9 @@ static inline Role operand_role(Check *c, Tensor t) {
 // Returns a value's declared shape, or the one that follows from the sizes that the user has given.
 Shape given_shape(const Checker *checker, Place place);
 
+// Returns the shape that has been inferred for a value so far.
+Shape shape_so_far(const Checker *checker, Place place);
+
 // Marks are two bits with a meaning that the target gives them. They follow a value into the
 // graphs that it is passed to.
 unsigned value_marks(const Checker *checker, Place place);

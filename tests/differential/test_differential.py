@@ -130,4 +130,5 @@ def test_agrees_with_xnnpack_where_the_plain_kernels_differ(subject, tmp_path, r
 
 def test_golden_cases_stand_in_for_a_generator(tmp_path, request):
     operator = "TRANSPOSE"
-    compare_with_litert(golden_generators()[operator], operator, tmp_path, request)
+    generator = replace(golden_generators()[operator], stricter=GENERATORS[operator].stricter)
+    compare_with_litert(generator, operator, tmp_path, request)

@@ -209,13 +209,34 @@ static void fully_connected(Check *c) {
   }
 }
 
+static void expect_transposable(Check *c, Tensor t) {
+  if (is(element_count(t.shape), 0) && !failed(c)) {
+    fail(c, "empty-transposed",
+         SAY("{} is {}, which the kernel cannot transpose", arg(t), arg(t.shape)));
+  }
+}
+
 static void batch_matmul(Check *c) {
+  enum { MOST_BATCHED_RANK = 5 };
   Tensor lhs = tensor(c, "lhs");
   if (is_constant(lhs)) {
     fail(c, "constant-lhs", SAY("{} is a constant, expected a computed tensor", arg(lhs)));
   }
   expect_static_rank(c, lhs.shape, (Range)BETWEEN(2, 4));
-  expect_static_rank(c, input(c, "rhs"), (Range)BETWEEN(2, 4));
+  Tensor rhs = tensor(c, "rhs");
+  expect_static_rank(c, rhs.shape, (Range)BETWEEN(2, 4));
+  // The kernel wants rhs transposed and lhs not, and turns each that is otherwise.
+  if (is_set(attr(c, "adj_x"))) {
+    expect_transposable(c, lhs);
+  }
+  if (!is(attr(c, "adj_y"), 0)) {
+    return;
+  }
+  expect_transposable(c, rhs);
+  if (rhs.shape.rank == MOST_BATCHED_RANK && less(number(1), dim(rhs.shape, 2)) && !failed(c)) {
+    fail(c, "rank-overrun",
+         SAY("{} is {}, but the kernel transposes only four dimensions", arg(rhs), arg(rhs.shape)));
+  }
 }
 
 static void expect_state(Check *c, const char *name, Dim batch) {
@@ -233,7 +254,13 @@ static void sequence_lstm(Check *c) {
   Dim batch = dim(input(c, "input"), is_set(attr(c, "time_major")) ? 1 : 0);
   expect_state(c, "output_state", batch);
   expect_state(c, "cell_state", batch);
-  expect_at_most(c, "attr", attr(c, "fused_activation_function"), number(ACTIVATION_TANH));
+  Dim activation =
+      expect_at_most(c, "attr", attr(c, "fused_activation_function"), number(ACTIVATION_TANH));
+  if (is(activation, ACTIVATION_RELU_N1_TO_1)) {
+    fail(c, "attr",
+         SAY("{} is {}, on which the kernel ends the process", name_of(activation),
+             arg(activation)));
+  }
   Tensor peephole = tensor(c, "cell_to_forget_weights");
   if (peephole.present && !tensor(c, "cell_to_input_weights").present && !has_dynamic_input(c) &&
       !failed(c)) {
@@ -342,9 +369,14 @@ const Kernel onert_layer_kernels[] = {
      .rules = dense_rules, .check = fully_connected, .replaces_function = true},
     {"BATCH_MATMUL", .types = LIST(TypeRow, {F32, F32, F32}),
      .overrides = LIST(Override, {"inner-size", OUT_OF_BOUNDS}),
-     .rules = LIST(Rule, {"constant-lhs", "The left operand is not a constant.", REFUSED_AT_LOAD,
-                          .help = "swap the operands and transpose, or use a FULLY_CONNECTED",
-                          .symptom = "OperationValidator failed at line"}),
+     .rules = LIST(Rule,
+                   {"constant-lhs", "The left operand is not a constant.", REFUSED_AT_LOAD,
+                    .help = "swap the operands and transpose, or use a FULLY_CONNECTED",
+                    .symptom = "OperationValidator failed at line"},
+                   {"empty-transposed",
+                    "An operand that the kernel transposes has elements: lhs with adj_x, and rhs "
+                    "without adj_y.",
+                    CRASHES, .help = "remove the empty tensor from the source model"}),
      .check = batch_matmul},
     {"UNIDIRECTIONAL_SEQUENCE_LSTM",
      .demands = LIST(Operand, {"input", .type = F32}, {"input_to_output_weights", .type = F32},

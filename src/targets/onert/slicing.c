@@ -119,7 +119,7 @@ static void gather(Check *c) {
   }
   Dim batch_dims = attr(c, "batch_dims");
   Dim count = from_front(batch_dims, rank(indices.shape));
-  if (!is_set(count) || failed(c)) {
+  if (!is_set(count) || failed(c) || is(element_count(tensor(c, "output").shape), 0)) {
     return;
   }
   if (less(number(1), element_count(dims_before(indices.shape, count)))) {

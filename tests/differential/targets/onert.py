@@ -161,6 +161,9 @@ CHANCE_AGREEMENTS = {
     "extrapolated": "the rows at the edge are alike",
     "wrong-padding": "the shifted windows find the same numbers",
     "channels": "the outputs saturate",
+    "depth-multiplier": "the outputs saturate",
+    "same-quantization": "the kernel copies numbers, and the first of several scales agrees",
+    "not-written": "the results happen to hold numbers as near as the tolerance",
     "first-scale": "the scales differ by less than the tolerance",
 }
 
@@ -183,6 +186,8 @@ def excuse_outputs(trial, report):
         return "LiteRT overwrites the result's declared type, and onert keeps it"
     if fb.BuiltinOperator.SUM in codes and pairs[0][0].dtype == np.uint8:
         return "whether a u8 sum wraps around depends on the data"
+    if fb.BuiltinOperator.CAST in codes and pairs[0][0].dtype == np.uint8:
+        return "C does not define the cast of a negative float to u8"
     detects = any(code.customCode == DETECTOR for code in trial.mutant.model.operatorCodes)
     if detects and np.array_equal(ours.get(3), theirs.get(3)):
         return "both find as many boxes, but LiteRT leaves gaps of stale memory in its lists"

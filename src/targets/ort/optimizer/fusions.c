@@ -168,12 +168,17 @@ typedef struct {
   double epsilon;
 } LayerNorm;
 
-// Whether the source adds two tensors of the result's shape, as far as the file says.
+static bool has_input_like(const Scan *scan, const Node *node, uint32_t position, Shape shape) {
+  Place place = at_value(scan->index, value_read_at(node, position));
+  return shapes_identical(shape_so_far(scan->checker, place), shape);
+}
+
+// Whether the source adds two tensors of the result's shape.
 static bool follows_residual(Check *c, const Scan *scan, const Node *source) {
   Tensor y = result_at(c, 0);
   return is_operator(source, "Add") && y.shape.rank == SEQUENCE_RANK && (y.type & (F32 | F16)) &&
-         has_fixed_shape(c, y) && !shapes_differ(declared_input(scan, source, 0), y.shape) &&
-         !shapes_differ(declared_input(scan, source, 1), y.shape);
+         has_fixed_shape(c, y) && has_input_like(scan, source, 0, y.shape) &&
+         has_input_like(scan, source, 1, y.shape);
 }
 
 // With the Add before it, it becomes a SkipLayerNormalization. Returns what that refuses, or NULL.
