@@ -76,7 +76,7 @@ def test_sizes_whose_product_is_fixed_are_pinned():
         "batch*seq = 10"
     ]
     assert summaries(check(model, "--size=batch=2", "--size=seq=5")) == []
-    assert summaries(check(reshaped("batch,seq,8", [2, -1, 8]))) == []
+    assert summaries(check(reshaped("batch,seq,8", [-1, 2, 8]))) == []
 
 
 def test_a_fault_at_a_given_size_names_no_other():

@@ -15,7 +15,10 @@ void expect_scales(Check *c, const char *scale_name, const char *zero_point_name
   Shape scale = input(c, scale_name);
   Shape zero_point = input(c, zero_point_name);
   Dim count = element_count(scale);
-  if (is_set(block) && !is(count, 1)) {
+  if (is_set(block) && is_symbolic(is_equal(count, number(1)))) {
+    // One scale serves any input, which no condition on its axes would say.
+    lose_track(c);
+  } else if (is_set(block) && !is(count, 1)) {
     expect_blocks(c, x, scale, block, axis);
   } else if (known(block) && !is(count, 1) && scale.rank > 1) {
     fail(c, "parameter-shape",

@@ -176,7 +176,8 @@ void check_blockwise_filter(Check *c, const Layer *layer, Dim rows) {
          SAY("{} is {}, but the kernel for blocks needs at least {} row{s} of an even size from {} "
              "up",
              arg(filter), arg(filter.shape), arg(PACKED_LEAST_UNITS), arg(PACKED_LEAST_DEPTH)));
-  } else if (is(modulo(quotient(element_count(layer->input.shape), rows), number(2)), 1)) {
+  } else if (violated(c, "blockwise",
+                      is_multiple(quotient(element_count(layer->input.shape), rows), number(2)))) {
     fail(c, "blockwise",
          SAY("{} is {}, whose rows the kernel for blocks needs to be of an even size",
              arg(layer->input), arg(layer->input.shape)));

@@ -150,7 +150,7 @@ static void scatter(Check *c) {
          SAY("{} is {}, but values_in has only {} row{s}", name_of(count), arg(count),
              arg(dim(values, 1))));
   } else if (check_indices(c, list, dim(values, 1), number(1)) &&
-             (indices.type == I32 || known(dim(values, 1)))) {
+             (indices.type == I32 || is_expressed(dim(values, 1)))) {
     expect_distinct(c, list, dim(indices.shape, 1));
   }
   infer(c, "values_out", values);

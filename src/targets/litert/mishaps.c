@@ -49,9 +49,9 @@ static void while_loop(Check *c) {
 static void resize_bilinear(Check *c) {
   enum { CHANNELS_AT_ONCE = 8 };
   Tensor x = tensor(c, "input");
-  if (x.type == U8 && !failed(c) && is(dim(x.shape, 1), 0) &&
-      is_set(attr(c, "half_pixel_centers")) &&
-      is(modulo(dim(x.shape, 3), number(CHANNELS_AT_ONCE)), 0)) {
+  Dim is_spared = either_true(dim(x.shape, 1), modulo(dim(x.shape, 3), number(CHANNELS_AT_ONCE)));
+  if (x.type == U8 && !failed(c) && is_set(attr(c, "half_pixel_centers")) &&
+      violated(c, "empty-input", is_spared)) {
     fail(c, "empty-input", SAY("{} is {}, which has no pixel to sample", arg(x), arg(x.shape)));
   }
 }

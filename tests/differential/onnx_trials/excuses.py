@@ -24,8 +24,8 @@ MISSES = {
         "^Pad check: .*ParseData type mismatch",
     ],
     "the checker refuses what the operator's schema allows": [
-        # Its body adds an epsilon of f32, whatever the input's type.
-        r"^MeanVarianceNormalization check: .*\(op_type:Add\): B has inconsistent type",
+        # Its body has an exponent and an epsilon of f32, whatever the input's type.
+        r"^MeanVarianceNormalization check: .*\(op_type:(Add|Pow)\): [BY] has inconsistent type",
         # It counts the classes by the intercepts, which are optional.
         r"^LinearClassifier check: .*differ in dimension 1: \(0\)",
     ],
@@ -65,6 +65,7 @@ MISSES = {
         r"^Reshape run: .*Input shape:\{0,",
         "^Resize run: .*Tensor type mismatch",
         "^STFT run: .*must be >= 0",
+        "^TfIdfVectorizer load: .*PopulateGrams",
         "^SVM.*(expected feature_count|support_vectors must not be empty)",
         "^Scatter(Elements|ND) run: .*(bool|string) data type",
     ],
@@ -94,7 +95,12 @@ FAULTS = {
         "^(CenterCropPad|Imputer|LinearRegressor)/list-length",
         "^(NegativeLogLikelihood|SoftmaxCrossEntropy)Loss/(operand|parameter)-shape",
         "^(Attention|PRelu)/broadcast",
+        "^GatherND/operand-shape",
         r"^Attention/operand-shape: [KV]\[0\]",
+    ],
+    "an open size is taken to be at least 1": [
+        r"^Reshape/element-count: shape is \[[\d,]*\b0\b.* data \[.*[a-z]",
+        r"^Split/split-sizes: split adds up to 0, but input\[\d\] is [a-z]",
     ],
     "the result is empty or undefined": [
         "Pool/window",

@@ -62,6 +62,9 @@ static void expect_mean_in_range(Check *c, Dim pixels) {
   const double limit = 256;
   Tensor scale = tensor(c, "x_scale");
   double ratio = real_item(c, scale, 0) / real_item(c, tensor(c, "y_scale"), 0);
+  if (is_symbolic(pixels) && ratio >= limit) {
+    lose_track(c);
+  }
   // With a dynamic size, only what fails at any size is a fault.
   double factor = known(pixels) ? ratio / real_of(pixels) : ratio;
   if (!failed(c) && !is(pixels, 0) && (factor < least || (known(pixels) && factor >= limit))) {
