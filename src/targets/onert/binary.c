@@ -71,8 +71,8 @@ static void extremum(Check *c) {
   expect_four_loops_do(c, input(c, "output"));
   Tensor first = tensor(c, "input1");
   if (first.type == U8 && !has_channel_scales(first)) {
-    expect_same_quantization(c, tensor(c, "input2"), first, 0);
-    expect_same_quantization(c, tensor(c, "output"), first, 0);
+    expect_first_parameters(c, tensor(c, "input2"), first);
+    expect_first_parameters(c, tensor(c, "output"), first);
   }
 }
 

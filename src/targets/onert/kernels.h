@@ -91,5 +91,7 @@ void expect_as_many_scales(Check *c, Tensor t, Tensor like);
 void expect_equal_parameters(Check *c, Tensor t, Tensor like);
 // Reports `first-scale` if its scales or zero points vary from channel to channel.
 void expect_one_scale(Check *c, Tensor t);
+// For a kernel that compares only the first scale and zero point of each.
+void expect_first_parameters(Check *c, Tensor t, Tensor like);
 
 #endif

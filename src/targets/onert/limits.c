@@ -61,6 +61,14 @@ void expect_one_scale(Check *c, Tensor t) {
   }
 }
 
+void expect_first_parameters(Check *c, Tensor t, Tensor like) {
+  if (has_channel_scales(t)) {
+    expect_one_scale(c, t);
+  } else {
+    expect_same_quantization(c, t, like, 0);
+  }
+}
+
 static void expect_window_fits_along(Check *c, Dim extent, Window window, bool takes_empty) {
   Dim span = window_span(window.size, window.dilation);
   // onert counts the positions in unsigned numbers, so a negative remainder gives billions.

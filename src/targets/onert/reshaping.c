@@ -58,7 +58,10 @@ static void reshape(Check *c) {
 }
 
 static void expand_dims(Check *c) {
-  expect_static_rank(c, input(c, "axis"), (Range)AT_MOST(1));
+  Tensor axis = tensor(c, "axis");
+  if (!is_dynamic(c, axis)) {
+    expect_at_most(c, "unsupported-rank", rank(axis.shape), number(1));
+  }
   size_by(c, "axis");
 }
 
@@ -76,7 +79,7 @@ static void transpose(Check *c) {
   }
   expect_loops_for(c, x.shape, TRANSPOSE_LOOPS);
   if (x.type == U8) {
-    expect_same_quantization(c, tensor(c, "output"), x, 0);
+    expect_first_parameters(c, tensor(c, "output"), x);
   }
 }
 
@@ -88,6 +91,9 @@ static void shape_of(Check *c) {
 
 static void broadcast_to(Check *c) {
   expect_narrow(c, "shape");
+  if (!failed(c) && !has_dynamic_input(c)) {
+    expect_no_spare_bytes(c, tensor(c, "shape"));
+  }
   size_by(c, "shape");
 }
 
@@ -197,6 +203,10 @@ const Kernel onert_reshaping_kernels[] = {
      .inputs = LIST(Operand, {"input", .type = T}, {"shape", .type = I32 | I64}),
      .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_INVOKE},
                        {"shape-length", REFUSED_AT_PREPARE}),
+     .rules = LIST(
+         Rule, {"spare-bytes",
+                "A constant shape has no spare bytes, since the runtime takes them for more sizes.",
+                REFUSED_AT_PREPARE, .help = "cut the buffer to the size of its tensor"}),
      .check = broadcast_to},
     {"TILE", .types = ONLY(F32),
      .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_INVOKE}, {"type", OUT_OF_BOUNDS},
