@@ -91,8 +91,12 @@ static void shape_of(Check *c) {
 
 static void broadcast_to(Check *c) {
   expect_narrow(c, "shape");
-  if (!failed(c) && !has_dynamic_input(c)) {
-    expect_no_spare_bytes(c, tensor(c, "shape"));
+  Tensor shape = tensor(c, "shape");
+  // It counts the sizes by their bytes.
+  if (spare_bytes(shape) >= (int64_t)sizeof(int32_t) && !has_dynamic_input(c) && !failed(c)) {
+    fail(c, "shape-length",
+         SAY("{} has {} spare bytes, which onert takes for more sizes", arg(shape),
+             arg(spare_bytes(shape))));
   }
   size_by(c, "shape");
 }
@@ -203,10 +207,6 @@ const Kernel onert_reshaping_kernels[] = {
      .inputs = LIST(Operand, {"input", .type = T}, {"shape", .type = I32 | I64}),
      .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_INVOKE},
                        {"shape-length", REFUSED_AT_PREPARE}),
-     .rules = LIST(
-         Rule, {"spare-bytes",
-                "A constant shape has no spare bytes, since the runtime takes them for more sizes.",
-                REFUSED_AT_PREPARE, .help = "cut the buffer to the size of its tensor"}),
      .check = broadcast_to},
     {"TILE", .types = ONLY(F32),
      .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_INVOKE}, {"type", OUT_OF_BOUNDS},
