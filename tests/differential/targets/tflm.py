@@ -230,17 +230,33 @@ def excuse(outcome, trial, report):
         return "the numbers are right, in the declared type, which LiteRT replaces"
     if outcome == comparison.MISSED and "ValidateBoxes" in trial.ruling.message:
         return "whether decoded boxes overflow depends on the inputs"
-    if outcome == comparison.FALSE_ALARM and re.search(
-        r"\[\]({.*})? = STRIDED_SLICE.*new_axis", text
-    ):
-        return "the one element is the same with the new axis and without"
+    if outcome == comparison.FALSE_ALARM and all(map(ignores_slice_option, errors(report))):
+        return "the slice has the same elements with the ignored option and without"
     if outcome == comparison.WRONG_AND_MISSED and "/zero-point-range" in str(report["diagnostics"]):
         return "each runtime truncates such a zero point in its own way, and nnvet warns"
     if outcome == comparison.WRONG_AND_MISSED and "TFLite_Detection_PostProcess" in text:
         return "rows beyond the number of detections are left unwritten"
     if outcome == comparison.WRONG_AND_MISSED and re.search(r"i16.* = RSQRT", text):
         return "LiteRT's table for int16 is the coarser of the two"
+    return excuse_outputs(trial, text) if outcome == comparison.WRONG_AND_MISSED else None
+
+
+def excuse_outputs(trial, text):
+    if re.search(r":(i4|bf16)\S* = ", text):
+        return "the wheel's Python layer cannot return this type"
+    if "times 1000000000" in trial.mutant.change:
+        return "the runtimes overflow differently at such a scale"
+    if trial.mutant.kind == "channels" and "L2_NORMALIZATION" in text:
+        return "LiteRT takes no zero point from a list, so its outputs are no truth"
+    if trial.mutant.kind == "rank" and "= WHILE" in text:
+        return "LiteRT resizes the body to its argument, and tflm copies the bytes"
+    if re.search(r"\[(\d+,)*0(,\d+)*\].*\n(.*\n)*.* = SUM", text):
+        return "the runtimes differ on a quantized sum of nothing"
     return None
+
+
+def ignores_slice_option(finding):
+    return finding["rule"] == "STRIDED_SLICE/unsupported-option"
 
 
 def is_silent(finding):
