@@ -1,7 +1,7 @@
 """The help, the man pages and the completions, which the build makes from one table."""
 
-import functools
 import contextlib
+import functools
 import os
 import pty
 import re
