@@ -208,8 +208,7 @@ static void fill_gaps(Analysis *spare, const Document *document, const Analysis 
 
 // Such a model stores no sizes, so some of its faults show only where the open ones are followed.
 static bool has_named_inputs(const Model *model) {
-  return model->graph_count > 0 && model->dialect->dynamic_sizes == SIZES_NAMED &&
-         has_open_axis(model->graphs);
+  return model->dialect->dynamic_sizes == SIZES_NAMED && has_open_axis(model->graphs);
 }
 
 bool run_extraction(nnvet_graph *graph, const Policy *policy, const nnvet_excerpt *excerpt) {
@@ -227,7 +226,8 @@ bool run_extraction(nnvet_graph *graph, const Policy *policy, const nnvet_excerp
   Checks checks = {0};
   analyse(&checks.ordinary, document, policy, AS_DECLARED);
   fill_gaps(&checks.spare, document, &checks.ordinary);
-  bool is_sized = has_named_inputs(&checks.ordinary.revision.model);
+  bool is_sized =
+      checks.ordinary.outcome.graphs && has_named_inputs(&checks.ordinary.revision.model);
   if (is_sized) {
     analyse(&checks.sized, document, policy, SYMBOLIC_SIZES);
   }
