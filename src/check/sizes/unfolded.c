@@ -29,6 +29,10 @@ bool is_opaque_unfolded(Check *c) {
 
 bool fails_unfolded(Check *c) {
   Checker *checker = c->checker;
+  // Contents that even this visit has computed are hidden from such a tool.
+  if (checker->folds_nothing) {
+    return false;
+  }
   if (!checker->unfolded) {
     checker->unfolded = visit_unfolded(checker);
   }
