@@ -36,6 +36,7 @@ enum {
   SPANS_NODES = 1 << 10,       // it takes two nodes, of which an excerpt may have only one
   HOLDS_DECLARATION = 1 << 11, // the kernel keeps a declared shape instead of computing one
   FROM_USERS_FILE = 1 << 12,   // so `nnvet explain` does not know it
+  KERNEL_LIMIT = 1 << 13,      // it is no fault of a node that never reaches its kernel
 };
 
 // Repair names what `nnvet fix` can do about a rule. rewrite/remedies.c says when it can.

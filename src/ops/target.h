@@ -86,6 +86,8 @@ struct Target {
   const Substitute *substitutes;
 #endif
   void (*check_node)(Check *c); // runs last for each node that it has a kernel for
+  // Returns the milder rule for a KERNEL_LIMIT if the runtime may replace the node, or else NULL.
+  const char *(*excuse_kernel)(Check *c);
   void (*check_model)(Checker *checker);
   // For the manual, where `kernels` does not say it: the types for which it runs an operator, or 0.
   TypeSet (*runnable_types)(const Op *op);

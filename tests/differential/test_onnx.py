@@ -61,6 +61,8 @@ def outcome_of(operator, trial, hearing, running, fixed_twin):
         return hearing.outcome
     has_kernel = running.answer.stage != "unsupported"
     reason = excuse_for(operator, hearing, has_kernel)
+    if not reason and hearing.outcome == fixed_twin.outcome == STRICTER:
+        reason = excuse_for(operator, fixed_twin, has_kernel)
     return f"excused ({reason})" if reason else hearing.outcome
 
 

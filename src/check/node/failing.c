@@ -48,10 +48,18 @@ static bool is_excused_as_dead(const Checker *checker, const Rule *rule) {
          !(rule->traits & HOLDS_UNRUN);
 }
 
+static const Rule *applying_rule(Check *c, const char *name) {
+  const Target *target = checker_target(c->checker);
+  const Rule *rule = checked_rule(c->checker, c->fit->op, name);
+  bool may_be_excused = FULL_BUILD && target->excuse_kernel && (rule->traits & KERNEL_LIMIT);
+  const char *milder = may_be_excused ? target->excuse_kernel(c) : NULL;
+  return milder ? checked_rule(c->checker, c->fit->op, milder) : rule;
+}
+
 static void add_finding(Check *c, const char *rule, Message message, const Dispute *sides) {
   Checker *checker = c->checker;
   Finding finding = {
-      .rule = checked_rule(checker, c->fit->op, rule),
+      .rule = applying_rule(c, rule),
       .op = c->fit->op,
       .caveat = checker->caveat,
       .delegated = FULL_BUILD && c->fit->delegated,

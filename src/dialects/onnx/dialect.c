@@ -91,7 +91,7 @@ static void report_undefined(Checker *checker, const Opcode *opcode, Place place
   Arg name = arg(opcode->name);
   Arg imported = arg(opcode->version);
   if (!op || op == &onnx_call_op || op->guest) {
-    const Op *meant = lists_more_findings(checker) ? onnx_similar_op(opcode) : NULL;
+    const Op *meant = onnx_similar_op(checker, opcode);
     report(checker, "operator/undefined", place,
            SAY("{} is no operator of the standard{}{}{}", name, arg(meant ? "; did you mean " : ""),
                arg(meant ? meant->name : ""), arg(meant ? "?" : "")));

@@ -22,7 +22,8 @@ int64_t onnx_newest_opset(Text domain);
 // The standard once had such an operator on trial, and its checker still lets it pass.
 bool onnx_was_experimental(Text name);
 
-// Returns the operator that an unknown name is probably meant for, or NULL (spelling.c).
-const Op *onnx_similar_op(const Opcode *opcode);
+// Returns the operator that an unknown name is probably meant for, or NULL. The search is slow, so
+// it is left out once findings are only counted (spelling.c).
+const Op *onnx_similar_op(const Checker *checker, const Opcode *opcode);
 
 #endif

@@ -42,7 +42,16 @@ static void gather_elements(Check *c) {
   infer(c, "output", input(c, "indices"));
 }
 
+static void expect_reducible(Check *c) {
+  enum { MEAN = 5 };
+  Tensor data = tensor(c, "data");
+  if (is(attr(c, "reduction"), MEAN) && (data.type & (BOOL | STRING | C64 | C128))) {
+    fail(c, "type", SAY("{} is {}, of which there is no mean", arg(data), types(data.type)));
+  }
+}
+
 static void scatter_elements(Check *c) {
+  expect_reducible(c);
   expect_element_indices(c);
   if (!failed(c)) {
     expect_shape(c, "operand-shape", input(c, "updates"), input(c, "indices"));
@@ -75,6 +84,7 @@ static void gather_nd(Check *c) {
 }
 
 static void scatter_nd(Check *c) {
+  expect_reducible(c);
   expect_shape(c, "operand-shape", input(c, "updates"), selected_slices(c, number(0)));
   infer(c, "output", input(c, "data"));
 }

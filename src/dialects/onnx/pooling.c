@@ -1,7 +1,7 @@
 // Pools, and the operators that undo a sliding window.
 #include "dialects/onnx/shared.h"
 
-static Window window_of_pool(Check *c, Shape x) {
+Window window_of_pool(Check *c, Shape x) {
   Ints kernel = attr_ints(c, "kernel_shape");
   Dim axes = sub(rank(x), number(2));
   if (!has_attr(c, "kernel_shape")) {
@@ -35,15 +35,16 @@ static void global_pool(Check *c) {
   infer(c, "Y", with_axes_collapsed(c, x, spatial));
 }
 
-static Shape unpooled_shape(Check *c, const Window *window, Shape x) {
-  if (tensor(c, "output_shape").present) {
-    Ints stated = ints(c, tensor(c, "output_shape"));
-    expect_equal(c, "list-length", length(stated), rank(x));
-    for (int32_t axis = 0; axis < 2 && !failed(c); axis++) {
-      expect_equal(c, "value", item(stated, axis), dim(x, axis));
-    }
-    return has_all_items(stated) ? shape_of_ints(c, stated) : shape_of_rank(c, rank(x));
+static Shape stated_unpooled_shape(Check *c, Shape x) {
+  Ints stated = ints(c, tensor(c, "output_shape"));
+  expect_equal(c, "list-length", length(stated), rank(x));
+  for (int32_t axis = 0; axis < 2 && !failed(c); axis++) {
+    expect_equal(c, "value", item(stated, axis), dim(x, axis));
   }
+  return has_all_items(stated) ? shape_of_ints(c, stated) : shape_of_rank(c, rank(x));
+}
+
+Shape unpooled_shape(Check *c, const Window *window, Shape x) {
   DimList sizes = {.unknown_length = !known(window->axes)};
   append_dims(&sizes, dims_before(x, number(2)));
   for (int32_t axis = 0; axis + 2 < x.rank; axis++) {
@@ -57,7 +58,11 @@ static Shape unpooled_shape(Check *c, const Window *window, Shape x) {
 static void max_unpool(Check *c) {
   Window window = window_of_pool(c, input(c, "X"));
   Shape x = merged(c, "operand-shape", input(c, "I"), input(c, "X"));
-  Shape y = failed(c) ? unknown_shape() : unpooled_shape(c, &window, x);
+  Shape y = unknown_shape();
+  if (!failed(c)) {
+    y = tensor(c, "output_shape").present ? stated_unpooled_shape(c, x)
+                                          : unpooled_shape(c, &window, x);
+  }
   expect_items_between(c, "index", ints(c, tensor(c, "I")), number(0),
                        sub(element_count(y), number(1)));
   infer(c, "output", y);

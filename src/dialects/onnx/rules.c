@@ -101,6 +101,12 @@ const Rule onnx_rules[] = {
      "A linear model has no more coefficients than its input's features call for.",
      .severity = WARNING,
      .help = "declare the input with as many features as the model was trained on"},
+    {"tree-links",
+     "The nodes of a tree ensemble form trees: each has an id of its own, each branch and each "
+     "weight names a node that exists, and no branch leads back. A runtime may follow one that "
+     "does for ever.",
+     .help = EXPORT_AGAIN,
+     .symptom = "Unable to find node; is already there; A node cannot point to itself"},
     {"carried-type", "A loop's body takes and gives its values as the node has them.",
      .help = "insert a Cast, or correct the body's declaration"},
     {"operator/undefined",

@@ -35,4 +35,10 @@ Dim window_count(Check *c, const Window *window, int32_t axis, Dim size);
 // Gives the batch, these channels and those counts, in the order that the input has them.
 Shape windowed_shape(Check *c, const Window *window, Shape x, Dim channels);
 
+// Pools (pooling.c).
+
+Window window_of_pool(Check *c, Shape x);
+// Gives the shape that pools to `x` with no element left over.
+Shape unpooled_shape(Check *c, const Window *window, Shape x);
+
 #endif

@@ -101,16 +101,15 @@ static void report_types(Check *c, const Refusal *refusal) {
   Tensor t = cell_operand(c, &refusal->cell);
   Tensor first = cell_operand(c, refusal->row->cells);
   TypeSet taken = refusal->cell.types;
-  const char *rule = ort_limit_rule(c, "unsupported-type");
   if (checked_op(c)->guest) {
-    fail(c, rule,
+    fail(c, "unsupported-type",
          SAY("{} is {}, but here the CPU provider takes {}", arg(t), types(t.type), types(taken)));
   } else if (refusal->depth == 0 || !first.type) {
-    fail(c, rule,
+    fail(c, "unsupported-type",
          SAY("{} is {}, but in opset {} the CPU provider takes {}", arg(t), types(t.type),
              arg(opset(c)), types(taken)));
   } else {
-    fail(c, rule,
+    fail(c, "unsupported-type",
          SAY("{} is {}, but in opset {} the CPU provider takes {} where {} is {}", arg(t),
              types(t.type), arg(opset(c)), types(taken), arg(first), types(first.type)));
   }
@@ -133,11 +132,10 @@ static void report_no_kernel(Check *c, Rows rows) {
     }
   }
   Arg name = arg(opcode->op->name);
-  const char *rule = ort_limit_rule(c, "operator/unsupported");
   if (earlier == 0 && later == INT32_MAX) {
-    fail(c, rule, SAY("the CPU provider cannot run {} in any opset", name));
+    fail(c, "operator/unsupported", SAY("the CPU provider cannot run {} in any opset", name));
   } else {
-    fail(c, rule,
+    fail(c, "operator/unsupported",
          SAY("the CPU provider cannot run {} in opset {}, though it can in {}", name,
              arg(opcode->version), arg(later < INT32_MAX ? later : earlier)));
   }
@@ -219,7 +217,7 @@ static void report_lacking(Checker *checker, const Opcode *opcode, Place place) 
            SAY("the runtime defines {} in {}, but only for other providers than the CPU's", name,
                domain));
   } else if (opcode->kind == OPCODE_BUILTIN || is_ort_domain(opcode->domain)) {
-    const Op *meant = lists_more_findings(checker) ? onnx_similar_op(opcode) : NULL;
+    const Op *meant = onnx_similar_op(checker, opcode);
     report(checker, "operator/custom", place,
            SAY("the runtime has no {} in opset {} of {}{}{}{}", name, arg(opcode->version), domain,
                arg(meant ? "; did you mean " : ""), arg(meant ? meant->name : ""),

@@ -6,10 +6,20 @@
 #include "dialects/onnx/ops.h"
 #include "targets/ort/tables.h"
 
-// What its kernels refuse beyond their types (kernels.c, windows.c).
+// What its kernels refuse beyond their types (kernels/).
 
 extern const Kernel ort_kernel_limits[];
 extern const Kernel ort_window_kernels[];
+extern const Kernel ort_quantized_kernels[];
+extern const Kernel ort_attention_kernels[];
+extern const Kernel ort_ml_kernels[];
+// Reports `unsupported-option` for an attribute that the standard lets a node leave out.
+void expect_filled_attr(Check *c, const char *name);
+// Reports `unsupported-type`, where no kernel takes two types and the function's body multiplies
+// one by the other.
+void expect_one_type(Check *c, const char *name, const char *like);
+// Reports `scalar` unless each of these inputs has one element, in at most one axis.
+void expect_each_single(Check *c, const char *const *names);
 // Reports `empty-input`, for a kernel that counts its inputs and so takes an empty name for one.
 void expect_left_off(Check *c, const char *name, uint32_t position);
 
@@ -43,7 +53,7 @@ void ort_check_extension_arrival(Checker *checker, const Opcode *opcode, Place p
 // Follows the shapes that the loader goes by, after a stale declaration (stale_shapes.c).
 void ort_follow_declarations(Check *c);
 
-// Concat (joining.c).
+// Concat (kernels/joining.c).
 
 extern const Rule ort_concat_rules[];
 void ort_check_concat(Check *c);

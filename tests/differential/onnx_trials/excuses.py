@@ -29,10 +29,6 @@ MISSES = {
         # It counts the classes by the intercepts, which are optional.
         r"^LinearClassifier check: .*differ in dimension 1: \(0\)",
     ],
-    "the runtime takes one element in at most one axis": [
-        "^(MatMulInteger|QLinearMatMul) .*(scalar or 1D tensor|IsBQuantParamSupported)",
-        "^(ConvInteger|QLinearConv) .*(IsScalarOr1ElementVector|IsValidQuantParam)",
-    ],
     "the fault is in a function body that the runtime inlines": [
         r"^Attention unsupported: .*Pad\(",
         "^(CausalConvWithState|Range) unsupported",
@@ -40,34 +36,11 @@ MISSES = {
         "^MeanVarianceNormalization .*for a Constant node",
         "^Range .*number of inferred and declared dimensions",
     ],
-    "the runtime refuses an empty tensor or image": [
-        "^AffineGrid .*must be positive",
-        "^ReduceM(ax|in) .*empty set",
-        "^CastMap .*max_map must be > 0",
-    ],
-    "no rule computes with these floats": [
-        "^MelWeightMatrix .*out of range",
+    "the kernel takes an allowzero other than 1 for 0, and the checker for 1": [
+        r"^Reshape run: .*Input shape:\{0,"
     ],
     "the optimizer may drop a Cast to the same type": [
         "^Cast(Like)? load: .*saturate is only used"
-    ],
-    "no rule follows the links of a tree": [
-        "^TreeEnsemble.*(tree_ensemble_(common|attribute)|narrowing_error)"
-    ],
-    "no rule has this limit of the kernel": [
-        "^Attention run: .*inconsistent (total|q)_sequence_length",
-        "^BatchNormalization run: .*NumDimensions",
-        "^Attention run: .*nonpad_kv_seqlen_data",
-        "^ConvTranspose run: .*(Explicit output_shape|must be less than max)",
-        "^LabelEncoder load: .*No attribute with this name",
-        "^(Average|Max)Pool run: .*padding values must be non-negative",
-        "^MaxUnpool run: .*smaller than minimum",
-        r"^Reshape run: .*Input shape:\{0,",
-        "^Resize run: .*Tensor type mismatch",
-        "^STFT run: .*must be >= 0",
-        "^TfIdfVectorizer load: .*PopulateGrams",
-        "^SVM.*(expected feature_count|support_vectors must not be empty)",
-        "^Scatter(Elements|ND) run: .*(bool|string) data type",
     ],
 }
 
@@ -88,6 +61,7 @@ FAULTS = {
         "^(Attention|GRU|LSTM|RNN)/attr: (softmax_precision|qk_matmul_output_mode|clip)",
         "^Range/attr: stash_type",
         "^ReverseSequence/attr",
+        "^TreeEnsemble/attr: .* of nodes_modes",
         "^RMSNormalization/attr: stash_type",
         "^RotaryEmbedding/heads: .* even",
     ],
@@ -96,7 +70,7 @@ FAULTS = {
         "^(NegativeLogLikelihood|SoftmaxCrossEntropy)Loss/(operand|parameter)-shape",
         "^(Attention|PRelu)/broadcast",
         "^GatherND/operand-shape",
-        r"^Attention/operand-shape: [KV]\[0\]",
+        r"^Attention/operand-shape: [KV]\[[01]\]",
     ],
     "an open size is taken to be at least 1": [
         r"^Reshape/element-count: shape is \[[\d,]*\b0\b.* data \[.*[a-z]",

@@ -137,6 +137,10 @@ static void zip_map(Check *c) {
 static const Operand features_row[] = {{"X", ML_NUMBERS, .rank = BETWEEN(1, 2)}, {0}};
 const Operand classifier_results[] = {{"Y", I64 | STRING}, {"Z", F32}, {0}};
 
+Dim count_labels(Check *c, const char *integers) {
+  return entries(c, is_set(entries(c, integers)) ? integers : "classlabels_strings");
+}
+
 Dim infer_labels(Check *c, const char *integers) {
   const char *labels = one_attribute_of(c, WORDS(integers, "classlabels_strings"));
   infer_element(c, tensor(c, "Y"), labels ? attr_tensor(c, labels).type : 0);

@@ -23,6 +23,10 @@ static void expect_numbers(Check *c, const char *list, const char *as_tensor, Di
   }
 }
 
+static const char *const branch_modes[] = {"BRANCH_LEQ", "BRANCH_LT",  "BRANCH_GTE",    "BRANCH_GT",
+                                           "BRANCH_EQ",  "BRANCH_NEQ", "BRANCH_MEMBER", NULL};
+enum { BRANCH_MEMBER = COUNT_OF(branch_modes) - 2 };
+
 static void expect_old_nodes(Check *c) {
   Ints features = attr_ints(c, "nodes_featureids");
   Dim last = sub(dim(input(c, "X"), -1), number(1));
@@ -33,7 +37,7 @@ static void expect_old_nodes(Check *c) {
   }
   for (int64_t i = 0; i < features.count && !failed(c); i++) {
     Text mode = attr_text_at(c, "nodes_modes", i);
-    if (text_starts_with(mode, "BRANCH_")) {
+    if (text_is_one_of(mode, branch_modes)) {
       expect_between(c, "index", item(features, i), number(0), last);
     } else if (mode.chars && !text_is(mode, "LEAF")) {
       fail(c, "attr", SAY("nodes_modes has {}, expected LEAF or a BRANCH mode", arg(mode)));
@@ -50,6 +54,9 @@ static void classify(Check *c) {
                    length(attr_ints(c, "class_ids")));
   }
   expect_items_between(c, "index", attr_ints(c, "class_ids"), number(0), sub(classes, number(1)));
+  if (!failed(c)) {
+    follow_old_trees(c, "class_treeids", "class_nodeids");
+  }
   infer(c, "Z", SHAPE(c, samples_of(input(c, "X")), classes));
 }
 
@@ -67,6 +74,9 @@ static void regress(Check *c) {
                    length(attr_ints(c, "target_ids")));
   }
   infer(c, "Y", SHAPE(c, samples_of(input(c, "X")), expect_targets(c, "target_ids")));
+  if (!failed(c)) {
+    follow_old_trees(c, "target_treeids", "target_nodeids");
+  }
 }
 
 static void expect_vector_attribute(Check *c, const char *name, TypeSet type, Dim count) {
@@ -90,6 +100,34 @@ static void expect_branches(Check *c, const char *ids, const char *leaf_flags, D
   }
 }
 
+// membership_values has a set for each node that tests one, in order, with a NaN after each.
+static void expect_modes(Check *c) {
+  Array modes = stored_numbers(c, attr_tensor(c, "nodes_modes"));
+  Tensor given = attr_tensor(c, "membership_values");
+  Array members = stored_numbers(c, given);
+  bool knows_members = !given.present || is(element_count(given.shape), members.count);
+  uint32_t next = 0;
+  for (uint32_t i = 0; i < modes.count && !failed(c); i++) {
+    int64_t mode = array_integer(modes, i);
+    if (mode > BRANCH_MEMBER) {
+      fail(c, "attr",
+           SAY("element {} of nodes_modes is {}, expected 0 to {}", arg(i), arg(mode),
+               arg(BRANCH_MEMBER)));
+    }
+    if (mode != BRANCH_MEMBER || !knows_members) {
+      continue;
+    }
+    uint32_t first = next;
+    while (next < members.count && real_known(array_number(members, next))) {
+      next++;
+    }
+    if (next++ == first) {
+      fail(c, "list-length",
+           SAY("membership_values has no member for the tree node at position {}", arg(i)));
+    }
+  }
+}
+
 static void ensemble(Check *c) {
   Tensor x = tensor(c, "X");
   Ints features = attr_ints(c, "nodes_featureids");
@@ -110,6 +148,10 @@ static void ensemble(Check *c) {
   expect_branches(c, "nodes_truenodeids", "nodes_trueleafs", nodes, leaves);
   expect_branches(c, "nodes_falsenodeids", "nodes_falseleafs", nodes, leaves);
   infer(c, "Y", SHAPE(c, dim(x.shape, 0), expect_targets(c, "leaf_targetids")));
+  if (!failed(c)) {
+    expect_modes(c);
+    follow_trees(c);
+  }
 }
 
 // clang-format off

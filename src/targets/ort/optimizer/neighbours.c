@@ -205,8 +205,8 @@ const Value *single_constant(const Scan *scan, const Node *node, uint32_t positi
   return value && is(element_count(value_shape(value)), 1) ? value : NULL;
 }
 
-double single_number(const Scan *scan, const Node *node, uint32_t position) {
-  const Value *value = single_constant(scan, node, position);
+double first_number(const Scan *scan, const Node *node, uint32_t position) {
+  const Value *value = constant_at(scan, node, position);
   if (!value || !value->data || value->sparsity ||
       !(type_of_element(value->element) & DECODED_TYPES) ||
       value->data_size < (uint64_t)bytes_of_elements(value->element, 1)) {
@@ -214,4 +214,9 @@ double single_number(const Scan *scan, const Node *node, uint32_t position) {
   }
   const uint8_t *bytes = value_bytes(checker_model(scan->checker), value);
   return bytes ? array_number((Array){bytes, 1, value->element}, 0) : unknown_real();
+}
+
+double single_number(const Scan *scan, const Node *node, uint32_t position) {
+  return single_constant(scan, node, position) ? first_number(scan, node, position)
+                                               : unknown_real();
 }

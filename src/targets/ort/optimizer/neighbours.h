@@ -57,5 +57,7 @@ const Value *constant_at(const Scan *scan, const Node *node, uint32_t position);
 const Value *single_constant(const Scan *scan, const Node *node, uint32_t position);
 // Reads that element, or gives NaN.
 double single_number(const Scan *scan, const Node *node, uint32_t position);
+// Reads the first element of a constant of any size, or gives NaN.
+double first_number(const Scan *scan, const Node *node, uint32_t position);
 
 #endif

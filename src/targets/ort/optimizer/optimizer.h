@@ -12,8 +12,7 @@ void ort_check_fusions(Check *c);
 // Does the same for QuantizeLinear and DequantizeLinear (quantized_groups.c).
 void ort_check_quantized(Checker *checker);
 
-// Returns the rule for a node that its kernel refuses: `rule`, or a warning if the optimizer may
-// replace the node first (replaced.c).
-const char *ort_limit_rule(Check *c, const char *rule);
+// Is the target's `excuse_kernel` (replaced.c).
+const char *ort_excuse_kernel(Check *c);
 
 #endif

@@ -46,6 +46,15 @@ static bool has_uniform_inputs(const Scan *scan, const Node *node, TypeSet type)
   return true;
 }
 
+// The quantized convolution takes its bias in the scale of the products, to within a hundredth.
+static bool has_foreign_bias_scale(const Scan *scan, const Node *node) {
+  enum { FILTER = 1, BIAS };
+  double product = first_number(scan, dequantizer_at(scan, node, 0), SCALE) *
+                   first_number(scan, dequantizer_at(scan, node, FILTER), SCALE);
+  double ratio = first_number(scan, dequantizer_at(scan, node, BIAS), SCALE) / product;
+  return is_operator(node, "Conv") && (ratio < 0.99 || ratio > 1.01);
+}
+
 bool is_joined_group(const Scan *scan, const Node *node, const Node *after) {
   const Node *before = dequantizer_at(scan, node, 0);
   if (!is_operator(after, "QuantizeLinear") || !before) {
@@ -60,7 +69,8 @@ bool is_joined_group(const Scan *scan, const Node *node, const Node *after) {
     return false;
   }
   if (is_product(node)) {
-    return type == U8 && (quantized_type(scan, dequantizer_at(scan, node, 1)) & (I8 | U8 | I32));
+    return type == U8 && (quantized_type(scan, dequantizer_at(scan, node, 1)) & (I8 | U8 | I32)) &&
+           !has_foreign_bias_scale(scan, node);
   }
   return is_uniform(node) && has_uniform_inputs(scan, node, type);
 }
@@ -137,9 +147,8 @@ static bool may_average_everything(const Node *pool) {
 }
 
 // A scale of 0 survives the merging of two pairs.
-static bool keeps_bad_scale(const Scan *scan, Group group) {
-  double first = single_number(scan, group.before, SCALE);
-  return first * single_number(scan, group.after, SCALE) == 0 ||
+static bool keeps_bad_scale(const Scan *scan, Group group, double first, double last) {
+  return first * last == 0 ||
          (first < 0 ? keeps_first_parameters(scan, group) : keeps_last_parameters(scan, group));
 }
 
@@ -153,7 +162,7 @@ void check_mean_scales(Check *c, const Scan *scan) {
   double last = single_number(scan, group.after, SCALE);
   if (first * last <= 0 && has_f32_scales(scan, group) && ort_optimizes(c) &&
       only_reader(scan, pool) && is_joined_group(scan, pool, group.after) &&
-      keeps_bad_scale(scan, group) &&
+      keeps_bad_scale(scan, group, first, last) &&
       violated(c, "optimizer/pool-scale",
                is_not_equal(elements_after(input_at(c, 0).shape, number(1)), number(1)))) {
     fail(c, "optimizer/pool-scale",

@@ -51,6 +51,14 @@ static bool may_be_replaced(const Scan *scan, const Node *node) {
     return starts_quantized_group(scan, node) ||
            is_requantized(scan, producer_at(scan, start, 0), start);
   }
+  if (is_any_operator(node, WORDS("MaxPool", "AveragePool"))) {
+    return is_joined_group(scan, node, only_reader(scan, node));
+  }
+  if (is_operator(node, "BatchNormalization")) {
+    return sets_attribute(node, "spatial") &&
+           is_any_operator(producer_at(scan, node, 0),
+                           WORDS("Conv", "MatMul", "Reshape", "Transpose", "Identity", "Dropout"));
+  }
   if (is_operator(node, "Cast")) {
     return feeder(scan, node, "MatMulInteger") && is_operator(only_reader(scan, node), "Mul");
   }
@@ -60,10 +68,10 @@ static bool may_be_replaced(const Scan *scan, const Node *node) {
   return is_operator(node, "Squeeze") && follows_transposition(scan, node);
 }
 
-const char *ort_limit_rule(Check *c, const char *rule) {
+const char *ort_excuse_kernel(Check *c) {
   Scan scan = scan_around(c);
   const Node *node = checked_node(c);
   bool may_run_anyway = is_sound_so_far(scan.checker, scan.index) &&
                         (is_only_measured(&scan, node) || may_be_replaced(&scan, node));
-  return may_run_anyway ? "replaced-kernel" : rule;
+  return may_run_anyway ? "replaced-kernel" : NULL;
 }

@@ -1,4 +1,4 @@
-// What the CPU provider's kernels refuse or forgive, apart from their types.
+// What the CPU provider's kernels of no special family refuse or forgive, apart from their types.
 #include "targets/ort/optimizer/optimizer.h"
 #include "targets/ort/ort.h"
 
@@ -11,22 +11,13 @@ static void check_searched_axis(Check *c) {
   }
 }
 
-// The standard lets a node leave these out.
-static void expect_filled_attr(Check *c, const char *name) {
+void expect_filled_attr(Check *c, const char *name) {
   if (!failed(c) && (!has_attr(c, name) || is(element_count(attr_tensor(c, name).shape), 0))) {
     fail(c, "unsupported-option", SAY("{} is left out, but the kernel needs it", arg(name)));
   }
 }
 
 static void check_pattern(Check *c) { expect_filled_attr(c, "pattern"); }
-static void check_intercepts(Check *c) { expect_filled_attr(c, "intercepts"); }
-static void check_coefficients(Check *c) { expect_filled_attr(c, "coefficients"); }
-static void check_targets(Check *c) { expect_filled_attr(c, "n_targets"); }
-
-static void check_support_vectors(Check *c) {
-  expect_filled_attr(c, "rho");
-  expect_filled_attr(c, "kernel_params");
-}
 
 static void check_recurrent(Check *c) {
   if (!failed(c) && is_set(attr(c, "layout"))) {
@@ -47,24 +38,11 @@ static void check_rnn(Check *c) {
   }
 }
 
-// The standard allows one for each row or channel.
-static void expect_each_single(Check *c, const char *const *names) {
-  for (; *names && !failed(c); names++) {
-    expect_single(c, tensor(c, *names));
-  }
-}
-
-static void check_integer_product(Check *c) { expect_each_single(c, WORDS("a_zero_point")); }
-
-static void check_quantized_product(Check *c) {
-  expect_each_single(c, WORDS("a_scale", "a_zero_point", "y_scale", "y_zero_point"));
-}
-
 static void check_saturation(Check *c) {
   TypeSet to = result_at(c, 0).type;
   if (!failed(c) && is(attr(c, "saturate"), 0) &&
       (to & ~(FLOAT8S | F8E8M0 | input_at(c, 0).type))) {
-    fail(c, ort_limit_rule(c, "unsupported-option"),
+    fail(c, "unsupported-option",
          SAY("saturate is 0, which needs a float of 8 bits and not {}", types(to)));
   }
 }
@@ -87,7 +65,9 @@ static void check_scatter(Check *c) {
   Dim reduction = attr(c, "reduction");
   bool lacks_f16 =
       is_between(reduction, ADD, MUL) || text_is(checked_node(c)->opcode->name, "ScatterND");
-  if (!failed(c) && is_set(reduction) && (data.type & (lacks_f16 ? F16 | BF16 : BF16))) {
+  TypeSet lacking = BF16 | (lacks_f16 ? F16 : 0) | (is(reduction, ADD) ? 0 : STRING) |
+                    (is_between(reduction, ADD, MUL) ? 0 : BOOL);
+  if (!failed(c) && is_set(reduction) && (data.type & lacking)) {
     fail(c, "unsupported-type",
          SAY("{} is {}, for which the kernel lacks this reduction", arg(data), types(data.type)));
   }
@@ -103,12 +83,42 @@ static void check_squeeze(Check *c) {
   Dim axes = rank(input(c, "axes"));
   expect_left_off(c, "axes", 1);
   if (is(axes, 0) && !failed(c)) {
-    expect_equal(c, ort_limit_rule(c, "unsupported-rank"), axes, number(1));
+    expect_equal(c, "unsupported-rank", axes, number(1));
   }
 }
 
 static void check_transform(Check *c) { expect_left_off(c, "axis", 2); }
 static void check_bias(Check *c) { expect_left_off(c, "B", 2); }
+
+static void check_frames(Check *c) {
+  if (!failed(c) && !tensor(c, "window").present && !tensor(c, "frame_length").present) {
+    fail(c, "unsupported-option", SAY("the node has neither window nor frame_length"));
+  }
+}
+
+static void expect_edge_in_spectrum(Check *c, const char *name) {
+  Dim points = item(ints(c, tensor(c, "dft_length")), 0);
+  double rate = real_item(c, tensor(c, "sample_rate"), 0);
+  double hertz = real_item(c, tensor(c, name), 0);
+  double bin = (real_of(points) + 1) * hertz / rate;
+  if (!failed(c) && (bin < 0 || bin >= real_of(real_spectrum_bins(points)))) {
+    fail(c, "value",
+         SAY("{} is {}, expected 0 to half of sample_rate, {}", arg(name), arg(hertz),
+             arg(rate / 2)));
+  }
+}
+
+static void check_mel_edges(Check *c) {
+  expect_edge_in_spectrum(c, "lower_edge_hertz");
+  expect_edge_in_spectrum(c, "upper_edge_hertz");
+}
+
+static void check_grid_size(Check *c) {
+  Ints sizes = ints(c, tensor(c, "size"));
+  for (int64_t axis = 2; axis < sizes.count && !failed(c); axis++) {
+    expect_at_least(c, "value", item(sizes, axis), number(1));
+  }
+}
 
 static void check_pad(Check *c) {
   enum { CONSTANT_MODE, REFLECT };
@@ -138,8 +148,7 @@ static void check_pad(Check *c) {
   }
 }
 
-// No kernel takes two types, and the function's body multiplies one by the other.
-static void expect_one_type(Check *c, const char *name, const char *like) {
+void expect_one_type(Check *c, const char *name, const char *like) {
   Tensor t = tensor(c, name);
   Tensor first = tensor(c, like);
   if (!failed(c) && t.type && first.type && t.type != first.type) {
@@ -157,35 +166,6 @@ static void check_early_half(Check *c) {
   if (!failed(c) && x.type == F16 && opset(c) < FIRST_NUMBERED_CAST) {
     fail(c, "unsupported-type",
          SAY("{} is f16, which needs opset {}", arg(x), arg(FIRST_NUMBERED_CAST)));
-  }
-}
-
-// The operator's body hides a key by adding minus infinity, which it casts to the mask's type. That
-// gives 0 in a narrow or an unsigned one, and in a wide one two of them add up to 0.
-static void expect_mask_to_hide(Check *c, bool has_window) {
-  Tensor mask = tensor(c, "attn_mask");
-  int hiders = is_set(attr(c, "is_causal")) + tensor(c, "nonpad_kv_seqlen").present + has_window;
-  if ((mask.type & INTEGER_TYPES) && hiders >= (mask.type & (I32 | I64) ? 2 : 1) && !failed(c)) {
-    fail(c, "integer-mask",
-         SAY("{} is {}, so the keys that the node should hide stay visible", arg(mask),
-             types(mask.type)));
-  }
-}
-
-static void check_attention(Check *c) {
-  enum { FIRST_INLINED_OPSET = 25 };
-  expect_one_type(c, "V", "Q");
-  expect_mask_to_hide(c, opset(c) >= FIRST_INLINED_OPSET && has_attr(c, "left_window_size"));
-  if (opset(c) >= FIRST_INLINED_OPSET || tensor(c, "Q").type == F64) {
-    return;
-  }
-  expect_between(c, "unsupported-rank", rank(input(c, "attn_mask")), number(2), number(4));
-  expect_equal(c, "broadcast", dim(input(c, "attn_mask"), -2), dim(input(c, "Q"), -2));
-  expect_positive(c, "unsupported-option", "scale");
-  if (!failed(c) && tensor(c, "past_key").present &&
-      !(tensor(c, "present_key").present && tensor(c, "present_value").present)) {
-    fail(c, "unsupported-option",
-         SAY("the node has past_key, but not both present_key and present_value"));
   }
 }
 
@@ -232,6 +212,15 @@ static void expect_empty_axes_kept(Check *c) {
   }
 }
 
+// Only the code for antialiasing, and that for channels that come last, takes integers.
+static bool has_float_only_cubic(Check *c) {
+  Shape x = input(c, "X");
+  Shape y = tensor(c, "Y").shape;
+  bool has_channels_first = x.rank == 2 || (may_keep_axis(c, 1) && equal(dim(x, 1), dim(y, 1)));
+  return is(attr(c, "mode"), CUBIC) && is(attr(c, "antialias"), 0) && has_channels_first &&
+         shapes_differ(x, y);
+}
+
 static void check_resize(Check *c) {
   expect_empty_axes_kept(c);
   Dim mode = attr(c, "mode");
@@ -252,6 +241,10 @@ static void check_resize(Check *c) {
     fail(c, "interpolated-axes",
          SAY("{} is {}, which the kernel cannot interpolate to {}", owner_of(x), arg(x),
              arg(tensor(c, "Y").shape)));
+  } else if ((tensor(c, "X").type & INTEGER_TYPES) && has_float_only_cubic(c)) {
+    fail(c, "unsupported-type",
+         SAY("{} is {}, for which the mode cubic needs antialias", owner_of(x),
+             types(tensor(c, "X").type)));
   }
 }
 
@@ -278,38 +271,6 @@ static void check_unique_slices(Check *c) {
   }
 }
 
-// The kernel makes one row of a vector.
-static void infer_feature_row(Check *c) {
-  if (input(c, "X").rank == 1) {
-    infer(c, "Z", SHAPE(c, number(1), element_count(input(c, "Y"))));
-  }
-}
-
-static void check_blocks(Check *c) {
-  Shape scale = input_at(c, 1).shape;
-  if (!failed(c) && is_set(attr(c, "block_size")) && scale.rank <= 1 &&
-      is(element_count(scale), 1)) {
-    fail(c, ort_limit_rule(c, "unsupported-option"),
-         SAY("block_size is set, but {} has one element", owner_of(scale)));
-  }
-  // The kernel takes no matrix for one number.
-  for (uint32_t i = 1; i < input_count(c) && is(attr(c, "block_size"), 0) && !failed(c); i++) {
-    Dim axes = rank(input_at(c, i).shape);
-    if (less(number(1), axes)) {
-      expect_at_most(c, ort_limit_rule(c, "unsupported-rank"), axes, number(1));
-    }
-  }
-}
-
-static void check_quantization(Check *c) {
-  check_blocks(c);
-  TypeSet precision = attr_type(c, "precision");
-  if (!failed(c) && (precision & ~(F32 | F16))) {
-    fail(c, ort_limit_rule(c, "unsupported-option"),
-         SAY("precision is {}, expected {}", types(precision), types(F32 | F16)));
-  }
-}
-
 // The loader follows the checker, which takes any number but 0 for set. The kernel takes only 1.
 static void check_reduction(Check *c) {
   Dim flag = attr(c, "noop_with_empty_axes");
@@ -324,6 +285,17 @@ static void check_reduction(Check *c) {
   infer(c, "reduced",
         is(attr(c, "keepdims"), 1) ? with_axes_collapsed(c, input(c, "data"), all)
                                    : scalar_shape());
+}
+
+static void check_extremum(Check *c) {
+  check_reduction(c);
+  Tensor data = tensor(c, "data");
+  Dim is_defined = either_true(is_not_equal(element_count(data.shape), number(0)),
+                               is_zero(element_count(tensor(c, "reduced").shape)));
+  if (data.type == BOOL && !failed(c) && violated(c, "operand-shape", is_defined)) {
+    fail(c, "operand-shape",
+         SAY("{} is {}, and the kernel reduces no empty set of bool", arg(data), arg(data.shape)));
+  }
 }
 
 // Once the optimizer has folded all three, the loader takes only scalars.
@@ -366,12 +338,14 @@ static void check_sequence_split(Check *c) {
   }
 }
 
-// The kernel takes the second axis for the features.
-static void check_scaler(Check *c) {
-  Shape x = input(c, "X");
-  Dim count = length(attr_ints(c, "scale"));
-  if (!failed(c) && x.rank > 2 && !is(count, 1)) {
-    expect_equal(c, "list-length", count, dim(x, 1));
+// Exporters have cleared spatial by mistake, and the kernel believes it.
+static void check_spatial_statistics(Check *c) {
+  Dim spatial = attr(c, "spatial");
+  if (!failed(c) && has_attr(c, "spatial") && differ(spatial, number(1)) &&
+      input(c, "X").rank > 2 && input(c, "scale").rank == 1) {
+    fail(c, "unsupported-option",
+         SAY("{} is {}, expected 1 since scale has one number for each channel", name_of(spatial),
+             arg(spatial)));
   }
 }
 
@@ -427,12 +401,8 @@ const Kernel ort_kernel_limits[] = {
     {"LSTM", .demands = single_precision, .overrides = fails_late, .check = check_recurrent},
     {"LRN", .demands = LIST(Operand, {"X", .rank = EXACTLY(4)}),
      .check = check_response_normalization},
-    {"Resize", .check = check_resize},
+    {"Resize", .overrides = fails_late, .check = check_resize},
     {"GridSample", .demands = LIST(Operand, {"X", .rank = BETWEEN(4, 5)}), .check = check_sampling},
-    {"QuantizeLinear", .check = check_quantization},
-    {"DequantizeLinear", .check = check_blocks},
-    {"MatMulInteger", .check = check_integer_product},
-    {"QLinearMatMul", .check = check_quantized_product},
     {"Cast", .check = check_saturation},
     {"CastLike", .check = check_saturation},
     {"Clip", .demands = LIST(Operand, {"min", .rank = AT_MOST(1)}, {"max", .rank = AT_MOST(1)}),
@@ -442,14 +412,17 @@ const Kernel ort_kernel_limits[] = {
      .overrides = LIST(Override, {"pad-size", REFUSED_AT_INVOKE, .help = "pad in several steps"}),
      .check = check_pad},
     {"DFT", .check = check_transform},
+    {"STFT", .overrides = late_option, .check = check_frames},
+    {"MelWeightMatrix", .check = check_mel_edges},
+    {"AffineGrid", .check = check_grid_size},
     {"ScatterElements", .overrides = fails_late, .check = check_scatter},
     {"ScatterND", .overrides = fails_late, .check = check_scatter},
     {"ReduceL1", .check = check_reduction},
     {"ReduceL2", .check = check_reduction},
     {"ReduceLogSumExp", .check = check_reduction},
-    {"ReduceMax", .check = check_reduction},
+    {"ReduceMax", .check = check_extremum},
     {"ReduceMean", .check = check_reduction},
-    {"ReduceMin", .check = check_reduction},
+    {"ReduceMin", .check = check_extremum},
     {"ReduceProd", .check = check_reduction},
     {"ReduceSum", .check = check_reduction},
     {"ReduceSumSquare", .check = check_reduction},
@@ -462,30 +435,21 @@ const Kernel ort_kernel_limits[] = {
     {"RoiAlign", .attrs = LIST(Attr, {"output_height", AT_LEAST(0)}, {"output_width", AT_LEAST(0)},
                                {"sampling_ratio", AT_LEAST(0)})},
     {"SplitToSequence", .overrides = late_option, .check = check_sequence_split},
-    {"Scaler", .demands = LIST(Operand, {"X", .rank = AT_LEAST(1)}), .check = check_scaler},
-    {"ArrayFeatureExtractor", .check = infer_feature_row},
     {"Unique",
      .rules = LIST(Rule, {"empty-slices", "No size after the axis is the first that is 0.", CRASHES,
                           .help = "check the slices and crops before this node"}),
      .check = check_unique_slices},
     {"RegexFullMatch", .check = check_pattern},
-    {"LinearClassifier", .check = check_intercepts},
-    {"LinearRegressor", .check = check_coefficients},
-    {"SVMClassifier", .check = check_support_vectors},
-    {"SVMRegressor", .check = check_support_vectors},
-    {"TreeEnsembleRegressor", .check = check_targets},
     // Their function bodies hold only for these types.
-    {"Attention", .demands = LIST(Operand, {"Q", FLOATS}, {"V", FLOATS}),
-     .rules = LIST(Rule, {"integer-mask",
-                          "A mask of integers does not come with is_causal, a window or "
-                          "nonpad_kv_seqlen, which the runtime then ignores.",
-                          WRONG_RESULTS, WARNING, .help = "cast the mask to the type of Q"}),
-     .check = check_attention},
     {"CausalConvWithState", .demands = LIST(Operand, {"input", FLOATS})},
     {"CenterCropPad",
      .demands = LIST(Operand, {"input_data", FLOATS | WIDE_INTS | I8 | U8 | BOOL}, {"shape", I64})},
     {"MeanVarianceNormalization", .demands = LIST(Operand, {"X", F32}), .overrides = late_option,
      .check = check_normalized_axes},
+    {"BatchNormalization",
+     .overrides =
+         LIST(Override, {"unsupported-option", REFUSED_AT_INVOKE, .help = "remove spatial"}),
+     .check = check_spatial_statistics},
     {"GroupNormalization", .check = check_stash_type},
     {"ReduceLogSum", .demands = LIST(Operand, {"data", ANY_TYPE & ~(U32 | U64)}),
      .check = check_reduction},
@@ -495,7 +459,6 @@ const Kernel ort_kernel_limits[] = {
     {"SpaceToDepth", .demands = real_input},
     {"RMSNormalization", .demands = LIST(Operand, {"X", FLOATS}), .check = check_rms_normalization},
     {"SoftmaxCrossEntropyLoss", .demands = LIST(Operand, {"input", FLOATS})},
-    {"RotaryEmbedding", .demands = LIST(Operand, {"X", FLOATS})},
     {"LayerNormalization", .check = check_bias},
     // The loader makes an initializer of the first attribute, without asking the schema.
     {"Constant",

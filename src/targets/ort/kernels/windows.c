@@ -97,15 +97,50 @@ static void check_pool_limits(Check *c) {
   }
 }
 
+// Whether the pool goes to the vector kernel for f32, and not to the plain one or that for blocks.
+static bool takes_vector_kernel(Check *c, Dim is_blocked) {
+  enum { FIRST_PLAIN_AVERAGE = 19 };
+  Ints dilations = attr_ints(c, "dilations");
+  bool is_plain = result_count(c) > 1 || (text_is(checked_node(c)->opcode->name, "AveragePool")
+                                              ? opset(c) >= FIRST_PLAIN_AVERAGE
+                                              : is_set(attr(c, "storage_order")));
+  for (int64_t i = 0; i < dilations.count; i++) {
+    is_plain |= !is(item(dilations, i), 1);
+  }
+  return !is_plain && is(is_blocked, 0);
+}
+
+static void check_negative_padding(Check *c) {
+  Shape x = input(c, "X");
+  for (int32_t axis = 2; axis < x.rank && !failed(c); axis++) {
+    Dim kernel = item(attr_ints(c, "kernel_shape"), axis - 2);
+    Dim stride = item_or(attr_ints(c, "strides"), axis - 2, 1);
+    Dim covered = window_cover(ceil_quotient(dim(x, axis), stride), kernel, stride);
+    if (less(kernel, stride) &&
+        violated(c, "negative-padding", is_at_most(dim(x, axis), covered))) {
+      fail(c, "negative-padding",
+           SAY("{} is {}, of which the windows cover only {}", name_of(dim(x, axis)),
+               arg(dim(x, axis)), arg(covered)));
+    }
+  }
+}
+
 // The optimizer puts such a pool on blocks of channels, whose kernel divides by the height.
 static void check_blocked_pool(Check *c) {
   enum { IMAGE_RANK = 4, SMALLEST_BLOCK = 8 };
   check_pool_limits(c);
   Tensor x = tensor(c, "X");
-  if (x.type != F32 || x.shape.rank != IMAGE_RANK || result_count(c) > 1 || !ort_optimizes(c)) {
+  if (x.type != F32 || !ort_is_newest(checker_of(c))) {
     return;
   }
-  Dim is_blocked = is_multiple(dim(x.shape, 1), number(SMALLEST_BLOCK));
+  Dim is_blocked =
+      x.shape.rank == IMAGE_RANK ? is_multiple(dim(x.shape, 1), number(SMALLEST_BLOCK)) : number(0);
+  if (is_same_padding(attr(c, "auto_pad")) && takes_vector_kernel(c, is_blocked)) {
+    check_negative_padding(c);
+  }
+  if (is(is_blocked, 0) || !ranked(x.shape) || result_count(c) > 1 || !ort_optimizes(c)) {
+    return;
+  }
   Dim has_rows = is_not_equal(dim(tensor(c, "Y").shape, 2), number(0));
   if (violated(c, "empty-pool", either_true(is_false(is_blocked), has_rows))) {
     fail(c, "empty-pool",
@@ -146,14 +181,29 @@ static void check_transposed(Check *c) {
 
 static void check_integer_convolution(Check *c) {
   check_filter(c);
-  if (!failed(c)) {
-    expect_single(c, tensor(c, "w_zero_point"));
-  }
+  expect_each_single(c, WORDS("x_zero_point", "w_zero_point"));
+}
+
+static void check_quantized_filter(Check *c) {
+  check_filter(c);
+  expect_each_single(c, WORDS("x_scale", "x_zero_point", "y_scale", "y_zero_point"));
+  expect_rank(c, input(c, "w_scale"), 0, 1);
+  expect_rank(c, input(c, "w_zero_point"), 0, 1);
 }
 
 static void check_unpool(Check *c) {
   check_pool_pads(c);
   expect_left_off(c, "output_shape", 2);
+  if (failed(c) || !tensor(c, "output_shape").present) {
+    return;
+  }
+  Window window = window_of_pool(c, input(c, "X"));
+  Shape least = unpooled_shape(c, &window, input(c, "X"));
+  Shape y = result_at(c, 0).shape;
+  if (violated(c, "value", is_at_most(element_count(least), element_count(y)))) {
+    fail(c, "value",
+         SAY("output_shape is {}, expected at least as many elements as {}", arg(y), arg(least)));
+  }
 }
 
 static const Operand pooled_ranks[] = {{"X", .rank = BETWEEN(3, 5)}, {0}};
@@ -183,6 +233,6 @@ const Kernel ort_window_kernels[] = {
     {"ConvTranspose", .overrides = LIST(Override, {"unsupported-option", REFUSED_AT_INVOKE}),
      .check = check_transposed},
     {"ConvInteger", .check = check_integer_convolution},
-    {"QLinearConv", .check = check_filter},
+    {"QLinearConv", .check = check_quantized_filter},
     {0},
 };
