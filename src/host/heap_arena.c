@@ -8,6 +8,10 @@
 
 enum { FIRST_BLOCK_SIZE = 16 << 10, LARGEST_BLOCK_SIZE = 4 << 20, HUGE_PAGE_SIZE = 2 << 20 };
 
+// glibc returns freed memory to the system once it is twice the largest block. With doubling that
+// happens after each check, and the next spends a third of its time on page faults.
+enum { GROWTH = 4 };
+
 struct Block {
   Block *previous;
   _Alignas(ARENA_ALIGNMENT) uint8_t bytes[];
@@ -42,7 +46,7 @@ static bool grow(Arena *arena, size_t needed) {
   arena->next = block->bytes;
   arena->left = size;
   if (self->next_size < LARGEST_BLOCK_SIZE) {
-    self->next_size *= 2;
+    self->next_size *= GROWTH;
   }
   return true;
 }
