@@ -216,6 +216,18 @@ static void explain_in_family(Page *page, const Dialect *family, const char *nam
   }
 }
 
+// An operator that only an extension has, as Circle has MatMul, comes after its namesakes.
+static void explain_in_families(Page *page, const char *name, bool of_extensions) {
+  Text op_name = {name, strcspn(name, "@/")};
+  for (const Format *format = formats; format->dialect; format++) {
+    const Dialect *family = format->dialect;
+    bool is_extension = find_op(family, op_name) && !dialect_op(family, op_name);
+    if (family_of(family) == family && is_extension == of_extensions) {
+      explain_in_family(page, family, name);
+    }
+  }
+}
+
 // Firmware may print the gate's number in hexadecimal, or in decimal with or without a sign.
 static bool explain_code(const char *digits, FILE *out) {
   char *end = NULL;
@@ -246,11 +258,8 @@ bool write_explanation(const char *name, FILE *out) {
   HeapArena memory = heap_arena_new();
   const char *at = strchr(name, '@');
   Page page = {out, &memory.arena, .version = at ? strtol(at + 1, NULL, 10) : 0};
-  for (const Format *format = formats; format->dialect; format++) {
-    if (family_of(format->dialect) == format->dialect) {
-      explain_in_family(&page, format->dialect, name);
-    }
-  }
+  explain_in_families(&page, name, false);
+  explain_in_families(&page, name, true);
   heap_arena_free(&memory);
   return write_device_explanation(name, out, page.started) || page.started;
 }
