@@ -61,7 +61,7 @@ struct Checker {
   const Fit *fits; // one for each operator code
 #ifndef NNVET_GATE
   const Delegation *delegation; // NULL unless the runtime applies a delegate
-  const GraphState *unfolded;   // after a visit that computes no contents; NULL until one is needed
+  const GraphState *unfolded;   // after a visit that skips computed sizes; NULL until one is needed
   void *target_notes;
 #endif
   Arena *arena;
@@ -80,7 +80,7 @@ struct Checker {
   Caveat caveat;
   bool may_assume; // take the file's word for sizes that are not fixed
   bool assumed;
-  bool folds_nothing;
+  bool skips_computed_sizes;
 };
 
 enum { RECENT_FINDINGS = FULL_BUILD ? 8 : 1 };
@@ -197,7 +197,7 @@ Dim enter_path(Check *c, Dim taken);
 void leave_path(Check *c, Dim outer);
 bool is_sure_to_run(const Checker *checker);
 
-// Whether the node has an error even where no contents are computed (sizes/unfolded.c).
+// Whether the node has an error even for a tool that folds no constants (sizes/unfolded.c).
 bool fails_unfolded(Check *c);
 // Whether such a tool may infer nothing for it, since an input has no rank or may list sizes.
 bool is_opaque_unfolded(Check *c);

@@ -95,7 +95,7 @@ static void visit_node(Checker *checker, uint32_t graph_index, uint32_t node_ind
   }
   bool is_passed_over =
       (checker->unchecked_types && has_unchecked_type(checker, c.graph, c.node)) ||
-      (FULL_BUILD && checker->folds_nothing && is_opaque_unfolded(&c));
+      (FULL_BUILD && checker->skips_computed_sizes && is_opaque_unfolded(&c));
   if (c.op && !is_passed_over) {
     check_node(&c);
   }

@@ -152,6 +152,7 @@ void infer_extremes(Check *c, Tensor result, Extremes extremes);
   shape_of_dims((c), (const Dim[]){__VA_ARGS__}, COUNT_OF(((const Dim[]){__VA_ARGS__})))
 Shape shape_of_dims(Check *c, const Dim *dims, size_t count);
 Shape shape_of_list(Check *c, const DimList *list);
+Shape shape_of_ints(Check *c, Ints sizes);
 // Makes so many unknown dimensions.
 Shape shape_of_rank(Check *c, Dim count);
 // For a result that a fault leaves no sizes. It is unknown, unless the policy asks for a guess.

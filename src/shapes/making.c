@@ -1,12 +1,6 @@
 // Makes shapes from the dimensions of others.
 #include "shapes/shapes.h"
 
-Shape shape_of_ints(Check *c, Ints sizes) {
-  DimList list = {0};
-  append_items(&list, sizes);
-  return shape_of_list(c, &list);
-}
-
 static Shape strung_together(Check *c, Shape front, Shape middle, Shape back) {
   DimList list = {0};
   append_dims(&list, front);

@@ -7,7 +7,6 @@
 
 // Making shapes (making.c).
 
-Shape shape_of_ints(Check *c, Ints sizes);
 // Joins the dimensions of two shapes.
 Shape followed_by(Check *c, Shape front, Shape back);
 // The axis is not negative. If it is unknown, so is every dimension of the result.

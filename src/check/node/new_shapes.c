@@ -32,12 +32,16 @@ Shape shape_of_list(Check *c, const DimList *list) {
       list->count);
 }
 
-Shape shape_of_rank(Check *c, Dim count) {
-  Ints sizes = unknown_ints();
-  sizes.length = count.encoded < 0 ? UNKNOWN_EXTENT : count.encoded;
+Shape shape_of_ints(Check *c, Ints sizes) {
   DimList list = {0};
   append_items(&list, sizes);
   return shape_of_list(c, &list);
+}
+
+Shape shape_of_rank(Check *c, Dim count) {
+  Ints sizes = unknown_ints();
+  sizes.length = count.encoded < 0 ? UNKNOWN_EXTENT : count.encoded;
+  return shape_of_ints(c, sizes);
 }
 
 Shape faulty_shape(Check *c, int32_t rank) {

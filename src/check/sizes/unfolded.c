@@ -1,4 +1,5 @@
-// Tells which stale declarations a tool sees that computes no contents, as onnx's checker does not.
+// Tells which stale declarations onnx's checker sees, though it folds no constants. A second visit
+// stands in for it, and skips each node that may read computed sizes.
 #include "check/sizes/sizing.h"
 
 // Returns NULL if memory ran out.
@@ -12,7 +13,7 @@ static const GraphState *visit_unfolded(Checker *checker) {
   }
   spare->depth = 0;
   spare->caveat = CAVEAT_NONE;
-  spare->folds_nothing = true;
+  spare->skips_computed_sizes = true;
   visit_with(spare, NULL);
   return spare->graphs;
 }
@@ -30,7 +31,7 @@ bool is_opaque_unfolded(Check *c) {
 bool fails_unfolded(Check *c) {
   Checker *checker = c->checker;
   // Contents that even this visit has computed are hidden from such a tool.
-  if (checker->folds_nothing) {
+  if (checker->skips_computed_sizes) {
     return false;
   }
   if (!checker->unfolded) {

@@ -170,6 +170,16 @@ static Extent multiplied_out(Extent product) {
   return result;
 }
 
+// Returns the sum with one of its parts multiplied out, if that is a product.
+static Extent with_product_opened(Extent sum, Part part) {
+  Extent open = has_kind(part.of, TERM_PRODUCT) ? multiplied_out(part.of) : part.of;
+  return open == part.of ? sum : sum_of(sum_of(sum, part.of, -part.times), open, part.times);
+}
+
+static bool is_much_lighter(Extent other, Extent a) {
+  return !is_unknown(other) && weight_of(other) + 2 < weight_of(a);
+}
+
 // Returns a lighter term that compares with zero as the sum does, or the sum: a*b - a*(b - 1) is a,
 // and x - x // 2 >= 0 where x + 1 >= 0.
 static Extent lightened(TermKind kind, Extent a, const Parts *sum) {
@@ -178,14 +188,14 @@ static Extent lightened(TermKind kind, Extent a, const Parts *sum) {
     const Part *inner = term_of(part.of)->parts;
     Extent other = UNKNOWN_EXTENT;
     if (has_kind(part.of, TERM_PRODUCT)) {
-      other = sum_of(sum_of(a, part.of, -part.times), multiplied_out(part.of), part.times);
+      other = with_product_opened(a, part);
     } else if (kind == TERM_NONNEGATIVE && has_kind(part.of, TERM_FLOOR) &&
                extent_known(inner[1].of) && (part.times == 1 || part.times == -1)) {
       Extent rest = sum_of(part.times > 0 ? 0 : inner[1].of - 1, sum_of(a, part.of, -part.times),
                            inner[1].of);
       other = sum_of(rest, inner[0].of, part.times);
     }
-    if (other != UNKNOWN_EXTENT && weight_of(other) + 2 < weight_of(a)) {
+    if (is_much_lighter(other, a)) {
       return other;
     }
   }
@@ -200,15 +210,13 @@ static Extent expanded(Extent a) {
   for (int step = 0; step < MOST_STEPS && has_kind(flat, TERM_SUM); step++) {
     const Term *sum = term_of(flat);
     for (uint32_t i = 0; i < sum->count; i++) {
-      Part part = sum->parts[i];
-      Extent open = has_kind(part.of, TERM_PRODUCT) ? multiplied_out(part.of) : part.of;
-      flat = open == part.of ? flat : sum_of(sum_of(flat, part.of, -part.times), open, part.times);
+      flat = with_product_opened(flat, sum->parts[i]);
     }
     if (extent_is_term(flat) && term_of(flat) == sum) {
       break;
     }
   }
-  return !is_unknown(flat) && weight_of(flat) + 2 < weight_of(a) ? flat : a;
+  return is_much_lighter(flat, a) ? flat : a;
 }
 
 static Extent restated(TermKind kind, Extent a) {

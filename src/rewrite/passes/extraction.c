@@ -6,7 +6,6 @@ typedef struct {
   Document *document;
   EditGraph *graph;
   const Cut *cut;
-  const Analysis *checked;
   const Checks *checks;
   bool *had_contents;  // of each value, before any node was erased
   bool keeps_computed; // a finding is about an operand that is no constant, so none is made one
@@ -115,7 +114,7 @@ static void add_numbers(Facts *facts, const Facts *sized, Arena *arena) {
 }
 
 static Facts facts_of(const Cutter *self, ValueId id) {
-  const Facts *own = inferred_of(self->checked, self->graph, id);
+  const Facts *own = inferred_of(&self->checks->ordinary, self->graph, id);
   const Facts *other = inferred_of(&self->checks->spare, self->graph, id);
   Facts facts = knowledge_in(other) > knowledge_in(own) ? *other : *own;
   if (facts.element != ELEMENT_UNKNOWN) {
@@ -125,9 +124,7 @@ static Facts facts_of(const Cutter *self, ValueId id) {
 }
 
 // The runtime would have given it this type in the whole model.
-static void adopt_checked_type(const Cutter *self, ValueId id) {
-  EditValue *value = value_of(self->graph, id);
-  Facts inferred = facts_of(self, id);
+static void adopt_checked_type(const Cutter *self, EditValue *value, Facts inferred) {
   Shape shape = inferred_shape(&inferred);
   bool differs =
       known(element_count(shape)) && shapes_differ(shape, stored_shape(&value->declared));
@@ -145,8 +142,8 @@ static void feed(Cutter *self, ValueId id, bool may_be_constant) {
   if (!self->had_contents[id] || has_contents(self->graph, id)) {
     return;
   }
-  adopt_checked_type(self, id);
   Facts inferred = facts_of(self, id);
+  adopt_checked_type(self, value, inferred);
   Value fixed = with_inferred_type(&inferred, value->declared, self->document->arena);
   if (may_be_constant && store_known_contents(&inferred, &fixed, self->document->arena)) {
     value->declared = fixed;
@@ -203,7 +200,8 @@ static void add_outputs(Cutter *self) {
     for (uint32_t i = 0; i < node_of(graph, id)->node.result_count; i++) {
       ValueId result = result_of(graph, id, i);
       if (value_exists(result) && !value_of(graph, result)->declared.variable &&
-          (value_of(graph, result)->uses == NO_INDEX || was_output(self->checked, graph, result))) {
+          (value_of(graph, result)->uses == NO_INDEX ||
+           was_output(&self->checks->ordinary, graph, result))) {
         add_output(self, result);
       }
     }
@@ -222,16 +220,14 @@ static bool demands_constant(const Analysis *checked, const Cut *cut, const bool
 }
 
 void cut_out(Document *document, const Cut *cut, const bool *selected, const Checks *checks) {
-  const Analysis *checked = &checks->ordinary;
   Arena *arena = document->arena;
   EditGraph *graph = graph_of(document, cut->graph);
   Cutter self = {document,
                  graph,
                  cut,
-                 checked,
                  checks,
                  arena_take(arena, graph->values.count, sizeof(bool)),
-                 demands_constant(checked, cut, selected)};
+                 demands_constant(&checks->ordinary, cut, selected)};
   self.graph_numbers = arena_take(arena, document->graphs.count, sizeof(uint32_t));
   if (arena->exhausted) {
     return;

@@ -210,7 +210,8 @@ static void fully_connected(Check *c) {
 }
 
 static void expect_transposable(Check *c, Tensor t) {
-  if (is(element_count(t.shape), 0) && !failed(c)) {
+  if (!failed(c) &&
+      violated(c, "empty-transposed", is_not_equal(element_count(t.shape), number(0)))) {
     fail(c, "empty-transposed",
          SAY("{} is {}, which the kernel cannot transpose", arg(t), arg(t.shape)));
   }
@@ -233,7 +234,8 @@ static void batch_matmul(Check *c) {
     return;
   }
   expect_transposable(c, rhs);
-  if (rhs.shape.rank == MOST_BATCHED_RANK && less(number(1), dim(rhs.shape, 2)) && !failed(c)) {
+  if (rhs.shape.rank == MOST_BATCHED_RANK && !failed(c) &&
+      violated(c, "rank-overrun", is_at_most(dim(rhs.shape, 2), number(1)))) {
     fail(c, "rank-overrun",
          SAY("{} is {}, but the kernel transposes only four dimensions", arg(rhs), arg(rhs.shape)));
   }
