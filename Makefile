@@ -4,7 +4,7 @@
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 VENV := .venv
 PYTHON := PYTHONPATH=tools:build/site-packages $(VENV)/bin/python
-PYTEST := $(VENV)/bin/pytest -q -n $(JOBS)
+PYTEST := $(VENV)/bin/pytest -q -n $(JOBS) --dist worksteal
 TOSA_VENV := $(or $(NNVET_TOSA_VENV),.venv-tosa)
 TOSA_PYTHON := env PYTHONPATH=tools $(TOSA_VENV)/bin/python
 # The tests read examples that were built without nnvet, so that its writers cannot hide a fault.
@@ -71,7 +71,8 @@ SEED ?= $(shell date +%Y%m%d)
 test-long: built sanitized $(EXAMPLES)
 	build/sanitized/tests/unit/test_damage --every-value $(EXAMPLES)
 	$(PYTEST) tests/differential/test_differential.py tests/differential/test_runtimes.py --rounds 20 --mutants 25 --seed $(SEED)
-	$(PYTEST) tests/differential/test_onnx.py tests/differential/test_onnx_contents.py --rounds 12 --mutants 12 --seed $(SEED)
+	$(PYTEST) tests/differential/test_onnx.py tests/differential/test_onnx_contents.py \
+		tests/differential/test_onnx_structures.py --rounds 12 --mutants 12 --seed $(SEED)
 	$(PYTEST) tests/sizes --rounds 10 --seed $(SEED)
 
 # COUNT is for each target. TARGETS names some of them.

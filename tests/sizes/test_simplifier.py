@@ -128,3 +128,25 @@ def test_sizes_and_conditions_mean_what_the_nodes_compute(part, request):
             )
         proved += not is_left_open(z3.And(*claims), answer) and answer.complete
     assert proved > count // 2
+
+
+@pytest.mark.parametrize(("constant", "verdict"), [(-1, "valid"), (4, "invalid")])
+def test_products_of_one_size_cancel_as_polynomials(constant, verdict):
+    """Joins (2*n - 1)*(n + 1) rows beside 2*n*n + n + constant."""
+    text = f"""nnvet 1 onnx
+    %n:? = Shape %x:f32[n]
+    %twice:? = Add %n, %n
+    %a:? = Sub %twice, %one:i64[1]{{data=[1]}}
+    %b:? = Add %n, %one
+    %factored:? = Mul %a, %b
+    %square:? = Mul %twice, %n
+    %rest:? = Add %n, %constant:i64[1]{{data=[{constant}]}}
+    %expanded:? = Add %square, %rest
+    %left:? = Concat %factored, %one axis=0
+    %right:? = Concat %expanded, %one axis=0
+    %p:? = ConstantOfShape %left
+    %q:? = ConstantOfShape %right
+    %y:f32[?,2] = Concat %p, %q axis=1
+    output %y""".encode()
+    assert nnvet.check(text).verdict == verdict
+    assert verdict == "invalid" or not nnvet.shapes(text).conditions

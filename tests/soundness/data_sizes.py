@@ -19,16 +19,26 @@ def nodes_after(nodes):
             yield index
 
 
+def computed_from(inputs, nodes):
+    """Returns the tensors whose numbers depend on what is fed, and not only on its shape."""
+    tensors = set(inputs)
+    for name, node in nodes:
+        if name not in ("SHAPE", "RANK") and not tensors.isdisjoint(node.inputs):
+            tensors.update(node.outputs)
+    return tensors
+
+
 def fails_at_tflite_size(model, ruling):
     graph = model.subgraphs[0]
     names = [
         BUILTIN_NAMES.get(model.operatorCodes[n.opcodeIndex].builtinCode) for n in graph.operators
     ]
     nodes = list(zip(names, graph.operators, strict=True))
+    numbers = computed_from(graph.inputs, nodes)
     fed = {
         index
         for index, (name, node) in enumerate(nodes)
-        if name == "RESHAPE" and set(node.inputs[1:]) & set(graph.inputs)
+        if name == "RESHAPE" and numbers.intersection(node.inputs[1:])
     }
     flow = [
         (name in TFLITE_SOURCES or index in fed, node.inputs, node.outputs)

@@ -181,8 +181,6 @@ def excuse_outputs(trial, report):
         return "nnvet warns of it"
     if trial.mutant.kind in ("scale", "zero-point"):
         return "the runtimes round and overflow differently at the ends of the range"
-    if trial.mutant.kind == "channels" and fb.BuiltinOperator.L2_NORMALIZATION in codes:
-        return "LiteRT takes no zero point from a list, so its outputs are no truth"
     if all(np.array_equal(a.ravel(), b.ravel()) for a, b in pairs):
         return "LiteRT overwrites the result's declared type, and onert keeps it"
     if fb.BuiltinOperator.SUM in codes and pairs[0][0].dtype == np.uint8:

@@ -246,8 +246,6 @@ def excuse_outputs(trial, text):
         return "the wheel's Python layer cannot return this type"
     if "times 1000000000" in trial.mutant.change:
         return "the runtimes overflow differently at such a scale"
-    if trial.mutant.kind == "channels" and "L2_NORMALIZATION" in text:
-        return "LiteRT takes no zero point from a list, so its outputs are no truth"
     if trial.mutant.kind == "rank" and "= WHILE" in text:
         return "LiteRT resizes the body to its argument, and tflm copies the bytes"
     if re.search(r"\[(\d+,)*0(,\d+)*\].*\n(.*\n)*.* = SUM", text):
