@@ -1,6 +1,8 @@
 // A chain takes a block of elements through several elementwise loops while it is in the cache. It
 // runs one elementwise node, or takes the results of another kernel, and then runs the nodes that
-// follow that one. Only the last result is stored.
+// follow that one, up to eight, if nothing else reads the tensors between them. Only the last
+// result is stored, so a graph needs less of --max-memory than with --plain. A node whose result is
+// unread still runs. If the nodes lack room together, or a REQUIRE fails, they run one by one.
 #ifndef NNVET_RUN_CHAIN_H
 #define NNVET_RUN_CHAIN_H
 

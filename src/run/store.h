@@ -1,5 +1,6 @@
 // Memory for tensors. Fresh pages cost more than most operators do, and malloc hands large blocks
 // back to the system, so large tensors take turns in one stretch of huge pages while they fit.
+// A tensor is freed after its last use. Floats narrower than float32 take 4 bytes each.
 #ifndef NNVET_RUN_STORE_H
 #define NNVET_RUN_STORE_H
 

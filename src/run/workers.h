@@ -1,4 +1,5 @@
 // A pool of threads that start when they are first needed, and sleep between tasks.
+// Threads divide the outputs, never one sum, and a small node stays on one thread.
 #ifndef NNVET_RUN_WORKERS_H
 #define NNVET_RUN_WORKERS_H
 

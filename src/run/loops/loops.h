@@ -1,6 +1,8 @@
 // The inner loops of a run. They are written once, in bodies/, and compiled once for each set of
 // instructions and each width of lanes, in sets/. Narrow lanes are int32_t and float, and wide ones
-// int64_t and double.
+// int64_t and double. The sets are AVX-512 with VNNI, AVX2 with FMA and F16C, and one for any
+// processor with 16-byte vectors. Sums of products are in float32, in the specification's order,
+// and fused except by the portable set on x86.
 #ifndef NNVET_RUN_LOOPS_LOOPS_H
 #define NNVET_RUN_LOOPS_LOOPS_H
 
