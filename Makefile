@@ -22,6 +22,7 @@ GATE_FILES := $(wildcard gate/*.c tests/gate/*.c)
 
 .PHONY: all run gate test test-long test-soundness test-tosa test-run bench lint format clean sanitized
 .PHONY: test-run-draft bench-run built build-packages test-threads test-32-bit test-loops test-coverage
+.PHONY: test-long-tflite test-long-onnx test-long-sizes test-long-damage
 .PHONY: compare compare-xnnpack compare-tflm compare-onert compare-arena compare-rewrites
 .PHONY: results compare-sizes compare-promises compare-releases web test-web wheels test-wheels
 
@@ -68,12 +69,22 @@ test: built sanitized $(EXAMPLES) $(BUNDLE) $(TOSA_VENV)/installed
 	NNVET=build/sanitized/nnvet $(PYTEST)
 
 SEED ?= $(shell date +%Y%m%d)
-test-long: built sanitized $(EXAMPLES)
-	build/sanitized/tests/unit/test_damage --every-value $(EXAMPLES)
-	$(PYTEST) tests/differential/test_differential.py tests/differential/test_runtimes.py --rounds 20 --mutants 25 --seed $(SEED)
-	$(PYTEST) tests/differential/test_onnx.py tests/differential/test_onnx_contents.py \
-		tests/differential/test_onnx_structures.py --rounds 12 --mutants 12 --seed $(SEED)
+# With -k, a part that fails does not stop the others.
+test-long: test-long-tflite test-long-onnx test-long-sizes test-long-damage
+
+test-long-tflite: built $(VENV)/installed
+	$(PYTEST) tests/differential/test_differential.py tests/differential/test_runtimes.py \
+		--rounds 20 --mutants 25 --seed $(SEED)
+
+test-long-onnx: built $(VENV)/installed
+	$(PYTEST) $(addprefix tests/differential/test_onnx,.py _contents.py _structures.py) \
+		--rounds 12 --mutants 12 --seed $(SEED)
+
+test-long-sizes: built $(VENV)/installed
 	$(PYTEST) tests/sizes --rounds 10 --seed $(SEED)
+
+test-long-damage: sanitized $(EXAMPLES)
+	printf '%s\n' $(EXAMPLES) | xargs -P $(JOBS) -n 1 build/sanitized/tests/unit/test_damage --every-value
 
 # COUNT is for each target. TARGETS names some of them.
 COUNT ?= 20000

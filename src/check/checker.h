@@ -118,6 +118,9 @@ const Policy *checker_policy(const Checker *checker);
 // rule `internal`.
 const Rule *checked_rule(const Checker *checker, const Op *op, const char *name);
 
+// Does so for a node, and gives the milder rule where the target excuses a kernel's limit.
+const Rule *applying_rule(Check *c, const char *name);
+
 // The model's structure is checked first (model/).
 
 // Needs a policy that names a release.
@@ -217,5 +220,7 @@ TypeSet allowed_result_types(Check *c, uint32_t position);
 uint32_t operand_position(Check *c, const char *name, uint32_t ordinal);
 // Returns NULL unless the tensor is an operand that exists.
 Inferred *inferred_operand(Check *c, Tensor t);
+// Takes an integer value, or NULL.
+Extremes kept_extremes(const Inferred *inferred);
 
 #endif

@@ -91,6 +91,15 @@ typedef struct {
 
 Extremes computed_extremes(Check *c, Tensor t);
 
+// Column tells what is known of the elements that have one index on a tensor's last axis.
+typedef struct {
+  Ints items; // if they are few
+  Extremes extremes;
+} Column;
+
+// Knows something only if a node has joined the tensor from its columns (upstream.c).
+Column joined_column(Check *c, Tensor t, uint32_t index);
+
 // Call before a loop over data that no accessor gave. False means that the check is being stopped.
 bool may_scan(Check *c, uint64_t items);
 
@@ -179,6 +188,9 @@ static inline bool violated(Check *c, const char *rule, Dim holds) {
 }
 // Does the same for each size of two shapes.
 bool shapes_clash(Check *c, const char *rule, Shape a, Shape b);
+// Whether the user has given sizes, and this node breaks the rule with those left open. The first
+// such call costs a visit (sizes/reopening.c).
+bool breaks_at_open_sizes(Check *c, const char *rule);
 // Says that the input sizes may break a rule in a way that no condition tells.
 void lose_track(Check *c);
 // Makes a symbol for a size that the data decides. Its name is the stem and the node's number.

@@ -33,10 +33,11 @@ enum {
   HOLDS_UNRUN = 1 << 7,          // it is a fault even in a branch that cannot run
   ABOUT_EXTERNAL_DATA = 1 << 8,
   WANTS_CONSTANT = 1 << 9,
-  SPANS_NODES = 1 << 10,       // it takes two nodes, of which an excerpt may have only one
-  HOLDS_DECLARATION = 1 << 11, // the kernel keeps a declared shape instead of computing one
-  FROM_USERS_FILE = 1 << 12,   // so `nnvet explain` does not know it
-  KERNEL_LIMIT = 1 << 13,      // it is no fault of a node that never reaches its kernel
+  SPANS_NODES = 1 << 10,        // it takes two nodes, of which an excerpt may have only one
+  HOLDS_DECLARATION = 1 << 11,  // the kernel keeps a declared shape instead of computing one
+  FROM_USERS_FILE = 1 << 12,    // so `nnvet explain` does not know it
+  KERNEL_LIMIT = 1 << 13,       // it is no fault of a node that never reaches its kernel
+  READS_UNKNOWN_NAME = 1 << 14, // a value that nothing reads may be the one that was meant
 };
 
 // Repair names what `nnvet fix` can do about a rule. rewrite/remedies.c says when it can.

@@ -59,9 +59,12 @@ bool write_changes_text(FILE *out, const ChangeLog *log, bool colour) {
   size_t count = risky + log->changes->counts[NOTE];
   fputs("wrote ", out);
   write_escaped(out, text_of(log->output));
-  if (!log->is_excerpt) {
-    fprintf(out, count == 0 ? ", with nothing to change" : ", with %zu change%s", count,
-            count == 1 ? "" : "s");
+  if (!log->is_excerpt && count == 0) {
+    fputs(log->result->verdict == NNVET_INVALID ? ", with no fault that could be repaired"
+                                                : ", with nothing to change",
+          out);
+  } else if (!log->is_excerpt) {
+    fprintf(out, ", with %zu change%s", count, count == 1 ? "" : "s");
   }
   if (!log->is_excerpt && risky > 0) {
     fprintf(out, ", of which %zu can alter its numbers or its interface", risky);

@@ -1,7 +1,9 @@
 #include "report/help.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
+#include "words/escape.h"
 #include "words/notation.h"
 
 // Only ONNX has domains, and there the version is the opset.
@@ -34,6 +36,48 @@ static const Substitute *substitute_for(const Target *target, const Node *node,
   return row && row->op && node->opcode->kind == OPCODE_BUILTIN ? row : NULL;
 }
 
+// Returns the one named value that is neither read nor returned, or ABSENT_VALUE.
+static ValueId only_unread_value(const Graph *graph) {
+  bool *is_read = calloc((size_t)graph->value_count + 1, sizeof *is_read);
+  if (!is_read) {
+    return ABSENT_VALUE;
+  }
+  for (const Node *node = graph->nodes; node < graph->nodes + graph->node_count; node++) {
+    for (uint32_t i = 0; i < read_count(node); i++) {
+      ValueId id = node->operands[read_position(node, i)];
+      is_read[value_exists(id) ? id : graph->value_count] = true;
+    }
+  }
+  for (uint32_t i = 0; i < graph->output_count; i++) {
+    is_read[value_exists(graph->outputs[i]) ? graph->outputs[i] : graph->value_count] = true;
+  }
+  ValueId found = ABSENT_VALUE;
+  uint32_t count = 0;
+  for (ValueId id = 0; id < graph->value_count; id++) {
+    if (!is_read[id] && graph->values[id].name.length > 0) {
+      found = id;
+      count++;
+    }
+  }
+  free(is_read);
+  return count == 1 ? found : ABSENT_VALUE;
+}
+
+// Each search takes time in the graph's size, so a model with many errors gets none.
+static void suggest_value(FILE *out, const Report *report, const Finding *finding) {
+  enum { MOST_SEARCHES = 16 };
+  if (!(finding->rule->traits & READS_UNKNOWN_NAME) || report->counts[ERROR] > MOST_SEARCHES) {
+    return;
+  }
+  const Graph *graph = &report->model->graphs[finding->place.graph];
+  ValueId id = only_unread_value(graph);
+  if (value_exists(id)) {
+    fputs("nothing reads ", out);
+    write_quoted(out, graph->values[id].name);
+    fputs(", which may be meant; ", out);
+  }
+}
+
 // A remedy may name a command, which should work as it is printed.
 static void write_remedy(FILE *out, const char *help, const Node *node) {
   const char *blank = node->opcode->op ? strstr(help, "OPERATOR") : NULL;
@@ -60,6 +104,7 @@ const char *help_for(Scribe *scribe, const Report *report, const Finding *findin
             "; if it was written for a later one, correct opset_import. Otherwise ",
             opset, node->opcode->version);
   }
+  suggest_value(scribe->out, report, finding);
   write_remedy(scribe->out, finding->help, node);
   const Substitute *substitute = substitute_for(report->target, node, finding);
   if (substitute) {

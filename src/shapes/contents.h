@@ -65,8 +65,10 @@ void pass_bounds(Check *c, Tensor result, Tensor source);
 void count_extremes(Check *c, Tensor result, Dim first, Dim step);
 // Combines the node's two inputs by a function that is monotonic in each.
 void combine_extremes(Check *c, const char *name, Combine *combine);
-// Checks rows of coordinates that follow the sizes. `size` is that of the first axis they address.
-void expect_computed_coordinates(Check *c, const char *rule, Tensor indices, Dim least, Dim size);
+// Checks rows of coordinates that follow the sizes, and are too many to follow one by one. `bounds`
+// starts at the first axis that they address. If it `wraps`, a negative one counts from the end.
+void expect_computed_coordinates(Check *c, const char *rule, Tensor indices, Shape bounds,
+                                 bool wraps);
 // Goes by the elements, or else by the extremes. Returns false after a finding.
 bool expect_indices_between(Check *c, const char *rule, Tensor indices, Dim least, Dim most);
 

@@ -91,11 +91,8 @@ void combine_extremes(Check *c, const char *name, Combine *combine) {
   }
 }
 
-bool expect_indices_between(Check *c, const char *rule, Tensor indices, Dim least, Dim most) {
-  Extremes found = FULL_BUILD ? computed_extremes(c, indices) : (Extremes){0};
-  if (!found.follow_sizes) {
-    return expect_items_between(c, rule, ints(c, indices), least, most);
-  }
+static bool expect_extremes_between(Check *c, const char *rule, Tensor indices, Extremes found,
+                                    Dim least, Dim most) {
   Dim is_empty = is_zero(element_count(indices.shape));
   Dim holds_least = either_true(is_empty, is_at_least(found.least, least));
   Dim holds_most = either_true(is_empty, is_at_most(found.most, most));
@@ -115,13 +112,39 @@ bool expect_indices_between(Check *c, const char *rule, Tensor indices, Dim leas
   return true;
 }
 
-void expect_computed_coordinates(Check *c, const char *rule, Tensor indices, Dim least, Dim size) {
-  if (!FULL_BUILD || !computed_extremes(c, indices).follow_sizes) {
+bool expect_indices_between(Check *c, const char *rule, Tensor indices, Dim least, Dim most) {
+  Extremes found = FULL_BUILD ? computed_extremes(c, indices) : (Extremes){0};
+  return found.follow_sizes ? expect_extremes_between(c, rule, indices, found, least, most)
+                            : expect_items_between(c, rule, ints(c, indices), least, most);
+}
+
+static Extremes extremes_of_column(Check *c, Tensor indices, int32_t index) {
+  if (is(dim(indices.shape, -1), 1)) {
+    return computed_extremes(c, indices);
+  }
+  Column column = joined_column(c, indices, (uint32_t)index);
+  Extremes found = column.items.count > 0 ? extremes_of_items(column.items) : column.extremes;
+  found.follow_sizes = has_extremes(found) || column.extremes.follow_sizes;
+  return found;
+}
+
+void expect_computed_coordinates(Check *c, const char *rule, Tensor indices, Shape bounds,
+                                 bool wraps) {
+  if (!FULL_BUILD || peek_ints(c, indices).count > 0) {
     return;
   }
-  if (is(dim(indices.shape, -1), 1)) {
-    expect_indices_between(c, rule, indices, least, sub(size, number(1)));
-  } else {
+  int64_t width = number_or(dim(indices.shape, -1), 0);
+  uint32_t followed = 0;
+  for (int32_t axis = 0; axis < width && axis < bounds.rank && !failed(c); axis++) {
+    Extremes found = extremes_of_column(c, indices, axis);
+    Dim size = dim(bounds, axis);
+    if (found.follow_sizes) {
+      followed++;
+      expect_extremes_between(c, rule, indices, found, wraps ? negated(size) : number(0),
+                              sub(size, number(1)));
+    }
+  }
+  if ((followed == 0 || followed < width) && computed_extremes(c, indices).follow_sizes) {
     lose_track(c);
   }
 }

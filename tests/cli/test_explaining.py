@@ -1,8 +1,10 @@
 """What `explain`, `rules` and the remedies say."""
 
 import pytest
+from onnx import helper
 
-from support.command import check, run
+from support.command import check, errors, run
+from support.onnx_parts import model, typed
 
 
 def test_explain_says_where_xnnpack_differs():
@@ -83,3 +85,17 @@ def test_only_the_first_sentence_of_a_rule_is_a_requirement():
         'Requires: A .tflite or .circle model is listed as "tflite" or "circle".',
         "Details: Any other type names a backend's loader.",
     ]
+
+
+@pytest.mark.parametrize(("others", "hint"), [([], True), (["spare"], False)])
+def test_an_undefined_name_suggests_the_one_value_that_nothing_reads(others, hint):
+    inputs = [typed(name) for name in ["pixels", *others]]
+    content = model(helper.make_node("Relu", ["image"], ["y"]), inputs=inputs)
+    [finding] = errors(check(content))
+    assert finding["help"].startswith('nothing reads "pixels", which may be meant') == hint
+
+
+def test_an_attribute_that_became_an_input_is_called_so():
+    content = model(helper.make_node("ReduceMean", ["x"], ["y"], axes=[0]), opset=18)
+    [finding] = errors(check(content))
+    assert finding["message"] == "axes became an input in opset 18, and the model imports 18"

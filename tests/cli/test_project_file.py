@@ -213,8 +213,9 @@ def test_the_stored_version_1_opens_whole(tmp_path):
 
 def test_the_manuals_example_is_sound(tmp_path):
     example = re.findall(r"```json\n(.*?)```", (ROOT / "docs/ci.md").read_text(), re.S)[0]
-    write(tmp_path, {"nnvet.json": example, "firmware/a.nnvet": model()})
-    assert targets(tmp_path, "--update-baseline", ".") == ["tflm", "ethos-u55-128"]
+    models = {"firmware/a.nnvet": model(), "npu/before_vela/a.nnvet": model()}
+    write(tmp_path, {"nnvet.json": example, "npu/main.cc": "resolver.AddEthosU();", **models})
+    assert targets(tmp_path, "--update-baseline", ".") == ["tflm", "litert", "ethos-u55-128"]
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,7 @@ static bool is_excused_as_dead(const Checker *checker, const Rule *rule) {
          !(rule->traits & HOLDS_UNRUN);
 }
 
-static const Rule *applying_rule(Check *c, const char *name) {
+const Rule *applying_rule(Check *c, const char *name) {
   const Target *target = checker_target(c->checker);
   const Rule *rule = checked_rule(c->checker, c->fit->op, name);
   bool may_be_excused = FULL_BUILD && target->excuse_kernel && (rule->traits & KERNEL_LIMIT);

@@ -225,12 +225,15 @@ bool has_computed_input(Check *c) {
   return found;
 }
 
-Extremes computed_extremes(Check *c, Tensor t) {
-  const Inferred *inferred = t.type & COUNTING_TYPES ? inferred_operand(c, t) : NULL;
+Extremes kept_extremes(const Inferred *inferred) {
   const Extent *kept =
       inferred && inferred->facts.content_count == 0 ? inferred->facts.contents : NULL;
   return kept ? (Extremes){{kept[0]}, {kept[1]}, kept[2] == 1, true}
               : (Extremes){unknown(), unknown()};
+}
+
+Extremes computed_extremes(Check *c, Tensor t) {
+  return kept_extremes(t.type & COUNTING_TYPES ? inferred_operand(c, t) : NULL);
 }
 
 Array peek_numbers(Check *c, Tensor t) {

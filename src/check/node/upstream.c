@@ -20,6 +20,26 @@ Supplier source_of(Check *c, Tensor t, const char *const *through) {
   return source;
 }
 
+Column joined_column(Check *c, Tensor t, uint32_t index) {
+  Column none = {unknown_ints(), kept_extremes(NULL)};
+  uint32_t producer = t.type & (I32 | I64) ? operand_role(c, t).producer : NO_INDEX;
+  const Node *join = producer == NO_INDEX ? NULL : &c->graph->nodes[producer];
+  if (!join || !join->opcode->op || !is(dim(t.shape, -1), join->input_count) ||
+      index >= join->input_count || c->state->node_failed[producer] ||
+      !text_is_one_of(text_of(join->opcode->op->name), WORDS("Concat", "CONCATENATION"))) {
+    return none;
+  }
+  for (uint32_t i = 0; i < join->input_count; i++) {
+    Shape part = shape_so_far(c->checker, at_value(c->place.graph, join->operands[i]));
+    if (!is(dim(part, -1), 1)) {
+      return none;
+    }
+  }
+  const Inferred *column = &c->state->values[join->operands[index]];
+  Shape items = {column->facts.contents, column->facts.content_count, NO_OWNER};
+  return (Column){items.rank > 0 ? sizes_of(items) : unknown_ints(), kept_extremes(column)};
+}
+
 static ValueId input_of(Check *c, Shape shape) {
   return (uint32_t)shape.owner < c->node->input_count ? c->node->operands[shape.owner]
                                                       : ABSENT_VALUE;

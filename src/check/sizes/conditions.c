@@ -15,7 +15,7 @@ static bool is_refusal(const Check *c, const Rule *rule) {
 
 bool note_condition(Check *c, const char *rule, Dim holds) {
   Sizing *sizing = c->checker->sizing;
-  Cause cause = {{holds.encoded, checked_rule(c->checker, c->fit->op, rule), c->fit->op, c->place}};
+  Cause cause = {{holds.encoded, applying_rule(c, rule), c->fit->op, c->place}};
   if (!sizing || c->failed || c->checker->caveat != CAVEAT_NONE || is_waived_here(c, rule) ||
       !is_refusal(c, cause.condition.rule)) {
     return false;

@@ -23,9 +23,10 @@ struct Sizing {
   Extent *declared; // what each of the model's named dimensions means; itself until it is needed
   Vector causes;    // Cause
   Vector pins;      // NamedSize
-  Extent path;      // a flag that says whether the subgraph that is being visited runs
-  bool learns;      // later nodes take the conditions to hold
-  bool resized;     // the declared shapes are those of other sizes
+  const Findings *at_open_sizes; // NULL until a rule asks for them
+  Extent path;                   // a flag that says whether the subgraph that is being visited runs
+  bool learns;                   // later nodes take the conditions to hold
+  bool resized;                  // the declared shapes are those of other sizes
   bool incomplete;
 };
 
@@ -64,6 +65,8 @@ Findings visit_with(Checker *checker, Sizing *sizing);
 Verdict judge_sizes(Checker *checker, Inputs inputs, const SizeRequest *request);
 // Copies a checker, for visits that must leave its results alone. Returns NULL if memory ran out.
 Checker *spare_checker(Checker *checker);
+// Does the same in the middle of a visit, for another that starts at the main graph.
+Checker *idle_checker(Checker *checker);
 Finding size_finding(const char *rule, Place place, Message message);
 
 // Contradictions (contradiction.c).

@@ -4,15 +4,10 @@
 
 // Returns NULL if memory ran out.
 static const GraphState *visit_unfolded(Checker *checker) {
-  Checker *spare = spare_checker(checker);
+  Checker *spare = idle_checker(checker);
   if (!spare) {
     return NULL;
   }
-  for (uint32_t i = 0; i < checker->model->graph_count; i++) {
-    spare->graphs[i].active = false;
-  }
-  spare->depth = 0;
-  spare->caveat = CAVEAT_NONE;
   spare->skips_computed_sizes = true;
   visit_with(spare, NULL);
   return spare->graphs;

@@ -31,6 +31,19 @@ Checker *spare_checker(Checker *checker) {
   return spare;
 }
 
+Checker *idle_checker(Checker *checker) {
+  Checker *spare = spare_checker(checker);
+  if (!spare) {
+    return NULL;
+  }
+  for (uint32_t i = 0; i < checker->model->graph_count; i++) {
+    spare->graphs[i].active = false;
+  }
+  spare->depth = 0;
+  spare->caveat = CAVEAT_NONE;
+  return spare;
+}
+
 Finding size_finding(const char *rule, Place place, Message message) {
   return (Finding){rule_named(size_rules, rule), .place = place, .message = message};
 }

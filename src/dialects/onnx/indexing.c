@@ -67,8 +67,7 @@ Shape selected_slices(Check *c, Dim batches) {
   for (int64_t i = 0; i < items.count && !failed(c); i++) {
     expect_index(c, item(items, i), dim_at(data, add(batches, modulo(number(i), depth))));
   }
-  expect_computed_coordinates(c, "index", indices, negated(dim_at(data, batches)),
-                              dim_at(data, batches));
+  expect_computed_coordinates(c, "index", indices, dims_from(data, batches), true);
   return addressed_shape(c, data, indices.shape, add(batches, depth));
 }
 

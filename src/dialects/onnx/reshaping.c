@@ -31,7 +31,8 @@ static void check_open_sizes(Check *c, Ints requested, Shape sizes) {
 
 static void check_baked_size(Check *c, Shape x, Ints requested) {
   Dim first = item(requested, 0);
-  if (!is_symbolic(dim(x, 0)) || x.rank < 2 || number_or(first, 0) <= 1 || failed(c)) {
+  if (!is_expressed(dim(x, 0)) || equal(dim(x, 0), first) || x.rank < 2 ||
+      number_or(first, 0) <= 1 || failed(c)) {
     return;
   }
   bool stretches = false;
@@ -43,7 +44,8 @@ static void check_baked_size(Check *c, Shape x, Ints requested) {
   }
   // If the others make up one sample, the node splits the first axis on purpose.
   if (stretches && !equal(others, elements_after(x, number(0))) &&
-      is_symbolic(is_multiple(dim(x, 0), first))) {
+      (known(dim(x, 0)) ? breaks_at_open_sizes(c, "baked-size")
+                        : is_symbolic(is_multiple(dim(x, 0), first)))) {
     fail(c, "baked-size",
          SAY("{} is {}, but {} is {}, so the -1 takes up any difference", name_of(first),
              arg(first), name_of(dim(x, 0)), arg(dim(x, 0))));

@@ -10,7 +10,8 @@ const Rule onnx_rules[] = {
      .symptom = "Required attribute is missing", .traits = HOLDS_UNRUN},
     {"attr-unknown", "A node sets only attributes that its operator has in the imported opset.",
      .help = "if the model was written for an opset that has it, correct opset_import. Otherwise "
-             "remove it; `nnvet explain OPERATOR` lists the attributes",
+             "pass it as an input if it has become one, or else remove it; `nnvet explain "
+             "OPERATOR` lists both",
      .symptom = "Unrecognized attribute"},
     {"attr-type", "Each attribute has the type that its operator gives it.",
      .help = "write 1.0 for a float, 1 for an int, and a list for a list",
@@ -130,7 +131,7 @@ const Rule onnx_rules[] = {
      .help = "a tool renamed or dropped a value and not its uses; " EXPORT_AGAIN,
      .symptom = "is not output of any previous nodes; is not a graph input, initializer, or output "
                 "of a previous node",
-     .traits = IS_DAMAGE},
+     .traits = IS_DAMAGE | READS_UNKNOWN_NAME},
     {"graph/shadowed", "A nested graph's node does not reuse the name of a value around it.",
      .help = "make the names unique across all graphs",
      .symptom = "Graph must be in single static assignment (SSA) form", .traits = IS_DAMAGE},

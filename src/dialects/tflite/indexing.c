@@ -32,7 +32,7 @@ void expect_indices(Check *c, Tensor indices, Dim size) {
 }
 
 void expect_coordinates(Check *c, const char *rule, Tensor indices, Dim width, Shape bounds) {
-  expect_computed_coordinates(c, rule, indices, number(0), dim(bounds, 0));
+  expect_computed_coordinates(c, rule, indices, bounds, false);
   int64_t coordinates = number_or(width, 0);
   if (coordinates <= 0) {
     return;

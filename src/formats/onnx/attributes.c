@@ -238,13 +238,23 @@ static bool fill(const Filler *self, const Parts *parts, Attribute *attribute) {
   return read_content(self, parts->values, attribute);
 }
 
+static bool has_input_named(const Op *op, const char *name) {
+  const Operand *row = op->inputs;
+  while (row && row->name && strcmp(row->name, name) != 0) {
+    row++;
+  }
+  return row && row->name;
+}
+
 static void refuse_in_opset(const Filler *self, const Field *field) {
-  int32_t opset = self->node->opcode->version;
+  const Opcode *opcode = self->node->opcode;
+  const char *fate = has_input_named(opcode->op, field->name) ? "became an input" : "was removed";
   refuse(self, "attr-unknown",
-         opset < field->since ? SAY("{} came in opset {}, but the model imports {}",
-                                    arg(field->name), arg((int)field->since), arg(opset))
-                              : SAY("{} was removed in opset {}, and the model imports {}",
-                                    arg(field->name), arg((int)field->before), arg(opset)));
+         opcode->version < field->since
+             ? SAY("{} came in opset {}, but the model imports {}", arg(field->name),
+                   arg((int)field->since), arg(opcode->version))
+             : SAY("{} {} in opset {}, and the model imports {}", arg(field->name), arg(fate),
+                   arg((int)field->before), arg(opcode->version)));
 }
 
 static void take(const Filler *self, Span message) {

@@ -210,8 +210,11 @@ static void fully_connected(Check *c) {
 }
 
 static void expect_transposable(Check *c, Tensor t) {
-  if (!failed(c) &&
-      violated(c, "empty-transposed", is_not_equal(element_count(t.shape), number(0)))) {
+  Dim has_batches = is_not_equal(element_count(without_last(t.shape, 2)), number(0));
+  Dim is_vector =
+      either_true(is_equal(dim(t.shape, -1), number(1)), is_equal(dim(t.shape, -2), number(1)));
+  if (t.shape.rank > 2 && !failed(c) &&
+      violated(c, "empty-transposed", either_true(has_batches, is_vector))) {
     fail(c, "empty-transposed",
          SAY("{} is {}, which the kernel cannot transpose", arg(t), arg(t.shape)));
   }
@@ -376,8 +379,8 @@ const Kernel onert_layer_kernels[] = {
                     .help = "swap the operands and transpose, or use a FULLY_CONNECTED",
                     .symptom = "OperationValidator failed at line"},
                    {"empty-transposed",
-                    "An operand that the kernel transposes has elements: lhs with adj_x, and rhs "
-                    "without adj_y.",
+                    "An operand that the kernel transposes has at least one batch: lhs with adj_x, "
+                    "and rhs without adj_y.",
                     CRASHES, .help = "remove the empty tensor from the source model"}),
      .check = batch_matmul},
     {"UNIDIRECTIONAL_SEQUENCE_LSTM",

@@ -61,11 +61,25 @@ void expect_one_scale(Check *c, Tensor t) {
   }
 }
 
+static bool has_first_parameters(Tensor t) {
+  return scale_count(t) > 0 && quantization(t)->zero_points.count > 0;
+}
+
 void expect_first_parameters(Check *c, Tensor t, Tensor like) {
-  if (has_channel_scales(t)) {
-    expect_one_scale(c, t);
-  } else {
+  if (!has_channel_scales(t) && !has_channel_scales(like)) {
     expect_same_quantization(c, t, like, 0);
+    return;
+  }
+  expect_one_scale(c, t);
+  if (failed(c) || !has_first_parameters(t) || !has_first_parameters(like)) {
+    return;
+  }
+  const Quantization *own = quantization(t);
+  const Quantization *other = quantization(like);
+  if (reals_differ(array_real(own->scales, 0), array_real(other->scales, 0)) ||
+      array_integer(own->zero_points, 0) != array_integer(other->zero_points, 0)) {
+    fail(c, "same-quantization",
+         SAY("the first scale and zero point of {} are not those of {}", arg(t), arg(like)));
   }
 }
 

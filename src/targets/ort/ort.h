@@ -6,6 +6,9 @@
 #include "dialects/onnx/ops.h"
 #include "targets/ort/tables.h"
 
+// The modes of Resize and GridSample.
+enum { NEAREST, LINEAR, CUBIC };
+
 // What its kernels refuse beyond their types (kernels/).
 
 extern const Kernel ort_kernel_limits[];

@@ -41,6 +41,16 @@ static const Rule rules[] = {
      "than the stride and the input leaves more than a window after the last stride.",
      REFUSED_AT_INVOKE, .help = "set auto_pad to VALID, or write a window of 1 as a Slice",
      .symptom = "padding values must be non-negative", .traits = KERNEL_LIMIT},
+    {"base-values",
+     "A tree ensemble has a base value for each class or target, or none. Two classes may share "
+     "one.",
+     REFUSED_AT_LOAD, .help = "repeat the value for each class or target",
+     .symptom = "base_values should have 0 or", .traits = KERNEL_LIMIT},
+    {"shared-node",
+     "One branch leads to each node of a tree. Before TreeEnsemble, true branches may share one.",
+     REFUSED_AT_LOAD, .help = "give each branch its own copy of the nodes below it",
+     .symptom = "False node must always be the next node; contains a cycle or shared internal node",
+     .traits = KERNEL_LIMIT},
     {"stale-operand",
      "The loader can combine the inputs as they are declared. It goes by a stale declaration "
      "wherever it cannot infer a size itself.",

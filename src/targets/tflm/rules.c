@@ -4,8 +4,7 @@
 #define FIX_SIZES "convert the model with a fixed input shape, batch included"
 #define REFRESH_SHAPES FIX_SIZES "; tflm computes no shapes, and sizes each buffer by the file"
 #define TO_MICRO_TYPES                                                                             \
-  "give this layer types that tflm takes, which for most are f32 and int8; `nnvet explain "        \
-  "OPERATOR` lists them"
+  "give this layer the types that `nnvet explain OPERATOR` lists for tflm; most take f32 and int8"
 
 const Rule tflm_rules[] = {
     {"hybrid", "A layer with float activations has float weights.", REFUSED_AT_ALLOCATE,

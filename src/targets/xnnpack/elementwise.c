@@ -15,11 +15,11 @@ static void expect_private_result(Check *c) {
     fail(c, "xnnpack/unpacked",
          SAY("{} is only unpacked for XNNPACK's own nodes, but {}", arg(result),
              arg(is_output ? "it is an output of the graph" : "a plain kernel needs it")));
-  } else if (operand_role(c, result).is_read && contradicts_declaration(c, result) &&
-             differ(element_count(result.shape), element_count(declared_shape(result)))) {
+  } else if (operand_role(c, result).is_read && result.value && !failed(c) &&
+             differ(element_count(result.shape), element_count(stored_shape(result.value)))) {
     fail(c, "xnnpack/unpacked-size",
          SAY("{} is {}, but XNNPACK unpacks it as {}, as it is stored", arg(result),
-             arg(result.shape), arg(declared_shape(result))));
+             arg(result.shape), arg(stored_shape(result.value))));
   }
 }
 

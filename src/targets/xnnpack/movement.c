@@ -144,10 +144,15 @@ static bool assigns_inner_tensor(Check *c, Tensor value) {
   bool is_inner = checked_model(c)->graph_count == 1 && role.producer != NO_INDEX &&
                   !role.is_output && is_delegated(checker_of(c), at_node(0, role.producer)) &&
                   is_only_assignment(graph, own);
+  // A plain node after the handle splits the partition.
+  bool has_handle = false;
   for (uint32_t i = 0; is_inner && i < graph->node_count; i++) {
     const Node *other = &graph->nodes[i];
+    has_handle |= text_is(other->opcode->name, "VAR_HANDLE");
     if (text_is(other->opcode->name, "READ_VARIABLE")) {
       is_inner = i > own;
+    } else if (has_handle && i < own && !is_delegated(checker_of(c), at_node(0, i))) {
+      is_inner = false;
     } else if (i != own && reads(other, operand_place(c, value).value)) {
       is_inner = other->input_count == 1 && is_delegated(checker_of(c), at_node(0, i));
     }

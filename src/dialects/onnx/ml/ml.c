@@ -138,7 +138,7 @@ static const Operand features_row[] = {{"X", ML_NUMBERS, .rank = BETWEEN(1, 2)},
 const Operand classifier_results[] = {{"Y", I64 | STRING}, {"Z", F32}, {0}};
 
 Dim count_labels(Check *c, const char *integers) {
-  return entries(c, is_set(entries(c, integers)) ? integers : "classlabels_strings");
+  return entries(c, is(entries(c, integers), 0) ? "classlabels_strings" : integers);
 }
 
 Dim infer_labels(Check *c, const char *integers) {

@@ -26,6 +26,8 @@ static void expect_whole_mask(Check *c) {
   expect_equal(c, "broadcast", dim(mask, -2), dim(input(c, "Q"), -2));
   if (!failed(c)) {
     expect_equal(c, "broadcast", dim(mask, -1), keys);
+  }
+  if (!failed(c) && ort_is_newest(checker_of(c))) {
     expect_items_between(c, "value", ints(c, tensor(c, "nonpad_kv_seqlen")), number(0), keys);
   }
 }

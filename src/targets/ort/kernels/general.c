@@ -2,8 +2,6 @@
 #include "targets/ort/optimizer/optimizer.h"
 #include "targets/ort/ort.h"
 
-enum { NEAREST, LINEAR, CUBIC };
-
 static void check_searched_axis(Check *c) {
   Shape x = input_at(c, 0).shape;
   if (!failed(c)) {
@@ -103,8 +101,8 @@ static void expect_edge_in_spectrum(Check *c, const char *name) {
   double bin = (real_of(points) + 1) * hertz / rate;
   if (!failed(c) && (bin < 0 || bin >= real_of(real_spectrum_bins(points)))) {
     fail(c, "value",
-         SAY("{} is {}, expected 0 to half of sample_rate, {}", arg(name), arg(hertz),
-             arg(rate / 2)));
+         SAY("{} is {}, which lies outside the {} bins of the spectrum", arg(name), arg(hertz),
+             arg(real_spectrum_bins(points))));
   }
 }
 
@@ -115,7 +113,7 @@ static void check_mel_edges(Check *c) {
 
 static void check_grid_size(Check *c) {
   Ints sizes = ints(c, tensor(c, "size"));
-  for (int64_t axis = 2; axis < sizes.count && !failed(c); axis++) {
+  for (int64_t axis = 2; axis < sizes.count && !failed(c) && ort_is_newest(checker_of(c)); axis++) {
     expect_at_least(c, "value", item(sizes, axis), number(1));
   }
 }

@@ -42,7 +42,7 @@ static void check_machine(Check *c, Dim vectors, Dim rows) {
   expect_filled_attr(c, "kernel_params");
   Dim count = length(attr_ints(c, "coefficients"));
   Shape x = input(c, "X");
-  if (is(vectors, 0) && is_set(rows) && !failed(c) &&
+  if (is(vectors, 0) && is_set(rows) && !failed(c) && ort_is_newest(checker_of(c)) &&
       violated(c, "list-length", is_equal(quotient(count, rows), dim(x, -1)))) {
     fail(c, "list-length",
          SAY("{} is {}, which is for {} feature{s}, but {} is {}", name_of(count), arg(count),
@@ -51,7 +51,8 @@ static void check_machine(Check *c, Dim vectors, Dim rows) {
 }
 
 static void check_machine_classifier(Check *c) {
-  check_machine(c, length(attr_ints(c, "vectors_per_class")), count_labels(c, "classlabels_ints"));
+  check_machine(c, solve_split(attr_ints(c, "vectors_per_class"), unknown()).sum,
+                count_labels(c, "classlabels_ints"));
 }
 
 static void check_machine_regressor(Check *c) {
@@ -72,8 +73,9 @@ static void expect_base_values(Check *c, Dim least, Dim most) {
                   ? element_count(attr_tensor(c, "base_values_as_tensor").shape)
                   : length(attr_ints(c, "base_values"));
   if (is_set(count) && (less(count, least) || less(most, count))) {
-    fail(c, "list-length",
-         SAY("the node has {} base value{s}, expected none or {}", arg(count), arg(most)));
+    fail(c, "base-values",
+         SAY("the node has {} base value{s}, expected {}{}", arg(count),
+             arg(equal(least, most) ? "none or " : "at most "), arg(most)));
   }
 }
 
@@ -157,8 +159,12 @@ static void check_grams(Check *c) {
   const char *name = has_attr(c, "pool_strings") ? "pool_strings" : "pool_int64s";
   Grams self = {checker_arena(checker_of(c)), attr_array(c, name)};
   Ints starts = attr_ints(c, "ngram_counts");
-  int64_t longest = failed(c) ? 0 : number_or(attr(c, "max_gram_length"), 0);
-  for (int64_t size = number_or(attr(c, "min_gram_length"), 1); size <= longest; size++) {
+  int64_t longest = number_or(attr(c, "max_gram_length"), 0);
+  if (failed(c) || !may_scan(c, self.pool.count)) {
+    return;
+  }
+  for (int64_t size = number_or(attr(c, "min_gram_length"), INT64_MAX);
+       size <= longest && size <= starts.count; size++) {
     int64_t end = number_or(item(starts, size), self.pool.count);
     for (int64_t at = number_or(item(starts, size - 1), end);
          at + size <= end && end <= self.pool.count && !failed(c); at += size) {
@@ -171,15 +177,6 @@ static void check_grams(Check *c) {
   }
 }
 
-static const Rule tree_rules[] = {
-    {"shared-node",
-     "One branch leads to each node of a tree. Before TreeEnsemble, true branches may share one.",
-     REFUSED_AT_LOAD, .help = "give each branch its own copy of the nodes below it",
-     .symptom = "False node must always be the next node; contains a cycle or shared internal node",
-     .traits = KERNEL_LIMIT},
-    {0},
-};
-
 const Kernel ort_ml_kernels[] = {
     {"Scaler", .demands = LIST(Operand, {"X", .rank = AT_LEAST(1)}), .check = check_scaler},
     {"ArrayFeatureExtractor", .check = infer_feature_row},
@@ -189,9 +186,9 @@ const Kernel ort_ml_kernels[] = {
     {"LabelEncoder", .check = check_label_encoder},
     {"SVMClassifier", .check = check_machine_classifier},
     {"SVMRegressor", .check = check_machine_regressor},
-    {"TreeEnsembleClassifier", .rules = tree_rules, .check = check_tree_classifier},
-    {"TreeEnsembleRegressor", .rules = tree_rules, .check = check_tree_regressor},
-    {"TreeEnsemble", .rules = tree_rules, .check = check_trees},
+    {"TreeEnsembleClassifier", .check = check_tree_classifier},
+    {"TreeEnsembleRegressor", .check = check_tree_regressor},
+    {"TreeEnsemble", .check = check_trees},
     {"TfIdfVectorizer",
      .rules = LIST(Rule, {"repeated-gram", "The pool lists each n-gram once.", REFUSED_AT_LOAD,
                           .help = "drop the repeat, with its entries in ngram_indexes and weights",

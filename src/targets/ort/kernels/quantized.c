@@ -18,7 +18,9 @@ static void expect_column_parameter(Check *c, const char *name) {
   if (failed(c) || !ranked(b) || !ranked(t.shape)) {
     return;
   }
-  if (t.shape.rank > 1) {
+  if (t.shape.rank > 1 && b.rank < 2) {
+    expect_rank(c, t.shape, 0, 1);
+  } else if (t.shape.rank > 1) {
     expect_shape(c, "parameter-shape", t.shape, with_dim(c, b, sub(rank(b), number(2)), number(1)));
   } else if (b.rank > 2) {
     expect_single(c, t);

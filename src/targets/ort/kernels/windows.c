@@ -130,15 +130,17 @@ static void check_blocked_pool(Check *c) {
   enum { IMAGE_RANK = 4, SMALLEST_BLOCK = 8 };
   check_pool_limits(c);
   Tensor x = tensor(c, "X");
-  if (x.type != F32 || !ort_is_newest(checker_of(c))) {
+  if (!(x.type & (F32 | F16)) || !ort_is_newest(checker_of(c))) {
     return;
   }
   Dim is_blocked =
       x.shape.rank == IMAGE_RANK ? is_multiple(dim(x.shape, 1), number(SMALLEST_BLOCK)) : number(0);
-  if (is_same_padding(attr(c, "auto_pad")) && takes_vector_kernel(c, is_blocked)) {
+  if (is_same_padding(attr(c, "auto_pad")) && !is(dim(x.shape, 0), 0) &&
+      takes_vector_kernel(c, is_blocked)) {
     check_negative_padding(c);
   }
-  if (is(is_blocked, 0) || !ranked(x.shape) || result_count(c) > 1 || !ort_optimizes(c)) {
+  if (x.type != F32 || is(is_blocked, 0) || !ranked(x.shape) || result_count(c) > 1 ||
+      !ort_optimizes(c)) {
     return;
   }
   Dim has_rows = is_not_equal(dim(tensor(c, "Y").shape, 2), number(0));
@@ -187,8 +189,10 @@ static void check_integer_convolution(Check *c) {
 static void check_quantized_filter(Check *c) {
   check_filter(c);
   expect_each_single(c, WORDS("x_scale", "x_zero_point", "y_scale", "y_zero_point"));
-  expect_rank(c, input(c, "w_scale"), 0, 1);
-  expect_rank(c, input(c, "w_zero_point"), 0, 1);
+  if (!failed(c)) {
+    expect_rank(c, input(c, "w_scale"), 0, 1);
+    expect_rank(c, input(c, "w_zero_point"), 0, 1);
+  }
 }
 
 static void check_unpool(Check *c) {

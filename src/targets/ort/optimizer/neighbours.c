@@ -27,6 +27,16 @@ bool is_any_operator(const Node *node, const char *const *names) {
   return *names != NULL;
 }
 
+int32_t opset_of_operator(const Model *model, const char *name) {
+  for (uint32_t i = 0; i < model->opcode_count; i++) {
+    const Op *op = model->opcodes[i].op;
+    if (op && strcmp(op->name, name) == 0) {
+      return model->opcodes[i].version;
+    }
+  }
+  return 0;
+}
+
 bool attribute_is(const Node *node, const char *name, int64_t value) {
   const Attribute *found = node_attribute(node, text_of(name));
   return found && found->integer == value;

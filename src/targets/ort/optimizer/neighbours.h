@@ -27,6 +27,8 @@ Scan scan_around(Check *c);
 // Whether the node is of that operator of the standard, and has an input and a result.
 bool is_operator(const Node *node, const char *name);
 bool is_any_operator(const Node *node, const char *const *names);
+// Returns 0 if the model has no such node.
+int32_t opset_of_operator(const Model *model, const char *name);
 // Whether a FIELD_LONG or a FIELD_TYPE has the value, if only by default.
 bool attribute_is(const Node *node, const char *name, int64_t value);
 bool sets_attribute(const Node *node, const char *name);

@@ -186,19 +186,8 @@ static void check_group(const Scan *scan, uint32_t index) {
   }
 }
 
-// Returns 0 if the model has no such node.
-static int32_t opset_of_dequantizers(const Model *model) {
-  for (uint32_t i = 0; i < model->opcode_count; i++) {
-    const Op *op = model->opcodes[i].op;
-    if (op && strcmp(op->name, "DequantizeLinear") == 0) {
-      return model->opcodes[i].version;
-    }
-  }
-  return 0;
-}
-
 void ort_check_quantized(Checker *checker) {
-  int32_t version = opset_of_dequantizers(checker_model(checker));
+  int32_t version = opset_of_operator(checker_model(checker), "DequantizeLinear");
   if (version == 0 || !ort_is_newest(checker)) {
     return;
   }

@@ -1,6 +1,7 @@
 // Nodes that the optimizer joins with their neighbours or writes anew, so that no kernel sees them.
 // Whether it does depends on more than is followed here.
 #include "targets/ort/optimizer/quantized.h"
+#include "targets/ort/ort.h"
 
 // The optimizer drops an activation whose bounds the quantization has anyway.
 static bool may_be_passed(const Node *node) {
@@ -42,6 +43,20 @@ static bool follows_transposition(const Scan *scan, const Node *node) {
   return is_operator(before, "Transpose") || feeder(scan, before, "Transpose");
 }
 
+static bool has_quantizers(const Scan *scan) {
+  const Model *model = checker_model(scan->checker);
+  return may_read(scan->checker, model->opcode_count) &&
+         (opset_of_operator(model, "QuantizeLinear") > 0 ||
+          opset_of_operator(model, "DequantizeLinear") > 0);
+}
+
+// The optimizer folds a normalization into a product, and first the nodes between them.
+static bool may_follow_product(const Scan *scan, const Node *node) {
+  return is_any_operator(
+      producer_at(scan, node, 0),
+      WORDS("Conv", "MatMul", "Add", "Mul", "Cast", "Reshape", "Transpose", "Identity", "Dropout"));
+}
+
 static bool may_be_replaced(const Scan *scan, const Node *node) {
   if (is_operator(node, "QuantizeLinear")) {
     return ends_quantized_group(scan, node);
@@ -52,12 +67,12 @@ static bool may_be_replaced(const Scan *scan, const Node *node) {
            is_requantized(scan, producer_at(scan, start, 0), start);
   }
   if (is_any_operator(node, WORDS("MaxPool", "AveragePool"))) {
-    return is_joined_group(scan, node, only_reader(scan, node));
+    // The optimizer moves quantizers across nodes, so any of them may make the pool a quantized
+    // one.
+    return sets_attribute(node, "auto_pad") && has_quantizers(scan);
   }
   if (is_operator(node, "BatchNormalization")) {
-    return sets_attribute(node, "spatial") &&
-           is_any_operator(producer_at(scan, node, 0),
-                           WORDS("Conv", "MatMul", "Reshape", "Transpose", "Identity", "Dropout"));
+    return sets_attribute(node, "spatial") && may_follow_product(scan, node);
   }
   if (is_operator(node, "Cast")) {
     return feeder(scan, node, "MatMulInteger") && is_operator(only_reader(scan, node), "Mul");
@@ -65,7 +80,8 @@ static bool may_be_replaced(const Scan *scan, const Node *node) {
   if (is_operator(node, "Pow")) {
     return squares_for_normalization(scan, node);
   }
-  return is_operator(node, "Squeeze") && follows_transposition(scan, node);
+  bool is_cubic = is_operator(node, "Resize") && attribute_is(node, "mode", CUBIC);
+  return (is_operator(node, "Squeeze") || is_cubic) && follows_transposition(scan, node);
 }
 
 const char *ort_excuse_kernel(Check *c) {
