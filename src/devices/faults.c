@@ -70,7 +70,7 @@ GraphFaults *take_faults(Judge *judge, const Findings *checked) {
     const Node *node = place.graph != NO_INDEX && place.node != NO_INDEX
                            ? &model->graphs[place.graph].nodes[place.node]
                            : NULL;
-    if (!fails_model(judge->section, finding)) {
+    if (!fails_model(judge->section, finding) && !(node && lacks_kernel(finding))) {
       judge->tolerated_errors += count_errors_in(finding);
     } else if (node && (lacks_kernel(finding) || may_tolerate(judge, node, finding->rule))) {
       vector_push(&faults[place.graph].disputed, arena, &finding, 1, sizeof(const Finding *));
@@ -98,7 +98,7 @@ void settle_disputes(Judge *judge, const GraphFaults *faults, const Seat *seats)
       continue;
     }
     look_at(&judge->view, faults, node);
-    if (judge_tolerates(judge, disputed[i]->rule)) {
+    if (!fails_model(judge->section, disputed[i]) || judge_tolerates(judge, disputed[i]->rule)) {
       judge->tolerated_errors += count_errors_in(disputed[i]);
     } else {
       add_refusal(judge, *disputed[i]);

@@ -98,6 +98,11 @@ def test_errors_that_do_not_stop_the_device_are_counted():
     assert "finds 1 error" in placed.text
 
 
+def test_a_compiled_node_is_no_error_on_its_npu():
+    text = '%y:i8[3]{scale=1} = custom "ethos-u" %x:i8[3]{scale=1}\noutput %y'
+    assert place(text, "ethos-u55-128")["check_errors"] == 0
+
+
 def test_a_text_that_names_no_output_is_not_dropped():
     assert sites(place("%y:f32[2] = ABS %x:f32[2]", "ethos-u55-128")) == [("cpu", None)]
 

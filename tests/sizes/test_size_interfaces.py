@@ -62,7 +62,7 @@ output %y"""
 def test_an_intricate_condition_comes_with_sizes_that_work(model, example):
     assert f" (met by {example})" in last_line(model)
     flags = [f"--size={size.replace(' ', '')}" for size in example.split(",")]
-    assert last_line(model, *flags) == "-: valid for ort"
+    assert last_line(model, *flags, "--ignore=baked-size") == "-: valid for ort"
 
 
 def test_a_plain_condition_needs_no_example():

@@ -43,9 +43,10 @@ static void gather_elements(Check *c) {
 }
 
 static void expect_reducible(Check *c) {
-  enum { MEAN = 5 };
+  enum { FIRST_MEAN_OPSET = 29, MEAN = 5 };
   Tensor data = tensor(c, "data");
-  if (is(attr(c, "reduction"), MEAN) && (data.type & (BOOL | STRING | C64 | C128))) {
+  if (opset(c) >= FIRST_MEAN_OPSET && is(attr(c, "reduction"), MEAN) &&
+      (data.type & (BOOL | STRING | C64 | C128))) {
     fail(c, "type", SAY("{} is {}, of which there is no mean", arg(data), types(data.type)));
   }
 }

@@ -25,7 +25,7 @@ static void cross_entropy_loss(Check *c) {
 }
 
 static const Operand loss_inputs[] = {{"input", T, .rank = AT_LEAST(2)},
-                                      {"target", I32 | I64},
+                                      {"target", I32 | I64, .rank = AT_LEAST(1)},
                                       {"weight", T, .rank = EXACTLY(1), OPTIONAL},
                                       {0}};
 static const Field loss_keys[] = {

@@ -36,7 +36,7 @@ static double common_scale(Shape x, const AxisList *axes, Ints wanted, Dim polic
   double common = unknown_real();
   for (int32_t i = 0; i < axes->count; i++) {
     Dim size = dim(x, axes->items[i]);
-    if (!is_set(size) || !known(item(wanted, i)) || !known(policy)) {
+    if (number_or(size, 0) == 0 || !known(item(wanted, i)) || !known(policy)) {
       return unknown_real();
     }
     double own = real_of(item(wanted, i)) / real_of(size);

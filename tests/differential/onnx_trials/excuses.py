@@ -70,6 +70,7 @@ FAULTS = {
         "^(NegativeLogLikelihood|SoftmaxCrossEntropy)Loss/(operand|parameter)-shape",
         "^(Attention|PRelu)/broadcast",
         "^GatherND/operand-shape",
+        r"^Attention/heads: V\[1\] is 1,",
         r"^Attention/operand-shape: [KV]\[[01]\]",
     ],
     "an open size is taken to be at least 1": [

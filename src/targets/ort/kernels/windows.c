@@ -97,8 +97,8 @@ static void check_pool_limits(Check *c) {
   }
 }
 
-// Whether the pool goes to the vector kernel for f32, and not to the plain one or that for blocks.
-static bool takes_vector_kernel(Check *c, Dim is_blocked) {
+// Whether the pool goes to a vector kernel for f32, and not to the plain one.
+static bool takes_vector_kernel(Check *c) {
   enum { FIRST_PLAIN_AVERAGE = 19 };
   Ints dilations = attr_ints(c, "dilations");
   bool is_plain = result_count(c) > 1 || (text_is(checked_node(c)->opcode->name, "AveragePool")
@@ -107,17 +107,19 @@ static bool takes_vector_kernel(Check *c, Dim is_blocked) {
   for (int64_t i = 0; i < dilations.count; i++) {
     is_plain |= !is(item(dilations, i), 1);
   }
-  return !is_plain && is(is_blocked, 0);
+  return !is_plain;
 }
 
-static void check_negative_padding(Check *c) {
+// The kernel for blocks of channels takes any padding.
+static void check_negative_padding(Check *c, Dim is_blocked) {
   Shape x = input(c, "X");
   for (int32_t axis = 2; axis < x.rank && !failed(c); axis++) {
     Dim kernel = item(attr_ints(c, "kernel_shape"), axis - 2);
     Dim stride = item_or(attr_ints(c, "strides"), axis - 2, 1);
     Dim covered = window_cover(ceil_quotient(dim(x, axis), stride), kernel, stride);
     if (less(kernel, stride) &&
-        violated(c, "negative-padding", is_at_most(dim(x, axis), covered))) {
+        violated(c, "negative-padding",
+                 either_true(is_blocked, is_at_most(dim(x, axis), covered)))) {
       fail(c, "negative-padding",
            SAY("{} is {}, of which the windows cover only {}", name_of(dim(x, axis)),
                arg(dim(x, axis)), arg(covered)));
@@ -135,9 +137,8 @@ static void check_blocked_pool(Check *c) {
   }
   Dim is_blocked =
       x.shape.rank == IMAGE_RANK ? is_multiple(dim(x.shape, 1), number(SMALLEST_BLOCK)) : number(0);
-  if (is_same_padding(attr(c, "auto_pad")) && !is(dim(x.shape, 0), 0) &&
-      takes_vector_kernel(c, is_blocked)) {
-    check_negative_padding(c);
+  if (is_same_padding(attr(c, "auto_pad")) && !is(dim(x.shape, 0), 0) && takes_vector_kernel(c)) {
+    check_negative_padding(c, is_blocked);
   }
   if (x.type != F32 || is(is_blocked, 0) || !ranked(x.shape) || result_count(c) > 1 ||
       !ort_optimizes(c)) {
