@@ -192,7 +192,10 @@ Dim split_axis(Check *c, Shape x) {
   if (less(number(1), count)) {
     fail(c, "spare-axes", SAY("{} is {}, but only the first is read", name_of(count), arg(count)));
   }
-  return expect_axis(c, item(axes, 0), rank(x));
+  Dim axis = item(axes, 0);
+  bool wraps = tensor(c, "axis").type == U32 && number_or(axis, 0) > INT32_MAX;
+  return expect_axis(c, wraps ? placed_like(sub(axis, number(INT64_C(1) << 32)), axis) : axis,
+                     rank(x));
 }
 
 static void split(Check *c) {

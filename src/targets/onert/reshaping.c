@@ -172,6 +172,21 @@ static void range(Check *c) {
 static void one_hot(Check *c) {
   expect_narrow(c, "indices");
   expect_constant_unless(c, "depth", has_dynamic_input(c));
+  // The kernel divides by the elements before the axis.
+  Tensor indices = tensor(c, "indices");
+  Dim axis = from_front(attr(c, "axis"), add(rank(indices.shape), number(1)));
+  if (is(element_count(dims_before(indices.shape, axis)), 0)) {
+    expect_elements(c, indices);
+  }
+}
+
+static void unpack(Check *c) {
+  Tensor x = input_at(c, 0);
+  Dim axis = attr(c, "axis");
+  if (less(axis, number(0)) && is_dynamic(c, x) && x.value && x.value->rank == 0 && !failed(c)) {
+    fail(c, "stored-rank",
+         SAY("{} is {}, but {} is stored with no dimensions", name_of(axis), arg(axis), arg(x)));
+  }
 }
 
 const Kernel onert_reshaping_kernels[] = {
@@ -224,9 +239,15 @@ const Kernel onert_reshaping_kernels[] = {
      .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_INVOKE}, {"type", OUT_OF_BOUNDS},
                        {"shapes", REFUSED_AT_PREPARE})},
     {"UNPACK", .types = ONLY(F32 | I32),
-     .overrides = LIST(Override, {"unsupported-type", REFUSED_AT_INVOKE}, {"type", OUT_OF_BOUNDS},
-                       {"result-count", REFUSED_AT_LOAD}, {"num", OUT_OF_BOUNDS},
-                       {"empty", .waived = true})},
+     .overrides =
+         LIST(Override, {"unsupported-type", REFUSED_AT_INVOKE}, {"type", OUT_OF_BOUNDS},
+              {"result-count", REFUSED_AT_LOAD}, {"num", OUT_OF_BOUNDS}, {"empty", .waived = true}),
+     .rules = LIST(Rule, {"stored-rank",
+                          "An input whose shape is computed is stored with its rank if the axis is "
+                          "negative. onert counts the axis from the stored one.",
+                          OUT_OF_BOUNDS,
+                          .help = "count the axis from the front, or store the input's shape"}),
+     .check = unpack},
     {"SPLIT", .types = ONLY(F32 | U8 | I32 | I64),
      .demands = LIST(Operand, {"axis", .type = I32 | U32}),
      .overrides =

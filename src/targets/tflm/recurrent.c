@@ -54,12 +54,22 @@ static void expect_plain_cell(Check *c, const Cell *cell) {
   refuse_variant(c, cell->projection_bias, "a projection");
 }
 
+// Scales that do not fit their axis count as unknown, but this kernel compares their number.
+static void expect_weight_scale(Check *c, Tensor weights) {
+  const Quantization *stored = weights.value ? weights.value->quantization : NULL;
+  expect_quantized(c, weights);
+  if (stored && stored->scales.count > 1 && !failed(c)) {
+    fail(c, "quantization",
+         SAY("{} has {} scales, expected one", arg(weights), arg(stored->scales.count)));
+  }
+}
+
 static void check_lstm_scales(Check *c, const Cell *cell, Tensor x) {
   expect_quantized(c, x);
   expect_quantized(c, cell->output_state);
   for (int g = 0; g < GATE_COUNT; g++) {
-    expect_quantized(c, cell->gates[g].weights);
-    expect_quantized(c, cell->gates[g].recurrent_weights);
+    expect_weight_scale(c, cell->gates[g].weights);
+    expect_weight_scale(c, cell->gates[g].recurrent_weights);
   }
   double step = expect_quantized(c, cell->cell_state);
   int exponent = 0;

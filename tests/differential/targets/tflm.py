@@ -228,6 +228,8 @@ def excuse(outcome, trial, report):
         return "the wheel's Python layer cannot feed this type"
     if outcome == comparison.WRONG_AND_MISSED and re.search(r":i32\S* = .*_type=i64", text):
         return "the numbers are right, in the declared type, which LiteRT replaces"
+    if outcome == comparison.MISSED and "only defined for positive values" in trial.ruling.message:
+        return "whether RSQRT meets a negative number depends on the inputs"
     if outcome == comparison.MISSED and "ValidateBoxes" in trial.ruling.message:
         return "whether decoded boxes overflow depends on the inputs"
     if outcome == comparison.FALSE_ALARM and all(map(ignores_slice_option, errors(report))):
@@ -244,7 +246,7 @@ def excuse(outcome, trial, report):
 def excuse_outputs(trial, text):
     if re.search(r":(i4|bf16)\S* = ", text):
         return "the wheel's Python layer cannot return this type"
-    if "times 1000000000" in trial.mutant.change:
+    if trial.mutant.change.endswith(("times 1000000000", "times 1e-09")):
         return "the runtimes overflow differently at such a scale"
     if trial.mutant.kind == "rank" and "= WHILE" in text:
         return "LiteRT resizes the body to its argument, and tflm copies the bytes"

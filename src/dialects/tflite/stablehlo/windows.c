@@ -325,7 +325,11 @@ static void reduce_window(Check *c) {
     Dim span = window_span(size, unchecked_entry(c, dilation, reads_backwards));
     Dim extent = dim(x, axis);
     Dim stride = item(strides, axis);
-    stride = unchecked_entry(c, stride, is(stride, 0) && !less(extent, span));
+    bool counts_below_zero =
+        less(stride, number(0)) &&
+        less(number(0), add(sub(extent, span), add(mul(stride, number(2)), number(1))));
+    stride =
+        unchecked_entry(c, stride, counts_below_zero || (is(stride, 0) && !less(extent, span)));
     // The kernel rounds a negative quotient the other way.
     stride = less(stride, number(0)) ? unknown() : stride;
     y = with_dim(c, y, number(axis), window_count(c, extent, extent, span, stride));
@@ -350,7 +354,8 @@ static const Op reduce_window_op = {
         {"lists", "The window's shape, strides and dilations have an entry for each axis.",
          OUT_OF_BOUNDS, .help = ONE_FOR_EACH_AXIS},
         {"window",
-         "No stride is 0, which the kernel divides by, and no dilation is negative, which makes it "
+         "No stride is 0, which the kernel divides by, or gives a negative size, and no dilation "
+         "is negative, which makes it "
          "read in front of the input.",
          OUT_OF_BOUNDS, .help = "write 1 for an axis that is not reduced"},
         {"degenerate-window",
