@@ -116,7 +116,7 @@ static const Rule rules[] = {
      "for one more result than the kernel gives, so a later node can fail.",
      .severity = WARNING, .help = "export with opset 22 or later, or set ceil_mode to 0"},
     {"disputed-flag",
-     "A reduction's noop_with_empty_axes is 0 or 1. The loader and the kernel read any other "
+     "A reduction's flags are 0 or 1. The loader, the optimizer and the kernel read any other "
      "number differently, so a later node can fail.",
      .severity = WARNING, .help = "set it to 0 or 1"},
     {"empty-image", "A pool's input and a convolution's result are empty only if their batch is.",

@@ -86,7 +86,17 @@ static void check_squeeze(Check *c) {
 }
 
 static void check_transform(Check *c) { expect_left_off(c, "axis", 2); }
-static void check_bias(Check *c) { expect_left_off(c, "B", 2); }
+
+static void check_layer_normalization(Check *c) {
+  expect_left_off(c, "B", 2);
+  Shape x = input(c, "X");
+  Dim count = element_count(dims_from(x, from_front(attr(c, "axis"), rank(x))));
+  if (!failed(c) && ort_is_newest(checker_of(c)) &&
+      violated(c, "operand-shape", is_not_equal(count, number(0)))) {
+    fail(c, "operand-shape",
+         SAY("{} is {}, which leaves nothing to normalize", owner_of(x), arg(x)));
+  }
+}
 
 static void check_frames(Check *c) {
   if (!failed(c) && !tensor(c, "window").present && !tensor(c, "frame_length").present) {
@@ -271,6 +281,12 @@ static void check_unique_slices(Check *c) {
 
 // The loader follows the checker, which takes any number but 0 for set. The kernel takes only 1.
 static void check_reduction(Check *c) {
+  Dim keeps = attr(c, "keepdims");
+  if (known(keeps) && !is_between(keeps, 0, 1) && !failed(c)) {
+    fail(c, "disputed-flag",
+         SAY("{} is {}, which the kernel takes for 0, and the optimizer for 1", name_of(keeps),
+             arg(keeps)));
+  }
   Dim flag = attr(c, "noop_with_empty_axes");
   if (failed(c) || !known(flag) || is_between(flag, 0, 1) ||
       !is(length(attr_or_input(c, "axes")), 0)) {
@@ -457,7 +473,7 @@ const Kernel ort_kernel_limits[] = {
     {"SpaceToDepth", .demands = real_input},
     {"RMSNormalization", .demands = LIST(Operand, {"X", FLOATS}), .check = check_rms_normalization},
     {"SoftmaxCrossEntropyLoss", .demands = LIST(Operand, {"input", FLOATS})},
-    {"LayerNormalization", .check = check_bias},
+    {"LayerNormalization", .check = check_layer_normalization},
     // The loader makes an initializer of the first attribute, without asking the schema.
     {"Constant",
      .overrides = LIST(Override, {"attr-type", .severity = WARNING}, {"type", .severity = WARNING},

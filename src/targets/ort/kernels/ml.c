@@ -50,9 +50,15 @@ static void check_machine(Check *c, Dim vectors, Dim rows) {
   }
 }
 
+// With support vectors and no probabilities, it gives a score for each pair of classes, or two.
 static void check_machine_classifier(Check *c) {
-  check_machine(c, solve_split(attr_ints(c, "vectors_per_class"), unknown()).sum,
-                count_labels(c, "classlabels_ints"));
+  Dim vectors = solve_split(attr_ints(c, "vectors_per_class"), unknown()).sum;
+  Dim classes = count_labels(c, "classlabels_ints");
+  check_machine(c, vectors, classes);
+  Dim pairs = maximum(quotient(mul(classes, sub(classes, number(1))), number(2)), number(2));
+  Dim scores_pairs =
+      both_true(is_greater(vectors, number(0)), is_zero(length(attr_ints(c, "prob_a"))));
+  infer(c, "Z", SHAPE(c, samples_of(input(c, "X")), choose(scores_pairs, pairs, classes)));
 }
 
 static void check_machine_regressor(Check *c) {

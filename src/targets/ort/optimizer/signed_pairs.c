@@ -38,9 +38,9 @@ bool is_signed_dequantizer(const Scan *scan, const Node *node) {
 static bool is_whole_slice(const Scan *scan, const Node *node) {
   enum { STARTS = 1, ENDS };
   const Value *ends = constant_at(scan, node, ENDS);
-  // Only a single axis is looked at, and more may be whole.
+  // Only the first axis is looked at.
   return is_operator(node, "Slice") && ends && constant_at(scan, node, STARTS) &&
-         !(single_number(scan, node, ENDS) < (double)INT64_MAX);
+         !(first_number(scan, node, ENDS) < (double)INT64_MAX);
 }
 
 // The optimizer carries a quantization through such a node.
