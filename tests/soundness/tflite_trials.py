@@ -36,6 +36,7 @@ NO_GENERATOR = Generator(None, False, {}, {})
 OTHER_RUNTIMES = {"tflm": tflm, "onert": onert}
 RUNTIMES = ["litert", "xnnpack", *OTHER_RUNTIMES]
 MOST_STEPS = 10
+MOST_GRAFTS_TRIED = 200
 MUTANTS_FOR_EACH_NODE = 3
 
 # A kernel refuses these numbers, which an earlier node has computed from what is fed.
@@ -177,14 +178,14 @@ class Grower:
 
     def larger(self, model):
         """The new node may not fit, which is a mistake like any other."""
-        if self.rng.random() < 0.15:
-            return self.mutant_of(model, HARMLESS)
-        while True:
+        # No generator may fit a result of an odd type.
+        for _ in range(0 if self.rng.random() < 0.15 else MOST_GRAFTS_TRIED):
             operator = self.rng.choice(self.operators)
             if joined := grafted(model, self.writers[operator], operator, self.rng):
                 mutant = Mutant(with_computed_shapes(joined), -1, self.rng)
                 mutant.kind, mutant.change = "graft", operator
                 return mutant
+        return self.mutant_of(model, HARMLESS)
 
     def results(self):
         """Yields those of one network: of each step of its growth, and then of its mutants."""

@@ -77,7 +77,7 @@ static const Rule rules[] = {
     {"empty-pool",
      "A pool of f32 images whose channels are a multiple of 8 has a result with rows. The "
      "optimizer gives it to a kernel for blocks of 8 channels, or of 16 with AVX-512.",
-     CRASHES, .help = "use a larger input, or more padding"},
+     CRASHES, .help = "use a larger input, or more padding", .traits = KERNEL_LIMIT},
     {"optimizer/signed-pair",
      "From opset 21 on, an i8 QuantizeLinear with a zero point sets no output_dtype, and one "
      "follows each node that only moves dequantized i8 numbers. The optimizer fails otherwise on "

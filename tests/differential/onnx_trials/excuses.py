@@ -55,7 +55,7 @@ FAULTS = {
     ],
     "a count, a size or a norm is below its least": [
         "^(AffineGrid|Attention|CenterCropPad|MelWeightMatrix|Resize)/value: .* at least",
-        "^(Conv|GlobalLpPool|LpPool|Multinomial)/attr: .* at least",
+        "^(Conv|GlobalLpPool|LpPool|Multinomial|RoiAlign)/attr: .* at least",
     ],
     "the standard gives the attribute's values": [
         "^(Attention|GRU|LSTM|RNN)/attr: (softmax_precision|qk_matmul_output_mode|clip)",

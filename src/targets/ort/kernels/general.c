@@ -325,6 +325,13 @@ static void check_range_inputs(Check *c) {
   }
 }
 
+static void check_probabilities(Check *c) {
+  Shape x = input_at(c, 0).shape;
+  for (int32_t axis = 0; axis < x.rank && !failed(c); axis++) {
+    expect_at_least(c, "operand-shape", dim(x, axis), number(1));
+  }
+}
+
 static void check_normal_numbers(Check *c) {
   if (!failed(c) && ort_is_newest(checker_of(c))) {
     expect_positive(c, "unsupported-option", "scale");
@@ -441,6 +448,7 @@ const Kernel ort_kernel_limits[] = {
     {"ReduceSum", .check = check_reduction},
     {"ReduceSumSquare", .check = check_reduction},
     {"Range", .check = check_range_inputs},
+    {"Multinomial", .check = check_probabilities},
     {"RandomNormal", .overrides = fatal_option, .check = check_normal_numbers},
     {"RandomNormalLike", .overrides = fatal_option, .check = check_normal_numbers},
     {"RandomUniform", .overrides = fatal_option, .check = check_uniform_numbers},

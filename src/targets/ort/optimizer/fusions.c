@@ -177,8 +177,8 @@ static bool has_input_like(const Scan *scan, const Node *node, uint32_t position
 static bool follows_residual(Check *c, const Scan *scan, const Node *source) {
   Tensor y = result_at(c, 0);
   return is_operator(source, "Add") && y.shape.rank == SEQUENCE_RANK && (y.type & (F32 | F16)) &&
-         has_fixed_shape(c, y) && has_input_like(scan, source, 0, y.shape) &&
-         has_input_like(scan, source, 1, y.shape);
+         has_fixed_shape(c, y) && !(y.value && shapes_differ(declared_shape(y), y.shape)) &&
+         has_input_like(scan, source, 0, y.shape) && has_input_like(scan, source, 1, y.shape);
 }
 
 // With the Add before it, it becomes a SkipLayerNormalization. Returns what that refuses, or NULL.

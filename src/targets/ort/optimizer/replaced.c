@@ -18,8 +18,7 @@ static bool ends_quantized_group(const Scan *scan, const Node *node) {
                                                 : is_joined_group(scan, inner, node);
 }
 
-static bool starts_quantized_group(const Scan *scan, const Node *node) {
-  const Node *inner = readers_of(scan, node).last_of_numbers;
+static bool starts_quantized_group(const Scan *scan, const Node *node, const Node *inner) {
   inner = may_be_passed(inner) ? only_reader(scan, inner) : inner;
   if (is_operator(inner, "QuantizeLinear")) {
     return is_requantized(scan, node, inner);
@@ -63,13 +62,16 @@ static bool may_be_replaced(const Scan *scan, const Node *node) {
   }
   if (is_operator(node, "DequantizeLinear")) {
     const Node *start = producer_at(scan, node, 0);
-    return starts_quantized_group(scan, node) ||
+    Readers readers = readers_of(scan, node);
+    return starts_quantized_group(scan, node, readers.first) ||
+           starts_quantized_group(scan, node, readers.last_of_numbers) ||
            is_requantized(scan, producer_at(scan, start, 0), start);
   }
-  if (is_any_operator(node, WORDS("MaxPool", "AveragePool"))) {
+  if (is_any_operator(node, WORDS("MaxPool", "AveragePool", "GlobalAveragePool"))) {
     // The optimizer moves quantizers across nodes, so any of them may make the pool a quantized
     // one.
-    return sets_attribute(node, "auto_pad") && has_quantizers(scan);
+    return feeder(scan, node, "DequantizeLinear") ||
+           (sets_attribute(node, "auto_pad") && has_quantizers(scan));
   }
   if (is_operator(node, "BatchNormalization")) {
     return sets_attribute(node, "spatial") && may_follow_product(scan, node);
