@@ -9,7 +9,7 @@
 enum { FIRST_BLOCK_SIZE = 16 << 10, LARGEST_BLOCK_SIZE = 4 << 20, HUGE_PAGE_SIZE = 2 << 20 };
 
 // glibc returns freed memory to the system once it is twice the largest block. With doubling that
-// happens after each check, and the next spends a third of its time on page faults.
+// happens after nearly each check, and the next spends up to a third of its time on page faults.
 enum { GROWTH = 4 };
 
 struct Block {
