@@ -91,8 +91,8 @@ void combine_extremes(Check *c, const char *name, Combine *combine) {
   }
 }
 
-static bool expect_extremes_between(Check *c, const char *rule, Tensor indices, Extremes found,
-                                    Dim least, Dim most) {
+static bool expect_reach(Check *c, const char *rule, Tensor indices, Extremes found, Dim least,
+                         Dim most) {
   Dim is_empty = is_zero(element_count(indices.shape));
   Dim holds_least = either_true(is_empty, is_at_least(found.least, least));
   Dim holds_most = either_true(is_empty, is_at_most(found.most, most));
@@ -114,7 +114,7 @@ static bool expect_extremes_between(Check *c, const char *rule, Tensor indices, 
 
 bool expect_indices_between(Check *c, const char *rule, Tensor indices, Dim least, Dim most) {
   Extremes found = FULL_BUILD ? computed_extremes(c, indices) : (Extremes){0};
-  return found.follow_sizes ? expect_extremes_between(c, rule, indices, found, least, most)
+  return found.follow_sizes ? expect_reach(c, rule, indices, found, least, most)
                             : expect_items_between(c, rule, ints(c, indices), least, most);
 }
 
@@ -140,8 +140,8 @@ void expect_computed_coordinates(Check *c, const char *rule, Tensor indices, Sha
     Dim size = dim(bounds, axis);
     if (found.follow_sizes) {
       followed++;
-      expect_extremes_between(c, rule, indices, found, wraps ? negated(size) : number(0),
-                              sub(size, number(1)));
+      expect_reach(c, rule, indices, found, wraps ? negated(size) : number(0),
+                   sub(size, number(1)));
     }
   }
   if ((followed == 0 || followed < width) && computed_extremes(c, indices).follow_sizes) {

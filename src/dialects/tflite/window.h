@@ -27,9 +27,7 @@ Dim count_positions(Check *c, Dim extent, Window window);
 // The result's size along an axis. Also reports `window`, and warns of `empty-result`.
 Dim slide_window(Check *c, Dim extent, Window window);
 
-#define WINDOW_HELP                                                                                \
-  "feed a larger input, or store a dynamic one's size with `nnvet fix --input-shape`; or shrink "  \
-  "the window, or use SAME padding"
+#define WINDOW_HELP "feed or store a larger input, shrink the window, or use SAME padding"
 
 extern const Rule window_rule;
 extern const Rule empty_result_rule;

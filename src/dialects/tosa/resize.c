@@ -37,7 +37,13 @@ static Dim resize_along(Check *c, const Sampling *sampling, int64_t axis) {
   }
   Dim result = add(quotient(span, down), number(1));
   bool is_declared = known(dim(declared_shape(tensor(c, "output")), axis + 1));
-  return is_declared ? result : expect_at_most(c, "image-size", result, number(LARGEST_IMAGE));
+  if (!is_declared && violated(c, "image-size", is_at_most(result, number(LARGEST_IMAGE)))) {
+    fail(c, "image-size",
+         SAY("{} is {}, which would become {}, expected at most {}", name_of(size), arg(size),
+             arg(result), arg(LARGEST_IMAGE)));
+    return unknown();
+  }
+  return result;
 }
 
 static void check_mode(Check *c) {
